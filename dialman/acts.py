@@ -1,0 +1,40 @@
+"""Speech acts as values, and the syntax that they are typed in."""
+
+import re
+from typing import NamedTuple
+
+MOST_ACTS_IN_A_TURN = 8
+LONGEST_LINE = 4000
+
+
+class Argument(NamedTuple):
+    """`name=value`, or a bare word, which has no name."""
+
+    name: str
+    value: str
+
+    def __str__(self) -> str:
+        return f"{self.name}={self.value}" if self.name else self.value
+
+
+class Act(NamedTuple):
+    kind: str
+    arguments: tuple[Argument, ...] = ()
+
+    def __str__(self) -> str:
+        return " ".join([self.kind, *map(str, self.arguments)])
+
+    @classmethod
+    def parse(cls, text: str) -> "Act":
+        """Split one typed act into its words. Whether they mean anything is the domain's to say."""
+        joined = "=".join(part.strip() for part in text.casefold().split("="))
+        # A comma separates words, as in the paper's `offer,middle`, except within a number.
+        kind, *words = re.sub(r"(?<!\d),|,(?!\d{3})", " ", joined).split() or [""]
+        return cls(kind, tuple(Argument(*word.rpartition("=")[::2]) for word in words))
+
+
+RELEASE_TURN = Act("release_turn")
+
+
+def parse_turn(line: str) -> list[Act]:
+    return [Act.parse(part) for part in line.split(";") if part.strip()]

@@ -1,0 +1,190 @@
+"""The JSON Lines format of logs and corpora: a header, then each dialogue's start, turns and end."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from dialman.errors import InputError
+from dialman.files import MEGABYTE, StrPath, explained, writing
+
+VERSION = 1
+LARGEST_FILE = 2048 * MEGABYTE
+LONGEST_LINE = 16 * MEGABYTE
+
+Attribute = str | int | float | bool | None
+
+
+class Seat(msgspec.Struct, omit_defaults=True):
+    kind: str  # human, policy, simulated or function
+    name: str
+    fingerprint: str = ""  # a policy's checksum
+    settings: dict[str, str] = {}
+
+
+class Decision(msgspec.Struct, omit_defaults=True):
+    """Why a policy made a move."""
+
+    move: str
+    acts: int  # how many of the turn's acts it stands for, counting `release_turn`
+    state: dict[str, str]
+    values: dict[str, float | None]  # for each allowed move; None where it was tried too seldom
+    visits: int
+    fallback: bool = False
+
+
+class _Line(msgspec.Struct, tag_field="type", omit_defaults=True):
+    pass
+
+
+class Header(_Line, tag="dialman"):
+    version: int
+    scenario: dict[str, Any] | None = None  # a log's whole scenario
+    about: dict[str, str] = {}  # such as title, credit, licence, origin
+
+
+class Start(_Line, tag="dialogue"):
+    id: str
+    participants: dict[str, dict[str, Attribute]] = {}  # by role; `id` names a person across dialogues
+    seats: dict[str, Seat] = {}
+    seed: int | None = None
+    first: str | None = None
+    priorities: dict[str, list[str]] = {}
+    started: str | None = None  # ISO 8601
+
+
+class Turn(_Line, tag="turn", gc=False):
+    role: str
+    acts: list[str]  # without the closing release_turn, unless that is the whole turn
+    text: str | list[str] = ""  # a list has one sentence for each act
+    english: bool = False  # the acts are a reading of the text
+    decisions: tuple[Decision, ...] = ()
+
+    @property
+    def said(self) -> str:
+        return self.text if isinstance(self.text, str) else " ".join(filter(None, self.text))
+
+
+class Undo(_Line, tag="undo"):
+    keep: int  # the turns that still stand
+
+
+class End(_Line, tag="end"):
+    deal: dict[str, str] | None
+
+
+Line = Header | Start | Turn | Undo | End
+
+
+@dataclass(slots=True)
+class Transcript:
+    start: Start
+    turns: list[Turn] = field(default_factory=list)
+    end: End | None = None
+
+    @property
+    def deal(self) -> dict[str, str] | None:
+        return self.end.deal if self.end else None
+
+
+@dataclass
+class Corpus:
+    header: Header
+    dialogues: list[Transcript]
+    notes: list[str] = field(default_factory=list)  # what the reader must be told, such as a torn last line
+
+
+_decode = msgspec.json.Decoder(Line).decode
+_encode = msgspec.json.Encoder().encode
+
+
+def encode(line: Line) -> bytes:
+    return _encode(line) + b"\n"
+
+
+def write_corpus(path: StrPath, header: Header, dialogues: Iterable[Transcript], *, replace: bool = True) -> None:
+    with writing(path, replace=replace) as file:
+        file.write(encode(header))
+        for dialogue in dialogues:
+            ending = [dialogue.end] if dialogue.end else []
+            file.writelines(map(encode, [dialogue.start, *dialogue.turns, *ending]))
+
+
+def read_corpus(path: StrPath) -> Corpus:
+    notes: list[str] = []
+    header, dialogues = stream_corpus(path, notes)
+    return Corpus(header, list(dialogues), notes)
+
+
+def stream_corpus(path: StrPath, notes: list[str]) -> tuple[Header, Iterator[Transcript]]:
+    """The header, and the dialogues one at a time, so that memory does not grow with the file."""
+    lines = _lines(Path(path), notes)
+    _, header = next(lines, (0, None))
+    if not isinstance(header, Header):
+        raise InputError(f"{path} is empty or has no header, so it is not a dialman log or corpus.")
+    return header, _dialogues(path, lines)
+
+
+def _dialogues(path: StrPath, lines: Iterator[tuple[int, Line]]) -> Iterator[Transcript]:
+    current: Transcript | None = None
+    for number, line in lines:
+        if isinstance(line, Start):
+            if current:
+                yield current
+            current = Transcript(line)
+        elif isinstance(line, Header):
+            continue  # files that were joined end to end
+        elif current and isinstance(line, Turn) and not current.end:
+            current.turns.append(line)
+        elif current and isinstance(line, Undo) and 0 <= line.keep <= len(current.turns):
+            current.end = None
+            del current.turns[line.keep :]
+        elif current and isinstance(line, End):
+            current.end = line
+        else:
+            raise InputError(f"{path}, line {number}: this line is out of place. Restore or remove it.")
+    if current:
+        yield current
+
+
+class _Versioned(msgspec.Struct):
+    type: str
+    version: int
+
+
+def _lines(path: Path, notes: list[str]) -> Iterator[tuple[int, Line]]:
+    with explained(path, "read"), path.open("rb") as file:
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError(f"{path} is too large: the limit is {LARGEST_FILE // MEGABYTE} MB. Split it.")
+        opened = False
+        for number, raw in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), b""), 1):
+            if len(raw) > LONGEST_LINE:
+                raise InputError(f"{path}, line {number}: a line may have {LONGEST_LINE // MEGABYTE} MB at most.")
+            if raw.isspace():
+                continue
+            if not opened:
+                raw = raw.removeprefix(b"\xef\xbb\xbf")
+                _check_header(path, raw)
+            try:
+                yield number, _decode(raw)
+            except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+                if raw.endswith(b"\n") or not opened:
+                    raise InputError(f"{path}, line {number} is damaged ({error}). Mend or remove it.") from None
+                notes.append(f"{path}, line {number} is torn, and was left out. The rest is whole.")
+            opened = True
+
+
+def _check_header(path: Path, raw: bytes) -> None:
+    try:
+        found = msgspec.json.decode(raw, type=_Versioned)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        found = _Versioned("", 0)
+    if found.type != "dialman" or found.version < 1:
+        raise InputError(
+            f"{path} is not a dialman log or corpus, or its first line is cut short. "
+            "To convert another format, use: dialman corpus import"
+        )
+    if found.version > VERSION:
+        raise InputError(f"{path} has the newer format version {found.version}. Upgrade dialman to open it.")

@@ -1,0 +1,1 @@
+"""Negotiation over one issue or several."""

@@ -1,0 +1,1 @@
+"""The Q-table, its file, and choosing a move."""

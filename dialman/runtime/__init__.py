@@ -1,0 +1,1 @@
+"""A conversation, who sits in it, and its log."""

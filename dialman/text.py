@@ -1,0 +1,45 @@
+"""Text from people and files, made safe to show."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+from dialman.errors import InputError
+
+# Control characters other than tab and newline, direction overrides, and lone surrogates.
+_HARMFUL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def harmless(text: str) -> str:
+    """Replace every character that could steer a terminal."""
+    return _HARMFUL.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    return harmless(" ".join(text.split()))
+
+
+def quoted(text: str) -> str:
+    """A user's word as an error message repeats it: short, on one line and in quotes."""
+    return f"'{one_line(text[:60])}{'…' if len(text) > 60 else ''}'"
+
+
+def listed(words: Iterable[str], last: str = "or") -> str:
+    """'a, b or c', cut short where the list is long."""
+    *rest, final = list(words) or ["nothing"]
+    if len(rest) > 15:
+        return f"{', '.join(rest[:12])} {last} {len(rest) - 11} more"
+    return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+def nearest(word: str, choices: Iterable[str], most: int = 3, cutoff: float = 0.5) -> list[str]:
+    return difflib.get_close_matches(word[:100].casefold(), list(choices), most, cutoff)
+
+
+def pick(word: str, choices: Iterable[str], what: str) -> int:
+    """The position of `word` among `choices`, whatever its letter case."""
+    names = list(choices)
+    for position, name in enumerate(names):
+        if name.casefold() == word.strip().casefold():
+            return position
+    raise InputError(f"There is no {what} {quoted(word)}. Choose {listed(names)}.")

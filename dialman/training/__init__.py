@@ -1,0 +1,1 @@
+"""Compiled learning, solving and evaluation."""

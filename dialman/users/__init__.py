@@ -1,0 +1,1 @@
+"""Simulated users: models of what is said next, and their scores."""
