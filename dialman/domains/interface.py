@@ -37,7 +37,9 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     averaging: bool = True  # a pair's step is at least 1 / its visits, so start values leave no bias
     trace_decay: float
     discount: float = 1.0
-    experience: int = 10  # visits that a move needs before it is trusted; with none trusted, the fallback acts
+    experience: int = (
+        10  # visits that a move needs before it is trusted; with none trusted, the fallback acts
+    )
     settings: dict[str, str] = {}
 
 
@@ -109,7 +111,7 @@ class Dialogue(ABC):
         return twin
 
     @abstractmethod
-    def resolve(self, typed: Act) -> Act:
+    def resolve(self, typed: Act, /) -> Act:
         """The speaker's typed act in its long form. Raises `UnknownActError` or `UnclearError`."""
 
     @abstractmethod
@@ -141,7 +143,7 @@ class Dialogue(ABC):
         """Words for the speaker's act, before it is performed. It may note them, so as not to repeat them."""
 
     @abstractmethod
-    def completions(self, typed: Act | None) -> list[str]:
+    def completions(self, typed: Act | None, /) -> list[str]:
         """The kinds of act that are legal now or, given an act's start, the arguments that could follow."""
 
     @abstractmethod
@@ -206,7 +208,8 @@ class Scenario(ABC):
         for name in settings.keys() - choices.keys():
             raise InputError(f"{self.name} has no setting '{name}'. It has {listed(choices, 'and')}.")
         return {
-            name: values[pick(settings.get(name, values[0]), values, name)] for name, values in choices.items()
+            name: values[pick(settings.get(name, values[0]), values, name)]
+            for name, values in choices.items()
         }
 
     def warnings(self) -> list[str]:

@@ -1,0 +1,3 @@
+from dialman.cli import main
+
+main()

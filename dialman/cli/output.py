@@ -1,0 +1,55 @@
+"""Results on standard output, and progress on standard error."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from dialman.text import harmless
+
+if TYPE_CHECKING:
+    from dialman.training.train import Progress
+
+
+def print_json(value: object) -> None:
+    import json
+
+    import msgspec
+
+    # Escaping all but ASCII keeps control characters from the terminal.
+    click.echo(json.dumps(msgspec.to_builtins(value), indent=2))
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> None:
+    from dialman.tables import table_text
+
+    click.echo(table_text(columns, rows, title))
+
+
+def note(text: str) -> None:
+    click.echo(harmless(text), err=True)
+
+
+@contextmanager
+def training_progress(title: str) -> Iterator[Callable[["Progress"], None]]:
+    """A progress bar in a terminal, and a single line elsewhere."""
+    if not sys.stderr.isatty():
+        note(f"{title}...")
+        yield lambda _: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (progress.TextColumn("{task.description}", markup=False), progress.BarColumn())
+    with progress.Progress(
+        *columns, progress.TextColumn("{task.fields[detail]}"), console=Console(stderr=True), transient=True
+    ) as bar:
+        task = bar.add_task(harmless(title), total=None, detail="compiling")
+
+        def show(now: "Progress") -> None:
+            reward = f", reward {now.curve[-1]:.0f}" if now.curve else ""
+            bar.update(task, completed=now.done, total=now.total, detail=f"{now.done:,} dialogues{reward}")
+
+        yield show

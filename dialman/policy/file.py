@@ -1,0 +1,120 @@
+"""The policy file: msgpack that stands alone, with no code and no time stamp.
+
+It is a map of `format`, `version`, `checksum` and `content`. The content is msgpack too, kept as bytes so that
+the checksum covers exactly what is read. Only the rows that training visited are stored.
+"""
+
+import hashlib
+from typing import Any
+
+import msgpack
+import msgspec
+import numpy as np
+
+from dialman.errors import InputError
+from dialman.files import MEGABYTE, StrPath, locate, read_bytes, shipped_names, writing
+from dialman.policy.table import Policy, QTable, Training
+from dialman.scenarios import scenario_from
+from dialman.text import one_line
+
+FORMAT = "dialman-policy"
+VERSION = 1
+LARGEST_POLICY = 256 * MEGABYTE
+FINGERPRINT_LENGTH = 16
+_OPENING = b"\x84" + msgpack.packb("format") + msgpack.packb(FORMAT)
+
+
+class _Content(msgspec.Struct):
+    scenario: dict[str, Any]
+    scenario_fingerprint: str
+    role: str
+    features: list[tuple[str, tuple[str, ...]]]
+    moves: tuple[str, ...]
+    training: Training
+    rows: bytes  # <u4
+    values: bytes  # <f4 [row, move]
+    visits: bytes  # <u4 [row, move]
+
+
+def policy_names() -> list[str]:
+    return shipped_names("policies", ".msgpack")
+
+
+def pack(policy: Policy) -> tuple[bytes, str]:
+    """A policy's file, and its fingerprint."""
+    rows = np.flatnonzero(policy.visits.any(axis=1))
+    content = _Content(
+        scenario=policy.scenario.data,
+        scenario_fingerprint=policy.scenario.fingerprint,
+        role=policy.role,
+        features=list(policy.sight.features),
+        moves=policy.sight.moves,
+        training=policy.training,
+        rows=rows.astype("<u4").tobytes(),
+        values=policy.values[rows].astype("<f4").tobytes(),
+        visits=policy.visits[rows].astype("<u4").tobytes(),
+    )
+    packed = msgpack.packb(msgspec.to_builtins(content, builtin_types=[bytes]))
+    checksum = hashlib.sha256(packed).hexdigest()
+    envelope = {"format": FORMAT, "version": VERSION, "checksum": checksum, "content": packed}
+    return msgpack.packb(envelope), checksum[:FINGERPRINT_LENGTH]
+
+
+def save_policy(policy: Policy, path: StrPath, *, replace: bool = True) -> None:
+    with writing(path, replace=replace) as file:
+        file.write(pack(policy)[0])
+
+
+def load_policy(name_or_path: StrPath) -> Policy:
+    path = locate(name_or_path, "policies", ".msgpack", "policy")
+    packed, checksum = _opened(read_bytes(path, LARGEST_POLICY, "policy"), str(path))
+    try:
+        content = msgspec.convert(msgpack.unpackb(packed), _Content)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not a sound policy ({one_line(str(error))}). Train it again.") from None
+    scenario = scenario_from(content.scenario, f"{path} (its scenario)")
+    try:
+        side = scenario.side(content.role)
+        sight = scenario.sight(side, scenario.settled(content.training.recipe.settings))
+    except InputError as error:
+        raise InputError(f"{path}: {error} Train it again.") from None
+    if (content.features, content.moves) != (list(sight.features), sight.moves):
+        raise InputError(f"{path} has features or moves that this dialman does not know. Train it again.")
+    table = QTable.empty(
+        sight.rows, len(sight.moves), min(max(content.training.recipe.experience, 0), 1 << 32)
+    )
+    # Compiled code does not check bounds, so the arrays are checked here.
+    try:
+        rows = np.frombuffer(content.rows, "<u4")
+        values = np.frombuffer(content.values, "<f4").reshape(len(rows), len(sight.moves))
+        if not np.isfinite(values).all():
+            raise ValueError
+        table.values[rows], table.visits[rows] = (
+            values,
+            np.frombuffer(content.visits, "<u4").reshape(values.shape),
+        )
+    except (ValueError, IndexError):
+        raise InputError(
+            f"{path} has a Q-table of the wrong shape or with bad numbers. Train it again."
+        ) from None
+    return Policy(path.stem, scenario, side, sight, table, content.training, checksum[:FINGERPRINT_LENGTH])
+
+
+def _opened(raw: bytes, path: str) -> tuple[bytes, str]:
+    try:
+        envelope = msgpack.unpackb(raw, max_array_len=0, max_map_len=64)
+    except (ValueError, RecursionError):
+        if _OPENING.startswith(raw[: len(_OPENING)]):
+            raise InputError(f"{path} is truncated or damaged. Restore it, or train it again.") from None
+        envelope = None
+    if not isinstance(envelope, dict) or envelope.get("format") != FORMAT:
+        raise InputError(f"{path} is not a dialman policy. Make one with: dialman train")
+    version, packed = envelope.get("version"), envelope.get("content")
+    if isinstance(version, int) and version > VERSION:
+        raise InputError(f"{path} has the newer format version {version}. Upgrade dialman to open it.")
+    checksum = hashlib.sha256(packed).hexdigest() if isinstance(packed, bytes) else None
+    if version != VERSION or checksum is None or checksum != envelope.get("checksum"):
+        raise InputError(
+            f"{path} was altered or damaged: its checksum is wrong. Restore it, or train it again."
+        )
+    return envelope["content"], checksum

@@ -1,0 +1,32 @@
+"""Tables as plain text."""
+
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Sequence
+
+from dialman.text import harmless
+
+_NUMBER = re.compile(r"[-+−–\d.,%± ()]*")
+
+
+def table_text(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> str:
+    """Numbers line up on the right. Cells wrap only in a terminal, and are never read as markup."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    cells = [[harmless(str(cell)) for cell in row] for row in rows]
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    for position, column in enumerate(columns):
+        numeric = all(_NUMBER.fullmatch(row[position]) for row in cells)
+        table.add_column(Text(harmless(column)), justify="right" if numeric else "left", overflow="fold")
+    for row in cells:
+        table.add_row(*map(Text, row))
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 10_000
+    console = Console(width=width, color_system=None)
+    with console.capture() as captured:
+        console.print(table)
+    lines = [line.rstrip() for line in captured.get().splitlines()]
+    return "\n".join([harmless(title), *lines] if title else lines)
