@@ -1,0 +1,120 @@
+"""N-gram user models: counts of short runs of acts, smoothed by backing off to shorter histories."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dialman.users.automaton import ActAutomaton
+from dialman.users.sequences import ActSequences, Integers
+
+ORDERS = {"bigram": 2, "trigram": 3, "4-gram": 4, "5-gram": 5}
+START, UNKNOWN = -1, -2  # in a history: the dialogue's start, and what lies before it or was not kept
+DISCOUNT = 0.6
+MOST_CELLS = 4_000_000  # of contexts × symbols; beyond it the rarest contexts back off
+
+
+class Grams(NamedTuple):
+    """Runs of symbols, newest first: column 0 is the symbol said, and the others are its history."""
+
+    runs: Integers
+    counts: Integers
+
+
+def count_grams(sequences: ActSequences, order: int) -> Grams:
+    symbols, places = sequences.symbols, sequences.places()
+    runs = np.empty((len(symbols), order), np.int32)
+    for back in range(order):
+        runs[:, back] = np.where(places >= back, np.roll(symbols, back), UNKNOWN)
+        runs[places == back - 1, back] = START
+    runs = runs[sequences.counted]
+    # Numbering the distinct runs a column at a time keeps the keys within 64 bits.
+    keys, width = np.zeros(len(runs), np.int64), int(symbols.max(initial=0)) + 1 - UNKNOWN
+    for column in runs.T:
+        if int(keys.max(initial=0)) * width >= 1 << 62:
+            keys = np.unique(keys, return_inverse=True)[1]
+        keys = keys * width + (column - UNKNOWN)
+    _, first, counts = np.unique(keys, return_index=True, return_counts=True)
+    return Grams(runs[first].astype(np.int64), counts)
+
+
+class _Level(NamedTuple):
+    """The contexts of one length. Each is a shorter context with one older symbol before it."""
+
+    shorter: Integers
+    oldest: Integers
+    of_run: Integers  # each run's context at this level, or -1 where it has none
+
+
+def fit_ngram(grams: Grams, symbols: int, order: int) -> ActAutomaton:
+    """Interpolated back-off with power-law discounts, which generalise Kneser-Ney's.
+
+    A count c gives up DISCOUNT × c^DISCOUNT to the shorter history, and counts there as c^DISCOUNT.
+    """
+    levels = _levels(grams, symbols, order)
+    odds = [np.full((1, symbols), 1 / symbols)]
+    for level, counts in zip(levels, _back_off_counts(grams, levels, symbols), strict=True):
+        given_up = DISCOUNT * counts**DISCOUNT
+        total = counts.sum(axis=1, keepdims=True)
+        spare = given_up.sum(axis=1, keepdims=True) + (total == 0)
+        odds.append((counts - given_up + spare * odds[-1][level.shorter]) / np.maximum(total, 1))
+    successor, start = _successors(levels, symbols)
+    # A dialogue starts in context 0, so that context and the start's change places.
+    swap = np.arange(len(successor))
+    swap[[0, start]] = start, 0
+    return ActAutomaton(np.concatenate(odds[1:])[swap], swap[successor[swap]])
+
+
+def _levels(grams: Grams, symbols: int, order: int) -> list[_Level]:
+    root, width, least = np.zeros(1, np.int64), symbols - START, 1
+    while True:
+        levels = [_Level(root, root, np.zeros(len(grams.counts), np.int64))]
+        for older in grams.runs.T[1:order]:
+            held = np.flatnonzero((levels[-1].of_run >= 0) & (older != UNKNOWN))
+            keys, which = np.unique(
+                levels[-1].of_run[held] * width + older[held] - START, return_inverse=True
+            )
+            kept = np.bincount(which, grams.counts[held], len(keys)) >= least
+            of_run = np.full(len(older), -1)
+            of_run[held] = np.where(kept, np.cumsum(kept) - 1, -1)[which]
+            levels.append(_Level(keys[kept] // width, keys[kept] % width + START, of_run))
+        if sum(len(level.shorter) for level in levels) * symbols <= max(MOST_CELLS, symbols):
+            return levels
+        least *= 2
+
+
+def _back_off_counts(grams: Grams, levels: list[_Level], symbols: int) -> list[NDArray[np.float64]]:
+    tables: list[NDArray[np.float64]] = []
+    placed = np.zeros(len(grams.counts), bool)
+    for depth in reversed(range(len(levels))):
+        level = levels[depth]
+        own = (level.of_run >= 0) & ~placed
+        placed |= own
+        table = np.zeros((len(level.shorter), symbols))
+        np.add.at(table, (level.of_run[own], grams.runs[own, 0]), grams.counts[own])
+        if tables:
+            np.add.at(table, levels[depth + 1].shorter, tables[0] ** DISCOUNT)
+        tables.insert(0, table)
+    return tables
+
+
+def _successors(levels: list[_Level], symbols: int) -> tuple[Integers, int]:
+    """For each context and symbol, the longest known context that follows; and the start's context."""
+    offsets = np.cumsum([0, *(len(level.shorter) for level in levels)])
+    width = symbols - START
+    keys = np.concatenate(
+        [[-1]] + [(lv.shorter + offsets[d]) * width + lv.oldest - START for d, lv in enumerate(levels[1:])]
+    )
+
+    def extended(contexts: Integers, older: Integers | int) -> Integers:
+        """Each context with one older symbol, or -1 where that is not known."""
+        wanted = contexts * width + older - START
+        found = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+        return np.where((keys[found] == wanted) & (contexts >= 0), found, -1)
+
+    whole = extended(np.zeros((1, symbols), np.int64), np.arange(symbols))  # a context and a symbol, entire
+    tables = [np.maximum(whole, 0)]
+    for level in levels[1:]:
+        whole = extended(whole[level.shorter], level.oldest[:, None])
+        tables.append(np.where(whole >= 0, whole, tables[-1][level.shorter]))
+    return np.concatenate(tables), max(int(extended(np.zeros(1, np.int64), START)[0]), 0)
