@@ -271,7 +271,7 @@ def _points(spec: Spec) -> list[list[list[float]]]:
 def _hopeless(spec: Spec, *points: list[list[float]]) -> list[str]:
     import numpy as np
 
-    found, suits_both = [], np.True_
+    found, suits_both = [], np.ones(1, bool)
     for (name, role), rows in zip(spec.roles.items(), points, strict=True):
         totals = sum(np.ix_(*map(np.array, rows)), np.zeros(1))
         suits_both = suits_both & (totals > role.no_deal)

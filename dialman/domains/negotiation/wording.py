@@ -90,7 +90,7 @@ DEFAULTS: dict[str, Sentences] = {
 
 
 class Wording:
-    """`about` maps issues to options as the speaker types them; the option is "" where only an issue is named."""
+    """`about` maps issues to options as the speaker types them, or to "" where only the issue is named."""
 
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
