@@ -10,8 +10,13 @@ from dialman.text import harmless
 _NUMBER = re.compile(r"[-+−–\d.,%± ()]*")
 
 
-def table_text(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> str:
-    """Numbers line up on the right. Cells wrap only in a terminal, and are never read as markup."""
+def table_text(
+    columns: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    title: str | None = None,
+    width: int | None = None,
+) -> str:
+    """Numbers line up on the right. Cells wrap in a terminal or at `width`, and are never markup."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -24,7 +29,7 @@ def table_text(columns: Sequence[str], rows: Iterable[Sequence[object]], title: 
         table.add_column(Text(harmless(column)), justify="right" if numeric else "left", overflow="fold")
     for row in cells:
         table.add_row(*map(Text, row))
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 10_000
+    width = width or (shutil.get_terminal_size().columns if sys.stdout.isatty() else 10_000)
     console = Console(width=width, color_system=None)
     with console.capture() as captured:
         console.print(table)

@@ -1,0 +1,1 @@
+"""Hints during a dialogue, and its review and debrief afterwards."""
