@@ -212,6 +212,10 @@ class Scenario(ABC):
             for name, values in choices.items()
         }
 
+    def yardstick(self, settings: Settings) -> Settings:
+        """The settings under which to work out the ceiling for a policy that has `settings`: the same mask."""
+        return settings
+
     def warnings(self) -> list[str]:
         """What is allowed but probably not meant."""
         return []
