@@ -1,0 +1,38 @@
+"""`dialman new`: a commented scenario to start from."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from dialman.errors import InputError
+from dialman.files import PACKAGE, writing
+from dialman.text import harmless, quoted
+
+STARTERS = {path.parent.name: path for path in sorted(PACKAGE.glob("domains/*/starter.toml"))}
+
+
+@click.command()
+@click.argument("name")
+@click.option(
+    "--kind",
+    type=click.Choice(list(STARTERS), case_sensitive=False),
+    default="negotiation",
+    show_default=True,
+    help="The kind of dialogue.",
+)
+def new(name: str, kind: str) -> None:
+    """Write NAME.toml, a commented scenario that works as it stands. No file is ever overwritten.
+
+    \b
+    Example:
+      dialman new lease
+      dialman chat lease.toml
+    """
+    path = Path(name if name.casefold().endswith(".toml") else f"{name}.toml")
+    if not path.name[: -len(".toml")].strip(". "):
+        raise InputError(f"{quoted(name)} is not a name for a scenario. Give one, such as: dialman new lease")
+    with writing(path, replace=False) as file:
+        file.write(STARTERS[kind].read_bytes())
+    typed = shlex.quote(str(path))
+    click.echo(harmless(f"Wrote {path}. Edit it, then:\n  dialman check {typed}\n  dialman chat {typed}"))
