@@ -22,6 +22,8 @@ class Seat(msgspec.Struct, omit_defaults=True):
     name: str
     fingerprint: str = ""  # a policy's checksum
     settings: dict[str, str] = {}
+    path: str = ""  # a policy's file, where it was named by one, so that the dialogue can be resumed
+    hidden: bool = False  # the other side was not told who this is
 
 
 class Decision(msgspec.Struct, omit_defaults=True):

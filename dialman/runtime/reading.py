@@ -1,0 +1,144 @@
+"""From a person's line to their turn: typed acts, a slip in typing them, or English."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from dialman.acts import LONGEST_LINE, MOST_ACTS_IN_A_TURN, RELEASE_TURN, Act, parse_turn
+from dialman.corpus.format import Turn
+from dialman.domains.interface import Dialogue
+from dialman.errors import IllegalActError, InputError, UnclearError, UnknownActError
+from dialman.runtime.floor import Floor
+from dialman.text import listed, nearest, one_line, quoted
+
+# Act syntax has no use for these, so they mark a line as English even where it starts with an act's name.
+_PROSE = re.compile(
+    r"\w[?!]|\w['’]\w|(?<![=\w-])(i|me|my|we|us|our|you|your|it|its|that|this|these|those|the|a|an|is|are|was|"
+    r"to|of|for|with|if|but|and|not|too|so|about|what|please|thanks|then|\w+ed)(?![=\w-])"
+)
+# Ordinary words that are spelt nearly as an act is.
+_LOOKALIKES = re.compile(r"great|green|agree|after|other|later|offe?r?ing|\w+(ed|ings?|able)")
+_ANSWERS = {"accept": True, "confirm_pos": True, "reject": False, "confirm_neg": False}
+
+
+def yes_or_no(line: str) -> bool | None:
+    """A bare yes or no, typed as an act or in English."""
+    if len(line) > LONGEST_LINE:
+        return None
+    acts = [str(act) for act in parse_turn(line) if act != RELEASE_TURN]
+    if len(acts) == 1 and acts[0] in _ANSWERS:
+        return _ANSWERS[acts[0]]
+    from dialman.language.understand import plain_answer
+
+    return plain_answer(line)
+
+
+def read_turn(dialogue: Dialogue, line: str, after: Sequence[str]) -> tuple[Turn, Dialogue]:
+    """The speaker's turn and the dialogue after it. `after` is the partner's last turn."""
+    if len(line) > LONGEST_LINE:
+        raise InputError(f"That line is too long. Keep it within {LONGEST_LINE:,} characters.")
+    line, floor = one_line(line), Floor(dialogue)
+    typed = _typed_acts(dialogue, line)
+    if typed:
+        _make_typed(floor, typed)
+    else:
+        _make_english(floor, _english_acts(dialogue, line, after))
+    return floor.finish(None if typed else line), floor.dialogue
+
+
+def _typed_acts(dialogue: Dialogue, line: str) -> list[Act] | None:
+    """The line's resolved acts, or None where it is English."""
+    is_act = dialogue.scenario.is_act
+    parts = [_rejoined(dialogue, act) for act in parse_turn(line)]
+    if not parts:
+        raise UnclearError(f"Say something, or pass with release_turn. {_advice(dialogue)}")
+    try:
+        return [_resolved(dialogue, act) for act in parts]
+    except InputError:
+        kinds = dialogue.scenario.lexicon(dialogue.speaker).kinds
+        meant_as_acts = any(
+            is_act(act.kind)
+            or "_" in act.kind
+            or (any(argument.name for argument in act.arguments) and "=" not in act.kind)
+            or (nearest(act.kind, kinds, cutoff=0.75) and not _LOOKALIKES.fullmatch(act.kind))
+            for act in parts
+        )
+        if meant_as_acts and not _PROSE.search(line.casefold()):
+            raise
+    return None
+
+
+def _rejoined(dialogue: Dialogue, act: Act) -> Act:
+    """`walk away` is `walk_away`."""
+    if act.arguments and dialogue.scenario.is_act(joined := f"{act.kind}_{act.arguments[0]}"):
+        return Act(joined, act.arguments[1:])
+    return act
+
+
+def _resolved(dialogue: Dialogue, act: Act) -> Act:
+    if dialogue.scenario.is_act(act.kind):
+        return dialogue.resolve(act)
+    close = []
+    for kind in nearest(act.kind, dialogue.completions(None), cutoff=0.6):
+        close.append(kind)
+        with suppress(InputError):
+            close[-1] = str(dialogue.resolve(Act(kind, act.arguments)))
+    advice = f"Did you mean {listed(close)}?" if close else _advice(dialogue)
+    raise UnknownActError(f"There is no act {quoted(act.kind)} here. {advice}")
+
+
+def _advice(dialogue: Dialogue) -> str:
+    return f"You could type {listed(dialogue.examples()[:4])}."
+
+
+def _english_acts(dialogue: Dialogue, line: str, after: Sequence[str]) -> list[Act]:
+    from dialman.language.understand import understand
+
+    lexicon = dialogue.scenario.lexicon(dialogue.speaker)
+    reading = understand(line, lexicon, [Act.parse(act) for act in after])
+    if not reading.acts:
+        raise UnclearError(f"{reading.question or 'What do you mean?'} {_advice(dialogue)}")
+    return [dialogue.resolve(act) for act in reading.acts[:MOST_ACTS_IN_A_TURN]]
+
+
+def _make_typed(floor: Floor, acts: list[Act]) -> None:
+    if len(acts) > 1 and acts[-1] == RELEASE_TURN:
+        acts = acts[:-1]
+    if len(acts) > MOST_ACTS_IN_A_TURN:
+        raise IllegalActError(f"A turn has at most {MOST_ACTS_IN_A_TURN} acts. Keep some for the next one.")
+    if RELEASE_TURN in acts[:-1]:
+        raise IllegalActError("release_turn ends your turn, so nothing can follow it. Leave it out.")
+    for act in acts:
+        if _was_closed(floor):
+            raise IllegalActError(f"{floor.acts[-1]} ends the dialogue, so {act} cannot follow. Choose one.")
+        if floor.held and (refusal := floor.dialogue.refusal(act)):
+            raise IllegalActError(refusal)
+        floor.make(act)
+
+
+def _make_english(floor: Floor, acts: list[Act]) -> None:
+    """People say "no" with nothing to reject, and "thanks" after a deal. Such acts are passed over."""
+    refusals = []
+    for position, act in enumerate(acts):
+        if not floor.held:
+            break
+        if refusal := floor.dialogue.refusal(act):
+            refusals.append(refusal)
+        elif not _is_conditional(floor.dialogue, act, acts[position + 1 :]):
+            floor.make(act)
+    if not floor.acts:
+        raise IllegalActError(refusals[0])
+
+
+def _is_conditional(dialogue: Dialogue, act: Act, rest: list[Act]) -> bool:
+    """Whether `act` would end the dialogue although new terms follow it, as in "ok, but only 9 hours"."""
+    if not any(later.arguments and later.kind in dialogue.COMMITTING for later in rest):
+        return False
+    trial = Floor(dialogue)
+    trial.make(act)
+    return _was_closed(trial)
+
+
+def _was_closed(floor: Floor) -> bool:
+    """Whether the speaker ended the dialogue, rather than the deadline."""
+    return floor.dialogue.over and (floor.dialogue.deal() is not None or floor.acts[-1].kind == "walk_away")

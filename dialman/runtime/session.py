@@ -1,0 +1,269 @@
+"""A live dialogue between two seats, as every interface drives it. To make one, see `opening.py`."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from dialman.acts import RELEASE_TURN
+from dialman.corpus.format import End, Line, Start, Transcript, Turn, Undo
+from dialman.domains.interface import Dialogue, Package, Scenario
+from dialman.domains.kernel import World
+from dialman.errors import IllegalActError, InputError, UnclearError
+from dialman.runtime.floor import Floor
+from dialman.runtime.log import LogWriter
+from dialman.runtime.reading import read_turn, yes_or_no
+from dialman.runtime.replay import redo
+from dialman.runtime.reply import Reply
+from dialman.runtime.seats import LARGEST_SEED, Player, begin, world_of
+
+MOST_MOVES_IN_A_TURN = 64  # a player that never lets go has its turn released for it
+
+
+class Preview(NamedTuple):
+    """What a line would be read as."""
+
+    acts: list[str]
+    english: bool = False
+    problem: str | None = None  # why it would be refused
+
+
+class Session:
+    """`turns` is the transcript and `dialogue` the state after it; read them, and change neither.
+
+    With a person seated, the other side answers within `say`. With none, `step` makes one turn at a time.
+    Whatever raises `InputError` has changed nothing, here or in the log.
+    """
+
+    start: Start
+    players: tuple[Player, Player]
+    turns: list[Turn]
+    done: bool  # the dialogue is over, and any deal is bound
+    _confirmed: bool  # it was bound by a yes, which is no turn
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        players: tuple[Player, Player],
+        side: int,
+        *,
+        seed: int,
+        first: str | None = None,
+        priorities: Mapping[str, Sequence[str]] | None = None,
+        log: LogWriter | None = None,
+        past: Sequence[Turn] = (),
+        past_is_logged: bool = False,
+    ) -> None:
+        self.scenario = scenario
+        self.notes: list[str] = []  # what the user should be told at the start
+        self._side, self._lineup, self._log, self._first = side, players, log, first
+        self._priorities = {role: list(order) for role, order in (priorities or {}).items()}
+        self._worlds: dict[str, World] = {}
+        self._begin(seed, past, past_is_logged)
+
+    @property
+    def dialogue(self) -> Dialogue:
+        return self._states[-1]
+
+    @property
+    def watching(self) -> bool:
+        return not any(player.is_person for player in self.players)
+
+    @property
+    def side(self) -> int:
+        """Whose view to show: the user's own seat or, between two people, the speaker's."""
+        if all(player.is_person for player in self.players):
+            return self.dialogue.speaker
+        return 1 - self._side if self.players[1 - self._side].is_person else self._side
+
+    @property
+    def held(self) -> Package | None:
+        """The deal that waits for the person's plain yes or no."""
+        return self.dialogue.deal() if self.dialogue.over and not self.done else None
+
+    @property
+    def transcript(self) -> Transcript:
+        return Transcript(self.start, self.turns[:], End(self.dialogue.deal()) if self.done else None)
+
+    @property
+    def log_path(self) -> Path | None:
+        """Where the log is, once there is one."""
+        return self._log.path if self._log else None
+
+    @property
+    def reply(self) -> Reply:
+        """The turns since the person's last or, in watching, the last turn."""
+        spoken = self.turns[-1:] if self.watching else self.turns[self._last_person_turn() + 1 :]
+        if self._confirmed:
+            return Reply([], self.dialogue.ending(), True, self.dialogue.deal())
+        acts = [act for turn in spoken for act in turn.acts]
+        acts = [act for act in acts if act != RELEASE_TURN.kind] or acts[:1]
+        text = " ".join(filter(None, [*(turn.said for turn in spoken), self.question()]))
+        if self.done:
+            return Reply(acts, text or self.dialogue.ending(), True, self.dialogue.deal())
+        return Reply(
+            acts, text, False, None, self.held or (None if self.watching else self.dialogue.read_back())
+        )
+
+    def question(self) -> str:
+        """What to ask the person while a deal is held; otherwise nothing."""
+        if not self.held:
+            return ""
+        terms = self.dialogue.package(self.side) or self.held
+        whose = "" if terms == self.held else " (your share)"
+        shown = " ".join(f"{name}={value}" for name, value in terms.items())
+        return f"The deal would be {shown}{whose}. Is that right? Answer yes or no."
+
+    def name(self, side: int) -> str:
+        """Who is in a seat. A hidden partner is named only at the end."""
+        seat = self.players[side].seat
+        return "hidden" if seat.hidden and not self.done else seat.name
+
+    def say(self, line: str) -> Reply:
+        """Make the person's turn from typed acts or English, and get the answer."""
+        if self.held:
+            return self._answer(line)
+        turn, after = self._read(line)
+        self._extend([(turn, after), *self._answers(after, self.players, self._seed)], worth_keeping=True)
+        return self.reply
+
+    def preview(self, line: str) -> Preview:
+        try:
+            if self.held:
+                return Preview(["yes" if self._yes_or_no(line) else "no"])
+            turn, _ = self._read(line)
+        except InputError as error:
+            return Preview([], problem=str(error))
+        return Preview(turn.acts, turn.english)
+
+    def step(self) -> Reply:
+        """In watching, make the next turn."""
+        if self.dialogue.over or not self.watching:
+            raise IllegalActError("The dialogue is over." if self.done else "It is your turn to speak.")
+        self._extend([_turn_of(self.players, self.dialogue, self._seed)], worth_keeping=True)
+        return self.reply
+
+    def undo(self) -> Reply:
+        """Take back the person's last line and its answer or, in watching, the last turn."""
+        keep = len(self.turns) - 1 if self.watching else self._last_person_turn()
+        keep = len(self.turns) if self._confirmed else keep
+        if keep < 0:
+            raise IllegalActError("There is nothing to undo yet.")
+        self._write([Undo(keep)])
+        del self.turns[keep:], self._states[keep + 1 :]
+        self.done = self._confirmed = False
+        return self.reply
+
+    def new(self) -> Reply:
+        """Start another dialogue in the same log, with the next seed."""
+        self._begin((self._seed + 1) & LARGEST_SEED)
+        return self.reply
+
+    def close(self) -> None:
+        if self._log:
+            self._log.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _begin(self, seed: int, past: Sequence[Turn] = (), past_is_logged: bool = False) -> None:
+        players = (self._lineup[0].drawn(seed), self._lineup[1].drawn(seed))
+        seats = {role: player.seat for role, player in zip(self.scenario.roles, players, strict=True)}
+        now = time.strftime("%Y-%m-%dT%H:%M:%S%z")
+        start = Start(f"{now[:19]}-{seed}", {}, seats, seed, self._first, self._priorities, now)
+        if (key := repr(seats)) not in self._worlds:
+            self._worlds[key] = world_of(self.scenario, start, simulating=True)
+        states = [begin(self.scenario, start, self._worlds[key])]
+        for turn in past:
+            states.append(redo(states[-1], turn))
+        answers = self._answers(states[-1], players, seed)
+        turns = [*past, *(turn for turn, _ in answers)]
+        states += [after for _, after in answers]
+        done = _is_done(players, turns, states[-2:])
+        lines: list[Line] = [*turns[len(past) :]] if past_is_logged else [start, *turns]
+        self._write([*lines, End(states[-1].deal())] if done else lines, worth_keeping=done)
+        self.start, self.players, self.turns, self._states = start, players, turns, states
+        self.done, self._confirmed, self._seed = done, False, seed
+
+    @staticmethod
+    def _answers(
+        dialogue: Dialogue, players: tuple[Player, Player], seed: int
+    ) -> list[tuple[Turn, Dialogue]]:
+        """The turns until a person is next to speak. A deadline can give one side two in a row."""
+        answers = []
+        while not dialogue.over and players[1 - dialogue.speaker].is_person:
+            if players[dialogue.speaker].is_person:
+                break
+            turn, dialogue = _turn_of(players, dialogue, seed)
+            answers.append((turn, dialogue))
+        return answers
+
+    def _extend(self, made: list[tuple[Turn, Dialogue]], *, worth_keeping: bool) -> None:
+        turns, states = [turn for turn, _ in made], [after for _, after in made]
+        done = states[-1].over and _is_done(self.players, self.turns + turns, [self.dialogue, *states][-2:])
+        self._write([*turns, End(states[-1].deal())] if done else turns, worth_keeping=worth_keeping)
+        self.turns += turns
+        self._states += states
+        self.done = done
+
+    def _write(self, lines: Sequence[Line], *, worth_keeping: bool = True) -> None:
+        if self._log:
+            self._log.write(lines, worth_keeping=worth_keeping)
+
+    def _read(self, line: str) -> tuple[Turn, Dialogue]:
+        if self.done:
+            raise IllegalActError("The dialogue is over. Use /new for another, /undo to go back, or /quit.")
+        if self.watching:
+            raise IllegalActError("You have no seat in this dialogue. To take one, use --player human.")
+        partner = self.scenario.roles[1 - self.dialogue.speaker]
+        heard = next((turn.acts for turn in reversed(self.turns) if turn.role == partner), [])
+        return read_turn(self.dialogue, line, heard)
+
+    def _yes_or_no(self, line: str) -> bool:
+        if (answer := yes_or_no(line)) is None:
+            raise UnclearError(f"Nothing is agreed yet. {self.question()}")
+        return answer
+
+    def _answer(self, line: str) -> Reply:
+        if not self._yes_or_no(line):
+            return replace(self.undo(), acts=[], text="Nothing is agreed, and your last line is taken back.")
+        self._write([End(self.held)])
+        self.done = self._confirmed = True
+        return self.reply
+
+    def _last_person_turn(self) -> int:
+        for position in reversed(range(len(self.turns))):
+            if self.players[self._states[position].speaker].is_person:
+                return position
+        return -1
+
+
+def _turn_of(players: tuple[Player, Player], dialogue: Dialogue, seed: int) -> tuple[Turn, Dialogue]:
+    floor = Floor(dialogue)
+    for _ in range(MOST_MOVES_IN_A_TURN):
+        players[floor.side].speak(floor, seed)
+        if not floor.held:
+            break
+    return floor.finish(), floor.dialogue
+
+
+def _is_done(players: tuple[Player, Player], turns: list[Turn], last_states: list[Dialogue]) -> bool:
+    """Whether the dialogue is over with no deal left to confirm. `last_states` flank the last turn."""
+    before, after = last_states[0], last_states[-1]
+    people = [role for role, player in zip(after.scenario.roles, players, strict=True) if player.is_person]
+    if not after.over or after.deal() is None or not people:
+        return after.over
+    closing = turns[-1]
+    if closing.role in people and closing.english:
+        return before.read_back() == after.deal() and yes_or_no(closing.said) is True
+    for role in people:
+        for turn in reversed(turns):
+            if turn.role == role and any(act.split()[0] in after.COMMITTING for act in turn.acts):
+                if turn.english:
+                    return False
+                break
+    return not after.assembled()
