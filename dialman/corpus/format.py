@@ -55,6 +55,7 @@ class Start(_Line, tag="dialogue"):
     first: str | None = None
     priorities: dict[str, list[str]] = {}
     started: str | None = None  # ISO 8601
+    partial: bool = False  # most turns were never annotated, so its acts are no guide to people's
 
 
 class Turn(_Line, tag="turn", gc=False):
@@ -99,19 +100,21 @@ class Corpus:
 
 
 _decode = msgspec.json.Decoder(Line).decode
-_encode = msgspec.json.Encoder().encode
+_encoder = msgspec.json.Encoder()
 
 
 def encode(line: Line) -> bytes:
-    return _encode(line) + b"\n"
+    return _encoder.encode(line) + b"\n"
 
 
-def write_corpus(path: StrPath, header: Header, dialogues: Iterable[Transcript], *, replace: bool = True) -> None:
+def write_corpus(
+    path: StrPath, header: Header, dialogues: Iterable[Transcript], *, replace: bool = True
+) -> None:
     with writing(path, replace=replace) as file:
         file.write(encode(header))
         for dialogue in dialogues:
             ending = [dialogue.end] if dialogue.end else []
-            file.writelines(map(encode, [dialogue.start, *dialogue.turns, *ending]))
+            file.write(_encoder.encode_lines([dialogue.start, *dialogue.turns, *ending]))
 
 
 def read_corpus(path: StrPath) -> Corpus:
@@ -163,7 +166,9 @@ def _lines(path: Path, notes: list[str]) -> Iterator[tuple[int, Line]]:
         opened = False
         for number, raw in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), b""), 1):
             if len(raw) > LONGEST_LINE:
-                raise InputError(f"{path}, line {number}: a line may have {LONGEST_LINE // MEGABYTE} MB at most.")
+                raise InputError(
+                    f"{path}, line {number}: a line may have {LONGEST_LINE // MEGABYTE} MB at most."
+                )
             if raw.isspace():
                 continue
             if not opened:
@@ -173,7 +178,9 @@ def _lines(path: Path, notes: list[str]) -> Iterator[tuple[int, Line]]:
                 yield number, _decode(raw)
             except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
                 if raw.endswith(b"\n") or not opened:
-                    raise InputError(f"{path}, line {number} is damaged ({error}). Mend or remove it.") from None
+                    raise InputError(
+                        f"{path}, line {number} is damaged ({error}). Mend or remove it."
+                    ) from None
                 notes.append(f"{path}, line {number} is torn, and was left out. The rest is whole.")
             opened = True
 

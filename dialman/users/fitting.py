@@ -113,6 +113,8 @@ def fit_users(
     numbers = _numbers(encoder.alphabet, ours if set(theirs) <= set(ours) else theirs, alphabet)
     acts = np.array([kind != RELEASE for _, kind in encoder.alphabet], bool)
     _check_acts(source.corpus, int(acts[sequences.symbols].sum()), encoder.left_out, kinds)
+    if encoder.partial:
+        report(f"{source.corpus}: left out {encoder.partial:,} dialogues that are only partly annotated.")
     symbols = np.array(numbers)[sequences.symbols]
     return _fit(
         sequences._replace(symbols=symbols, counted=sequences.counted & (symbols >= 0)), len(alphabet), model

@@ -51,13 +51,18 @@ class Encoder:
     def __init__(self, kinds: Collection[str] | None = None, *, ending: bool = False) -> None:
         self.alphabet: dict[Symbol, int] = {END: 0} if ending else {}
         self.left_out: Counter[str] = Counter()
+        self.partial = (
+            0  # dialogues that do not count, as they are only partly annotated and others are whole
+        )
         self._kinds, self._ending = kinds, ending
         self._known: dict[tuple[str, str], int | str] = {}
 
     def encode(self, dialogues: Iterable[Transcript], group: Group | None = None) -> ActSequences:
         """One sequence for each dialogue. The acts of those outside `group` do not count."""
         symbols, lengths, counted = array("q"), array("q"), bytearray()
+        partial = []
         for dialogue in dialogues:
+            partial.append(dialogue.start.partial)
             outsiders = group.outsiders(dialogue) if group else ()
             before = len(symbols)
             for role, turn in self._turns(dialogue):
@@ -67,7 +72,10 @@ class Encoder:
                 symbols.append(self.alphabet[END])
                 counted.append(1)
             lengths.append(len(symbols) - before)
-        return ActSequences(np.array(symbols, np.int64), np.array(lengths, np.int64), np.array(counted, bool))
+        whole = np.ones(len(partial), bool) if all(partial) else ~np.array(partial)
+        self.partial += int((~whole).sum())
+        wanted = np.array(counted, bool) & np.repeat(whole, lengths)
+        return ActSequences(np.array(symbols, np.int64), np.array(lengths, np.int64), wanted)
 
     def _turns(self, dialogue: Transcript) -> list[tuple[str, list[int]]]:
         """Each closed turn. A turn without acts is skipped, and one speaker's turns in a row are joined."""

@@ -1,0 +1,51 @@
+"""The `speaker, act` listing of the negotiation paper's Table 1."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from dialman.acts import Act
+from dialman.corpus.format import Transcript
+from dialman.corpus.mapping import key
+from dialman.corpus.rows import Assembler
+
+_LINE = re.compile(r"([^\W\d][\w -]{0,39}?) *[,:;\t]\s*([^\W\d].*)")
+_WRAPPING = " \t\r\n\xa0,;[]"
+_HEADINGS = re.compile(r"(speaker|role) *[,:;\t]\s*(\w+[ _])?acts?", re.IGNORECASE)
+
+
+def _split(line: str) -> tuple[str, str] | None:
+    found = _LINE.fullmatch(line.replace('"', "").replace("\xa0", " ").strip(_WRAPPING))
+    return (found[1], found[2]) if found else None
+
+
+def is_listing(sample: list[str], known: Collection[str]) -> bool:
+    """Whether most lines are a speaker and an act, and some speaker speaks twice."""
+    lines = [line for line in sample if line.strip(_WRAPPING) and not line.lstrip().startswith("#")]
+    said = [
+        found[0].casefold()
+        for found in map(_split, lines)
+        if found and (key(Act.parse(found[1]).kind) in known or re.fullmatch(r"[\w-]+", found[1]))
+    ]
+    return len(said) > len(lines) / 2 and len(set(said)) <= max(2, len(said) // 2)
+
+
+def read_listing(lines: Iterable[str], assembler: Assembler) -> list[Transcript]:
+    """An empty line, or one of dashes, ends a dialogue. `#` starts a comment."""
+    ended = True
+    number = 0
+    for place, line in enumerate(lines, 1):
+        if not line.strip(_WRAPPING + "-=*"):
+            ended = True
+        elif line.lstrip().startswith("#") or _HEADINGS.fullmatch(line.strip(_WRAPPING)):
+            continue
+        elif found := _split(line):
+            labels, _, beside = found[1].partition("#")[0].partition("\t")
+            if _split(beside):
+                assembler.note("A second listing beside the first, left out", place)
+            else:
+                labels = f"{labels} {beside}"
+            number, ended = number + ended, False
+            assembler.add(place, str(number), found[0], labels)
+        else:
+            assembler.note("Lines that are not 'speaker, act', left out", place)
+    return assembler.dialogues()

@@ -1,0 +1,118 @@
+"""Mappings from a corpus's speakers, labels, slots and values to a scenario's."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import msgspec
+
+from dialman.acts import Act, Argument, parse_turn
+from dialman.errors import InputError
+from dialman.files import MEGABYTE, locate, read_text
+from dialman.text import one_line, quoted
+
+# The shipped scenarios' kinds of act. They need no mapping, and words that follow one are its arguments.
+SCENARIO_ACTS = frozenset(
+    {"provide_argument", "elaborate", "rebut_argument", "acknowledge", "offer", "accept", "reject"}
+    | {"release_turn", "ask_preference", "state_preference", "greet", "walk_away"}
+    | {"provide_info", "confirm_pos", "confirm_neg", "request_info", "confirm_explicit", "confirm_implicit"}
+    | {"confirm_booking", "thank", "goodbye"}
+)
+
+
+def key(label: str) -> str:
+    """What two spellings of a label have in common: case, spaces, hyphens and commas do not count."""
+    return "_".join(re.split(r"[\s_-]+", label.casefold().replace(",", "").strip()))
+
+
+def word(text: str, gap: str = "_") -> str:
+    """Any text as one word of an act."""
+    return gap.join(re.sub("[;=]", " ", text.casefold().replace(",", "")).split())
+
+
+def labelled(label: str, arguments: Iterable[tuple[str, str]] = ()) -> Act:
+    """An act from a corpus's label and its (slot, value) pairs. A slot without a value is a bare word."""
+    words = [(word(slot), word(value, "-")) for slot, value in arguments]
+    found = (Argument(slot, value) if value else Argument("", slot) for slot, value in words if slot or value)
+    return Act(word(label), tuple(found))
+
+
+class _File(msgspec.Struct, forbid_unknown_fields=True):
+    roles: dict[str, str] = {}
+    acts: dict[str, str | dict[str, str]] = {}  # a table within holds one speaker's labels
+    slots: dict[str, str] = {}
+    values: dict[str, str | int] = {}
+
+
+class Mapped(NamedTuple):
+    acts: tuple[str, ...]
+    findings: tuple[str, ...]
+
+
+class Mapping:
+    """With no file, it changes nothing and finds nothing."""
+
+    def __init__(self, name: str | None = None, roles: dict[str, str] | None = None) -> None:
+        self.name, found = name, _load(name) if name else _File()
+        self._roles = {key(old): word(new) for old, new in found.roles.items()}
+        self._renamed = {key(old): word(new) for old, new in (roles or {}).items()}
+        self._slots = {key(old): word(new) for old, new in found.slots.items()}
+        self._values = {key(old): word(str(new), "-") for old, new in found.values.items()}
+        self._acts: dict[tuple[str, str], list[Act]] = {}
+        for label, target in found.acts.items():
+            speaker, entries = ("", {label: target}) if isinstance(target, str) else (key(label), target)
+            self._acts |= {(speaker, key(old)): parse_turn(new) for old, new in entries.items()}
+        self.labels = SCENARIO_ACTS | {label for _, label in self._acts}
+
+    def role(self, speaker: str) -> str:
+        role = self._roles.get(key(speaker)) or word(speaker)
+        return self._renamed.get(key(speaker)) or self._renamed.get(key(role)) or role
+
+    def slot(self, name: str) -> str:
+        return self._slots.get(key(name), name)
+
+    def convert(self, speaker: str, acts: Iterable[Act]) -> Mapped:
+        converted: list[Act] = []
+        findings = []
+        if self._roles and self.role(speaker) not in (*self._roles.values(), *self._renamed.values()):
+            findings.append(f"Unmapped speaker {quoted(speaker)}, kept as it is")
+        for act in acts:
+            label = key(act.kind)
+            scopes = (key(speaker), key(self.role(speaker)), "")
+            targets = next((self._acts[s, label] for s in scopes if (s, label) in self._acts), None)
+            if targets is None:
+                targets = [Act(label if label in SCENARIO_ACTS else act.kind)]
+                if self._acts and label not in SCENARIO_ACTS:
+                    findings.append(f"Unmapped label {quoted(act.kind)}, kept as it is")
+            elif not targets:
+                findings.append(f"Label {quoted(act.kind)} is mapped to nothing, and left out")
+            arguments = tuple(filter(None, (self._argument(one, findings) for one in act.arguments)))
+            converted += [Act(target.kind, target.arguments or arguments) for target in targets]
+        return Mapped(tuple(map(str, converted)), tuple(findings))
+
+    def _argument(self, argument: Argument, findings: list[str]) -> Argument | None:
+        name, value = argument
+        if not name and key(value) not in self._slots:
+            return Argument("", self._values.get(key(value), value))
+        if not (slot := self.slot(name or value)):
+            return None
+        if self._slots and key(name or value) not in self._slots and slot not in self._slots.values():
+            findings.append(f"Unmapped slot {quoted(slot)}, kept as it is")
+        value = self._values.get(key(value), value) if name else ""
+        return Argument(slot, value) if value else Argument("", slot)
+
+
+def _load(name: str) -> _File:
+    path = locate(name, "corpora/mappings", ".toml", "mapping")
+    try:
+        found = msgspec.toml.decode(read_text(path, MEGABYTE, "mapping"), type=_File)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(
+            f"{path}: {one_line(str(error))}. A mapping has [roles], [acts], [slots] and [values], "
+            'with lines such as: self-need = "provide_argument"'
+        ) from None
+    if found == _File():
+        raise InputError(
+            f'{path} maps nothing. Under [acts], add lines such as: self-need = "provide_argument"'
+        )
+    return found

@@ -1,0 +1,230 @@
+"""Readers for corpora published as JSON: CaSiNo, Negochat, Schema-Guided Dialogue and ConvLab's format."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from dialman.acts import Act
+from dialman.corpus.findings import Findings
+from dialman.corpus.format import Attribute, End, Start, Transcript, Turn
+from dialman.corpus.mapping import Mapping, labelled, word
+from dialman.text import quoted
+
+ADULT_AGES = range(16, 111)
+
+
+class Reading(NamedTuple):
+    """One dialogue's reading: how it is mapped, where it is, and what is found on the way."""
+
+    mapping: Mapping
+    findings: Findings
+    place: str
+
+    def turn(self, number: int, speaker: str, acts: Iterable[Act], text: str) -> Turn:
+        mapped = self.mapping.convert(speaker, acts)
+        for finding in mapped.findings:
+            self.findings.add(finding, f"{self.place}, turn {number}")
+        return Turn(self.mapping.role(speaker), list(mapped.acts), text)
+
+
+class _CampsiteEntry(Struct):
+    id: str
+    text: str
+    task_data: dict[str, Any] = {}
+
+
+class _Camper(Struct):
+    value2issue: dict[str, str] = {}
+    outcomes: dict[str, Attribute] = {}
+    demographics: dict[str, Attribute] = {}
+    personality: dict[str, Attribute | dict[str, Attribute]] = {}
+
+
+class _Casino(Struct):
+    chat_logs: list[_CampsiteEntry]
+    dialogue_id: int | str = ""
+    participant_info: dict[str, _Camper] = {}
+    annotations: list[tuple[str, str]] = []
+
+
+_DEAL_MOVES = ("Submit-Deal", "Accept-Deal", "Reject-Deal", "Walk-Away")
+
+
+def _casino(data: object, reading: Reading) -> Transcript:
+    dialogue = msgspec.convert(data, _Casino)
+    start = Start(str(dialogue.dialogue_id), partial=not dialogue.annotations)
+    for seat, camper in dialogue.participant_info.items():
+        role = reading.mapping.role(seat)
+        start.participants[role] = _attributes(camper, reading)
+        start.priorities[role] = [
+            word(camper.value2issue.get(rank, "")) for rank in ("High", "Medium", "Low")
+        ]
+    if start.partial:
+        reading.findings.add(
+            "Dialogues without strategy labels, kept with their deal moves only", reading.place
+        )
+    turns, labels, offered, deal = [], list(dialogue.annotations), None, None
+    for number, entry in enumerate(dialogue.chat_logs, 1):
+        if entry.text in _DEAL_MOVES:
+            kept, given = (_units(entry, share) for share in ("issue2youget", "issue2theyget"))
+            acts = [labelled(entry.text, kept.items())]
+            if entry.text == "Accept-Deal":
+                deal = offered
+            offered = kept if entry.id == "mturk_agent_1" else given
+        # Labels are matched by their text, as a few dialogues lack some.
+        elif found := next((label for label in labels if label[0].split() == entry.text.split()), None):
+            labels.remove(found)
+            acts = [labelled(label) for label in found[1].split(",") if label.strip()]
+        else:
+            acts = []
+            if not start.partial:
+                reading.findings.add("Chat entries that no label matches", f"{reading.place}, turn {number}")
+        turns.append(reading.turn(number, entry.id, acts, entry.text))
+    for text, _ in labels:
+        reading.findings.add("Labels that match no chat entry, left out", f"{reading.place}, {quoted(text)}")
+    return Transcript(start, turns, End(deal or None))
+
+
+def _units(entry: _CampsiteEntry, share: str) -> dict[str, str]:
+    units = msgspec.convert(entry.task_data.get(share, {}), dict[str, str | int])
+    return {item: str(count) for item, count in sorted((word(item), n) for item, n in units.items())}
+
+
+def _attributes(camper: _Camper, reading: Reading) -> dict[str, Attribute]:
+    attributes = dict(camper.demographics)
+    for name, value in camper.personality.items():
+        attributes |= value if isinstance(value, dict) else {name: value}
+    if isinstance(age := attributes.get("age"), int) and age not in ADULT_AGES:
+        reading.findings.add("Impossible ages, left out", f"{reading.place} (age {attributes.pop('age')})")
+    return attributes | camper.outcomes
+
+
+class _NegochatTurn(Struct):
+    role: str
+    input: str = ""
+    data: Any = ""
+    output: list[dict[str, bool | str | dict[str, Any]]] = []
+
+
+class _Negochat(Struct):
+    turns: list[_NegochatTurn]
+
+
+def _negochat(data: object, reading: Reading) -> Transcript:
+    turns = []
+    for number, turn in enumerate(msgspec.convert(data, _Negochat).turns, 1):
+        acts = [labelled(label, _payload(payload)) for act in turn.output for label, payload in act.items()]
+        text = turn.input or (turn.data if isinstance(turn.data, str) else "")
+        turns.append(reading.turn(number, turn.role, acts, text))
+    return Transcript(Start(""), turns)
+
+
+def _payload(payload: bool | str | dict[str, Any]) -> list[tuple[str, str]]:
+    """Nothing, an issue, or issues with values. A query wraps its issue in `Offer`."""
+    if isinstance(payload, dict):
+        return [
+            (str(value), "") if name == "Offer" else (name, str(value)) for name, value in payload.items()
+        ]
+    return [(payload, "")] if isinstance(payload, str) and payload != "Offer" else []
+
+
+class _Action(Struct):
+    act: str
+    slot: str = ""
+    values: list[str] = []
+    canonical_values: list[str] = []
+
+
+class _Frame(Struct):
+    actions: list[_Action] = []
+
+
+class _GuidedTurn(Struct):
+    speaker: str
+    frames: list[_Frame]
+    utterance: str = ""
+
+
+class _Guided(Struct):
+    turns: list[_GuidedTurn]
+    dialogue_id: str | int = ""
+    services: list[str] = []
+
+
+def _schema_guided(data: object, reading: Reading) -> Transcript:
+    dialogue, turns = msgspec.convert(data, _Guided), []
+    for number, turn in enumerate(dialogue.turns, 1):
+        acts = [
+            labelled(action.act, [(action.slot, "/".join(action.canonical_values or action.values))])
+            for frame in turn.frames
+            for action in frame.actions
+        ]
+        turns.append(reading.turn(number, turn.speaker, acts, turn.utterance))
+    user: dict[str, Attribute] = {"service": "+".join(dialogue.services)}
+    return Transcript(Start(str(dialogue.dialogue_id), {reading.mapping.role("USER"): user}), turns)
+
+
+class _Intent(Struct):
+    intent: str
+    slot: str = ""
+    value: Attribute = None
+
+
+class _UnifiedTurn(Struct):
+    speaker: str
+    utterance: str = ""
+    dialogue_acts: dict[str, list[_Intent]] = {}
+
+
+class _Unified(Struct):
+    turns: list[_UnifiedTurn]
+    dialogue_id: str | int = ""
+    data_split: str = ""
+    domains: list[str] = []
+
+
+def _convlab(data: object, reading: Reading) -> Transcript:
+    dialogue, turns = msgspec.convert(data, _Unified), []
+    for number, turn in enumerate(dialogue.turns, 1):
+        acts = [
+            labelled(act.intent, [(act.slot, "" if act.value is None else str(act.value))])
+            for found in turn.dialogue_acts.values()
+            for act in found
+        ]
+        turns.append(reading.turn(number, turn.speaker, acts, turn.utterance))
+    user: dict[str, Attribute] = {"domain": "+".join(dialogue.domains), "split": dialogue.data_split}
+    return Transcript(Start(str(dialogue.dialogue_id), {reading.mapping.role("user"): user}), turns)
+
+
+class Format(NamedTuple):
+    name: str
+    marks: frozenset[str]  # keys of a dialogue or of a turn that only this format has
+    read: Callable[[object, Reading], Transcript]
+
+
+FORMATS = (
+    Format("casino", frozenset({"chat_logs"}), _casino),
+    Format("schema-guided", frozenset({"frames"}), _schema_guided),
+    Format("convlab", frozenset({"dialogue_acts", "utt_idx"}), _convlab),
+    Format("negochat", frozenset({"output"}), _negochat),
+)
+
+
+def recognise(dialogues: list[Any]) -> Format | None:
+    for dialogue in dialogues:
+        if isinstance(dialogue, dict):
+            turns = dialogue["turns"] if isinstance(dialogue.get("turns"), list) else []
+            keys = ({"chat_logs"} & set(dialogue)).union(*(turn for turn in turns if isinstance(turn, dict)))
+            if found := next((known for known in FORMATS if known.marks & keys), None):
+                return found
+    return None
+
+
+def shipped_mapping(found: Format, dialogues: list[Any]) -> str | None:
+    """The mapping to the shipped scenario that these dialogues match, if any does."""
+    if found.name == "schema-guided":
+        services = [str(dialogue.get("services")) for dialogue in dialogues if isinstance(dialogue, dict)]
+        return "appointment" if all(names.startswith("['Services_") for names in services) else None
+    return {"casino": "campsite", "negochat": "job-offer"}.get(found.name)
