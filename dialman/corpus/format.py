@@ -25,6 +25,9 @@ class Seat(msgspec.Struct, omit_defaults=True):
     path: str = ""  # a policy's file, where it was named by one, so that the dialogue can be resumed
     hidden: bool = False  # the other side was not told who this is
 
+    def shown_name(self, *, ended: bool) -> str:
+        return "hidden" if self.hidden and not ended else self.name
+
 
 class Decision(msgspec.Struct, omit_defaults=True):
     """Why a policy made a move."""

@@ -90,8 +90,7 @@ def _summarised(lines: list[_Skimmed]) -> Summary:
         elif line.type == "dialogue":
             dialogues, turns, outcome, seats = dialogues + 1, 0, "unfinished", line.seats or {}
     players = ", ".join(
-        f"{role}: {'hidden' if seat.hidden and outcome == 'unfinished' else seat.name}"
-        for role, seat in seats.items()
+        f"{role}: {seat.shown_name(ended=outcome != 'unfinished')}" for role, seat in seats.items()
     )
     words = " ".join([scenario, players, outcome, *said]).lower()
     return Summary(one_line(scenario), one_line(players), dialogues, turns, one_line(outcome), words)

@@ -65,8 +65,8 @@ def open_session(
     )
 
 
-def resume(log: Log, *, progress: Report | None = None) -> Session:
-    """Go on with a log's last dialogue, in the same file unless that is torn or a seat has changed."""
+def resume(log: Log, *, to: StrPath | bool = True, progress: Report | None = None) -> Session:
+    """Go on with a log's last dialogue, in the same file unless `to`, a torn line or a new seat forbids."""
     scenario = _playable(log, -1)
     transcript = log.dialogues[-1]
     if transcript.end:
@@ -75,8 +75,8 @@ def resume(log: Log, *, progress: Report | None = None) -> Session:
         )
     seats = seats_of(scenario, transcript.start)
     players = [_returning(was, scenario, side, progress) for side, was in enumerate(seats)]
-    in_place = not log.notes and tuple(player.seat for player in players) == seats
-    writer = LogWriter(scenario, log.path if in_place else None, continued=in_place)
+    in_place = to is True and not log.notes and tuple(player.seat for player in players) == seats
+    writer = LogWriter(scenario, log.path, continued=True) if in_place else _writer(scenario, to)
     side = 0 if players[0].is_person else 1
     return _continued(log, -1, len(transcript.turns), players, side, writer, in_place=in_place)
 

@@ -17,6 +17,7 @@ from dialman.runtime.reading import read_turn, yes_or_no
 from dialman.runtime.replay import redo
 from dialman.runtime.reply import Reply
 from dialman.runtime.seats import LARGEST_SEED, Player, begin, world_of
+from dialman.text import quoted
 
 MOST_MOVES_IN_A_TURN = 64  # a player that never lets go has its turn released for it
 
@@ -117,8 +118,11 @@ class Session:
 
     def name(self, side: int) -> str:
         """Who is in a seat. A hidden partner is named only at the end."""
-        seat = self.players[side].seat
-        return "hidden" if seat.hidden and not self.done else seat.name
+        return self.players[side].seat.shown_name(ended=self.done)
+
+    def is_secret(self, side: int) -> bool:
+        """Whether a seat's mind must not be shown yet."""
+        return self.players[side].seat.hidden and not self.done
 
     def say(self, line: str) -> Reply:
         """Make the person's turn from typed acts or English, and get the answer."""
@@ -215,6 +219,8 @@ class Session:
             self._log.write(lines, worth_keeping=worth_keeping)
 
     def _read(self, line: str) -> tuple[Turn, Dialogue]:
+        if line.lstrip().startswith("/"):
+            raise InputError(f"There is no command {quoted(line)} here. Use /new, /undo or /quit.")
         if self.done:
             raise IllegalActError("The dialogue is over. Use /new for another, /undo to go back, or /quit.")
         if self.watching:

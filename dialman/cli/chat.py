@@ -1,0 +1,124 @@
+"""`dialman chat`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from dialman.cli.lines import has_terminal
+from dialman.cli.output import note, training_progress
+from dialman.errors import InputError
+
+if TYPE_CHECKING:
+    from dialman.runtime.partners import Report
+    from dialman.runtime.session import Session
+    from dialman.training.train import Progress
+
+
+@click.command()
+@click.argument("subject", metavar="[SCENARIO|POLICY]", required=False)
+@click.option("--role", metavar="ROLE", help="Your role. By default, the scenario's second.")
+@click.option("--partner", metavar="WHO", help="A policy, a simulated user's profile, hidden or human.")
+@click.option("--player", metavar="WHO", help="Who takes your seat. With no human seated, you watch.")
+@click.option("--character", metavar="NAME", help="Face the default policy of this character.")
+@click.option("--first", metavar="ROLE", help="Who opens. By default the seed decides.")
+@click.option("--priorities", metavar="ISSUE,...", help="Your issues, the most important first.")
+@click.option(
+    "--seed", type=click.IntRange(0, (1 << 63) - 1), metavar="N", help="Makes the dialogue repeatable."
+)
+@click.option("--log", metavar="FILE", help="A new file to log to, in place of your data folder.")
+@click.option("--no-log", is_flag=True, help="Keep no log.")
+@click.option("--resume", metavar="LOG", help="Go on with the unfinished dialogue in this log.")
+@click.option("--from", "from_turn", type=int, metavar="TURN", help="With --resume: play on from this turn.")
+@click.option("--plain", is_flag=True, help="A line interface. It is the default without a terminal.")
+@click.option("--jsonl", is_flag=True, help="One JSON object for each line read, for programs.")
+def chat(
+    log: str | None,
+    no_log: bool,
+    resume: str | None,
+    from_turn: int | None,
+    plain: bool,
+    jsonl: bool,
+    **options: Any,
+) -> None:
+    """Talk with a policy or a simulated user, or watch two of them.
+
+    SCENARIO and POLICY are a shipped name or a path; the default is temperature. Given a policy, you take
+    the other role. Where the other role has no policy yet, one is trained and cached.
+
+    \b
+    Examples:
+      dialman chat temperature
+      dialman chat campsite --priorities water,food,firewood --partner hidden
+      dialman chat temperature --player temperature-grocer --partner altruist
+      dialman chat --resume talk.jsonl --from 5
+    """
+    if plain and jsonl:
+        raise InputError("--plain and --jsonl are two interfaces. Give one of them.")
+    if log is not None and no_log:
+        raise InputError("--log and --no-log contradict each other. Give one of them.")
+    if from_turn is not None and resume is None:
+        raise InputError("--from is a turn in a log. Name the log with --resume.")
+    given = {name: value for name, value in options.items() if value is not None}
+    to = not no_log if log is None else log
+    with _progress_if_training() as progress:
+        if resume is None:
+            session = _opened(given, to, progress)
+        else:
+            session = _resumed(resume, from_turn, given, to, progress)
+    with session:
+        for message in session.notes:
+            note(message)
+        _interface(plain=plain, jsonl=jsonl)(session)
+    if session.log_path and not jsonl:
+        note(f"Logged to {session.log_path}")
+
+
+def _opened(options: dict[str, Any], to: str | bool, progress: "Report") -> "Session":
+    from dialman.runtime.opening import open_session
+
+    priorities = options.pop("priorities", "").casefold().replace(",", " ").split()
+    return open_session(**options, priorities=priorities, log=to, progress=progress)
+
+
+def _resumed(
+    path: str, from_turn: int | None, options: dict[str, Any], to: str | bool, progress: "Report"
+) -> "Session":
+    from dialman.runtime.opening import resume, take_over
+    from dialman.runtime.replay import open_log
+
+    for name in options.keys() - ({"role", "partner"} if from_turn is not None else set()):
+        option = "the scenario" if name == "subject" else f"--{name}"
+        raise InputError(f"With --resume, the log decides {option}. Leave it out.")
+    if from_turn is None:
+        return resume(open_log(path), to=to, progress=progress)
+    return take_over(open_log(path), -1, from_turn - 1, **options, to=to, progress=progress)
+
+
+def _interface(*, plain: bool, jsonl: bool) -> Callable[["Session"], object]:
+    if jsonl:
+        from dialman.cli.jsonl import run_jsonl
+
+        return run_jsonl
+    if plain or not has_terminal():
+        from dialman.cli.plain import run_plain
+
+        return run_plain
+    from dialman.tui.app import run_chat
+
+    return run_chat
+
+
+@contextmanager
+def _progress_if_training() -> Iterator["Report"]:
+    """A callback whose progress bar appears at its first call."""
+    with ExitStack() as stack:
+        bars: list[Report] = []
+
+        def report(now: "Progress") -> None:
+            if not bars:
+                bars.append(stack.enter_context(training_progress("Training a partner, for next time too")))
+            bars[0](now)
+
+        yield report

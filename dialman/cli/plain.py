@@ -1,0 +1,184 @@
+"""`chat --plain`: a line interface, for pipes, screen readers and simple terminals."""
+
+import shutil
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from dialman.cli.lines import has_terminal, input_lines, show
+from dialman.corpus.format import Decision, Turn
+from dialman.domains.interface import Facts
+from dialman.errors import InputError
+from dialman.runtime.completion import completer
+from dialman.runtime.log import LogError
+from dialman.runtime.session import Session
+from dialman.text import listed, one_line, quoted
+
+COMMANDS = {
+    "/help": "Show the acts and these commands.",
+    "/hint": "Show the best moves for your seat.",
+    "/review": "Judge each of your moves so far.",
+    "/mind": "Show what your partner thinks, and why it made its last move.",
+    "/briefing": "Show your briefing and points again.",
+    "/undo": "Take back your last line.",
+    "/new": "Start another dialogue.",
+    "/quit": "Leave. Every turn is in the log already.",
+}
+
+
+def run_plain(session: Session) -> None:
+    chat = _PlainChat(session)
+    chat.introduce()
+    if session.watching:
+        while not session.done:
+            session.step()
+            chat.catch_up()
+        return
+    for line in _prompted(session) if has_terminal() else input_lines():
+        if line.strip().casefold() == "/quit":
+            return
+        try:
+            chat.take(line)
+        except InputError as error:
+            if isinstance(error, LogError) and not has_terminal():
+                raise
+            show(f"Refused: {error}")
+
+
+def turn_words(turn: Turn) -> str:
+    return one_line(f"{turn.role}: {turn.said} [{'; '.join(turn.acts)}]")
+
+
+def facts_words(facts: Facts) -> str:
+    return one_line(" | ".join(f"{label}: {value}" for label, value in facts))
+
+
+def decision_lines(decision: Decision) -> list[str]:
+    """A policy's grounds for a move: what it saw, and its Q-values with the best first."""
+    known = {move: value for move, value in decision.values.items() if value is not None}
+    values = [f"{move} {known[move]:g}" for move in sorted(known, key=known.__getitem__, reverse=True)]
+    values += [f"{move} ?" for move in decision.values if move not in known]
+    how = (
+        "by its fallback rule, for lack of experience" if decision.fallback else f"{decision.visits:,} visits"
+    )
+    lines = [
+        f"Move: {decision.move} ({how})",
+        "State: " + ", ".join(f"{name}={value}" for name, value in decision.state.items()),
+        "Q-values: " + ", ".join(values),
+    ]
+    return list(map(one_line, lines))
+
+
+class _PlainChat:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._shown = 0  # turns
+
+    def introduce(self) -> None:
+        session, side = self._session, self._session.side
+        roles = session.scenario.roles
+        show(f"{session.scenario.title}: " + " and ".join(f"{roles[s]} ({session.name(s)})" for s in (0, 1)))
+        if not session.watching:
+            show(f"You are the {roles[side]}.\n")
+            self._briefing()
+            examples = listed(session.dialogue.examples()[:3])
+            show(f"\nType in your own words, or acts such as {examples}. For more: /help\n")
+        self._shown = 0
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Show the turns not yet shown, and where they leave the dialogue."""
+        session = self._session
+        for turn in session.turns[self._shown :]:
+            show(turn_words(turn))
+        self._shown = len(session.turns)
+        if session.done:
+            show(session.dialogue.ending())
+            show(f"  {facts_words(self._result())}")
+            if not session.watching:
+                show("Use /review, /new, /undo or /quit.")
+        elif session.held:
+            show(session.question())
+        elif not session.watching:
+            show(f"  {facts_words(session.dialogue.facts(session.side))}")
+
+    def take(self, line: str) -> None:
+        word = line.strip().casefold()
+        commands: dict[str, Callable[[], None]] = {
+            "/help": self._help,
+            "/hint": self._hint,
+            "/review": self._review,
+            "/mind": self._mind,
+            "/briefing": self._briefing,
+            "/undo": self._undo,
+            "/new": self._new,
+        }
+        if word in ("help", "?"):
+            self._help()
+        elif word in commands:
+            commands[word]()
+        elif word.startswith("/"):
+            raise InputError(f"There is no command {quoted(word)}. Use {listed(COMMANDS)}.")
+        elif word:
+            reply = self._session.say(line)
+            if len(self._session.turns) < self._shown:
+                show(reply.text)
+            self.catch_up()
+
+    def _result(self) -> Facts:
+        session = self._session
+        world, state = session.dialogue.world, session.dialogue.state
+        return [
+            (f"{role} ({session.name(side)})", f"reward {world.score(state, side):g}")
+            for side, role in enumerate(session.scenario.roles)
+        ]
+
+    def _briefing(self) -> None:
+        for line in self._session.dialogue.briefing(self._session.side).splitlines():
+            show(textwrap.fill(line, _width()))
+
+    def _help(self) -> None:
+        show("Type a turn in your own words, or as acts with ; between them.")
+        for rows in (self._session.scenario.act_help(), list(COMMANDS.items())):
+            column = max(len(example) for example, _ in rows)
+            show("\n".join(["", *(f"  {example:{column}}  {meaning}" for example, meaning in rows)]))
+
+    def _hint(self) -> None:
+        raise NotImplementedError
+
+    def _review(self) -> None:
+        raise NotImplementedError
+
+    def _mind(self) -> None:
+        session, other = self._session, 1 - self._session.side
+        if session.is_secret(other):
+            raise InputError("This partner's mind is hidden until the dialogue ends.")
+        role = session.scenario.roles[other]
+        last = next((turn for turn in reversed(session.turns) if turn.role == role), None)
+        lines = [f"{label}: {value}" for label, value in session.dialogue.mind(other)]
+        lines += [line for decision in (last.decisions if last else ()) for line in decision_lines(decision)]
+        show("\n  ".join([f"The {role} ({session.name(other)}):", *(lines or ["Nothing to show yet."])]))
+
+    def _undo(self) -> None:
+        self._session.undo()
+        show("Your last line is taken back.")
+        self._shown = max(len(self._session.turns) - 1, 0)
+        self.catch_up()
+
+    def _new(self) -> None:
+        self._session.new()
+        show("")
+        self.introduce()
+
+
+def _width() -> int:
+    return min(shutil.get_terminal_size().columns, 100)
+
+
+def _prompted(session: Session) -> Iterator[str]:
+    from prompt_toolkit import PromptSession
+
+    prompt: PromptSession[str] = PromptSession(completer=completer(lambda: session, list(COMMANDS)))
+    with suppress(EOFError, KeyboardInterrupt):
+        while True:
+            yield prompt.prompt(f"{one_line(session.scenario.roles[session.side])}> ")
