@@ -63,7 +63,7 @@ def compiled(loop: Callable[..., Any], world: World) -> Any:
             _register_rule(function)
         for name, member in vars(type(world)).items():
             if inspect.isfunction(member) and not name.startswith("_"):
-                _register_method(name)
+                _register_method(name, len(inspect.signature(member).parameters))
         return _dispatcher(loop, type(world).__module__)
 
 
@@ -73,10 +73,14 @@ def _register_rule(function: Callable[..., Any]) -> None:
 
 
 @cache
-def _register_method(name: str) -> None:
+def _register_method(name: str, arity: int) -> None:
+    """numba knows a method by its name alone, so worlds that share a name must share its arity."""
+
     def implementation(world: Any, *arguments: Any) -> Any:
         return getattr(world.instance_class, name, None)
 
+    parameters = [inspect.Parameter(f"p{i}", inspect.Parameter.POSITIONAL_OR_KEYWORD) for i in range(arity)]
+    implementation.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     overload_method(numba.types.BaseNamedTuple, name, strict=False, jit_options=_RULE_OPTIONS)(implementation)
 
 
