@@ -146,7 +146,9 @@ def test_limits(within, past, limit):
     [
         ("temperature", {"acts": None}, "acts = 50"),
         ("temperature", {"acts": 201}, "from 4 to 200"),
-        ("temperature", {"roles.grocer.points.temperature": [3, 2, 1]}, "the other the last"),
+        ("temperature", {"roles.grocer.points.temperature": [3, 2, 1]}, "the other's to fall"),
+        ("temperature", {"stances.a.supports": "own", "stances.b.supports": "own"}, "the limit is 4"),
+        ("temperature", {"stances.altruist.threshold": 20, "stances.individualist.threshold": 9}, "lower"),
         ("temperature", {"stances.altruist.supports": "theirs"}, '"own", "middle" or "other"'),
         ("shop", {"stances.mule.supports": "own"}, "exactly three options"),
         ("campsite", {"priorities": [5, 4]}, "2 numbers for 3 issues"),

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from dialman.domains.negotiation.rules import MOST_ISSUES
 from dialman.domains.negotiation.spec import Option, Role, Sentences, Spec
+from dialman.domains.negotiation.stance.records import MOST_PROFILES as MOST_STANCES
 from dialman.domains.negotiation.wording import ANY_OPTION, DEFAULTS, PLACEHOLDER, PLACEHOLDERS
 from dialman.domains.shape import Mistakes, shaped, within
 from dialman.text import harmless, listed, quoted
@@ -18,6 +19,7 @@ MOST_ROUNDS = 10_000
 MOST_ACTS = 100_000
 MOST_STANCE_ACTS = 200
 MOST_PROFILES = 20
+MOST_COUNTER_STATES = 200  # a policy tracks every stance's counter, so its table grows with their product
 MOST_POINTS = 1_000_000_000
 LONGEST_NAME = 60
 LONGEST_SENTENCE = 500
@@ -167,9 +169,12 @@ def _check_points(spec: Spec, role: Role, place: str, mistakes: Mistakes) -> Non
 
 
 def _check_partners(spec: Spec, mistakes: Mistakes) -> None:
-    for place, table in (("profiles", spec.profiles), ("stances", spec.stances)):
-        if len(table) > MOST_PROFILES:
-            mistakes.add(place, f"there are {len(table):,}, and the limit is {MOST_PROFILES}. Remove some.")
+    for place, table, most in (
+        ("profiles", spec.profiles, MOST_PROFILES),
+        ("stances", spec.stances, MOST_STANCES),
+    ):
+        if len(table) > most:
+            mistakes.add(place, f"there are {len(table):,}, and the limit is {most}. Remove some.")
         if "human" in map(name_of, table):
             mistakes.add(f"{place}.human", "this name seats a person. Choose another.")
     spec.profiles = _renamed(spec.profiles, "profiles", mistakes)
@@ -193,8 +198,11 @@ def _stances_need(spec: Spec) -> str | None:
     if spec.priorities or spec.profiles:
         return "a scenario without priorities or profiles"
     rows = [row for role in spec.roles.values() for row in role.points.values() if len(row) == 3]
-    if len(rows) == 2 and {row.index(max(row)) for row in rows} != {0, 2}:
-        return "one role to like the first option best, and the other the last"
+    if len(rows) == 2 and not (any(a < b < c for a, b, c in rows) and any(a > b > c for a, b, c in rows)):
+        return "one role's points to rise from option to option, and the other's to fall"
+    counters = (stance.threshold + 1 for stance in spec.stances.values() if stance.persuaded_to)
+    if math.prod(counters) > MOST_COUNTER_STATES:
+        return f"lower thresholds: the product of each plus one may be {MOST_COUNTER_STATES} at most"
     return None
 
 
