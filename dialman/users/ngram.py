@@ -10,7 +10,8 @@ from dialman.users.sequences import ActSequences, Integers
 
 ORDERS = {"bigram": 2, "trigram": 3, "4-gram": 4, "5-gram": 5}
 START, UNKNOWN = -1, -2  # in a history: the dialogue's start, and what lies before it or was not kept
-DISCOUNT = 0.6
+DISCOUNT, GROWTH = 0.7, 0.35
+STRENGTH = (0, 0, 0, 3, 8)  # by length of history: the made-up observations that follow the shorter one
 MOST_CELLS = 4_000_000  # of contexts × symbols; beyond it the rarest contexts back off
 
 
@@ -49,15 +50,17 @@ class _Level(NamedTuple):
 def fit_ngram(grams: Grams, symbols: int, order: int) -> ActAutomaton:
     """Interpolated back-off with power-law discounts, which generalise Kneser-Ney's.
 
-    A count c gives up DISCOUNT × c^DISCOUNT to the shorter history, and counts there as c^DISCOUNT.
+    A count c gives up DISCOUNT × c^GROWTH to the shorter history, and counts there as c^GROWTH.
     """
     levels = _levels(grams, symbols, order)
     odds = [np.full((1, symbols), 1 / symbols)]
-    for level, counts in zip(levels, _back_off_counts(grams, levels, symbols), strict=True):
-        given_up = DISCOUNT * counts**DISCOUNT
-        total = counts.sum(axis=1, keepdims=True)
-        spare = given_up.sum(axis=1, keepdims=True) + (total == 0)
-        odds.append((counts - given_up + spare * odds[-1][level.shorter]) / np.maximum(total, 1))
+    for level, counts, strength in zip(
+        levels, _back_off_counts(grams, levels, symbols), STRENGTH, strict=False
+    ):
+        given_up = DISCOUNT * counts**GROWTH
+        total = counts.sum(axis=1, keepdims=True) + strength
+        spare = given_up.sum(axis=1, keepdims=True) + strength + (total == 0)
+        odds.append((counts - given_up + spare * odds[-1][level.shorter]) / (total + (total == 0)))
     successor, start = _successors(levels, symbols)
     # A dialogue starts in context 0, so that context and the start's change places.
     swap = np.arange(len(successor))
@@ -93,7 +96,7 @@ def _back_off_counts(grams: Grams, levels: list[_Level], symbols: int) -> list[N
         table = np.zeros((len(level.shorter), symbols))
         np.add.at(table, (level.of_run[own], grams.runs[own, 0]), grams.counts[own])
         if tables:
-            np.add.at(table, levels[depth + 1].shorter, tables[0] ** DISCOUNT)
+            np.add.at(table, levels[depth + 1].shorter, tables[0] ** GROWTH)
         tables.insert(0, table)
     return tables
 
