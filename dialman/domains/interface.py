@@ -178,6 +178,14 @@ class Dialogue(ABC):
         """The whole deal, where the other side has just read it back and a plain yes would bind."""
         return None
 
+    def in_character(self, side: int) -> bool:
+        """Whether the simulated user of `side`, if it has one, could have made that side's acts so far."""
+        return True
+
+    def guesses(self, side: int, count: int, seed: int) -> list[Self]:
+        """Up to `count` twins, with what `side` cannot know drawn afresh to fit what it has heard."""
+        return [self]
+
     def stakes(self, side: int) -> Stakes | None:
         """Both sides' points, where the domain has packages. Screens show the other's only afterwards."""
         return None

@@ -104,7 +104,7 @@ def chart_text(chart: Chart, width: int, height: int) -> str:
 
 def number(value: float) -> str:
     """As many decimals as a reader wants, whether points run to 1 or to 1,000."""
-    decimals = 0 if abs(value) >= 100 else 1 if abs(value) >= 2 else 2
+    decimals = 0 if abs(value) >= 100 else 1 if abs(value) >= 1 else 2
     return f"{round(value, decimals) + 0.0:.12g}"
 
 

@@ -79,4 +79,5 @@ def _unbeaten(points: Points) -> NDArray[np.intp]:
     order = np.lexsort((-points[:, 1], -points[:, 0]))
     theirs = points[order, 1]
     record = np.concatenate([[True], theirs[1:] > np.maximum.accumulate(theirs)[:-1]])
-    return np.flip(order[record])
+    kept: NDArray[np.intp] = order[record][::-1]
+    return kept

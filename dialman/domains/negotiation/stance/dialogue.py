@@ -77,6 +77,10 @@ class StanceDialogue(NegotiationDialogue):
             f"Close the deal on {offer}." if kind == rules.ACCEPT else f"Turn down {offer}, and try for more."
         )
 
+    def in_character(self, side: int) -> bool:
+        profile = self.state.profile[side]
+        return profile == NOBODY or bool(self.state.candidates[side] >> profile & 1)
+
     def mind(self, side: int) -> Facts:
         game, play = self.world.game, self.state
         profile = play.profile[side]

@@ -1,0 +1,78 @@
+"""`dialman review`."""
+
+import shutil
+from pathlib import Path
+
+import click
+
+from dialman.cli.output import note, print_json
+from dialman.errors import InputError
+from dialman.files import writing
+
+_FORMATS = {".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html", ".txt": "text"}
+
+
+@click.command()
+@click.argument("log_path", metavar="[LOG]", required=False)
+@click.option("--role", metavar="ROLE", help="The seat to judge. By default, the one that a person had.")
+@click.option(
+    "--dialogue", type=click.IntRange(1), metavar="N", help="Only this dialogue of the log, from 1."
+)
+@click.option("-o", "--output", metavar="FILE", help="Write a .md, .html or .txt file.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def review(
+    log_path: str | None, role: str | None, dialogue: int | None, output: str | None, as_json: bool
+) -> None:
+    """Judge each move of a logged dialogue, and show what both sides could have had.
+
+    LOG defaults to the latest one.
+
+    \b
+    Examples:
+      dialman review
+      dialman review lesson.jsonl -o lesson.html
+    """
+    from msgspec.structs import replace
+
+    from dialman.review import coach, export
+    from dialman.review.case import Case
+    from dialman.review.report import whole_blocks
+    from dialman.review.text import blocks_text
+    from dialman.runtime.replay import open_log
+
+    kind = _FORMATS.get(Path(output).suffix.casefold()) if output is not None else "text"
+    if kind is None:
+        raise InputError(f"Cannot tell the format of {output}. End its name with .md, .html or .txt.")
+    if output and as_json:
+        raise InputError("--json prints its result, so it cannot go with -o. Give one of them.")
+    log = open_log(log_path)
+    if output and Path(output).exists() and Path(output).samefile(log.path):
+        raise InputError(f"{output} is the log itself, and is left as it is. Choose another name.")
+    for line in log.notes:
+        note(line)
+    count = len(log.dialogues)
+    if dialogue and dialogue > count > 0:
+        raise InputError(f"{log.path} has no dialogue {dialogue}. Choose one from 1 to {count}.")
+    spoken = [number for number, transcript in enumerate(log.dialogues) if transcript.turns]
+    cases = {
+        number: Case.from_log(log, number, role) for number in ([dialogue - 1] if dialogue else spoken or [0])
+    }
+    note("Playing out each move. The first time for a kind of scenario takes longer...")
+    reviews = [
+        replace(coach.review(case), title=f"{case.scenario.title}{f', dialogue {number + 1}' * (count > 1)}")
+        for number, case in cases.items()
+    ]
+    if as_json:
+        print_json(reviews)
+        return
+    if kind == "text":
+        width = 80 if output else min(shutil.get_terminal_size().columns, 110)
+        page = blocks_text([block for one in reviews for block in whole_blocks(one)], width, 18) + "\n"
+    else:
+        page = export.html(reviews) if kind == "html" else export.markdown(reviews)
+    if output is None:
+        click.echo(page, nl=False)
+        return
+    with writing(output) as file:
+        file.write(page.encode())
+    note(f"Wrote {output}")

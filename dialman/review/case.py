@@ -1,0 +1,63 @@
+"""A dialogue as one seat's coach is given it."""
+
+from typing import NamedTuple
+
+from dialman.corpus.format import Transcript
+from dialman.domains.interface import Dialogue, Scenario
+from dialman.errors import InputError
+from dialman.policy.table import Policy
+from dialman.review.debrief import Debrief, debrief
+from dialman.runtime.replay import Log, redo
+from dialman.runtime.seats import PolicyPlayer, begin, seats_of
+from dialman.runtime.session import Session
+
+
+class Case(NamedTuple):
+    """It does not change as the session goes on, so another thread or process can work on it."""
+
+    scenario: Scenario
+    transcript: Transcript
+    side: int  # the seat that is coached
+    partner: Policy | None = None  # the other seat's policy, where it is at hand
+
+    @classmethod
+    def of(cls, session: Session, side: int | None = None) -> "Case":
+        """By default, for the user's seat. With nobody seated, a hint wants `session.dialogue.speaker`."""
+        side = session.side if side is None else side
+        other = session.players[1 - side]
+        policy = other.policy if isinstance(other, PolicyPlayer) else None
+        return cls(session.scenario, session.transcript, side, policy)
+
+    @classmethod
+    def from_log(cls, log: Log, number: int, role: str | None = None) -> "Case":
+        """For `log.dialogues[number]`. By default, for the seat that a person had, or else a policy."""
+        if not (log.scenario and log.dialogues and log.has_state(number)):
+            raise InputError(f"{log.path} has no dialogue that can be judged. Give a log from dialman chat.")
+        log.steps(number)  # refuses a log that was altered
+        transcript = log.dialogues[number]
+        ranks = [
+            (seat.kind == "human", seat.kind != "simulated")
+            for seat in seats_of(log.scenario, transcript.start)
+        ]
+        return cls(
+            log.scenario, transcript, int(ranks[1] >= ranks[0]) if role is None else log.scenario.side(role)
+        )
+
+    @property
+    def role(self) -> str:
+        return self.scenario.roles[self.side]
+
+    def until(self, keep: int) -> "Case":
+        """As things stood after the first `keep` turns."""
+        return self._replace(transcript=Transcript(self.transcript.start, self.transcript.turns[:keep]))
+
+    def positions(self, opening: Dialogue | None = None) -> list[Dialogue]:
+        """The dialogue before each turn, and after the last."""
+        positions = [opening or begin(self.scenario, self.transcript.start)]
+        for turn in self.transcript.turns:
+            positions.append(redo(positions[-1], turn))
+        return positions
+
+    def debrief(self) -> Debrief | None:
+        """None until the dialogue has ended, and where there are no packages. It takes no play-outs."""
+        return debrief(self.positions(), self.side) if self.transcript.end else None

@@ -1,0 +1,206 @@
+"""Hints and reviews, from playing turns out against the partner that is seated."""
+
+import time
+from collections.abc import Sequence
+
+import msgspec
+
+from dialman.acts import Act
+from dialman.domains.interface import Dialogue
+from dialman.errors import IllegalActError
+from dialman.review.case import Case
+from dialman.review.lineup import Lineup, lineup
+from dialman.review.playouts import CompiledFutures, Futures, Scores
+from dialman.review.race import FEWEST_PLAY_OUTS, Estimate, race
+from dialman.review.results import COSTLY, MOST_TURNING_POINTS, Hint, Judgement, Option, Review, Step, Verdict
+from dialman.review.turns import Plan, make, policy_plans, simulated_plans
+from dialman.text import listed
+
+QUICK_SECONDS = 0.35
+QUICK_BATCHES = (2, 6, 12, 24, 48, 96, 144, 192, 288, 384)
+THOROUGH_BATCHES = (96, 384, 1536)
+MEASURING = range(1536, 3072)  # fresh luck, since the winner of a race has had more than its share
+OPTIONS_SHOWN = 3
+
+# Costs, as shares of what is at stake.
+NEGLIGIBLE, INACCURACY, MISTAKE, BLUNDER = 0.005, 0.04, 0.10, 0.20
+
+
+def quick_hint(case: Case) -> Hint:
+    """A hint within half a second, without numba. `background.hint` gives a thorough one."""
+    deadline = time.perf_counter() + QUICK_SECONDS
+    cast, plans = _hint_start(case, training=False)
+    scores = race(Futures(cast.pairings, -1, case.side), plans, QUICK_BATCHES, deadline)
+    if max(map(len, scores.values()), default=0) < FEWEST_PLAY_OUTS:
+        return _table_hint(case, cast, plans)
+    settled = not cast.provisional and not any(own.std() for own in scores.values())
+    return _played_hint(case, cast, scores, provisional=not settled)
+
+
+def thorough_hint(case: Case) -> Hint:
+    cast, plans = _hint_start(case, training=True)
+    scores = race(CompiledFutures(cast.pairings, -1, case.side), plans, THOROUGH_BATCHES)
+    return _played_hint(case, cast, scores, provisional=False)
+
+
+def _hint_start(case: Case, *, training: bool) -> tuple[Lineup, list[Plan]]:
+    cast = lineup(case, training=training)
+    now = cast.pairings[0].positions[-1]
+    if now.over:
+        raise IllegalActError("The dialogue is over, so there is no move to hint at. Ask for its review.")
+    if now.speaker != case.side:
+        raise IllegalActError(f"It is not the {case.role}'s turn. Ask again when it is.")
+    return cast, _plans(cast, -1, case.side)
+
+
+def _plans(cast: Lineup, place: int, side: int) -> list[Plan]:
+    positions, tables = cast.pairings[0]
+    if cast.stand_in.simulated:
+        return simulated_plans(positions[place])
+    return policy_plans(positions[place], tables[side])
+
+
+def _played_hint(case: Case, cast: Lineup, scores: dict[Plan, Scores], *, provisional: bool) -> Hint:
+    now = cast.pairings[0].positions[-1]
+    options = [_option(plan, Estimate.of(scores[plan])) for plan in _shortlist(now, list(scores))]
+    basis = _basis(cast, max(map(len, scores.values())))
+    if _unfamiliar(cast, now):
+        basis += " It has too little experience of this position, so its fallback rule takes over."
+    return Hint(case.role, cast.against, options, basis, provisional)
+
+
+def _table_hint(case: Case, cast: Lineup, plans: list[Plan]) -> Hint:
+    """Where play-outs in Python are too slow: what the stand-in's own Q-table says."""
+    now, policy = cast.pairings[0].positions[-1], cast.stand_in.policy
+    values: dict[Plan, float | None] = dict.fromkeys(plans)
+    basis = f"A first look: these are the moves of {cast.stand_in}, not yet tried against this partner."
+    if policy:
+        learned, so_far = policy.decide(now)[1].values, now.world.score(now.state, case.side)
+        for plan in plans:
+            value = learned.get(policy.sight.moves[plan.opening_move])
+            values[plan] = None if value is None else so_far + value
+        basis = (
+            f"A first look: these are the values that {cast.stand_in} learned against all its training "
+            "partners, not yet tried against this one."
+        )
+    ranked = [plans[0], *sorted(plans[1:], key=lambda plan: (values[plan] is None, -(values[plan] or 0)))]
+    options = [Option(plan.line, values[plan], None, plan.reason) for plan in _shortlist(now, ranked)]
+    return Hint(case.role, cast.against, options, basis, provisional=True)
+
+
+def _shortlist(now: Dialogue, ranked: Sequence[Plan]) -> list[Plan]:
+    """The best few that differ in substance, and any that closes the deal."""
+    distinct: dict[frozenset[Act], Plan] = {}
+    for plan in ranked:
+        distinct.setdefault(plan.substance, plan)
+    plans = list(distinct.values())
+    return plans[:OPTIONS_SHOWN] + [plan for plan in plans[OPTIONS_SHOWN:] if make(now, plan.acts).deal()][:1]
+
+
+def _option(plan: Plan, value: Estimate) -> Option:
+    return Option(plan.line, value.mean, value.margin, plan.reason)
+
+
+def _basis(cast: Lineup, count: int) -> str:
+    return (
+        f"Values are mean total rewards, with 95% intervals, over up to {count:,} play-outs against that "
+        f"partner, in which {cast.stand_in} plays on for you."
+    )
+
+
+def _unfamiliar(cast: Lineup, now: Dialogue) -> bool:
+    return bool(cast.stand_in.policy and cast.stand_in.policy.decide(now)[1].fallback)
+
+
+def review(case: Case) -> Review:
+    """This imports numba, so chat and replay call `background.review`."""
+    cast, side, turns = lineup(case, training=True), case.side, case.transcript.turns
+    positions, last = cast.pairings[0].positions, cast.pairings[0].positions[-1]
+    expected: list[float] = []
+    judged: dict[int, tuple[Estimate, Estimate, Option]] = {}
+    for place, now in enumerate(positions):
+        futures = CompiledFutures(cast.pairings, place, side)
+        if now.speaker == side and not now.over:
+            best = next(iter(race(futures, _plans(cast, place, side), THOROUGH_BATCHES)))
+            scores = futures.scores(best, MEASURING)
+            expected.append(float(scores.mean()))
+            if place < len(turns):
+                played = Plan(tuple(now.resolve(Act.parse(act)) for act in turns[place].acts))
+                own = futures.scores(played, MEASURING)
+                judged[place] = (
+                    Estimate.of(own),
+                    Estimate.of(scores - own),
+                    _option(best, Estimate.of(scores)),
+                )
+                expected[-1] = max(expected[-1], float(own.mean()))
+        elif place - 1 in judged:
+            expected.append(judged[place - 1][0].mean)
+        else:
+            expected.append(float(futures.scores(None, MEASURING).mean()))
+    stake = _at_stake(last, side, expected)
+    steps = [
+        Step(
+            turn=place,
+            role=turn.role,
+            line="; ".join(turn.acts),
+            text=turn.said,
+            expected=expected[place + 1],
+            swing=expected[place + 1] - expected[place],
+            judgement=judge(*judged[place], stake) if place in judged else None,
+        )
+        for place, turn in enumerate(turns)
+    ]
+    basis = _basis(cast, len(MEASURING))
+    if strange := [str(place + 1) for place in judged if _unfamiliar(cast, positions[place])]:
+        basis += (
+            f" It has too little experience of the position at turn {listed(strange, 'and')}, "
+            "so costs there rest on its fallback rule."
+        )
+    ended = case.transcript.end is not None
+    return Review(
+        title=case.scenario.title,
+        role=case.role,
+        against=cast.against,
+        basis=basis,
+        opening=expected[0],
+        steps=_with_turning_points(steps, stake),
+        ending=last.ending() if ended else "The dialogue is unfinished.",
+        score=float(last.world.score(last.state, side)) if ended else None,
+        debrief=case.debrief(),
+    )
+
+
+def _at_stake(dialogue: Dialogue, side: int, expected: list[float]) -> float:
+    """The gap between the player's best and worst package or, with no packages, the reward in prospect."""
+    stakes = dialogue.stakes(side)
+    rows = [[mine for mine, _ in options.values()] for options in stakes.points.values()] if stakes else []
+    return sum(max(row) - min(row) for row in rows) or abs(expected[0]) or 1.0
+
+
+def judge(value: Estimate, loss: Estimate, best: Option, stake: float) -> Judgement:
+    cost, margin = max(loss.mean, 0.0) / stake, loss.margin / stake
+    verdict: Verdict
+    if margin > INACCURACY / 2 and abs(loss.mean / stake - INACCURACY) < margin:
+        verdict = "unsure"
+    elif cost < INACCURACY:
+        verdict = "best" if cost <= max(margin, NEGLIGIBLE) else "good"
+    else:
+        verdict = "inaccuracy" if cost < MISTAKE else "mistake" if cost < BLUNDER else "blunder"
+    return Judgement(
+        value.mean, max(loss.mean, 0.0), loss.margin, verdict, best if verdict in COSTLY else None
+    )
+
+
+def _with_turning_points(steps: list[Step], stake: float) -> list[Step]:
+    """The few turns that moved the expected reward most, by a costly move or by what the partner did."""
+    notable = [
+        step
+        for step in steps
+        if (
+            step.judgement.verdict in COSTLY
+            if step.judgement
+            else abs(step.swing) >= 1.5 * INACCURACY * stake
+        )
+    ]
+    chosen = {step.turn for step in sorted(notable, key=lambda step: -abs(step.swing))[:MOST_TURNING_POINTS]}
+    return [msgspec.structs.replace(step, turning_point=step.turn in chosen) for step in steps]

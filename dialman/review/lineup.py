@@ -1,0 +1,130 @@
+"""Who plays a dialogue out for the coach: a stand-in for the player, and whoever the partner could be."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+import msgspec
+
+from dialman.corpus.format import Seat
+from dialman.domains.interface import Dialogue, Scenario
+from dialman.errors import InputError
+from dialman.policy.table import Policy, QTable
+from dialman.review.case import Case
+from dialman.runtime.partners import (
+    characters,
+    check_fit,
+    default_policy,
+    is_trainable,
+    named_policy,
+    ready_policy,
+)
+from dialman.runtime.seats import begin, seats_of, world_of
+from dialman.text import listed
+
+Tables = tuple[QTable, QTable]  # by side
+
+
+class Actor(NamedTuple):
+    """A simulated user, a policy or, with neither, the domain's fallback rule."""
+
+    seat: Seat
+    policy: Policy | None = None
+
+    @property
+    def simulated(self) -> bool:
+        return self.seat.kind == "simulated"
+
+    def table(self, scenario: Scenario, side: int) -> QTable:
+        if self.policy:
+            return self.policy.table
+        if self.simulated:
+            return QTable.empty(1, 1, 1)
+        sight = scenario.sight(side, scenario.settled(self.seat.settings))
+        return QTable.empty(sight.rows, len(sight.moves), 1)
+
+    def __str__(self) -> str:
+        if self.simulated:
+            return f"the simulated {self.seat.name}"
+        character = self.seat.settings.get("character")
+        who = f"the policy {self.seat.name}" if self.policy else "the scenario's fallback rule"
+        return f"{who} ({character})" if character else who
+
+
+class Pairing(NamedTuple):
+    """The logged acts, made again with one possible partner in the other seat."""
+
+    positions: list[Dialogue]
+    tables: Tables
+
+
+class Lineup(NamedTuple):
+    stand_in: Actor
+    pairings: list[Pairing]
+    against: str
+    provisional: bool  # a policy is missing, which training would supply
+
+
+def lineup(case: Case, *, training: bool) -> Lineup:
+    """With `training`, a scenario that has no default policy gets one, which takes seconds."""
+    scenario, side = case.scenario, case.side
+    stand_in = _default(scenario, side, None, training)
+    partners, against = _partners(case, training)
+    pairings = []
+    for partner in partners:
+        actors = (partner, stand_in) if side else (stand_in, partner)
+        seats = {role: actor.seat for role, actor in zip(scenario.roles, actors, strict=True)}
+        start = msgspec.structs.replace(case.transcript.start, seats=seats)
+        opening = begin(scenario, start, world_of(scenario, start, simulating=True))
+        tables = (actors[0].table(scenario, 0), actors[1].table(scenario, 1))
+        pairings.append(Pairing(case.positions(opening), tables))
+    missing = any(not (actor.simulated or actor.policy) for actor in (stand_in, *partners))
+    return Lineup(stand_in, pairings, against, missing)
+
+
+def _default(scenario: Scenario, side: int, character: str | None, training: bool) -> Actor:
+    if not is_trainable(scenario, side):
+        return Actor(Seat("simulated", scenario.profiles(side)[0]))
+    if policy := (default_policy if training else ready_policy)(scenario, side, character):
+        return _seated(policy)
+    return Actor(Seat("policy", "", settings={"character": character} if character else {}))
+
+
+def _seated(policy: Policy) -> Actor:
+    return Actor(Seat("policy", policy.name, settings=policy.settings), policy)
+
+
+def _partners(case: Case, training: bool) -> tuple[list[Actor], str]:
+    scenario, side = case.scenario, 1 - case.side
+    seat = seats_of(scenario, case.transcript.start)[side]
+    simulated = [Actor(Seat("simulated", profile)) for profile in scenario.profiles(side)]
+    if seat.hidden:
+        # The player was not told which, so is judged against all that it could have been.
+        policies = seat.kind == "policy"
+        choices = characters(scenario) if policies else scenario.profiles(side)
+        actors = [_default(scenario, side, one, training) for one in choices] if policies else simulated
+        revealed = f"; it was {seat.settings.get('character', seat.name)}" if case.transcript.end else ""
+        return actors or simulated, f"a hidden partner ({listed(choices)}{revealed})"
+    if seat.kind == "simulated":
+        return [Actor(seat)], str(Actor(seat))
+    if seat.kind == "policy":
+        if policy := case.partner or _found(seat, scenario, side):
+            return [_seated(policy)], str(_seated(policy))
+        other = _default(scenario, side, seat.settings.get("character"), training)
+        if other.policy and other.policy.fingerprint == seat.fingerprint:
+            return [other], str(other)
+        return [other], f"{other}, in place of the logged {seat.name}, which was not found unchanged"
+    who = "a person" if seat.kind == "human" else f"the function {seat.name}"
+    if simulated:
+        return simulated, f"{who}, played here by the simulated {listed(scenario.profiles(side))}"
+    other = _default(scenario, side, None, training)
+    return [other], f"{who}, played here by {other}"
+
+
+def _found(seat: Seat, scenario: Scenario, side: int) -> Policy | None:
+    """The very policy that a log names."""
+    with suppress(InputError):
+        player = named_policy(seat.path or seat.name)
+        if player and player.policy.fingerprint == seat.fingerprint and player.policy.side == side:
+            check_fit(player.policy, scenario)
+            return player.policy
+    return None
