@@ -1,0 +1,1 @@
+"""Negotiation over packages, where each side keeps its points to itself."""
