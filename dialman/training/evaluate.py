@@ -17,7 +17,7 @@ from dialman.users.source import UserSource
 
 TOTAL, OUTCOME, ACTIONS, INCOHERENT, AGREED, MOVES, FALLBACKS, LEAD = range(8)
 MEASURES = 8
-_TESTING = 1 << 62  # flips a bit of the seed, so that no test dialogue repeats a training one
+TESTING = 1 << 62  # flips a bit of the seed, so that no test dialogue repeats a training one
 
 
 class Score(msgspec.Struct, kw_only=True):
@@ -109,7 +109,7 @@ def compare(
             np.zeros((len(policies), MEASURES, min(block, dialogues - first))),
         )
         for policy, own, out in zip(policies, settings, measures, strict=True):
-            loop(compiled[own], state, policy.table, side, profile, seed ^ _TESTING, first, out)
+            loop(compiled[own], state, policy.table, side, profile, seed ^ TESTING, first, out)
         measures[:, LEAD] = measures[:, TOTAL] - measures[0, TOTAL]
         return np.stack([measures.sum(axis=2), np.einsum("pmd,pmd->pm", measures, measures)], axis=1)
 
@@ -120,7 +120,7 @@ def compare(
             axis=1
         )
     return [
-        _score(
+        summarised(
             policy.name, scenario.profiles(1 - side)[profile], dialogues, sums[row, column], paired=column > 0
         )
         for column, policy in enumerate(policies)
@@ -128,7 +128,9 @@ def compare(
     ]
 
 
-def _score(policy: str, against: str, dialogues: int, sums: NDArray[np.float64], *, paired: bool) -> Score:
+def summarised(
+    policy: str, against: str, dialogues: int, sums: NDArray[np.float64], *, paired: bool
+) -> Score:
     means, squares = sums / dialogues
     error = np.sqrt(np.maximum(squares - means**2, 0) / max(dialogues - 1, 1))
     mean, margin = means.tolist(), (NormalDist().inv_cdf(0.975) * error).tolist()

@@ -40,7 +40,7 @@ def train(
     from dialman.training import jit
 
     recipe = recipe or scenario.recipe(side, None)
-    _check(recipe, seed)
+    check_recipe(recipe, seed)
     users = users or UserSource(scenario.corpus(testing=False))
     rival = against if isinstance(against, Policy) else None
     profiles = [NOBODY] if isinstance(against, Policy) else profile_numbers(scenario, side, against)
@@ -128,7 +128,7 @@ def _learner(recipe: Recipe, side: int, seed: int) -> Learner:
     )
 
 
-def _check(recipe: Recipe, seed: int) -> None:
+def check_recipe(recipe: Recipe, seed: int) -> None:
     check_run(recipe.dialogues, seed)
     shares = {"exploration": recipe.exploration, "step": recipe.step}
     for name, values in {
