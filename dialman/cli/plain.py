@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from dialman.cli.lines import has_terminal, input_lines, show
+from dialman.cli.output import note
 from dialman.corpus.format import Decision, Turn
 from dialman.domains.interface import Facts
 from dialman.errors import InputError
@@ -24,6 +25,8 @@ COMMANDS = {
     "/new": "Start another dialogue.",
     "/quit": "Leave. Every turn is in the log already.",
 }
+_WAIT = "Playing out the moves. The first time takes longer..."
+_CHART_HEIGHT = 16
 
 
 def run_plain(session: Session) -> None:
@@ -144,10 +147,23 @@ class _PlainChat:
             show("\n".join(["", *(f"  {example:{column}}  {meaning}" for example, meaning in rows)]))
 
     def _hint(self) -> None:
-        raise NotImplementedError
+        from dialman.review import background, coach, text
+        from dialman.review.case import Case
+
+        case = Case.of(self._session)
+        hint = coach.quick_hint(case)
+        if hint.provisional:
+            note(_WAIT)
+            hint = background.hint(case).result()
+        show(text.hint_text(hint, _width()))
 
     def _review(self) -> None:
-        raise NotImplementedError
+        from dialman.review import background, report, text
+        from dialman.review.case import Case
+
+        note(_WAIT)
+        review = background.review(Case.of(self._session)).result()
+        show(text.blocks_text(report.whole_blocks(review), _width(), _CHART_HEIGHT))
 
     def _mind(self) -> None:
         session, other = self._session, 1 - self._session.side

@@ -13,8 +13,15 @@ from dialman.text import listed, nearest, one_line, quoted
 
 # Act syntax has no use for these, so they mark a line as English even where it starts with an act's name.
 _PROSE = re.compile(
-    r"\w[?!]|\w['’]\w|(?<![=\w-])(i|me|my|we|us|our|you|your|it|its|that|this|these|those|the|a|an|is|are|was|"
-    r"to|of|for|with|if|but|and|not|too|so|about|what|please|thanks|then|\w+ed)(?![=\w-])"
+    r"""
+    \w[?!] | \w['’]\w | (accept|reject)\ (offer|deal)
+    | (?<![=\w-]) (
+        i|me|my|we|us|our|you|your|it|its|that|this|these|those|the|a|an|is|are|was|to|of|for|with|if|but|and
+        |not|too|so|about|what|please|thanks|then|accepted|rejected|declined|denied
+        | \d+k | \d+\ [a-z]+  # 90k, 9 hours
+    ) (?![=\w-])
+    """,
+    re.VERBOSE,
 )
 # Ordinary words that are spelt nearly as an act is.
 _LOOKALIKES = re.compile(r"great|green|agree|after|other|later|offe?r?ing|\w+(ed|ings?|able)")
@@ -98,7 +105,7 @@ def _english_acts(dialogue: Dialogue, line: str, after: Sequence[str]) -> list[A
     reading = understand(line, lexicon, [Act.parse(act) for act in after])
     if not reading.acts:
         raise UnclearError(f"{reading.question or 'What do you mean?'} {_advice(dialogue)}")
-    return [dialogue.resolve(act) for act in reading.acts[:MOST_ACTS_IN_A_TURN]]
+    return [dialogue.resolve(act) for act in reading.acts]
 
 
 def _make_typed(floor: Floor, acts: list[Act]) -> None:

@@ -159,9 +159,9 @@ class Session:
         self.done = self._confirmed = False
         return self.reply
 
-    def new(self) -> Reply:
-        """Start another dialogue in the same log, with the next seed."""
-        self._begin((self._seed + 1) & LARGEST_SEED)
+    def new(self, seed: int | None = None) -> Reply:
+        """Start another dialogue in the same log, by default with the next seed."""
+        self._begin((self._seed + 1) & LARGEST_SEED if seed is None else seed)
         return self.reply
 
     def close(self) -> None:
