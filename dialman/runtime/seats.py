@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import msgspec
 
 from dialman.corpus.format import Decision, Seat, Start
-from dialman.domains.interface import Dialogue, Scenario, Settings, Setup
+from dialman.domains.interface import Dialogue, Scenario, Settings, Setup, Sight
 from dialman.domains.kernel import NOBODY, State, World, below, seeded
 from dialman.errors import InputError
 from dialman.policy.table import Policy
@@ -49,20 +49,33 @@ class PolicyPlayer(Player):
         _make_move(floor, *self.policy.decide(floor.dialogue))
 
 
+def function_name(choose: Chooser) -> str:
+    return getattr(choose, "__name__", "function")
+
+
+def _allowed(sight: Sight, mask: int) -> list[str]:
+    return [name for move, name in enumerate(sight.moves) if mask >> move & 1]
+
+
+def chosen_move(choose: Chooser, sight: Sight, row: int, mask: int) -> int:
+    allowed = _allowed(sight, mask)
+    chosen = choose(sight.describe(row), allowed[:])
+    if chosen not in allowed:
+        raise InputError(f"{function_name(choose)} chose {quoted(str(chosen))}. Return {listed(allowed)}.")
+    return sight.moves.index(chosen)
+
+
 class FunctionPlayer(Player):
     def __init__(self, choose: Chooser, scenario: Scenario, side: int) -> None:
         settings = scenario.settled({})
-        super().__init__(Seat("function", getattr(choose, "__name__", "function"), settings=settings))
+        super().__init__(Seat("function", function_name(choose), settings=settings))
         self._choose, self._sight = choose, scenario.sight(side, settings)
 
     def speak(self, floor: Floor, seed: int) -> None:
-        world, state, moves = floor.dialogue.world, floor.dialogue.state, self._sight.moves
-        seen, mask = self._sight.describe(world.observe(state)), world.allowed(state)
-        allowed = [name for move, name in enumerate(moves) if mask >> move & 1]
-        chosen = self._choose(dict(seen), allowed[:])
-        if chosen not in allowed:
-            raise InputError(f"{self.seat.name} chose {quoted(str(chosen))}. Return {listed(allowed)}.")
-        _make_move(floor, moves.index(chosen), Decision(chosen, 1, seen, dict.fromkeys(allowed), 0))
+        world, state, sight = floor.dialogue.world, floor.dialogue.state, self._sight
+        row, mask = world.observe(state), world.allowed(state)
+        move, values = chosen_move(self._choose, sight, row, mask), dict.fromkeys(_allowed(sight, mask))
+        _make_move(floor, move, Decision(sight.moves[move], 1, sight.describe(row), values, 0))
 
 
 class SimulatedPlayer(Player):
