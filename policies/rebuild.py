@@ -19,7 +19,6 @@ for scenario in map(load_scenario, sys.argv[1:] or scenario_names()):
             continue  # a role that only people and simulated users take
         recipes = {f"{scenario.name}-{role}": default}
         for character in characters:
-            settings = {**default.settings, "character": character}
             recipes[f"{scenario.name}-{role}-{character}"] = msgspec.structs.replace(
                 default, settings=settings
             )

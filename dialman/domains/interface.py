@@ -42,6 +42,11 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     )
     settings: dict[str, str] = {}
 
+    def changed(self, settings: Settings | None = None, **fields: Any) -> "Recipe":
+        """The recipe with these settings added, and the fields that are not None replaced."""
+        given = {name: value for name, value in fields.items() if value is not None}
+        return msgspec.structs.replace(self, settings={**self.settings, **(settings or {})}, **given)
+
 
 class Feature(NamedTuple):
     name: str
@@ -181,10 +186,6 @@ class Dialogue(ABC):
     def in_character(self, side: int) -> bool:
         """Whether the simulated user of `side`, if it has one, could have made that side's acts so far."""
         return True
-
-    def guesses(self, side: int, count: int, seed: int) -> list[Self]:
-        """Up to `count` twins, with what `side` cannot know drawn afresh to fit what it has heard."""
-        return [self]
 
     def stakes(self, side: int) -> Stakes | None:
         """Both sides' points, where the domain has packages. Screens show the other's only afterwards."""

@@ -61,7 +61,9 @@ def _belief_after(graph: Graph, start: int, chance: float) -> int:
     for place in range(start, used.outcomes):
         outcome = outcomes[place]
         if outcome.heard == heard:
-            signature += _mixed(_mixed(np.uint64(outcome.key)) + np.uint64(outcome.chance / chance * 1e9 + 0.5))
+            signature += _mixed(
+                _mixed(np.uint64(outcome.key)) + np.uint64(outcome.chance / chance * 1e9 + 0.5)
+            )
     slot = np.int64(signature >> np.uint64(1)) & (len(graph.slots) - 1)
     while graph.slots[slot] and graph.beliefs[graph.slots[slot] - 1].signature != signature:
         slot = (slot + 1) & (len(graph.slots) - 1)
@@ -114,7 +116,9 @@ def _keep_outcome(graph: Graph, key: int, chance: float) -> None:
     used.outcomes += not used.full
 
 
-def expand(world: ExactWorld, graph: Graph, side: int, era: int, clock: int, revisit: bool, most: int) -> None:
+def expand(
+    world: ExactWorld, graph: Graph, side: int, era: int, clock: int, revisit: bool, most: int
+) -> None:
     """Link the outcomes that are waiting, then expand up to `most` of the visits that are."""
     used, last = graph.used, graph.used.expanded + most
     _add_edges(graph, era, revisit)

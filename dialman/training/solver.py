@@ -41,7 +41,10 @@ class Solution(NamedTuple):
         """From the last tick to the first: its era, each branch's value and each belief's."""
         worth = np.zeros(len(self.start))
         for era in reversed(self.eras):
-            rewards, places = np.ascontiguousarray(era.branches["reward"]), era.visits["belief"].astype(np.intp)
+            rewards, places = (
+                np.ascontiguousarray(era.branches["reward"]),
+                era.visits["belief"].astype(np.intp),
+            )
             for _ in era.ticks:
                 branch_worth = rewards + era.successors @ worth
                 worth = np.zeros(len(self.start))
@@ -79,7 +82,11 @@ def solve(world: Any, side: int, profiles: Sequence[int]) -> Solution | None:
     openings = [opening for profile in profiles for opening in world.openings(side, profile)]
     for place, (chance, state) in enumerate(openings):
         graph.trials[place] = jit.as_record(state)
-        graph.outcomes[place] = (chance / len(profiles), world.key(state, side), state.heard * 2 + state.speaker)
+        graph.outcomes[place] = (
+            chance / len(profiles),
+            world.key(state, side),
+            state.heard * 2 + state.speaker,
+        )
         start_reward += chance / len(profiles) * world.reward(state, side)
     used["outcomes"] = len(openings)
     expand(compiled, graph, side, 0, 0, False, 0)
@@ -157,12 +164,16 @@ def fill_table(table: QTable, world: World, side: int, profiles: Sequence[int]) 
             share = np.where(branch_worth >= best - 1e-3, 1.0, STRAYING)
             meeting = era.successors.T @ (met * share / np.add.reduceat(share, era.first_branch)[owner])
         kept = (era.branches["move"] != beliefs.WAIT) & (weight > 0)
-        cells.append((era.visits["row"][owner].astype(np.intp) * table.values.shape[1] + era.branches["move"])[kept])
+        cells.append(
+            (era.visits["row"][owner].astype(np.intp) * table.values.shape[1] + era.branches["move"])[kept]
+        )
         weights.append(weight[kept])
         worth_sums.append(worth_sum[kept])
         loss_sums.append(loss_sum[kept])
     cell, inverse = np.unique(np.concatenate(cells), return_inverse=True)
-    weight, worth, loss = (np.bincount(inverse, np.concatenate(sums)) for sums in (weights, worth_sums, loss_sums))
+    weight, worth, loss = (
+        np.bincount(inverse, np.concatenate(sums)) for sums in (weights, worth_sums, loss_sums)
+    )
     # A row's moves are not all allowed in the same beliefs, so each is its row's worth less its own mean loss.
     _, row = np.unique(cell // table.values.shape[1], return_inverse=True)
     table.values.flat[cell] = (np.bincount(row, worth) / np.bincount(row, weight))[row] - loss / weight

@@ -67,5 +67,6 @@ def rich_row(game: Game, play: Play) -> int:
         row = row * (threshold + 1) + min(arguments_needed(game, play, 1 - side, profile), threshold)
     offer = 0 if play.offer_by == NOBODY else play.offer + OPTIONS * (play.offer_by != side)
     this_turn = 4 if play.turn_offered else min(play.turn_acts, 1) + min(play.turn_arguments, 2)
+    this_turn *= game.mannered[side]  # it matters only to the mask
     row = ((row * 7 + offer) * 5 + this_turn) * 5 + play.streak[side] + LONGEST_STREAK
     return row * 2 + (play.clock >= game.late)

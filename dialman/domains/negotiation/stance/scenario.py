@@ -22,14 +22,15 @@ _MOVES = [
     for kind in range(PAPER_KINDS)
     for about in (range(1, OPTIONS + 1) if kind in (ARGUE, OFFER) else [0])
 ]
-DEFAULT = Recipe(dialogues=3_000_000, exploration=(0.3, 0.05), step=(0.01, 0.0003), trace_decay=0.6)
+DEFAULT = Recipe(dialogues=1_000_000, exploration=(0.3, 0.05), step=(0.01, 0.0003), trace_decay=0.6)
+# The paper gives no step size, λ or discount. These did best of 36 settings: see docs/results.md.
 PAPER = Recipe(
     learner="sarsa",
     dialogues=20_000,
     exploration=(0.2, 0.2),
-    step=(0.05, 0.05),
+    step=(0.03, 0.03),
     averaging=False,
-    trace_decay=0.9,
+    trace_decay=0.6,
     discount=1.0,
     experience=0,
     settings={"state": "paper", "manners": "off"},

@@ -58,7 +58,7 @@ class StanceWorld(NamedTuple):
         play.supported[side] = about - 1 if about else play.supported[side]
         if kind == ARGUE:
             norms.hear_argument(game, play, 1 - side, about - 1)
-        if game.mannered[side] or not game.paper_state[side]:
+        if game.mannered[side]:
             if kind == RELEASE:
                 streak = (
                     max(play.streak[side], 0) + 1 if play.turn_arguments else min(play.streak[side], 0) - 1
@@ -130,7 +130,7 @@ class StanceWorld(NamedTuple):
             # Arguing against oneself never pays, so counters below zero need not be told apart.
             needed = features.arguments_needed(game, play, partner, profile)
             key = key * (game.threshold[profile] + 2) + min(needed, game.threshold[profile] + 1)
-        if game.mannered[side] or not game.paper_state[side]:
+        if game.mannered[side]:
             own_turn = (min(play.turn_arguments, 2) * 2 + play.turn_offered) * 8 + play.turn_rejected
             key = (key * 48 + own_turn * (play.speaker == side)) * 5 + play.streak[side] + LONGEST_STREAK
         if game.paper_state[side]:
