@@ -3,8 +3,6 @@
 import sys
 from pathlib import Path
 
-import msgspec
-
 from dialman import InputError
 from dialman.policy.file import save_policy
 from dialman.scenarios import load_scenario, scenario_names
@@ -19,9 +17,7 @@ for scenario in map(load_scenario, sys.argv[1:] or scenario_names()):
             continue  # a role that only people and simulated users take
         recipes = {f"{scenario.name}-{role}": default}
         for character in characters:
-            recipes[f"{scenario.name}-{role}-{character}"] = msgspec.structs.replace(
-                default, settings=settings
-            )
+            recipes[f"{scenario.name}-{role}-{character}"] = default.changed({"character": character})
         for name, recipe in recipes.items():
             save_policy(train(scenario, side, recipe=recipe), Path(__file__).with_name(f"{name}.msgpack"))
             print(name)

@@ -5,6 +5,8 @@ the checksum covers exactly what is read. Only the rows that training visited ar
 """
 
 import hashlib
+import tempfile
+from pathlib import Path
 from typing import Any
 
 import msgpack
@@ -12,7 +14,7 @@ import msgspec
 import numpy as np
 
 from dialman.errors import InputError
-from dialman.files import MEGABYTE, StrPath, locate, read_bytes, shipped_names, writing
+from dialman.files import MEGABYTE, StrPath, explained, locate, read_bytes, shipped_names, writing
 from dialman.policy.table import Policy, QTable, Training
 from dialman.scenarios import scenario_from
 from dialman.text import one_line
@@ -58,6 +60,19 @@ def pack(policy: Policy) -> tuple[bytes, str]:
     checksum = hashlib.sha256(packed).hexdigest()
     envelope = {"format": FORMAT, "version": VERSION, "checksum": checksum, "content": packed}
     return msgpack.packb(envelope), checksum[:FINGERPRINT_LENGTH]
+
+
+def check_output(path: Path) -> None:
+    """Refuse, before any training, a path that cannot be written or holds something other than a policy."""
+    with explained(path, "write"):
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Name a file in it, such as {path / 'mine.msgpack'}.")
+        if not path.exists():
+            tempfile.TemporaryFile(dir=path.parent).close()
+        elif path.is_file() and path.suffix != ".msgpack":
+            with path.open("rb") as file:
+                if not _OPENING.startswith(file.read(len(_OPENING))):
+                    raise InputError(f"{path} is not a policy, and is left as it is. Choose another name.")
 
 
 def save_policy(policy: Policy, path: StrPath, *, replace: bool = True) -> None:

@@ -87,6 +87,7 @@ def compare(
     dialogues: int = 2000,
     seed: int = 0,
     threads: int | None = None,
+    ceilings: bool = False,
 ) -> list[Score]:
     """Scores by policy, then by profile, for policies of one scenario and role."""
     from dialman.training import jit
