@@ -1,0 +1,237 @@
+"""What the command line does, for programs. Every name here is also an attribute of `dialman`.
+
+Bad input raises `InputError`. Nothing is printed, and no file is written unless one is named.
+"""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from dialman.corpus.format import Transcript
+from dialman.domains.interface import Scenario
+from dialman.errors import InputError
+from dialman.files import StrPath
+from dialman.policy.file import load_policy, policy_names, save_policy
+from dialman.policy.table import Policy
+from dialman.review import coach
+from dialman.review.case import Case
+from dialman.review.results import Hint, Review
+from dialman.runtime.conversation import Conversation
+from dialman.runtime.opening import open_session
+from dialman.runtime.partners import Who, check_fit, seat
+from dialman.runtime.replay import Log, open_log
+from dialman.runtime.reply import Reply
+from dialman.runtime.seats import Chooser, chosen_move, function_name
+from dialman.scenarios import load_scenario, scenario_names
+from dialman.training import train as trainer
+from dialman.training.evaluate import Score, compare
+from dialman.training.functions import compare_uncompiled
+from dialman.training.train import Progress
+from dialman.training.variation import varied
+from dialman.users.source import UserSource
+
+__all__ = [
+    "Chooser",
+    "Conversation",
+    "Hint",
+    "InputError",
+    "Log",
+    "Policy",
+    "Progress",
+    "Reply",
+    "Review",
+    "Scenario",
+    "Score",
+    "Transcript",
+    "UserSource",
+    "ceiling",
+    "evaluate",
+    "hint",
+    "load_policy",
+    "load_scenario",
+    "open_log",
+    "policy_names",
+    "review_dialogue",
+    "save_policy",
+    "scenario_names",
+    "sweep",
+    "train",
+    "watch",
+]
+
+Profiles = str | Sequence[str]
+"""Simulated users by name, as a list or with commas between them. None named means all."""
+
+
+def train(
+    scenario: StrPath | Scenario,
+    role: str,
+    *,
+    against: Profiles | Policy = (),
+    preset: str | None = None,
+    settings: Mapping[str, object] | None = None,
+    corpus: StrPath | UserSource | None = None,
+    dialogues: int | None = None,
+    seed: int = 0,
+    progress: Callable[[Progress], None] | None = None,
+    stop: Callable[[], bool] | None = None,
+) -> Policy:
+    """Train `role`. `settings` changes the recipe by name, as in `{"exploration": 0.1}`.
+
+    Once `stop` returns true, this returns what has been learned so far.
+    """
+    scenario = _scenario(scenario)
+    side = scenario.side(role)
+    if isinstance(against, Policy):
+        seat(against, scenario, 1 - side)  # refuses one for another role or scenario
+    changes = {**(settings or {}), **({} if dialogues is None else {"dialogues": dialogues})}
+    return trainer.train(
+        scenario,
+        side,
+        recipe=varied(scenario, side, preset, changes),
+        against=against if isinstance(against, Policy) else _names(against),
+        users=_users(corpus, scenario, testing=False),
+        seed=seed,
+        progress=progress,
+        stop=stop,
+    )
+
+
+def evaluate(
+    *policies: StrPath | Policy | Chooser,
+    against: Profiles = (),
+    corpus: StrPath | UserSource | None = None,
+    dialogues: int = 2000,
+    seed: int = 0,
+    scenario: StrPath | Scenario | None = None,
+    role: str | None = None,
+) -> list[Score]:
+    """Score policies and functions of one role on the same random draws: by policy, then by profile.
+
+    A function plays the scenario and role of the Q-tables beside it. With none, give `scenario` and `role`.
+    """
+    players = [who if isinstance(who, Policy) or callable(who) else load_policy(who) for who in policies]
+    tables = [player for player in players if isinstance(player, Policy)]
+    if not players or not (tables or (scenario and role)):
+        raise InputError("Give a policy to evaluate, or a function together with scenario= and role=.")
+    scenario = _scenario(scenario or tables[0].scenario)
+    side = scenario.side(role or tables[0].role)
+    for table in tables:
+        check_fit(table, scenario)
+        if table.side != side:
+            raise InputError(f"{table.name} is not a {scenario.roles[side]}. Evaluate each role on its own.")
+    users = _users(corpus, scenario, testing=True)
+    if len(tables) == len(players):
+        here = [replace(table, scenario=scenario) for table in tables]
+        return compare(here, _names(against), users=users, dialogues=dialogues, seed=seed)
+    named = [
+        (who.name, who) if isinstance(who, Policy) else (function_name(who), partial(chosen_move, who))
+        for who in players
+    ]
+    return compare_uncompiled(scenario, side, named, _names(against), users, dialogues, seed)
+
+
+def ceiling(
+    scenario: StrPath | Scenario,
+    role: str,
+    *,
+    against: Profiles = (),
+    corpus: StrPath | UserSource | None = None,
+) -> float | None:
+    """The best mean total reward of any policy that is told only that it faces one of `against`.
+
+    None where the scenario is too large to solve.
+    """
+    from dialman.training import solver
+
+    scenario = _scenario(scenario)
+    users = _users(corpus, scenario, testing=True)
+    return solver.ceiling(scenario, scenario.side(role), {}, _names(against), users)
+
+
+def sweep(
+    scenario: StrPath | Scenario,
+    role: str | Sequence[str],
+    output: StrPath,
+    *,
+    seeds: Sequence[int] = (0,),
+    against: Sequence[Profiles] = ((),),
+    settings: Mapping[str, Sequence[object]] | None = None,
+    preset: str | None = None,
+    corpus: StrPath | None = None,
+    test_corpus: StrPath | None = None,
+    test_dialogues: int = 2000,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> list[dict[str, str]]:
+    """Train and evaluate over a grid, doing only the runs that the CSV file `output` lacks."""
+    from dialman.studies import sweep as study
+
+    grid = study.Grid(
+        _scenario(scenario),
+        _names(role),
+        seeds,
+        [_names(group) for group in ([against] if isinstance(against, str) else against)],
+        settings or {},
+        preset,
+        os.fspath(corpus) if corpus else None,
+        os.fspath(test_corpus) if test_corpus else None,
+        test_dialogues,
+    )
+    return study.sweep(grid, output, jobs=jobs, scheduler=scheduler)
+
+
+def watch(
+    scenario: StrPath | Scenario,
+    player: Who,
+    partner: Who | None = None,
+    *,
+    role: str | None = None,
+    first: str | None = None,
+    seed: int | None = None,
+    log: StrPath | None = None,
+) -> Transcript:
+    """A whole dialogue between two policies, simulated users or functions. `player` takes `role`."""
+    with open_session(
+        scenario, role=role, player=player, partner=partner, first=first, seed=seed, log=log or False
+    ) as session:
+        if not session.watching:
+            raise InputError("Nobody can type here. To seat a person, use Conversation.")
+        while not session.done:
+            session.step()
+        return session.transcript
+
+
+def hint(conversation: Conversation) -> Hint:
+    """Your best turns now, with their values and reasons."""
+    return coach.thorough_hint(Case.of(conversation.session))
+
+
+def review_dialogue(
+    source: Conversation | Log | StrPath, *, number: int = -1, role: str | None = None
+) -> Review:
+    """Judge each move of a conversation, or of the dialogue at place `number` in a log."""
+    if isinstance(source, Conversation):
+        session = source.session
+        return coach.review(Case.of(session, None if role is None else session.scenario.side(role)))
+    log = source if isinstance(source, Log) else open_log(source)
+    if not -len(log.dialogues) <= number < len(log.dialogues):
+        raise InputError(
+            f"{log.path} has {len(log.dialogues)} dialogues, so there is none at place {number}."
+        )
+    return coach.review(Case.from_log(log, number, role))
+
+
+def _scenario(scenario: StrPath | Scenario) -> Scenario:
+    return scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
+
+
+def _names(names: Profiles) -> list[str]:
+    return names.split(",") if isinstance(names, str) else list(names)
+
+
+def _users(corpus: StrPath | UserSource | None, scenario: Scenario, *, testing: bool) -> UserSource:
+    if isinstance(corpus, UserSource):
+        return corpus
+    return UserSource(os.fspath(corpus or scenario.corpus(testing=testing)))
