@@ -42,23 +42,36 @@ class Import:
         self.dialogues: list[Transcript] = []
         self.findings = Findings()
         self.readings: dict[str, None] = {}  # how files were read, such as "casino, mapped by campsite"
-        self.inputs: list[Path] = []
         self._mappings: dict[str | None, Mapping] = {}
         self._ids: set[str] = set()
 
     def header(self, origin: Path) -> Header:
         return Header(VERSION, about={"origin": origin.resolve().name, "read as": "; ".join(self.readings)})
 
-    def read(self, path: Path, skip: Path | None = None) -> None:
-        """Add the dialogues of a file, or of every file under a folder but `skip`."""
+    def read(self, path: Path, output: Path | None = None) -> None:
+        """Add the dialogues of a file, or of every file under a folder. `output` must not be an input."""
         self._mapping(None)
+        if output and output.is_file():
+            self._protect_inputs(path, output)
         if path.is_dir():
-            self._read_folder(path, skip)
+            self._read_folder(path, output)
         else:
             self._read_file(path, path.name)
         if not any(dialogue.turns for dialogue in self.dialogues):
             why = next(iter(self.findings.lines()), f"It should hold {KNOWN}.")
             raise InputError(f"{path} has no dialogues to import. {why}")
+
+    def _protect_inputs(self, path: Path, output: Path) -> None:
+        """Within the folder, only the result of an earlier import of it may be replaced."""
+        named = [path, Path(self.mapping or path)]
+        is_input = any(one.exists() and output.samefile(one) for one in named)
+        if not is_input and output.resolve().is_relative_to(path.resolve()):
+            try:
+                is_input = stream_corpus(output, [])[0].about.get("origin") != path.resolve().name
+            except InputError:
+                is_input = True
+        if is_input:
+            raise InputError(f"{output} is an input, and is left as it is. Choose another name for -o.")
 
     def _read_folder(self, folder: Path, skip: Path | None) -> None:
         for path in sorted(folder.rglob("*"), key=_natural_order):
@@ -82,7 +95,6 @@ class Import:
             dialogues = list(self._recognised(path, name))
         except NotTextError as error:
             raise InputError(f"{error} Or name its encoding, as in --encoding cp1252 or utf-16.") from None
-        self.inputs.append(path)
         for dialogue in dialogues:
             own = dialogue.start.id or path.stem
             unique = own if own not in self._ids else f"{name}:{own}"

@@ -126,7 +126,12 @@ def _workbook(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
             _check_size(path)
             book = python_calamine.CalamineWorkbook.from_filelike(file)
             for name in book.sheet_names:
-                yield name, _sheet_rows(book.get_sheet_by_name(name, load_merged_cells=path.suffix.casefold() != ".ods"))
+                yield (
+                    name,
+                    _sheet_rows(
+                        book.get_sheet_by_name(name, load_merged_cells=path.suffix.casefold() != ".ods")
+                    ),
+                )
         except (python_calamine.CalamineError, zipfile.BadZipFile, zlib.error) as error:
             raise InputError(
                 f"{path} is damaged, locked or not a workbook ({one_line(str(error))}). Save it as xlsx."

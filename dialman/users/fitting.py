@@ -12,15 +12,17 @@ import numpy as np
 from dialman.corpus.format import Transcript, stream_corpus
 from dialman.errors import InputError
 from dialman.files import locate, shipped_names
-from dialman.text import listed, one_line, pick, quoted
+from dialman.text import listed, one_line, quoted
 from dialman.users.automaton import ActAutomaton
 from dialman.users.counts import ActCounts, count_names, shipped_counts
 from dialman.users.groups import Group, people
-from dialman.users.ngram import ORDERS, UNKNOWN, count_grams, fit_ngram
+from dialman.users.models import LINEAR, automaton_of, model_name
+from dialman.users.ngram import ORDERS, UNKNOWN, fit_ngram
+from dialman.users.predictor import Lookup, simulate
 from dialman.users.sequences import RELEASE, ActSequences, Encoder, Symbol
 from dialman.users.source import UserSource
 
-MODELS = (*ORDERS,)
+DRAWN_DIALOGUES, DRAWN_LENGTH = 500, 40
 MAPPING_ADVICE = "Import it again with a mapping: see dialman corpus import --help"
 
 
@@ -30,13 +32,13 @@ def report(note: str) -> None:
     logging.getLogger("dialman").warning(one_line(note))
 
 
+def report_partial(corpus: str, encoder: Encoder) -> None:
+    if encoder.partial:
+        report(f"{corpus}: left out {encoder.partial:,} dialogues that are only partly annotated.")
+
+
 def corpus_names() -> list[str]:
     return sorted(shipped_names("corpora", ".jsonl") + count_names())
-
-
-def model_name(word: str) -> str:
-    aliases = {"2-gram": "bigram", "3-gram": "trigram"}
-    return MODELS[pick(aliases.get(word.casefold(), word), MODELS, "user model")]
 
 
 def select(source: UserSource) -> Iterator[Transcript]:
@@ -89,11 +91,7 @@ def _folder(folder: Path, notes: list[str]) -> Iterator[Transcript]:
 
 
 def fit_automaton(sequences: Iterable[Sequence[int]], symbols: int, model: str) -> ActAutomaton:
-    return _fit(ActSequences.of(sequences), symbols, model_name(model))
-
-
-def _fit(sequences: ActSequences, symbols: int, model: str) -> ActAutomaton:
-    return fit_ngram(count_grams(sequences, ORDERS[model]), symbols, ORDERS[model])
+    return automaton_of(ActSequences.of(sequences), symbols, model_name(model))
 
 
 def fit_users(
@@ -113,10 +111,9 @@ def fit_users(
     numbers = _numbers(encoder.alphabet, ours if set(theirs) <= set(ours) else theirs, alphabet)
     acts = np.array([kind != RELEASE for _, kind in encoder.alphabet], bool)
     _check_acts(source.corpus, int(acts[sequences.symbols].sum()), encoder.left_out, kinds)
-    if encoder.partial:
-        report(f"{source.corpus}: left out {encoder.partial:,} dialogues that are only partly annotated.")
+    report_partial(source.corpus, encoder)
     symbols = np.array(numbers)[sequences.symbols]
-    return _fit(
+    return automaton_of(
         sequences._replace(symbols=symbols, counted=sequences.counted & (symbols >= 0)), len(alphabet), model
     )
 
@@ -127,7 +124,12 @@ def _fit_counts(
     kept = sum(count for (_, kind), count in counts.totals().items() if kind in kinds and kind != RELEASE)
     _check_acts(name, kept, counts.left_out(kinds), kinds)
     numbers = _numbers(counts.symbols, ours if set(counts.roles) == set(ours) else counts.roles, alphabet)
-    return fit_ngram(counts.grams(numbers), len(alphabet), ORDERS[model])
+    if model != LINEAR:
+        return fit_ngram(counts.grams(numbers), len(alphabet), ORDERS[model])
+    report(f"{name} ships as counts, so the linear model is fitted to dialogues drawn from their 5-gram.")
+    longest = Lookup(fit_ngram(counts.grams(numbers), len(alphabet), max(ORDERS.values())))
+    drawn = simulate(longest, DRAWN_DIALOGUES, DRAWN_LENGTH, None, np.random.default_rng(0))
+    return automaton_of(drawn, len(alphabet), model)
 
 
 def _numbers(symbols: Iterable[Symbol], sides: Sequence[str], alphabet: Sequence[str]) -> list[int]:

@@ -3,12 +3,16 @@
 import math
 import operator
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from dialman.corpus.format import Attribute, Transcript
 from dialman.errors import InputError
-from dialman.text import quoted
+from dialman.text import listed, quoted
+
+FEW_VALUES = 12
+Person = dict[str, Attribute]
 
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
@@ -36,9 +40,9 @@ def as_number(value: Attribute) -> float | None:
     return number if math.isfinite(number) else None
 
 
-def people(dialogue: Transcript) -> dict[str, dict[str, Attribute]]:
+def people(dialogue: Transcript) -> dict[str, Person]:
     """Each role's attributes. In a log, `seat` is human, policy or simulated, and `name` is the seat's."""
-    found: dict[str, dict[str, Attribute]] = {
+    found: dict[str, Person] = {
         role: {"seat": seat.kind, "name": seat.name} for role, seat in dialogue.start.seats.items()
     }
     for role, attributes in dialogue.start.participants.items():
@@ -78,7 +82,7 @@ class Group(NamedTuple):
     def __str__(self) -> str:
         return ",".join("".join(condition) for condition in self.conditions)
 
-    def includes(self, person: dict[str, Attribute]) -> bool:
+    def includes(self, person: Person) -> bool:
         return all(condition.holds(person.get(condition.attribute)) for condition in self.conditions)
 
     def members(self, dialogue: Transcript) -> list[str]:
@@ -91,3 +95,32 @@ class Group(NamedTuple):
             for role, person in people(dialogue).items()
             if not self.includes(person) and any(name in person for name, _, _ in self.conditions)
         ]
+
+
+def groups_by(attribute: str, everyone: Sequence[Person]) -> list[Group]:
+    """A group for each value, the commonest first. A range of numbers is parted at its median."""
+    name = attribute_name(attribute)
+    values = [person[name] for person in everyone if name in person]
+    if not values:
+        known = listed(dict.fromkeys(found for person in everyone for found in person), "and")
+        raise InputError(f"No participant has the attribute {quoted(attribute)}. They have {known}.")
+    numbers = sorted(number for number in map(as_number, values) if number is not None)
+    if len(set(numbers)) > 2 and len(numbers) > len(values) / 2:
+        middle = max(numbers[len(numbers) // 2], sorted(set(numbers))[1])
+        return [Group((Condition(name, comparison, f"{middle:.15g}"),)) for comparison in ("<", ">=")]
+    commonest = Counter(str(value).casefold() for value in values).most_common()
+    return [Group((Condition(name, "=", value),)) for value, _ in commonest]
+
+
+def usable_attributes(everyone: Sequence[Person]) -> list[str]:
+    """The attributes that part people into a few groups."""
+    values: dict[str, set[Attribute]] = {}
+    for person in everyone:
+        for name, value in person.items():
+            values.setdefault(name, set()).add(value)
+    return [
+        name
+        for name, found in values.items()
+        if name != "id" and len(found) > 1
+        if len(found) <= FEW_VALUES or sum(as_number(value) is not None for value in found) > len(found) / 2
+    ]

@@ -33,6 +33,9 @@ class ActSequences(NamedTuple):
     def starts(self) -> Integers:
         return np.cumsum(self.lengths) - self.lengths
 
+    def dialogue_of(self) -> Integers:
+        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+
     def places(self) -> Integers:
         """Each symbol's position within its dialogue."""
         return np.arange(len(self.symbols)) - np.repeat(self.starts(), self.lengths)
@@ -40,7 +43,7 @@ class ActSequences(NamedTuple):
     def counting(self, mask: NDArray[np.bool_]) -> "ActSequences":
         """Only the symbols in `mask` count, and dialogues with none that count are left out."""
         counted = self.counted & mask
-        dialogue = np.repeat(np.arange(len(self.lengths)), self.lengths)
+        dialogue = self.dialogue_of()
         wanted = np.bincount(dialogue[counted], minlength=len(self.lengths)) > 0
         return ActSequences(self.symbols[wanted[dialogue]], self.lengths[wanted], counted[wanted[dialogue]])
 
