@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from statistics import NormalDist
 from typing import Any
 
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from dialman.domains.kernel import World
 from dialman.policy.table import NO_MOVE, Policy, QTable, best_move, is_forced
 from dialman.training.dialogues import await_turn, check_run, open_dialogue, profile_numbers, world_for
+from dialman.training.solver import ceiling
 from dialman.users.source import UserSource
 
 TOTAL, OUTCOME, ACTIONS, INCOHERENT, AGREED, MOVES, FALLBACKS, LEAD = range(8)
@@ -105,10 +107,8 @@ def compare(
 
     def moments(job: tuple[int, int]) -> NDArray[np.float64]:
         profile, first = job
-        state, measures = (
-            jit.as_record(blank),
-            np.zeros((len(policies), MEASURES, min(block, dialogues - first))),
-        )
+        state = jit.as_record(blank)
+        measures = np.zeros((len(policies), MEASURES, min(block, dialogues - first)))
         for policy, own, out in zip(policies, settings, measures, strict=True):
             loop(compiled[own], state, policy.table, side, profile, seed ^ TESTING, first, out)
         measures[:, LEAD] = measures[:, TOTAL] - measures[0, TOTAL]
@@ -117,16 +117,22 @@ def compare(
     jobs = [(profile, first) for profile in profiles for first in range(0, dialogues, block)]
     moments((profiles[0], dialogues))  # compiles here, where Ctrl-C can stop it
     with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
-        sums = np.reshape(list(pool.map(moments, jobs)), (len(profiles), -1, len(policies), 2, MEASURES)).sum(
-            axis=1
-        )
-    return [
-        summarised(
-            policy.name, scenario.profiles(1 - side)[profile], dialogues, sums[row, column], paired=column > 0
-        )
-        for column, policy in enumerate(policies)
-        for row, profile in enumerate(profiles)
-    ]
+        blocks = list(pool.map(moments, jobs))
+    sums = np.reshape(blocks, (len(profiles), -1, len(policies), 2, MEASURES)).sum(axis=1)
+    names = tuple(scenario.profiles(1 - side)[profile] for profile in profiles)
+
+    @cache
+    def best(yardstick: tuple[tuple[str, str], ...], among: tuple[str, ...]) -> float | None:
+        return ceiling(scenario, side, dict(yardstick), among, users) if ceilings else None
+
+    scores = []
+    for column, policy in enumerate(policies):
+        yardstick = tuple(scenario.yardstick(policy.settings).items())
+        for row, name in enumerate(names):
+            score = summarised(policy.name, name, dialogues, sums[row, column], paired=column > 0)
+            score.ceiling, score.hidden_ceiling = best(yardstick, (name,)), best(yardstick, names)
+            scores.append(score)
+    return scores
 
 
 def summarised(

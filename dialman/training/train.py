@@ -54,7 +54,7 @@ def train(
         done = Progress(0, 0, [])
     else:
         learning = Learning(
-            world, table, rival.table if rival else None, _learner(recipe, side, seed), profiles
+            world, table, rival.table if rival else None, learner_for(recipe, side, seed), profiles
         )
         done = learning.run(progress, stop)
     # Files keep single precision, and a policy must choose alike before and after it is saved.
@@ -111,7 +111,7 @@ class Learning:
         return now
 
 
-def _learner(recipe: Recipe, side: int, seed: int) -> Learner:
+def learner_for(recipe: Recipe, side: int, seed: int) -> Learner:
     def schedule(first: float, last: float) -> list[float]:
         return [first * (last / first) ** (stage / (STAGES - 1)) if first else 0.0 for stage in range(STAGES)]
 
