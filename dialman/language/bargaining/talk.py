@@ -1,0 +1,136 @@
+"""What a negotiator says besides offers and answers: reasons, questions, priorities and leaving."""
+
+import re
+from collections.abc import Sequence
+
+from dialman.acts import Act, Argument
+from dialman.language import cues
+from dialman.language.bargaining.terms import Terms, is_reason
+from dialman.language.clauses import Clause
+from dialman.language.vocabulary import Vocabulary
+
+_LEAVING = cues.cue(
+    r"walk(?:ing)? (?:away|out)|opt(?:ing)? out|(?:i|we) (?:quit|give up$|withdraw)|goodbye|(?:i am|we are) (?:done|leaving|out|finished|through)(?: here| now| of here| talking| negotiating|$)",
+    r"(?:negotiations?|talks?|conversation|interview) (?:is|are) (?:over|finished)|(?:deal|offer) is off|call (?:it|the \w+) (?:off|quits)|elsewhere",
+    r"good luck|(?:another|other) candidates?$|end (?:this|the|our) (?:negotiation|conversation|interview)s?",
+    r"thanks (?:for )?(?:coming|your time)|appreciate your time",
+)
+_NO_DEAL = cues.cue(
+    r"can not (?:reach|come to|make) (?:an? )?(?:agreement|deal)|(?:can|will) not (?:be )?hir(?:e|ing) you$"
+)
+_THREAT = cues.cue(r"or|otherwise|about (?:ready )?to|ready to|before|close to")
+_OPEN_QUESTION = cues.cue(
+    r"(?:what|which) (?:\w+ ){0,2}(?:do|would|are|will|can) you (?:\w+ ){0,2}?(?:want|like|suggest|propose|offer|need|prefer|looking|expect|care|value|thinking|have in mind|interested)\w*",
+    r"what (?:is|are) your (?:\w+ )?(?:offer|priorit|preference|demand|proposal|need|issue|request|term|expectation|requirement)\w*",
+    r"(?:what|which)(?: \w+){0,3} (?:matters?|important)|(?:tell me|say|know) (?:what you|your) (?:want|need|priorit|prefer|care)\w*|make (?:me )?an offer",
+    r"what else|anything else",
+)
+_RAISING = cues.cue(
+    r"talk|discuss\w*|(?:move|moving|go) on|figure out|work on|tell me|not decided?|get (?:back )?to"
+)
+_PRIORITY = cues.cue(
+    r"matters?|important|priority|care (?:\w+ )?about|crucial|essential|vital|key|main (?:concern|thing|issue)|value|the most|most of all"
+    r"|really (?:need|want)|must have|deal ?breaker|(?:i|we) (?:\w+ )?(?:need|want|prefer|use) (?:\w+ ){0,3}TOPIC$"
+)
+_INDIFFERENCE = cues.cue("least|less|lowest|last")
+_REBUTTAL = cues.cue(
+    r"not (?:true|so|right|the case|convinc\w+|my problem|a (?:good )?(?:reason|argument))|nonsense|rubbish|untrue|false|doubt|so what|exaggerat\w+"
+    r"|not (?:believe|buy|think so)|you are wrong|you (?:can|could) (?:just|always|simply)|on the contrary|no they|who cares|irrelevant"
+)
+_FURTHER = cues.cue(
+    r"^(?:and )?(?:also|besides|moreover|furthermore|plus|what is more|in fact|in addition|on top of that|for (?:example|instance))"
+    r"|let me (?:explain|elaborate|add)|(?:what )?i mean|to (?:elaborate|be clear)|in other words"
+)
+COMPLAINT = cues.cue(r"too (?:OPTION|much|little|high|low|many|few|long|short|expensive|steep|cheap|\w+ for)")
+
+
+def leaves(clauses: Sequence[Clause]) -> bool:
+    """Whether the speaker goes now. A threat to go, or a question about it, is not going."""
+    for clause in clauses:
+        sentence = [other for other in clauses if other.sentence == clause.sentence]
+        if (
+            clause.asked
+            or cues.found(_THREAT, sentence)
+            or any(other.lead in ("if", "unless") for other in sentence)
+        ):
+            continue
+        going = _LEAVING.search(clause.text)
+        if _NO_DEAL.search(clause.text) or (
+            going and not re.search(r"\b(?:not|never|you)\b", clause.text[: going.start()])
+        ):
+            return True
+    return False
+
+
+def questions(clauses: Sequence[Clause], terms: Terms) -> list[Act]:
+    acts = []
+    for clause in clauses:
+        if clause.options or any(term.clause is clause for term in (*terms.proposed, *terms.refused)):
+            continue
+        if (
+            clause.named
+            and (clause.asked or _RAISING.search(clause.text))
+            and not clause.text.startswith("why")
+        ):
+            acts.append(Act("ask_preference", (Argument("", clause.named[0].topics[0]),)))
+        elif _OPEN_QUESTION.search(clause.text):
+            acts.append(Act("ask_preference"))
+    return [act for act in acts if act.arguments] or acts
+
+
+def priorities(clauses: Sequence[Clause], terms: Terms) -> list[Act]:
+    return [
+        Act("state_preference", (Argument("", clause.named[0].topics[0]),))
+        for clause in clauses
+        if clause.named
+        and _PRIORITY.search(clause.text)
+        and not (clause.asked or cues.NEGATION.search(clause.text) or _INDIFFERENCE.search(clause.text))
+        and not re.search(r"\byour?\b", clause.text)
+        and not any(term.clause is clause for term in terms.proposed)
+    ][:1]
+
+
+def arguments(
+    clauses: Sequence[Clause], terms: Terms, vocabulary: Vocabulary, theirs: dict[str, str]
+) -> list[Act]:
+    """An argument for each issue that a reason or a complaint is about."""
+    argued: dict[str, str | None] = {}
+    for clause in clauses:
+        complains = COMPLAINT.search(clause.text)
+        if not (complains or is_reason(clause)) or (clause.asked and not complains):
+            continue
+        sentence = [other for other in clauses if other.sentence == clause.sentence]
+        about = [
+            *(
+                mention.topics[0]
+                for near in ([clause], sentence)
+                for other in near
+                for mention in other.mentions
+                if len(mention.topics) == 1
+            ),
+            *(vocabulary.topics if len(vocabulary.topics) == 1 else ()),
+            *(theirs if len(theirs) == 1 and complains else ()),
+        ]
+        if about:
+            harm = complains or re.search(
+                r"wilt|die|kill|spoil|ruin|hurt|harm|suffer|bad|worse|hate|leave|away|complain|freez|shiver|damag|wither|droop|lose",
+                " ".join(other.text for other in sentence),
+            )
+            backed = [
+                term.option
+                for term in (*(() if harm else terms.argued), *(() if complains else terms.proposed))
+                if term.topic == about[0] and term.clause.sentence == clause.sentence
+            ]
+            topic = vocabulary.topics[about[0]]
+            argued.setdefault(topic.name, backed[0] if backed and not topic.divided else topic.favourite)
+    return [
+        Act("provide_argument", (Argument(topic, option),)) for topic, option in argued.items() if option
+    ][:2]
+
+
+def rebuts(clauses: Sequence[Clause]) -> bool:
+    return cues.found(_REBUTTAL, clauses)
+
+
+def elaborates(clauses: Sequence[Clause]) -> bool:
+    return cues.found(_FURTHER, clauses[:1])

@@ -1,0 +1,163 @@
+"""A line cut into clauses, each with the topics and options that it mentions."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from dialman.errors import UnclearError
+from dialman.language.clock import time_at
+from dialman.language.lexicon import Topic
+from dialman.language.tokens import number
+from dialman.language.vocabulary import Meaning, Span, Vocabulary, stem
+from dialman.text import listed
+
+_JOINS = frozenset(["but", "however", "though", "although", "if", "unless", "because", "since", "while"])
+_SUBJECTS = frozenset(["i", "you", "we"])
+_UNITS = frozenset(
+    "year month week day minute min second time people person kid child dog other more reason thing".split()
+)
+_QUESTION = re.compile(
+    r"(?:(?:and|so|ok|well|then) )*(?:(?:what|which|how|why|when|where|who)\b"
+    r"|(?:can|could|would|will|do|does|did|is|are|shall|should|may) (?:not )?(?:i|you|we|that|it|this|there)\b)"
+)
+
+
+@dataclass(slots=True)
+class Mention:
+    place: int  # among its clause's words
+    said: str
+    meanings: tuple[Meaning, ...]
+    figure: bool
+    before: str = ""  # the rest of its clause, each word with a space on both sides
+    behind: str = ""
+
+    @property
+    def is_option(self) -> bool:
+        return self.figure or all(meaning.option is not None for meaning in self.meanings)
+
+    @property
+    def topics(self) -> list[str]:
+        return list(dict.fromkeys(meaning.topic for meaning in self.meanings))
+
+    def narrow(self, topics: Collection[str]) -> bool:
+        """Keep the meanings within `topics`, where there are any."""
+        within = tuple(meaning for meaning in self.meanings if meaning.topic in topics)
+        self.meanings = within or self.meanings
+        return bool(within)
+
+
+@dataclass(slots=True)
+class Clause:
+    """In `words` and `text`, each mention stands as the one word OPTION or TOPIC."""
+
+    sentence: int
+    lead: str = ""  # the conjunction before it
+    words: list[str] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
+    text: str = ""
+    asked: bool = False
+
+    @property
+    def options(self) -> list[Mention]:
+        return [mention for mention in self.mentions if mention.is_option]
+
+    @property
+    def named(self) -> list[Mention]:
+        return [mention for mention in self.mentions if not mention.is_option]
+
+
+def clauses_of(text: str, vocabulary: Vocabulary) -> list[Clause]:
+    tokens = vocabulary.tokens(text)
+    spans = {span.start: span for span in _spans(tokens, vocabulary)}
+    clauses, at = [Clause(0)], 0
+    while at < len(tokens):
+        token, clause = tokens[at], clauses[-1]
+        if span := spans.get(at):
+            mention = Mention(len(clause.words), " ".join(tokens[at : span.end]), span.meanings, span.figure)
+            clause.mentions.append(mention)
+            clause.words.append("OPTION" if mention.is_option else "TOPIC")
+            at = span.end - 1
+        elif token in ".!?;":
+            clause.asked = token == "?"
+            clauses.append(Clause(clause.sentence + 1))
+        elif token == ",":
+            clauses.append(Clause(clause.sentence, "" if clause.words else clause.lead))
+        elif token in _JOINS or (token in ("and", "so", "then") and _SUBJECTS & {*tokens[at + 1 : at + 2]}):
+            clauses.append(Clause(clause.sentence, token))
+        else:
+            clause.words.append(token)
+        at += 1
+    # A conjunction with nothing after it still counts, as in "ok, but...".
+    clauses = [clause for clause in clauses if clause.words or clause.lead]
+    for clause in clauses:
+        _finish(clause, vocabulary)
+    return clauses
+
+
+def _spans(tokens: list[str], vocabulary: Vocabulary) -> Iterator[Span]:
+    phrases = {span.start: span for span in vocabulary.spans(tokens)}
+    at = 0
+    while at < len(tokens):
+        span = phrases.get(at) or _figure(tokens, at, vocabulary)
+        at = span.end if span else at + 1
+        if span:
+            yield span
+
+
+def _figure(tokens: list[str], at: int, vocabulary: Vocabulary) -> Span | None:
+    following = "".join(tokens[at + 1 : at + 2])
+    if stem(following) in _UNITS - {"minute"} and not vocabulary.meanings(following):
+        return None
+    meanings: list[Meaning] = []
+    if (value := number(tokens[at])) is not None:
+        # People leave off the thousands: "90" for 90000.
+        meanings += vocabulary.numbers.get(value) or vocabulary.numbers.get(value * 1000, [])
+    if vocabulary.times and (time := time_at(tokens, at)):
+        times = [meaning for minutes in time.readings for meaning in vocabulary.times.get(minutes, [])]
+        if time.certain and (times or time.length > 1 or not meanings):
+            return Span(at, at + time.length, tuple(times), figure=True)
+        if not meanings or tokens[at - 1 : at] != ["for"]:
+            meanings += times
+    if meanings or (value is not None and vocabulary.numbers):
+        return Span(at, at + 1, tuple(meanings), figure=True)
+    return None
+
+
+def _finish(clause: Clause, vocabulary: Vocabulary) -> None:
+    clause.text = " ".join(clause.words)
+    clause.asked = clause.asked or bool(_QUESTION.match(clause.text))
+    for mention in clause.mentions:
+        mention.before = " ".join(["", *clause.words[max(0, mention.place - 14) : mention.place], ""])
+        mention.behind = " ".join(["", *clause.words[mention.place + 1 : mention.place + 9], ""])
+    named = clause.named
+    for option in clause.options:
+        # The nearest name first, and of two as near the later: "10 hours 20 percent".
+        for name in sorted(named, key=lambda name: abs(name.place - option.place - 0.25))[:3]:
+            counts = all(number(vocabulary.topics[topic].options[-1]) is not None for topic in name.topics)
+            if option.narrow(name.topics):
+                name.narrow(option.topics)
+                break
+            if (
+                option.figure
+                and counts
+                and -2 <= name.place - option.place <= 1
+                and (name.place > option.place or not option.meanings)
+            ):
+                option.meanings = (Meaning(name.topics[0]),)  # "7 hours": that topic, but no option of it
+                break
+
+
+def which(topic: Topic, options: Collection[str] = ()) -> UnclearError:
+    return UnclearError(f"Which {topic.name} do you mean: {listed(options or topic.options)}?")
+
+
+def sole_meaning(mention: Mention, vocabulary: Vocabulary) -> tuple[str, str]:
+    """The topic and option that were meant. Raises `UnclearError`, which asks, where that is not plain."""
+    if len(mention.topics) > 1:
+        raise UnclearError(f"Is '{mention.said}' about {listed(mention.topics)}? Say which.")
+    (topic, option), *others = mention.meanings
+    if option is None or others:
+        raise which(
+            vocabulary.topics[topic], [meaning.option for meaning in mention.meanings if meaning.option]
+        )
+    return topic, option

@@ -1,0 +1,54 @@
+"""A line of English as speech acts, read with nothing but a scenario's lexicon and the partner's last turn."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dialman.acts import LONGEST_LINE, MOST_ACTS_IN_A_TURN, Act
+from dialman.errors import UnclearError
+from dialman.language import cues
+from dialman.language.clauses import clauses_of
+from dialman.language.lexicon import Lexicon
+from dialman.language.vocabulary import vocabulary_of
+
+MOST_WORDS = 200
+_NO_TOPICS = Lexicon((), ())
+
+
+class Reading(NamedTuple):
+    acts: list[Act]
+    question: str | None = None  # what to ask the speaker, where there are no acts
+
+
+def understand(text: str, lexicon: Lexicon, after: Sequence[Act] = ()) -> Reading:
+    """`after` is the partner's last turn, with divided options as the partner said them."""
+    if len(text) > LONGEST_LINE or len(text.split()) > MOST_WORDS:
+        return Reading([], f"That is too long to follow. Can you say it in {MOST_WORDS} words or fewer?")
+    if "accept" in lexicon.kinds:
+        from dialman.language.bargaining.turn import read_turn
+    else:
+        from dialman.language.booking import read_turn
+
+    vocabulary = vocabulary_of(lexicon)
+    clauses = clauses_of(text, vocabulary)
+    try:
+        acts = read_turn(clauses, vocabulary, after) if clauses else []
+    except UnclearError as doubt:
+        return Reading([], str(doubt))
+    if not acts:
+        return Reading([], "I did not follow that. Can you say it another way?")
+    return Reading(acts[:MOST_ACTS_IN_A_TURN])
+
+
+def plain_answer(text: str) -> bool | None:
+    """True for a bare yes, False for a bare no, and None for a line that says anything more or else."""
+    clauses = clauses_of(text, vocabulary_of(_NO_TOPICS)) if len(text) <= 80 else []
+    clauses = [
+        clause for clause in clauses if clause.lead or clause.text not in ("thanks", "please", "sorry")
+    ]
+    if not clauses or any(clause.asked or clause.lead for clause in clauses):
+        return None
+    if all(cues.is_bare_no(clause) or cues.PLAIN_NO.fullmatch(clause.text) for clause in clauses):
+        return False
+    if all(cues.says_yes(clause) and cues.is_only_assent(clause) for clause in clauses):
+        return True
+    return None
