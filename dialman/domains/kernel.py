@@ -123,6 +123,16 @@ class World(Protocol):
         """The total so far that `side` trains on. It differs from `score` only by its settings."""
 
 
+class SecretWorld(World, Protocol):
+    """A world in which a side keeps something to itself, which the other side's coach must not use."""
+
+    def redraw(self, state: Any, partner: int) -> None:
+        """Draw afresh, from `state.luck` alone, all that `partner` keeps to itself."""
+
+    def misfit(self, state: Any, partner: int) -> float:
+        """How badly that explains its acts so far: minus the log of a likelihood."""
+
+
 @dataclass
 class ExactState(State):
     clock: int = 0  # every `move` and every `react` adds exactly one

@@ -12,6 +12,7 @@ import queue
 import subprocess
 import sys
 import threading
+import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -94,7 +95,9 @@ def serve() -> None:
             job, case = pickle.load(sys.stdin.buffer)
             try:
                 answer = job(case)
-            except Exception as error:  # the parent raises it
+            except InputError as error:
                 answer = error
+            except Exception:  # a bug, which the parent reports with its place
+                answer = RuntimeError(traceback.format_exc())
             sys.stdout.buffer.write(pickle.dumps(answer))
             sys.stdout.buffer.flush()

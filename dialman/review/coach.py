@@ -10,7 +10,7 @@ from dialman.domains.interface import Dialogue
 from dialman.errors import IllegalActError
 from dialman.review.case import Case
 from dialman.review.lineup import Lineup, lineup
-from dialman.review.playouts import CompiledFutures, Futures, Scores
+from dialman.review.playouts import PLAY_OUTS, CompiledFutures, Futures, Scores, has_secrets
 from dialman.review.race import FEWEST_PLAY_OUTS, Estimate, race
 from dialman.review.results import COSTLY, MOST_TURNING_POINTS, Hint, Judgement, Option, Review, Step, Verdict
 from dialman.review.turns import Plan, make, policy_plans, simulated_plans
@@ -18,8 +18,8 @@ from dialman.text import listed
 
 QUICK_SECONDS = 0.35
 QUICK_BATCHES = (2, 6, 12, 24, 48, 96, 144, 192, 288, 384)
-THOROUGH_BATCHES = (96, 384, 1536)
-MEASURING = range(1536, 3072)  # fresh luck, since the winner of a race has had more than its share
+THOROUGH_BATCHES = (60, 180, 600)
+MEASURING = range(600, PLAY_OUTS)  # fresh luck, since the winner of a race has had more than its share
 OPTIONS_SHOWN = 3
 
 # Costs, as shares of what is at stake.
@@ -30,7 +30,9 @@ def quick_hint(case: Case) -> Hint:
     """A hint within half a second, without numba. `background.hint` gives a thorough one."""
     deadline = time.perf_counter() + QUICK_SECONDS
     cast, plans = _hint_start(case, training=False)
-    scores = race(Futures(cast.pairings, -1, case.side), plans, QUICK_BATCHES, deadline)
+    # Guessing a partner's secrets takes compiled code, and using the true ones would give them away.
+    secret = has_secrets(cast.pairings[0].positions[-1].world)
+    scores = {} if secret else race(Futures(cast.pairings, -1, case.side), plans, QUICK_BATCHES, deadline)
     if max(map(len, scores.values()), default=0) < FEWEST_PLAY_OUTS:
         return _table_hint(case, cast, plans)
     settled = not cast.provisional and not any(own.std() for own in scores.values())
@@ -70,7 +72,7 @@ def _played_hint(case: Case, cast: Lineup, scores: dict[Plan, Scores], *, provis
 
 
 def _table_hint(case: Case, cast: Lineup, plans: list[Plan]) -> Hint:
-    """Where play-outs in Python are too slow: what the stand-in's own Q-table says."""
+    """Where play-outs in Python will not do: what the stand-in's own Q-table says."""
     now, policy = cast.pairings[0].positions[-1], cast.stand_in.policy
     values: dict[Plan, float | None] = dict.fromkeys(plans)
     basis = f"A first look: these are the moves of {cast.stand_in}, not yet tried against this partner."

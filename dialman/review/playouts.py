@@ -1,4 +1,4 @@
-"""Playing a position out many times, as plain Python or compiled. Both give the same scores."""
+"""Playing a position out many times, with the same partners and the same luck whatever turn is tried."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -8,14 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dialman.acts import RELEASE_TURN
-from dialman.domains.kernel import NOBODY, World, seeded
+from dialman.domains.interface import Dialogue
+from dialman.domains.kernel import NOBODY, SecretWorld, World, seeded
 from dialman.policy.table import NO_MOVE, QTable, best_move
-from dialman.review.lineup import Pairing, Tables
+from dialman.review.lineup import Pairing
 from dialman.review.turns import Plan, make
 
 Scores = NDArray[np.float64]
-MOST_GUESSES = 48
-_SEED = 7  # not the dialogue's own, so that a hint cannot foresee the partner's real draws
+PLAY_OUTS = 1200  # that a position has, numbered from 0
+GUESSES_TRIED = 60_000  # at the partner's secrets; each play-out has one of those that fit best
+# Not the dialogue's own seed, so that a hint cannot foresee the partner's real draws.
+_LUCK_SEED, _GUESS_SEED = 0x5EED1, 0x5EED2
 
 
 def play_out(world: World, states: Any, first: QTable, second: QTable, side: int, scores: Scores) -> None:
@@ -31,76 +34,85 @@ def play_out(world: World, states: Any, first: QTable, second: QTable, side: int
         scores[number] = world.score(state, side)
 
 
-class Futures:
-    """The ways in which one position could go on, as far as `side` can tell.
+def guess(world: SecretWorld, states: Any, partner: int, guesses: NDArray[np.intp], misfits: Scores) -> None:
+    """Put these numbered guesses into the states in turn, and say how badly each fits."""
+    for place in range(len(guesses)):
+        state = states[place % len(states)]
+        state.luck = seeded(_GUESS_SEED, guesses[place])
+        world.redraw(state, partner)
+        misfits[place] = world.misfit(state, partner)
 
-    Play-out `n` has the same partner and the same luck whatever the plan, so plans compare closely.
-    """
+
+def has_secrets(world: World) -> bool:
+    return hasattr(world, "redraw")
+
+
+class Futures:
+    """The ways in which one position could go on, in plain Python, for a world without secrets."""
 
     def __init__(self, pairings: Sequence[Pairing], place: int, side: int) -> None:
-        self._side = side
         fitting = [pairing for pairing in pairings if pairing.positions[place].in_character(1 - side)]
-        fitting = fitting or list(pairings)
-        count = max(MOST_GUESSES // len(fitting), 1)
-        self._groups = [
-            (pairing.tables, pairing.positions[place].guesses(side, count, _SEED)) for pairing in fitting
-        ]
-        self._starts: dict[tuple[Plan | None, int, int], Any] = {}
+        self._side, self._pairings = side, fitting or pairings
+        self._positions = [pairing.positions[place] for pairing in self._pairings]
 
     def scores(self, plan: Plan | None, numbers: range) -> Scores:
         """The totals of these play-outs after `plan` or, with none, from the position as it is."""
-        scores, groups = np.zeros(len(numbers)), len(self._groups)
-        for offset in range(min(groups, len(numbers))):
-            own = numbers[offset::groups]
-            group = own[0] % groups
-            tables, guesses = self._groups[group]
-            world, totals = guesses[0].world, np.zeros(len(own))
-            picks = (np.array(own) // groups % len(guesses)).tolist()
-            starts = {pick: self._start(plan, group, pick) for pick in set(picks)}
-            self._run(world, [starts[pick] for pick in picks], _lucks(own), tables, totals)
-            scores[offset::groups] = totals
+        scores, partners = np.zeros(len(numbers)), len(self._pairings)
+        for offset in range(min(partners, len(numbers))):
+            own = numbers[offset::partners]
+            now = self._positions[own[0] % partners]
+            start = make(now, [*plan.acts, RELEASE_TURN]) if plan else now
+            totals = np.full(len(own), float(start.world.score(start.state, self._side)))
+            if not start.over:
+                self._run(own[0] % partners, start, own, totals)
+            scores[offset::partners] = totals
         return scores
 
-    def _start(self, plan: Plan | None, group: int, pick: int) -> Any:
-        if (key := (plan, group, pick)) not in self._starts:
-            guess = self._groups[group][1][pick]
-            after = make(guess, [*plan.acts, RELEASE_TURN]) if plan else guess
-            self._starts[key] = self._stored(after.state)
-        return self._starts[key]
-
-    def _stored(self, state: Any) -> Any:
-        return state
-
-    def _run(self, world: World, starts: list[Any], lucks: list[int], tables: Tables, totals: Scores) -> None:
-        states = [start.copy() for start in starts]
-        for state, luck in zip(states, lucks, strict=True):
+    def _run(self, partner: int, start: Dialogue, numbers: range, totals: Scores) -> None:
+        states = [start.state.copy() for _ in numbers]
+        for state, luck in zip(states, _lucks(numbers), strict=True):
             state.luck = luck
-        play_out(world, states, *tables, self._side, totals)
+        play_out(start.world, states, *self._pairings[partner].tables, self._side, totals)
 
 
 class CompiledFutures(Futures):
-    """The same scores, some hundred times as fast once numba is loaded."""
+    """The same scores, far faster once numba is loaded, and with the partner's secrets guessed."""
 
     def __init__(self, pairings: Sequence[Pairing], place: int, side: int) -> None:
         from dialman.training import jit
 
         super().__init__(pairings, place, side)
+        world = self._positions[0].world
         self._as_record = jit.as_record
-        worlds = [guesses[0].world for _, guesses in self._groups]
-        self._loop = jit.compiled(play_out, worlds[0])
-        self._worlds = {id(world): jit.as_compiled(world) for world in worlds}
+        self._play_out = jit.compiled(play_out, world)
+        self._guess = jit.compiled(guess, world) if has_secrets(world) else None
+        self._worlds = [jit.as_compiled(now.world) for now in self._positions]
+        self._guesses: dict[int, NDArray[np.intp]] = {}
 
-    def _stored(self, state: Any) -> Any:
-        record = self._as_record(state)
-        self._dtype = record.dtype
-        return record.tobytes()
+    def _run(self, partner: int, start: Dialogue, numbers: range, totals: Scores) -> None:
+        world, states = self._worlds[partner], self._copies(start, len(numbers))
+        if self._guess:
+            guesses = self._likely(partner)[np.array(numbers) // len(self._worlds)]
+            self._guess(world, states, 1 - self._side, guesses, totals)
+        states["luck"] = _lucks(numbers)
+        self._play_out(world, states, *self._pairings[partner].tables, self._side, totals)
 
-    def _run(self, world: World, starts: list[Any], lucks: list[int], tables: Tables, totals: Scores) -> None:
-        states = np.frombuffer(bytearray().join(starts), self._dtype)
-        states["luck"] = lucks
-        self._loop(self._worlds[id(world)], states, *tables, self._side, totals)
+    def _likely(self, partner: int) -> NDArray[np.intp]:
+        """Guesses drawn without replacement by their likelihood (the Gumbel top-k method), in no order."""
+        if self._guess and partner not in self._guesses:
+            partners, random = len(self._worlds), np.random.default_rng(_GUESS_SEED)
+            misfits = np.zeros(GUESSES_TRIED // partners)
+            scratch = self._copies(self._positions[partner], 1)
+            self._guess(self._worlds[partner], scratch, 1 - self._side, np.arange(len(misfits)), misfits)
+            count = PLAY_OUTS // partners + 1
+            self._guesses[partner] = np.sort(np.argsort(misfits - random.gumbel(size=len(misfits)))[:count])
+        return self._guesses[partner]
+
+    def _copies(self, dialogue: Dialogue, count: int) -> Any:
+        record = self._as_record(dialogue.state)
+        return np.frombuffer(bytearray(record.tobytes()) * count, record.dtype)
 
 
 @cache
 def _lucks(numbers: range) -> list[int]:
-    return [seeded(_SEED, number) for number in numbers]
+    return [seeded(_LUCK_SEED, number) for number in numbers]

@@ -24,7 +24,11 @@ class Plan(NamedTuple):
 
     @property
     def reason(self) -> str:
-        return " ".join(self.reasons[-2:])
+        reason = " ".join(self.reasons[-2:])
+        for act in self.acts:
+            if len(act.arguments) > 1:  # too long to read twice
+                reason = reason.replace(" ".join(map(str, act.arguments)) + " is ", "it is ")
+        return reason
 
     @property
     def substance(self) -> frozenset[Act]:

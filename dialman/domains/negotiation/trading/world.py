@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from dialman.domains.kernel import NOBODY
 from dialman.domains.negotiation.rules import ACCEPT, KINDS, REJECT, clear_table
-from dialman.domains.negotiation.trading import features, hearing, moves, points, users
+from dialman.domains.negotiation.trading import features, guesswork, hearing, moves, points, users
 from dialman.domains.negotiation.trading.records import Bargain, Market, total
 from dialman.users.automaton import ActAutomaton
 
@@ -66,6 +66,12 @@ class TradingWorld(NamedTuple):
         state.outbox_size = 0
         users.compose_turn(self.market, self.model, state)
         self.deliver(state)
+
+    def redraw(self, state: Bargain, partner: int) -> None:
+        guesswork.redraw(self.market, state, partner)
+
+    def misfit(self, state: Bargain, partner: int) -> float:
+        return guesswork.misfit(self.market, state, partner)
 
     def outcome(self, state: Bargain, side: int) -> float:
         if state.agreed:
