@@ -1,0 +1,1 @@
+"""Appointment booking: a receptionist fills slots from a calendar (Georgila, Wolters and Moore, 2010)."""

@@ -1,0 +1,155 @@
+"""From a booking scenario's tables to a checked `Spec` and its calendar."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from dialman.domains.booking.calendar import MOST_ENTRIES, Block, Calendar
+from dialman.domains.booking.names import slot_name, value_name
+from dialman.domains.booking.rules import MOST_SLOTS
+from dialman.domains.booking.spec import Packed, Spec
+from dialman.domains.shape import Mistakes, shaped, within
+from dialman.errors import InputError
+
+MOST_EXCHANGES = 10_000
+MOST_MISUNDERSTANDING = 0.9
+LARGEST_PACKED = 6_000_000  # characters each of entries and of values, so that a log's header holds them
+
+
+def checked(data: dict[str, Any], origin: str, folder: Path | None) -> tuple[Spec, Calendar]:
+    """The spec comes back with names in one spelling, and with the calendar file's contents in it."""
+    mistakes = Mistakes(origin)
+    spec = shaped(data, Spec, mistakes)
+    _check_slots(spec, mistakes)
+    _check_numbers(spec, mistakes)
+    mistakes.report()
+    calendar = _stored_calendar(spec, origin, folder)
+    _check_words(spec, mistakes)
+    free, taken = (_blocks(spec, name, mistakes) for name in ("free", "taken"))
+    mistakes.report()
+    if calendar is None:
+        limited = sorted({slot for block in (*free, *taken) for slot in block})
+        try:
+            calendar = Calendar.of_blocks([*map(len, spec.slots.values())], limited, free or [{}])
+        except ValueError:
+            mistakes.add("free", f"the calendar has over {MOST_ENTRIES:,} entries. Name fewer values.")
+            mistakes.report()
+    assert calendar is not None
+    for number, block in enumerate(taken, 1):
+        if set(block) <= set(calendar.limited):
+            calendar = calendar.without(block)
+        else:
+            mistakes.add(f"taken.{number}", "this names a slot that has no column in the calendar. Add one.")
+    if not calendar.is_free({}):
+        mistakes.add("taken", "nothing is left free. Take less, or add free entries.")
+    mistakes.report()
+    return spec, calendar
+
+
+def stored(spec: Spec) -> dict[str, Any]:
+    data: dict[str, Any] = msgspec.to_builtins(spec)
+    return {name: value for name, value in data.items() if value is not None}
+
+
+def _check_slots(spec: Spec, mistakes: Mistakes) -> None:
+    if not 1 <= len(spec.slots) <= MOST_SLOTS:
+        mistakes.add("slots", f'give 1 to {MOST_SLOTS} slots, such as: day = ["monday", "friday"]')
+    slots: dict[str, list[Any]] = {}
+    for written, values in spec.slots.items():
+        place, name, names = within("slots", written), slot_name(written), list(map(value_name, values))
+        if not name or name in slots:
+            mistakes.add(place, "this name is empty or is used twice. Choose another.")
+        elif any(isinstance(value, list | dict) for value in values):
+            mistakes.add(place, 'write a plain list of values, such as ["09:00", "09:30"].')
+        elif not all(word and word.isprintable() for word in names) or len(set(names)) < len(names):
+            mistakes.add(place, "a value is empty, holds control characters or comes twice. Mend it.")
+        elif not names and not spec.calendar:
+            mistakes.add(place, 'this has no values. List them, or name a table: calendar = "free.csv"')
+        slots[name] = names
+    spec.slots = slots
+    if (spec.calendar or spec.packed.slots) and spec.free:
+        mistakes.add("free", "the calendar file gives the free entries already. Keep one of the two.")
+    spec.roles = [value_name(role) for role in spec.roles]
+    if len(spec.roles) != 2 or len(set(spec.roles)) != 2 or not all(map(slot_name, spec.roles)):
+        mistakes.add("roles", 'name who books, then who asks, such as ["receptionist", "patient"].')
+
+
+def _check_numbers(spec: Spec, mistakes: Mistakes) -> None:
+    mistakes.bounded("exchanges", spec.exchanges, 2, MOST_EXCHANGES)
+    mistakes.bounded("misunderstanding", spec.misunderstanding, 0, MOST_MISUNDERSTANDING)
+    mistakes.bounded("asks_for_taken", spec.asks_for_taken, 0, 1)
+    for table, most in (("rewards", 1_000_000), ("overlooked", 1)):
+        for name, value in msgspec.structs.asdict(getattr(spec, table)).items():
+            mistakes.bounded(within(table, name), value, 0, most)
+
+
+def _stored_calendar(spec: Spec, origin: str, folder: Path | None) -> Calendar | None:
+    if spec.calendar:
+        if folder is None:
+            raise InputError(f"{origin}, calendar: stored data cannot name a file. Load the scenario's file.")
+        from dialman.domains.booking.calendar_file import read_calendar
+
+        path = folder / spec.calendar
+        spec.slots, calendar = read_calendar(path, spec.slots)
+        names = list(spec.slots)
+        spec.calendar, spec.packed = "", Packed([names[slot] for slot in calendar.limited], calendar.packed())
+        if max(len(spec.packed.entries), len(msgspec.json.encode(spec.slots))) > LARGEST_PACKED:
+            raise InputError(f"{path} is too large to store in a log. Keep the nearest dates only.")
+        return calendar
+    if not spec.packed.slots:
+        return None
+    try:
+        limited = [list(spec.slots).index(slot) for slot in spec.packed.slots]
+        return Calendar.unpacked([*map(len, spec.slots.values())], limited, spec.packed.entries)
+    except ValueError:
+        raise InputError(f"{origin}, packed: the stored calendar is damaged. Restore the file.") from None
+
+
+def _by_slot(table: Mapping[str, Any], place: str, spec: Spec, mistakes: Mistakes) -> dict[str, Any]:
+    for written in table:
+        if slot_name(written) not in spec.slots:
+            mistakes.unknown(place, written, spec.slots, "slot")
+    return {slot_name(written): value for written, value in table.items() if slot_name(written) in spec.slots}
+
+
+def _check_words(spec: Spec, mistakes: Mistakes) -> None:
+    spec.briefings = {value_name(role): text for role, text in spec.briefings.items()}
+    for role in spec.briefings.keys() - set(spec.roles):
+        mistakes.unknown("briefings", role, spec.roles, "role")
+    for name in ("questions", "phrases", "labels", "synonyms"):
+        setattr(spec, name, _by_slot(getattr(spec, name), name, spec, mistakes))
+    for slot, phrase in spec.phrases.items():
+        if "{value}" not in phrase:
+            mistakes.add(
+                within("phrases", slot), 'this leaves the value out. Write one such as "at {value}".'
+            )
+    for name in ("labels", "synonyms"):
+        tables = getattr(spec, name)
+        for slot, table in tables.items():
+            tables[slot] = {slot if slot_name(key) == slot else value_name(key): table[key] for key in table}
+            for word in sorted(tables[slot].keys() - {slot, *spec.slots[slot]}):
+                mistakes.unknown(within(name, slot), word, spec.slots[slot][:2000], "value")
+
+
+def _blocks(spec: Spec, name: str, mistakes: Mistakes) -> list[Block]:
+    numbers = {slot: {value: n for n, value in enumerate(values)} for slot, values in spec.slots.items()}
+    blocks: list[Block] = []
+    for count, written in enumerate(tables := getattr(spec, name), 1):
+        place = f"{name}.{count}"
+        block = tables[count - 1] = {
+            slot: [value_name(value) for value in (values if isinstance(values, list) else [values])]
+            for slot, values in _by_slot(written, place, spec, mistakes).items()
+        }
+        for slot, values in block.items():
+            for value in values:
+                if value not in numbers[slot]:
+                    mistakes.unknown(within(place, slot), value, spec.slots[slot][:2000], "value")
+        blocks.append(
+            {
+                list(numbers).index(slot): [numbers[slot].get(value, 0) for value in values]
+                for slot, values in block.items()
+            }
+        )
+    return blocks

@@ -1,0 +1,44 @@
+"""One spelling for each slot and value, however it was typed or saved."""
+
+import re
+from datetime import date
+
+_CLOCK = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::00)?)? ?(?:([ap])\.?m\.?)?")
+_DAY = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ t]00:00(?::00)?)?")
+TIME = re.compile(r"([01]\d|2[0-3]):[0-5]\d")
+
+
+def slot_name(text: str) -> str:
+    return "_".join(re.findall(r"[^\W_]+", text.casefold()))
+
+
+def value_name(value: object) -> str:
+    """Lower case, with hyphens for what an act cannot hold, and times as 09:30."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    text = " ".join(str(value).casefold().split())
+    if (match := _CLOCK.fullmatch(text)) and (":" in text or match[3]):
+        hour = int(match[1])
+        if match[3] and 1 <= hour <= 12:
+            hour = hour % 12 + 12 * (match[3] == "p")
+        return f"{hour:02}:{match[2] or '00'}"
+    if match := _DAY.fullmatch(text):
+        return f"{match[1]}-{match[2]:0>2}-{match[3]:0>2}"
+    return re.sub(r"[\s,;=_]+", "-", text).strip("-") if re.search(r"[\s,;=_]", text) else text
+
+
+def spellings(word: str) -> list[str]:
+    """The names that `word` may stand for, the likeliest first: 9.30 and 930 may be times, and 4.0 is 4."""
+    name = value_name(word)
+    found = [name, name.removesuffix(".0")]
+    if match := re.fullmatch(r"(\d\d?)[.:h]?(\d\d)?", name):
+        hour, minute = int(match[1]), match[2] or "00"
+        found += [f"{hour:02}:{minute}", *([f"{hour + 12}:{minute}"] if 1 <= hour <= 7 else [])]
+    return found
+
+
+def is_day(name: str) -> bool:
+    try:
+        return bool(_DAY.fullmatch(name) and date.fromisoformat(name))
+    except ValueError:
+        return False

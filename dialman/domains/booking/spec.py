@@ -1,0 +1,53 @@
+"""The shape of a booking scenario's TOML file."""
+
+from typing import Any
+
+from msgspec import Struct, field
+
+
+class Rewards(Struct, forbid_unknown_fields=True):
+    """Table 1 of the paper. The last two are costs."""
+
+    filled: float = 50
+    confirmed: float = 100
+    booked: float | None = None  # as much as all the filled slots and one more: 200 for three
+    exchange: float = 5
+    wrong_order: float = 500
+
+
+class Overlooked(Struct, forbid_unknown_fields=True):
+    """How often a simulated patient misses a wrong value that is said back."""
+
+    implicit: float = 0.3
+    explicit: float = 0.05  # and in a read-back
+
+
+class Packed(Struct, forbid_unknown_fields=True):
+    """A calendar file's entries, as policies and logs store them."""
+
+    slots: list[str] = []
+    entries: str = ""
+
+
+class Spec(Struct, forbid_unknown_fields=True):
+    kind: str
+    slots: dict[str, list[Any]]  # in the order of asking; an empty list takes the calendar file's values
+    name: str = ""
+    title: str = ""
+    roles: list[str] = field(default_factory=lambda: ["receptionist", "patient"])
+    briefings: dict[str, str] = {}  # by role
+    exchanges: int | None = None  # then there is no booking; ten for each slot, and at least thirty
+    calendar: str = ""  # a table of entries, with a column for each slot that it limits
+    free: list[dict[str, Any]] = []  # each block is every combination of the values that it names
+    taken: list[dict[str, Any]] = []
+    packed: Packed = field(default_factory=Packed)
+    rewards: Rewards = field(default_factory=Rewards)
+    misunderstanding: float = 0
+    overlooked: Overlooked = field(default_factory=Overlooked)
+    asks_for_taken: float = 0.1  # how often a simulated patient's own choice of the last slot is not free
+    corpus: str | None = None
+    test_corpus: str | None = None
+    questions: dict[str, list[str]] = {}  # by slot
+    phrases: dict[str, str] = {}  # by slot: a value within a sentence, such as "at {value}"
+    labels: dict[str, dict[str, str]] = {}  # by slot, then by value or the slot's own name
+    synonyms: dict[str, dict[str, list[str]]] = {}  # likewise
