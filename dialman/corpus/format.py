@@ -9,6 +9,7 @@ import msgspec
 
 from dialman.errors import InputError
 from dialman.files import MEGABYTE, StrPath, explained, writing
+from dialman.text import one_line
 
 VERSION = 1
 LARGEST_FILE = 2048 * MEGABYTE
@@ -182,7 +183,7 @@ def _lines(path: Path, notes: list[str]) -> Iterator[tuple[int, Line]]:
             except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
                 if raw.endswith(b"\n") or not opened:
                     raise InputError(
-                        f"{path}, line {number} is damaged ({error}). Mend or remove it."
+                        f"{path}, line {number} is damaged ({one_line(str(error))}). Mend or remove it."
                     ) from None
                 notes.append(f"{path}, line {number} is torn, and was left out. The rest is whole.")
             opened = True
