@@ -42,15 +42,25 @@ def yes_or_no(line: str) -> bool | None:
 
 def read_turn(dialogue: Dialogue, line: str, after: Sequence[str]) -> tuple[Turn, Dialogue]:
     """The speaker's turn and the dialogue after it. `after` is the partner's last turn."""
-    if len(line) > LONGEST_LINE:
-        raise InputError(f"That line is too long. Keep it within {LONGEST_LINE:,} characters.")
-    line, floor = one_line(line), Floor(dialogue)
+    line, floor = _cleaned(line), Floor(dialogue)
     typed = _typed_acts(dialogue, line)
     if typed:
         _make_typed(floor, typed)
     else:
         _make_english(floor, _english_acts(dialogue, line, after))
     return floor.finish(None if typed else line), floor.dialogue
+
+
+def acts_in(dialogue: Dialogue, line: str, after: Sequence[str]) -> list[Act]:
+    """What the line says, whether or not it may be said now."""
+    line = _cleaned(line)
+    return _typed_acts(dialogue, line) or _english_acts(dialogue, line, after)
+
+
+def _cleaned(line: str) -> str:
+    if len(line) > LONGEST_LINE:
+        raise InputError(f"That line is too long. Keep it within {LONGEST_LINE:,} characters.")
+    return one_line(line)
 
 
 def _typed_acts(dialogue: Dialogue, line: str) -> list[Act] | None:

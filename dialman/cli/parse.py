@@ -1,0 +1,59 @@
+"""`dialman parse`: one JSON object of speech acts for each line read."""
+
+import json
+
+import click
+import msgspec
+
+from dialman.acts import parse_turn
+from dialman.cli.lines import input_lines
+from dialman.domains.interface import Dialogue, Scenario, Setup
+from dialman.errors import InputError
+from dialman.runtime.reading import acts_in
+from dialman.scenarios import load_scenario
+
+_EXAMPLE = '{"text": "only 9 hours", "after": "offer salary=90000"}'
+
+
+class _Line(msgspec.Struct):
+    text: str
+    after: str | list[str] | None = None
+
+
+@click.command()
+@click.argument("scenario")
+@click.option("--role", help="Who is speaking.  [default: the scenario's last role]")
+def parse(scenario: str, role: str | None) -> None:
+    """Read English, or typed acts, as SCENARIO's speech acts.
+
+    Each input line is a JSON object with "text" and, optionally, "after": the partner's last turn as typed
+    acts. A line that does not start with { is taken as the text itself. Each output line has "acts". Where
+    that is empty, "error" says what was unclear.
+
+    \b
+    Example:
+      echo '{"text": "90k if you work 9 hours"}' | dialman parse job-offer --role employer
+    """
+    loaded = load_scenario(scenario)
+    dialogue = opened(loaded, loaded.side(role) if role else 1)
+    for number, line in enumerate(input_lines(), 1):
+        click.echo(json.dumps(answer(dialogue, line, number)))
+
+
+def opened(scenario: Scenario, side: int) -> Dialogue:
+    """A new dialogue in which `side` is to speak."""
+    settings = scenario.settled({})
+    return scenario.start(scenario.world((settings, settings), None), Setup(seed=0, first=side))
+
+
+def answer(dialogue: Dialogue, line: str, number: int) -> dict[str, object]:
+    try:
+        given = msgspec.json.decode(line, type=_Line) if line.lstrip().startswith("{") else _Line(line)
+    except (msgspec.DecodeError, RecursionError) as error:
+        return {"acts": [], "error": f"Line {number} cannot be read ({error}). Write it as: {_EXAMPLE}"}
+    after = ";".join(given.after) if isinstance(given.after, list) else given.after or ""
+    try:
+        acts = acts_in(dialogue, given.text, [str(act) for act in parse_turn(after)])
+    except InputError as error:
+        return {"acts": [], "error": str(error)}
+    return {"acts": [str(act) for act in acts]}
