@@ -58,7 +58,10 @@ class Import:
         else:
             self._read_file(path, path.name)
         if not any(dialogue.turns for dialogue in self.dialogues):
-            why = next(iter(self.findings.lines()), f"It should hold {KNOWN}.")
+            otherwise = (
+                "It has only a header or empty dialogues." if self.readings else f"It should hold {KNOWN}."
+            )
+            why = next(iter(self.findings.lines()), otherwise)
             raise InputError(f"{path} has no dialogues to import. {why}")
 
     def _protect_inputs(self, path: Path, output: Path) -> None:

@@ -1,6 +1,8 @@
 """Mappings from a corpus's speakers, labels, slots and values to a scenario's."""
 
+import functools
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -20,14 +22,19 @@ SCENARIO_ACTS = frozenset(
 )
 
 
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().replace(",", "").strip().rstrip(".:")
+
+
+@functools.lru_cache(4096)
 def key(label: str) -> str:
     """What two spellings of a label have in common: case, spaces, hyphens and commas do not count."""
-    return "_".join(re.split(r"[\s_-]+", label.casefold().replace(",", "").strip()))
+    return "_".join(re.split(r"[\s_-]+", _folded(label)))
 
 
 def word(text: str, gap: str = "_") -> str:
     """Any text as one word of an act."""
-    return gap.join(re.sub("[;=]", " ", text.casefold().replace(",", "")).split())
+    return gap.join(re.sub("[;=]", " ", _folded(text)).split())
 
 
 def labelled(label: str, arguments: Iterable[tuple[str, str]] = ()) -> Act:

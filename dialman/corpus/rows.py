@@ -1,5 +1,6 @@
 """Dialogues put together from rows that each hold a speaker and labels: a table's or a listing's."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from dialman.acts import RELEASE_TURN
@@ -7,6 +8,7 @@ from dialman.corpus.findings import Findings
 from dialman.corpus.format import Attribute, Start, Transcript, Turn
 from dialman.corpus.labels import parse_labels
 from dialman.corpus.mapping import Mapping
+from dialman.text import quoted
 
 RELEASE = RELEASE_TURN.kind
 Said = tuple[float, str, tuple[str, ...], str]  # the row's turn number, role, acts and text
@@ -22,6 +24,7 @@ class Assembler:
     def __init__(self, mapping: Mapping, findings: Findings, place: str) -> None:
         self.mapping, self.findings, self.place = mapping, findings, place
         self.drafts: dict[str, Draft] = {}
+        self._first_lines: dict[str, int] = {}  # by role
         self._converted: dict[tuple[str, str], tuple[str, tuple[str, ...], tuple[str, ...]]] = {}
 
     def note(self, finding: str, line: int) -> None:
@@ -36,6 +39,7 @@ class Assembler:
             missing = () if parsed else ("Rows without a label, kept for their text",)
             converted = self.mapping.role(speaker), mapped.acts, mapped.findings + missing
             self._converted[speaker, labels] = converted
+            self._first_lines.setdefault(converted[0], line)
         role, acts, findings = converted
         for finding in findings:
             self.note(finding, line)
@@ -52,6 +56,11 @@ class Assembler:
             if rows != draft.rows:
                 self.findings.add("Dialogues put in the order of their turn numbers", f"{self.place}, {name}")
             dialogues.append(Transcript(Start(name, draft.participants), _turns(rows)))
+        if len(self._first_lines) > 2:
+            spoken = Counter(turn.role for dialogue in dialogues for turn in dialogue.turns)
+            for role, _ in spoken.most_common()[2:]:
+                place = f"{self.place}, line {self._first_lines[role]} ({quoted(role)})"
+                self.findings.add("Roles beyond a scenario's two, kept as they are", place)
         return dialogues
 
 

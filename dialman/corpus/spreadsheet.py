@@ -1,18 +1,21 @@
 """Dialogues from a table with a row for each act or utterance."""
 
+import functools
 import re
+import unicodedata
 from collections.abc import Iterable
 from itertools import islice
 
 from dialman.corpus.columns import Columns, Named, find_columns, plain
 from dialman.corpus.format import Attribute, Transcript
 from dialman.corpus.labels import NO_LABEL
+from dialman.corpus.mapping import key
 from dialman.corpus.rows import Assembler
 from dialman.corpus.tables import Row
 from dialman.text import quoted
 
 ROWS_ABOVE_HEADER = 50
-_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d{1,17})?")
+_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d{1,17}([eE][+-]\d\d)?)?")
 _WHOLE = re.compile(r"(\d+)[.,]0+")
 
 
@@ -75,6 +78,7 @@ class _People:
         self.columns, self.kept, self.assembler = columns, kept, assembler
         self.values: dict[tuple[str, str], list[str]] = {}
         self.changes: dict[int, dict[tuple[str, str], int]] = {column: {} for column in kept}
+        self.first_lines: dict[tuple[str, str], int] = {}
         self.repeated: set[tuple[str, str]] = set()
 
     def add(self, line: int, dialogue: str, role: str, cells: list[str]) -> None:
@@ -83,13 +87,24 @@ class _People:
         who, found = (dialogue, role), [cells[column] for column in self.kept]
         known = self.values.setdefault(who, found)
         if known is found:
+            self.first_lines[who] = line
             return
         self.repeated.add(who)
         if known != found:
             for place, (old, new) in enumerate(zip(known, found, strict=True)):
                 known[place] = old or new
-                if old and new and old.casefold() != new.casefold():
+                if old and new and key(old) != key(new) and _typed(old) != _typed(new):
                     self.changes[self.kept[place]].setdefault(who, line)
+
+    def _check_numbers(self, place: int, heading: str) -> None:
+        given = {
+            who: found[place] for who, found in self.values.items() if found[place].casefold() not in NO_LABEL
+        }
+        words = [who for who, cell in given.items() if isinstance(_typed(cell), str)]
+        for who in words if len(words) < len(given) / 2 else ():
+            self.assembler.note(
+                f"Not a number in column {quoted(heading)}, kept as text", self.first_lines[who]
+            )
 
     def settle(self) -> None:
         names = {}
@@ -100,6 +115,8 @@ class _People:
                 continue
             for line in lines:
                 self.assembler.note(f"Column {quoted(heading)} changes, and its first value is kept", line)
+            if column != self.columns.participant:
+                self._check_numbers(place, heading)
             # `id` is the participant's, so another column of that name must not pass for it.
             name = plain(heading) if plain(heading) != "id" else "id_column"
             names[place] = "id" if column == self.columns.participant else name
@@ -111,7 +128,9 @@ class _People:
                 self.assembler.drafts[dialogue].participants[role] = known
 
 
+@functools.lru_cache(4096)
 def _typed(cell: str) -> Attribute:
+    cell = unicodedata.normalize("NFKC", cell)
     # 1,234 could be either a thousand or a fraction, so it stays as text.
     if not _NUMBER.fullmatch(cell) or re.search(r",\d{3}$", cell):
         return cell

@@ -76,7 +76,9 @@ def _text_rows(path: Path, encoding: str | None) -> Iterator[Row]:
     with opened_text(path, encoding) as file:
         sample = file.readlines(SAMPLE)
         if any("\0" in line for line in sample):
-            raise UnicodeError
+            raise NotTextError(
+                f"{path} holds NUL bytes, so it is not UTF-8 text. Save it as CSV UTF-8 or xlsx."
+            )
         # Excel reads a first line such as `sep=;` as the separator.
         named = re.fullmatch(r'"?sep=([^\r\n"])"?\s*', sample[0], re.IGNORECASE) if sample else None
         separator, done, quoting = named[1] if named else _separator(sample), int(bool(named)), True

@@ -63,7 +63,8 @@ class Trial:
             fold, self.split = np.repeat([-1, 0], [len(part.lengths) for part in parts]), "test corpus"
         else:
             known = [
-                {role: str(one["id"]) for role, one in cast.items() if "id" in one} for cast in self.casts
+                {role: str(one["id"]).casefold() for role, one in cast.items() if "id" in one}
+                for cast in self.casts
             ]
             fold, self.split = make_folds(known, folds, seed)
         self.fold: Integers = np.repeat(fold, self.sequences.lengths)

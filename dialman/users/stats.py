@@ -51,7 +51,7 @@ def describe(source: UserSource, by: Sequence[str] = ()) -> Stats:
             if cast.get(role):
                 speakers.append((cast[role], turns, acts))
     everyone = [person for person, _, _ in speakers]
-    stats.participants = len({str(person["id"]) for person in everyone if "id" in person}) or None
+    stats.participants = len({str(person["id"]).casefold() for person in everyone if "id" in person}) or None
     for text in by or usable_attributes(everyone):
         groups = [Group.parse(text)] if set(text) & set("<>=") else groups_by(text, everyone)
         stats.groups += [_of_group(group, speakers) for group in groups]
