@@ -24,9 +24,7 @@ if TYPE_CHECKING:
 @click.option("--character", metavar="NAME", help="Face the default policy of this character.")
 @click.option("--first", metavar="ROLE", help="Who opens. By default the seed decides.")
 @click.option("--priorities", metavar="ISSUE,...", help="Your issues, the most important first.")
-@click.option(
-    "--seed", type=click.IntRange(0, (1 << 63) - 1), metavar="N", help="Makes the dialogue repeatable."
-)
+@click.option("--seed", type=int, metavar="N", help="Makes the dialogue repeatable.")
 @click.option("--log", metavar="FILE", help="A new file to log to, in place of your data folder.")
 @click.option("--no-log", is_flag=True, help="Keep no log.")
 @click.option("--resume", metavar="LOG", help="Go on with the unfinished dialogue in this log.")
@@ -58,15 +56,12 @@ def chat(
         raise InputError("--plain and --jsonl are two interfaces. Give one of them.")
     if log is not None and no_log:
         raise InputError("--log and --no-log contradict each other. Give one of them.")
-    if from_turn is not None and resume is None:
+    if from_turn is not None and not resume:
         raise InputError("--from is a turn in a log. Name the log with --resume.")
     given = {name: value for name, value in options.items() if value is not None}
     to = not no_log if log is None else log
     with _progress_if_training() as progress:
-        if resume is None:
-            session = _opened(given, to, progress)
-        else:
-            session = _resumed(resume, from_turn, given, to, progress)
+        session = _resumed(resume, from_turn, given, to, progress) if resume else _opened(given, to, progress)
     with session:
         for message in session.notes:
             note(message)

@@ -1,11 +1,10 @@
 """Writing a log: only ever added to, and written through before a reply is shown."""
 
 import errno
-import itertools
 import os
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from io import FileIO
 from pathlib import Path
@@ -13,7 +12,7 @@ from pathlib import Path
 from dialman.corpus.format import VERSION, Header, Line, Start, encode
 from dialman.domains.interface import Scenario
 from dialman.errors import InputError
-from dialman.files import StrPath, logs_folder
+from dialman.files import StrPath, logs_folder, unused_path
 
 
 class LogError(InputError):
@@ -31,7 +30,7 @@ class LogWriter:
     def __init__(self, scenario: Scenario, path: StrPath | None = None, *, continued: bool = False) -> None:
         self.path = None if path is None else Path(path)
         self._named, self._title = path is not None, file_name(scenario.name)
-        self._header = b"" if continued else encode(Header(VERSION, scenario.data))
+        self._header = encode(Header(VERSION, scenario.data))
         self._waiting = b""
         self._file: FileIO | None = None
         self._size = 0
@@ -44,29 +43,36 @@ class LogWriter:
                 self._file = FileIO(self.path, "a+")
                 self._size = self._file.seek(-1, os.SEEK_END) + 1
                 self._header = b"" if self._file.read(1) == b"\n" else b"\n"
-            else:
-                self._file = _created(self.path)
 
-    def write(self, lines: Iterable[Line], *, worth_keeping: bool = True) -> None:
+    def write(self, lines: Sequence[Line], *, worth_keeping: bool = True) -> None:
         """Add all of `lines` or none. Those not yet `worth_keeping`, such as an opening, wait."""
-        lines = list(lines)
         waiting = b"" if lines and isinstance(lines[0], Start) else self._waiting
         content = waiting + b"".join(map(encode, lines))
         if not (worth_keeping or self._named):
             self._waiting = content
             return
         with self._explained():
-            self._file = self._file or self._in_logs_folder()
-            self._append(self._file, self._header + content)
+            if self._file:
+                self._append(self._file, self._header + content)
+            else:
+                self._start(self._header + content)
         self._header = self._waiting = b""
 
     def close(self) -> None:
         if self._file and not self._file.closed:
             with suppress(OSError), self._file:  # a pipe or a device cannot be synced
                 os.fsync(self._file.fileno())
-            if self.path and not self._size and not self._named:
-                self.path.unlink(missing_ok=True)
-                self.path = None
+
+    def _start(self, content: bytes) -> None:
+        file = _opened(self.path) if self.path else _in_logs_folder(self._title)
+        try:
+            self._append(file, content)
+        except OSError:
+            file.close()
+            if file.mode == "xb":  # made just now, and empty
+                Path(file.name).unlink()
+            raise
+        self._file, self.path = file, Path(file.name)
 
     def _append(self, file: FileIO, content: bytes) -> None:
         if file.closed:
@@ -85,15 +91,6 @@ class LogWriter:
                 file.seek(self._size)
             raise
         self._size += len(content)
-
-    def _in_logs_folder(self) -> FileIO:
-        stem = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{self._title}"
-        for number in itertools.count(1):
-            path = logs_folder() / (f"{stem}-{number}.jsonl" if number > 1 else f"{stem}.jsonl")
-            with suppress(FileExistsError):
-                file, self.path = FileIO(path, "x"), path
-                break
-        return file
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -114,10 +111,17 @@ class LogWriter:
             ) from None
 
 
-def _created(path: Path) -> FileIO:
+def _opened(path: Path) -> FileIO:
     try:
         return FileIO(path, "x")
     except FileExistsError:
         if path.stat().st_size and not path.is_dir():
             raise
         return FileIO(path, "a")  # an empty file, as mktemp leaves, or a device, has nothing to lose
+
+
+def _in_logs_folder(title: str) -> FileIO:
+    path = logs_folder() / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{title}.jsonl"
+    while True:
+        with suppress(FileExistsError):  # another chat took the name meanwhile
+            return FileIO(unused_path(path), "x")

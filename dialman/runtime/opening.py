@@ -11,6 +11,7 @@ from dialman.corpus.format import Seat
 from dialman.domains.interface import Scenario
 from dialman.errors import InputError
 from dialman.files import StrPath
+from dialman.policy.file import policy_names
 from dialman.policy.table import Policy
 from dialman.runtime.log import LogWriter
 from dialman.runtime.partners import Report, Who, is_trainable, named_policy, seat
@@ -153,9 +154,11 @@ def _returning(was: Seat, scenario: Scenario, side: int, progress: Report | None
     player = None
     if was.kind in ("human", "simulated"):
         player = seat(was.name if was.kind == "simulated" else "human", scenario, side)
-    elif was.kind == "policy" and (was.path or was.name):
+    elif was.kind == "policy" and (os.path.isfile(was.path) or was.name in policy_names()):  # noqa: PTH113
         with suppress(InputError):
-            player = seat(named_policy(was.path or was.name) or "", scenario, side)
+            found = seat(was.path or was.name, scenario, side)
+            # An edited scenario's cached policy may share its name with a shipped one.
+            player = found if was.path or found.seat.fingerprint == was.fingerprint else None
     if player is None:
         character = was.settings.get("character") if is_trainable(scenario, side) else None
         player = seat(None, scenario, side, character=character, progress=progress)

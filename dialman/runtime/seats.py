@@ -11,12 +11,12 @@ from dialman.errors import InputError
 from dialman.policy.table import Policy
 from dialman.runtime.floor import Floor
 from dialman.text import listed, pick, quoted
+from dialman.training.dialogues import LARGEST_SEED
 from dialman.users.source import UserSource
 
 Chooser = Callable[[dict[str, str], list[str]], str]
 """A policy as a function: from the state's named features and the allowed moves, to one of those moves."""
 
-LARGEST_SEED = (1 << 63) - 1
 _HIDDEN_STREAM = 900
 _SIMULATION_STREAM = 1000
 

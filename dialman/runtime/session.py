@@ -16,8 +16,9 @@ from dialman.runtime.log import LogWriter
 from dialman.runtime.reading import read_turn, yes_or_no
 from dialman.runtime.replay import redo
 from dialman.runtime.reply import Reply
-from dialman.runtime.seats import LARGEST_SEED, Player, begin, world_of
-from dialman.text import quoted
+from dialman.runtime.seats import Player, begin, world_of
+from dialman.text import one_line, quoted
+from dialman.training.dialogues import LARGEST_SEED
 
 MOST_MOVES_IN_A_TURN = 64  # a player that never lets go has its turn released for it
 
@@ -100,7 +101,7 @@ class Session:
             return Reply([], self.dialogue.ending(), True, self.dialogue.deal())
         acts = [act for turn in spoken for act in turn.acts]
         acts = [act for act in acts if act != RELEASE_TURN.kind] or acts[:1]
-        text = " ".join(filter(None, [*(turn.said for turn in spoken), self.question()]))
+        text = one_line(" ".join([*(turn.said for turn in spoken), self.question()]))
         if self.done:
             return Reply(acts, text or self.dialogue.ending(), True, self.dialogue.deal())
         return Reply(
@@ -129,7 +130,7 @@ class Session:
         if self.held:
             return self._answer(line)
         turn, after = self._read(line)
-        self._extend([(turn, after), *self._answers(after, self.players, self._seed)], worth_keeping=True)
+        self._extend([(turn, after), *_answers(self.players, after, self._seed)])
         return self.reply
 
     def preview(self, line: str) -> Preview:
@@ -145,7 +146,7 @@ class Session:
         """In watching, make the next turn."""
         if self.dialogue.over or not self.watching:
             raise IllegalActError("The dialogue is over." if self.done else "It is your turn to speak.")
-        self._extend([_turn_of(self.players, self.dialogue, self._seed)], worth_keeping=True)
+        self._extend([_turn_of(self.players, self.dialogue, self._seed)])
         return self.reply
 
     def undo(self) -> Reply:
@@ -184,7 +185,7 @@ class Session:
         states = [begin(self.scenario, start, self._worlds[key])]
         for turn in past:
             states.append(redo(states[-1], turn))
-        answers = self._answers(states[-1], players, seed)
+        answers = _answers(players, states[-1], seed)
         turns = [*past, *(turn for turn, _ in answers)]
         states += [after for _, after in answers]
         done = _is_done(players, turns, states[-2:])
@@ -193,23 +194,10 @@ class Session:
         self.start, self.players, self.turns, self._states = start, players, turns, states
         self.done, self._confirmed, self._seed = done, False, seed
 
-    @staticmethod
-    def _answers(
-        dialogue: Dialogue, players: tuple[Player, Player], seed: int
-    ) -> list[tuple[Turn, Dialogue]]:
-        """The turns until a person is next to speak. A deadline can give one side two in a row."""
-        answers = []
-        while not dialogue.over and players[1 - dialogue.speaker].is_person:
-            if players[dialogue.speaker].is_person:
-                break
-            turn, dialogue = _turn_of(players, dialogue, seed)
-            answers.append((turn, dialogue))
-        return answers
-
-    def _extend(self, made: list[tuple[Turn, Dialogue]], *, worth_keeping: bool) -> None:
+    def _extend(self, made: list[tuple[Turn, Dialogue]]) -> None:
         turns, states = [turn for turn, _ in made], [after for _, after in made]
         done = states[-1].over and _is_done(self.players, self.turns + turns, [self.dialogue, *states][-2:])
-        self._write([*turns, End(states[-1].deal())] if done else turns, worth_keeping=worth_keeping)
+        self._write([*turns, End(states[-1].deal())] if done else turns)
         self.turns += turns
         self._states += states
         self.done = done
@@ -246,6 +234,16 @@ class Session:
             if self.players[self._states[position].speaker].is_person:
                 return position
         return -1
+
+
+def _answers(players: tuple[Player, Player], dialogue: Dialogue, seed: int) -> list[tuple[Turn, Dialogue]]:
+    """The turns until the person is next to speak. A deadline can give one side two in a row."""
+    answers = []
+    seated = any(player.is_person for player in players)
+    while seated and not dialogue.over and not players[dialogue.speaker].is_person:
+        turn, dialogue = _turn_of(players, dialogue, seed)
+        answers.append((turn, dialogue))
+    return answers
 
 
 def _turn_of(players: tuple[Player, Player], dialogue: Dialogue, seed: int) -> tuple[Turn, Dialogue]:

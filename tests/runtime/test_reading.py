@@ -1,0 +1,142 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dialman import InputError
+from dialman.runtime.completion import suggest
+from dialman.runtime.opening import open_session
+from dialman.scenarios import load_scenario
+
+TEMPERATURE = load_scenario("temperature")
+
+
+@pytest.mark.parametrize(
+    ("line", "acts"),
+    [
+        ("offer middle", ["offer middle"]),
+        ("  OFFER,Middle ", ["offer middle"]),
+        ("argue high;offer   middle;", ["provide_argument high", "offer middle"]),
+        ("provide argument high; release turn", ["provide_argument high"]),
+        ("release_turn", ["release_turn"]),
+        ("offer temperature = low", ["offer low"]),
+        ("; ".join(["acknowledge"] * 8 + ["release_turn"]), ["acknowledge"] * 8),
+    ],
+)
+def test_typed_acts_mean_what_they_say(facing, line, acts):
+    session = facing()
+    assert session.preview(line) == (acts, False, None)
+    assert session.turns == []
+    session.say(line)
+    assert session.turns[0].acts == acts
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("ofer middle", "Did you mean offer middle"),
+        ("offer midle", "offer middle"),
+        ("offer lukewarm", "offer low, offer middle or offer high"),
+        ("offer chilled", "offer low"),
+        ("frobnicate", "offer middle"),
+        ("make_deal", "offer middle"),
+        ("acknowledge; frobnicate", "offer middle"),
+        ("offer low high", "Choose one"),
+        ("accept", "nothing to accept"),
+        ("offer high; accept", "nothing to accept"),
+        ("elaborate", "no argument"),
+        ("offer high; release_turn; offer low", "nothing can follow"),
+        ("; ".join(["acknowledge"] * 9), "at most 8"),
+        ("", "release_turn"),
+        (" ; ", "release_turn"),
+        ("/quiet", "/quit"),
+        ("offer " + "x" * 5000, "too long"),
+    ],
+)
+def test_a_slip_is_explained_and_changes_nothing(facing, line, advice):
+    session = facing()
+    before = session.dialogue.state.copy()
+    with pytest.raises(InputError, match=advice):
+        session.say(line)
+    assert (session.turns, session.dialogue.state) == ([], before)
+    assert advice in session.preview(line).problem
+
+
+def test_a_misspelt_act_is_not_offered_where_it_is_illegal(facing):
+    assert "accept" not in facing().preview("acept").problem
+
+
+@pytest.mark.parametrize("line", ["offer me something better", "accept that? never", "I can't accept that"])
+def test_english_may_start_with_an_acts_name(facing, line):
+    session = facing("offer low", first="florist")
+    acts, english, problem = session.preview(line)
+    assert english or ("takes nothing" not in problem and "no option" not in problem)
+    assert "accept" not in acts
+
+
+def test_nothing_may_follow_a_closing_act(facing):
+    session = facing("offer middle", first="florist")
+    with pytest.raises(InputError, match="ends the dialogue"):
+        session.say("accept; offer high")
+    assert session.say("accept; release_turn").deal == {"temperature": "middle"}
+    with pytest.raises(InputError, match="ends the dialogue"):
+        facing(scenario="shop").say("walk_away; greet")
+
+
+def test_acts_past_the_deadline_are_dropped(facing):
+    session = facing("accept")
+    session.players[0].lines = [""] * 24 + ["accept"]
+    for _ in range(24):
+        session.say("release_turn")
+    # 48 of the 50 acts are spent, so the offer is the last, and the partner has one answer.
+    reply = session.say("acknowledge; offer middle; offer high")
+    assert session.turns[-2].acts == ["acknowledge", "offer middle"]
+    assert (reply.acts, reply.deal) == (["accept"], {"temperature": "middle"})
+
+
+WORDS = [
+    "offer",
+    "accept",
+    "reject",
+    "argue",
+    "low",
+    "high",
+    "no",
+    "yes",
+    ";",
+    "=",
+    ",",
+    "pass",
+    "[/]",
+    "\x1b",
+]
+
+
+@settings(max_examples=60)
+@given(st.lists(st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=5).map(" ".join), max_size=6))
+def test_the_preview_is_what_happens(lines):
+    session = open_session(TEMPERATURE, partner="human", seed=0, log=False)
+    for line in lines:
+        foreseen, count, was_held = session.preview(line), len(session.turns), session.held
+        try:
+            session.say(line)
+        except InputError as error:
+            assert (foreseen.problem, len(session.turns)) == (str(error), count)
+        else:
+            assert was_held or session.turns[-1].acts == foreseen.acts
+
+
+def test_completion_offers_what_is_legal_now(facing):
+    session = facing()
+    assert suggest(session, "a").words == ["acknowledge"]
+    assert suggest(session, "OFFER m") == (["middle"], 1)
+    assert suggest(session, "e").words == []
+    assert suggest(session, "argue high; e").words == ["elaborate"]
+    assert suggest(session, "nonsense; ").words == []
+    assert suggest(session, "/u", ["/undo", "/new"]) == (["/undo"], 2)
+    assert "accept" in suggest(facing("offer low", first="florist"), "").words
+
+
+def test_completion_leaves_out_issues_already_named(facing):
+    words = suggest(facing(scenario="job-offer", role="candidate"), "offer salary=90000 ").words
+    assert "hours=9" in words
+    assert not any(word.startswith("salary") for word in words)
