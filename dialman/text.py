@@ -19,6 +19,12 @@ def one_line(text: str) -> str:
     return harmless(" ".join(text.split()))
 
 
+def no_formula(text: str) -> str:
+    """Text for a CSV cell, which a spreadsheet will not run as a formula."""
+    line = one_line(text)
+    return f"'{line}" if line.startswith(("=", "+", "-", "@")) else line
+
+
 def quoted(text: str) -> str:
     """A user's word as an error message repeats it: short, on one line and in quotes."""
     return f"'{one_line(text[:60])}{'…' if len(text) > 60 else ''}'"

@@ -19,7 +19,7 @@ from dialman.review.report import package_words
 from dialman.review.results import COSTLY
 from dialman.runtime.replay import open_log
 from dialman.runtime.seats import seats_of
-from dialman.text import one_line
+from dialman.text import no_formula, one_line
 
 
 class Row(msgspec.Struct, kw_only=True):
@@ -131,6 +131,4 @@ def _cell(value: object) -> object:
         return f"{value:.12g}"
     if not isinstance(value, str | dict):
         return value
-    text = one_line(package_words(value) if isinstance(value, dict) else value)
-    # A spreadsheet would run such text as a formula.
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+    return no_formula(package_words(value) if isinstance(value, dict) else value)

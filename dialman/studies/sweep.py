@@ -4,8 +4,9 @@ import hashlib
 import itertools
 import math
 import os
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from dialman.errors import InputError
 from dialman.files import StrPath, explained
 from dialman.scenarios import scenario_from
 from dialman.studies.sweep_file import MEASURES, Row, SweepFile
-from dialman.text import one_line, quoted
+from dialman.text import no_formula, one_line, quoted
 from dialman.training.dialogues import check_run, profile_numbers
 from dialman.training.evaluate import evaluate
 from dialman.training.train import check_recipe, train
@@ -75,12 +76,13 @@ def sweep(
     report = progress or (lambda done, total: None)
     report(len(runs) - len(missing), len(runs))
     if missing:
-        with _workers(jobs, scheduler), file.saving():
+        with _workers(jobs, scheduler), file.saving(), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*tasks", module="joblib")  # those that Ctrl-C cancels
             parallel = joblib.Parallel(return_as="generator_unordered", batch_size=1)
-            finished = parallel(map(joblib.delayed(perform), missing))
-            for done, rows in enumerate(finished, len(runs) - len(missing) + 1):
-                file.add(rows)
-                report(done, len(runs))
+            with closing(parallel(map(joblib.delayed(perform), missing))) as finished:
+                for done, rows in enumerate(finished, len(runs) - len(missing) + 1):
+                    file.add(rows)
+                    report(done, len(runs))
     return [row for key in runs for row in file.rows[key]]
 
 
@@ -145,6 +147,8 @@ def _corpus(name: str) -> tuple[str, str]:
 def _cell(value: object) -> str:
     if isinstance(value, tuple):
         return ":".join(dict.fromkeys(map(_cell, value)))
+    if isinstance(value, str):
+        return no_formula(value)
     return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -34,7 +33,7 @@ class SweepFile:
             self.rows.setdefault(row["run"], []).append(row)
 
     def add(self, rows: list[Row]) -> None:
-        self.rows[rows[0]["run"]] = [{name: _inert(cell) for name, cell in row.items()} for row in rows]
+        self.rows[rows[0]["run"]] = rows
         if time.monotonic() >= self._next_save:
             self._save()
 
@@ -80,8 +79,3 @@ class SweepFile:
             if any(cells) and len(cells) != len(header):
                 raise InputError(f"{self._path}, line {number} has the wrong number of cells. Remove it.")
         return [dict(zip(header, cells, strict=True)) for cells in lines if any(cells)]
-
-
-def _inert(cell: str) -> str:
-    """Keep a name that starts like a formula as text in a spreadsheet."""
-    return f"'{cell}" if re.match(r"\s*[=+@-]", cell) and not re.fullmatch(r"-[\d.]+(e.\d+)?", cell) else cell
