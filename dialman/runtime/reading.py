@@ -72,13 +72,15 @@ def _typed_acts(dialogue: Dialogue, line: str) -> list[Act] | None:
     try:
         return [_resolved(dialogue, act) for act in parts]
     except InputError:
-        kinds = dialogue.scenario.lexicon(dialogue.speaker).kinds
+        kinds, topics = dialogue.scenario.lexicon(dialogue.speaker)
+        options = " ".join(option for topic in topics for option in topic.options)  # project is not reject
         meant_as_acts = any(
             is_act(act.kind)
             or "_" in act.kind
             or (any(argument.name for argument in act.arguments) and "=" not in act.kind)
             or (nearest(act.kind, kinds, cutoff=0.75) and not _LOOKALIKES.fullmatch(act.kind))
             for act in parts
+            if is_act(act.kind) or act.kind not in re.split("[ -]", options)
         )
         if meant_as_acts and not _PROSE.search(line.casefold()):
             raise
