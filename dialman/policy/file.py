@@ -16,7 +16,7 @@ import numpy as np
 from dialman.errors import InputError
 from dialman.files import MEGABYTE, StrPath, explained, locate, read_bytes, shipped_names, writing
 from dialman.policy.table import Policy, QTable, Training
-from dialman.scenarios import scenario_from
+from dialman.scenarios import stored_scenario
 from dialman.text import one_line
 
 FORMAT = "dialman-policy"
@@ -87,7 +87,7 @@ def load_policy(name_or_path: StrPath) -> Policy:
         content = msgspec.convert(msgpack.unpackb(packed), _Content)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not a sound policy ({one_line(str(error))}). Train it again.") from None
-    scenario = scenario_from(content.scenario, f"{path} (its scenario)")
+    scenario = stored_scenario(content.scenario, path)
     try:
         side = scenario.side(content.role)
         sight = scenario.sight(side, scenario.settled(content.training.recipe.settings))

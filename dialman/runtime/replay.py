@@ -18,7 +18,7 @@ from dialman.runtime.floor import Floor
 from dialman.runtime.history import latest_log
 from dialman.runtime.partners import check_fit
 from dialman.runtime.seats import begin
-from dialman.scenarios import scenario_from
+from dialman.scenarios import stored_scenario
 from dialman.text import quoted
 
 
@@ -107,7 +107,7 @@ def open_log(path: StrPath | None = None) -> Log:
         path = locate(path, "corpora", ".jsonl", "log")
     corpus = read_corpus(path)
     data = corpus.header.scenario
-    scenario = None if data is None else scenario_from(data, f"{path} (its scenario)")
+    scenario = None if data is None else stored_scenario(data, path)
     return Log(Path(path), scenario, corpus.dialogues, corpus.notes)
 
 

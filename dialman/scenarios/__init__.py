@@ -41,3 +41,12 @@ def scenario_from(data: dict[str, Any], origin: str, folder: Path | None = None)
         data, origin, folder
     )
     return scenario
+
+
+def stored_scenario(data: dict[str, Any], path: StrPath) -> Scenario:
+    """The scenario within a policy or a log. Nobody mends one there, so its first mistake is enough."""
+    try:
+        return scenario_from(data, "its scenario")
+    except InputError as error:
+        first = str(error).splitlines()[:2][-1]  # several mistakes follow a line that counts them
+        raise InputError(f"{path} was altered or damaged ({first.rstrip('.')}). Restore it.") from None

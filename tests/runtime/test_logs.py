@@ -142,13 +142,15 @@ def test_taking_over_the_other_seat_brings_in_the_default_partner():
         ('"role":"grocer"', '"role":"florist"', "Turn 2"),
         ('"deal":{"temperature":"low"}', '"deal":{"temperature":"high"}', "ending does not follow"),
         ('"name":"individualist"', '"name":"rude"', "no profile 'rude'"),
-        ('"seed":3', '"seed":-3', "seed"),
+        ('"points":', '"pts":', r"^[^\n]*its scenario[^\n]*$"),
+        ('"type":"turn"', '"type":"\\u001b[2J"', r"line 3 is damaged \(Invalid value '\ufffd"),
+        ('"seed":3',, '"seed":-3', "seed"),
         ('"version":1', '"version":99', "newer"),
     ],
 )
 def test_an_altered_log_is_refused(old, new, cause):
     path = chatted([*LINES, "offer low"]).log_path
-    path.write_text(path.read_text().replace(old, new, 1))
+    path.write_text(path.read_text().replace(old, new))
     with pytest.raises(InputError, match=cause) as caught:
         open_log(path).steps(0)
     assert str(path) in str(caught.value)
