@@ -144,7 +144,7 @@ def test_taking_over_the_other_seat_brings_in_the_default_partner():
         ('"name":"individualist"', '"name":"rude"', "no profile 'rude'"),
         ('"points":', '"pts":', r"^[^\n]*its scenario[^\n]*$"),
         ('"type":"turn"', '"type":"\\u001b[2J"', r"line 3 is damaged \(Invalid value '\ufffd"),
-        ('"seed":3',, '"seed":-3', "seed"),
+        ('"seed":3', '"seed":-3', "seed"),
         ('"version":1', '"version":99', "newer"),
     ],
 )
