@@ -153,6 +153,7 @@ class _PlainChat:
         case = Case.of(self._session)
         hint = coach.quick_hint(case)
         if hint.provisional:
+            show(text.hint_text(hint, _width()))
             note(_WAIT)
             hint = background.hint(case).result()
         show(text.hint_text(hint, _width()))

@@ -187,6 +187,10 @@ class Dialogue(ABC):
         """Whether the simulated user of `side`, if it has one, could have made that side's acts so far."""
         return True
 
+    def has_secrets(self) -> bool:
+        """Whether the state holds something that a side cannot know. Its world is then a `SecretWorld`."""
+        return False
+
     def stakes(self, side: int) -> Stakes | None:
         """Both sides' points, where the domain has packages. Screens show the other's only afterwards."""
         return None

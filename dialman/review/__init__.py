@@ -1,7 +1,7 @@
 """Hints during a dialogue, and its review and debrief afterwards.
 
     case = Case.of(session)                      # or Case.from_log(log, number), then .until(turns)
-    hint = coach.quick_hint(case)                # under half a second
+    hint = coach.quick_hint(case)                # well under a second
     if hint.provisional:
         hint = background.hint(case).result()    # a Future, worked out in a second process
     review = background.review(case).result()

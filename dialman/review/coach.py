@@ -10,14 +10,14 @@ from dialman.domains.interface import Dialogue
 from dialman.errors import IllegalActError
 from dialman.review.case import Case
 from dialman.review.lineup import Lineup, lineup
-from dialman.review.playouts import PLAY_OUTS, CompiledFutures, Futures, Scores, has_secrets
+from dialman.review.playouts import PLAY_OUTS, CompiledFutures, Futures, Scores
 from dialman.review.race import FEWEST_PLAY_OUTS, Estimate, race
 from dialman.review.results import COSTLY, MOST_TURNING_POINTS, Hint, Judgement, Option, Review, Step, Verdict
-from dialman.review.turns import Plan, make, policy_plans, simulated_plans
+from dialman.review.turns import Plan, make, policy_plans
 from dialman.text import listed
 
-QUICK_SECONDS = 0.35
-QUICK_BATCHES = (2, 6, 12, 24, 48, 96, 144, 192, 288, 384)
+QUICK_SECONDS = 0.6
+QUICK_BATCHES = (2, 12, 30, 60, 120, 180)
 THOROUGH_BATCHES = (60, 180, 600)
 MEASURING = range(600, PLAY_OUTS)  # fresh luck, since the winner of a race has had more than its share
 OPTIONS_SHOWN = 3
@@ -27,16 +27,17 @@ NEGLIGIBLE, INACCURACY, MISTAKE, BLUNDER = 0.005, 0.04, 0.10, 0.20
 
 
 def quick_hint(case: Case) -> Hint:
-    """A hint within half a second, without numba. `background.hint` gives a thorough one."""
+    """A hint without numba, provisional if time runs out. `background.hint` gives a thorough one."""
     deadline = time.perf_counter() + QUICK_SECONDS
     cast, plans = _hint_start(case, training=False)
     # Guessing a partner's secrets takes compiled code, and using the true ones would give them away.
-    secret = has_secrets(cast.pairings[0].positions[-1].world)
-    scores = {} if secret else race(Futures(cast.pairings, -1, case.side), plans, QUICK_BATCHES, deadline)
-    if max(map(len, scores.values()), default=0) < FEWEST_PLAY_OUTS:
+    if cast.pairings[0].positions[-1].has_secrets():
         return _table_hint(case, cast, plans)
-    settled = not cast.provisional and not any(own.std() for own in scores.values())
-    return _played_hint(case, cast, scores, provisional=not settled)
+    scores = race(Futures(cast.pairings, -1, case.side), plans, QUICK_BATCHES, deadline)
+    count = max(map(len, scores.values()), default=0)
+    if count < FEWEST_PLAY_OUTS:
+        return _table_hint(case, cast, plans)
+    return _played_hint(case, cast, scores, provisional=cast.provisional or count < QUICK_BATCHES[-1])
 
 
 def thorough_hint(case: Case) -> Hint:
@@ -57,8 +58,6 @@ def _hint_start(case: Case, *, training: bool) -> tuple[Lineup, list[Plan]]:
 
 def _plans(cast: Lineup, place: int, side: int) -> list[Plan]:
     positions, tables = cast.pairings[0]
-    if cast.stand_in.simulated:
-        return simulated_plans(positions[place])
     return policy_plans(positions[place], tables[side])
 
 
@@ -173,10 +172,10 @@ def review(case: Case) -> Review:
 
 
 def _at_stake(dialogue: Dialogue, side: int, expected: list[float]) -> float:
-    """The gap between the player's best and worst package or, with no packages, the reward in prospect."""
+    """The gap between the player's best and worst package or, with none, half the reward in prospect."""
     stakes = dialogue.stakes(side)
     rows = [[mine for mine, _ in options.values()] for options in stakes.points.values()] if stakes else []
-    return sum(max(row) - min(row) for row in rows) or abs(expected[0]) or 1.0
+    return sum(max(row) - min(row) for row in rows) or abs(expected[0]) / 2 or 1.0
 
 
 def judge(value: Estimate, loss: Estimate, best: Option, stake: float) -> Judgement:

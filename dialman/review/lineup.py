@@ -14,7 +14,6 @@ from dialman.runtime.partners import (
     characters,
     check_fit,
     default_policy,
-    is_trainable,
     named_policy,
     ready_policy,
 )
@@ -82,8 +81,6 @@ def lineup(case: Case, *, training: bool) -> Lineup:
 
 
 def _default(scenario: Scenario, side: int, character: str | None, training: bool) -> Actor:
-    if not is_trainable(scenario, side):
-        return Actor(Seat("simulated", scenario.profiles(side)[0]))
     if policy := (default_policy if training else ready_policy)(scenario, side, character):
         return _seated(policy)
     return Actor(Seat("policy", "", settings={"character": character} if character else {}))

@@ -43,10 +43,6 @@ def guess(world: SecretWorld, states: Any, partner: int, guesses: NDArray[np.int
         misfits[place] = world.misfit(state, partner)
 
 
-def has_secrets(world: World) -> bool:
-    return hasattr(world, "redraw")
-
-
 class Futures:
     """The ways in which one position could go on, in plain Python, for a world without secrets."""
 
@@ -85,7 +81,7 @@ class CompiledFutures(Futures):
         world = self._positions[0].world
         self._as_record = jit.as_record
         self._play_out = jit.compiled(play_out, world)
-        self._guess = jit.compiled(guess, world) if has_secrets(world) else None
+        self._guess = jit.compiled(guess, world) if self._positions[0].has_secrets() else None
         self._worlds = [jit.as_compiled(now.world) for now in self._positions]
         self._guesses: dict[int, NDArray[np.intp]] = {}
 

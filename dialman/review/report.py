@@ -6,6 +6,7 @@ from typing import NamedTuple
 from dialman.domains.interface import Package
 from dialman.review.charts import Chart, frontier_chart, number, reward_chart
 from dialman.review.debrief import Debrief
+from dialman.review.frontier import MOST_PLOTTED
 from dialman.review.results import COSTLY, Hint, Option, Review, Step
 from dialman.text import listed
 
@@ -138,7 +139,7 @@ def debrief_blocks(debrief: Debrief) -> list[Block]:
         [str(offer.turn + 1), offer.role, package_words(offer.package), *map(number, offer.points)]
         for offer in debrief.offers
     ]
-    thinned = "" if len(debrief.packages) == debrief.count else " Those that lie close together share a dot."
+    thinned = "" if debrief.count <= MOST_PLOTTED else " Those that lie close together share a dot."
     blocks: list[Block] = [
         Heading("Debrief"),
         f"{result_words(debrief)} {unclaimed_words(debrief)}",

@@ -1,16 +1,11 @@
 """The turns that a player could make: the stand-in's own, and each that differs from it by one choice."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from dialman.acts import MOST_ACTS_IN_A_TURN, RELEASE_TURN, Act
 from dialman.domains.interface import Dialogue
-from dialman.domains.kernel import seeded
-from dialman.errors import InputError
 from dialman.policy.table import NO_MOVE, QTable, best_move
-
-SIMULATED_DRAWS = 12
 
 
 class Plan(NamedTuple):
@@ -77,16 +72,3 @@ def policy_plans(dialogue: Dialogue, table: QTable) -> list[Plan]:
 
     extend(dialogue, Plan(()), True)
     return list(found.values())
-
-
-def simulated_plans(dialogue: Dialogue) -> list[Plan]:
-    """For a seat that no policy can take: the domain's examples, and what its simulated user might say."""
-    found: dict[tuple[Act, ...], str] = {}
-    for example in dialogue.examples():
-        with suppress(InputError):
-            found[dialogue.resolve(Act.parse(example)),] = "One of the usual answers here."
-    for draw in range(SIMULATED_DRAWS):
-        acts = tuple(act for act in dialogue.simulated_acts(seeded(draw, 0)) if act != RELEASE_TURN)
-        if acts and not dialogue.refusal(acts[0]):
-            found.setdefault(acts, "A simulated user might say this here.")
-    return [Plan(acts, (reason,)) for acts, reason in found.items()]

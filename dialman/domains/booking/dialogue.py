@@ -228,6 +228,9 @@ class BookingDialogue(Conversation):
             facts.append(("Free", ", ".join(self.scenario.values[slot][value] for value in free)))
         return [*facts, ("Exchange", f"{desk.exchanges + 1} of {self.terms.exchanges}")]
 
+    def has_secrets(self) -> bool:
+        return self.terms.misunderstanding > 0
+
     def mind(self, side: int) -> Facts:
         profile = self.state.profile[side]
         facts = [] if profile == NOBODY else [("Profile", (RECEPTIONISTS, PATIENTS)[side][profile])]

@@ -76,16 +76,10 @@ def prompt_patient(world: "BookingWorld", desk: Desk) -> None:
 
 
 @rule
-def notice_chance(terms: Terms, desk: Desk) -> float:
-    if not mistakes(desk):
-        return 0.0
-    return 1 - (terms.overlook_explicit if desk.wrong & desk.checking else terms.overlook_implicit)
-
-
-@rule
 def draw_reply(world: "BookingWorld", desk: Desk) -> int:
     """A column of `replies`; or 0, to correct a mistake."""
-    if mistakes(desk) and uniform(desk) < notice_chance(world.terms, desk):
+    overlooked = world.terms.overlook_explicit if desk.wrong & desk.checking else world.terms.overlook_implicit
+    if mistakes(desk) and uniform(desk) >= overlooked:
         return 0
     left, last = uniform(desk) * desk.mass, int(world.replies[desk.prompt, 0])
     for reply in range(1, last):
@@ -137,7 +131,6 @@ def _finish_reply(terms: Terms, desk: Desk, misheard: int, taken: int) -> None:
     hear(terms, desk, changed)
     if taken:
         mark_taken(desk, 1 << (terms.slots - 1))
-    desk.heard = 2 * changed + taken
     end_turn(terms, desk)
 
 
@@ -152,9 +145,18 @@ def _speak(world: "BookingWorld", desk: Desk, move: int, paper: bool) -> None:
 
 
 @rule
-def _accidents(terms: Terms) -> int:
-    """The ways in which one reply can go: bit 0 for a taken time, and the others for misheard slots."""
-    return 2 << terms.slots if terms.misunderstanding > 0 else 2
+def _reply(world: "BookingWorld", desk: Desk, reply: int, misheard: int, taken: int) -> None:
+    # Symbol 0 stands for whatever the corpus lacks, as it does a correction of a misheard value.
+    symbol = world.replies[desk.prompt, reply] if reply else 0
+    desk.given = reply_gives(world, desk, reply)
+    desk.queried = shifted(world.effects[symbol, QUERIES], desk.shift)
+    desk.affirmed = EVERYTHING if world.effects[symbol, YES] else 0
+    desk.said_no = reply == 0 or world.effects[symbol, NO] != 0
+    desk.said_goodbye = world.effects[symbol, GOODBYE] != 0
+    desk.acts += world.effects[symbol, PAIRS] if reply else 1 + count(desk.given)
+    desk.context = world.successor[desk.context, symbol]
+    desk.heard = 2 * symbol + taken
+    _finish_reply(world.terms, desk, misheard, taken)
 
 
 class BookingWorld(NamedTuple):
@@ -213,13 +215,13 @@ class BookingWorld(NamedTuple):
         _finish_reply(terms, state, _draw_misheard(terms, state, state.given), 0)
 
     def simulate(self, state: Desk) -> None:
-        terms, choice = self.terms, 0
-        if state.speaker == PATIENT:
-            reply = draw_reply(self, state)
-            given = reply_gives(self, state, reply) & heeded(terms, state)
-            taken = 1 if uniform(state) < taken_chance(terms, state, given) else 0
-            choice = reply * _accidents(terms) + 2 * _draw_misheard(terms, state, given) + taken
-        self.react(state, choice)
+        if state.speaker == RECEPTIONIST:
+            self.react(state, 0)
+            return
+        reply = draw_reply(self, state)
+        given = reply_gives(self, state, reply) & heeded(self.terms, state)
+        taken = 1 if uniform(state) < taken_chance(self.terms, state, given) else 0
+        _reply(self, state, reply, _draw_misheard(self.terms, state, given), taken)
 
     def outcome(self, state: Desk, side: int) -> float:
         return flexible_outcome(self.terms, state)
@@ -233,43 +235,23 @@ class BookingWorld(NamedTuple):
         return self.score(state, side)
 
     def choices(self, state: Desk) -> int:
-        if state.speaker == RECEPTIONIST:
-            return 1
-        return int(self.replies[state.prompt, 0] + 1) * _accidents(self.terms)
+        """A patient's choice is twice their reply's place, plus one where they ask for a taken value."""
+        return 1 if state.speaker == RECEPTIONIST else 2 * int(self.replies[state.prompt, 0])
 
     def chance(self, state: Desk, choice: int) -> float:
         if state.speaker == RECEPTIONIST:
             return 1.0
-        terms = self.terms
-        reply, accident = divmod(choice, _accidents(terms))
-        chance = notice_chance(terms, state)
-        if reply:
-            symbol = self.replies[state.prompt, reply]
-            chance = (1 - chance) * self.odds[state.context, symbol] / state.mass
-        given, misheard = reply_gives(self, state, reply) & heeded(terms, state), accident >> 1
-        if misheard & ~given:
-            return 0.0
-        taken, rate = taken_chance(terms, state, given), terms.misunderstanding
-        chance *= rate ** count(misheard) * (1 - rate) ** count(given & ~misheard)
-        return chance * (taken if accident & 1 else 1 - taken)
+        reply = choice // 2 + 1
+        given = reply_gives(self, state, reply) & heeded(self.terms, state)
+        taken = taken_chance(self.terms, state, given)
+        odds = float(self.odds[state.context, self.replies[state.prompt, reply]])
+        return odds / state.mass * (taken if choice & 1 else 1 - taken)
 
     def react(self, state: Desk, choice: int) -> None:
-        terms = self.terms
         if state.speaker == RECEPTIONIST:
-            _speak(self, state, scripted_move(terms, state, state.profile[RECEPTIONIST]), False)
-            return
-        reply, accident = divmod(choice, _accidents(terms))
-        # Symbol 0 stands for whatever the corpus lacks, as it does a correction of a misheard value.
-        symbol = self.replies[state.prompt, reply] if reply else 0
-        state.given = reply_gives(self, state, reply)
-        state.queried = shifted(self.effects[symbol, QUERIES], state.shift)
-        state.affirmed = EVERYTHING if self.effects[symbol, YES] else 0
-        state.said_no = reply == 0 or self.effects[symbol, NO] != 0
-        state.said_goodbye = self.effects[symbol, GOODBYE] != 0
-        state.acts += self.effects[symbol, PAIRS] if reply else 1 + count(state.given)
-        state.context = self.successor[state.context, symbol]
-        _finish_reply(terms, state, accident >> 1, accident & 1)
-        state.heard += symbol << (terms.slots + 1)
+            _speak(self, state, scripted_move(self.terms, state, state.profile[RECEPTIONIST]), False)
+        else:
+            _reply(self, state, choice // 2 + 1, 0, choice & 1)
 
     def key(self, state: Desk, side: int) -> int:
         """Twelve slots' statuses outgrow 63 bits, so this is two hashes of 31."""
@@ -278,10 +260,9 @@ class BookingWorld(NamedTuple):
         first, second = 1, 1
         for part in (
             (state.held * 4096 + state.checked) * 64 + 4 * (state.profile[1 - side] + 1) + ending,
-            state.confirmed * 4096 + state.doubted,
+            (state.confirmed * 4096 + state.doubted) * 4096 + state.suspect,
             state.taken * 4096 + state.wanted,
-            state.wrong * 4096 + state.asked,
-            state.echoed * 4096 + state.checking,
+            (state.asked * 4096 + state.echoed) * 4096 + state.checking,
             state.context * 128 + turn,
         ):
             first = (first * 1103515245 + part) % 2147483647
@@ -292,6 +273,9 @@ class BookingWorld(NamedTuple):
         return [0, 2 * self.terms.exchanges - 1]
 
     def openings(self, side: int, profile: int) -> list[tuple[float, Desk]]:
+        """None with misunderstanding, as beliefs about which values are wrong are too many to list."""
+        if self.terms.misunderstanding:
+            return []
         desk = Desk(profile=[NOBODY, profile] if side == RECEPTIONIST else [profile, NOBODY])
         self.begin(desk, RECEPTIONIST)
         return [(1.0, desk)]

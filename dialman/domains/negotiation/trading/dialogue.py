@@ -122,6 +122,9 @@ class TradingDialogue(NegotiationDialogue):
         whole = max(sum(weights.values()), TINY)
         return {name: weight / whole for name, weight in weights.items()}
 
+    def has_secrets(self) -> bool:
+        return True
+
     def mind(self, side: int) -> Facts:
         market, state, facts = self.world.market, self.state, []
         if (profile := state.profile[side]) != NOBODY:
