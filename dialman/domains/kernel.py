@@ -163,4 +163,7 @@ class ExactWorld(World, Protocol):
         """
 
     def openings(self, side: int, profile: int) -> list[tuple[float, Any]]:
-        """Every state in which `side` may start against `profile`, with its chance. Not compiled."""
+        """Every state in which `side` may start against `profile`, with its chance. Not compiled.
+
+        There are none where the world's settings put it beyond solving.
+        """

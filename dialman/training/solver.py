@@ -70,7 +70,7 @@ def ceiling(
 
 
 def solve(world: Any, side: int, profiles: Sequence[int]) -> Solution | None:
-    if not hasattr(world, "eras") or NOBODY in profiles:
+    if not hasattr(world, "eras") or NOBODY in profiles or not world.openings(side, profiles[0]):
         return None
     from scipy.sparse import csr_array
 
