@@ -1,5 +1,6 @@
 """`dialman corpus`: import a corpus, describe it, and score the user models fitted to it."""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -93,7 +94,13 @@ def import_(
     named = Named(dialogue_column, speaker_column, act_columns, text_column, participant_column)
     found = Import(mapping, dict(map(_renaming, roles)), named, encoding)
     target = output or unused_path(Path(f"{path.resolve().stem or 'corpus'}.jsonl"))
-    found.read(path, target)
+    # Millions of small objects are made and none is dropped, so looking for cycles would only cost time.
+    gc.disable()
+    try:
+        found.read(path, target)
+    finally:
+        gc.freeze()
+        gc.enable()
     write_corpus(target, found.header(path), found.dialogues)
     _print_import(found, target, as_json)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -139,14 +140,14 @@ def stream_corpus(path: StrPath, notes: list[str]) -> tuple[Header, Iterator[Tra
 def _dialogues(path: StrPath, lines: Iterator[tuple[int, Line]]) -> Iterator[Transcript]:
     current: Transcript | None = None
     for number, line in lines:
-        if isinstance(line, Start):
+        if type(line) is Turn and current and not current.end:
+            current.turns.append(line)
+        elif isinstance(line, Start):
             if current:
                 yield current
             current = Transcript(line)
         elif isinstance(line, Header):
             continue  # files that were joined end to end
-        elif current and isinstance(line, Turn) and not current.end:
-            current.turns.append(line)
         elif current and isinstance(line, Undo) and 0 <= line.keep <= len(current.turns):
             current.end = None
             del current.turns[line.keep :]
@@ -168,7 +169,7 @@ def _lines(path: Path, notes: list[str]) -> Iterator[tuple[int, Line]]:
         if path.stat().st_size > LARGEST_FILE:
             raise InputError(f"{path} is too large: the limit is {LARGEST_FILE // MEGABYTE} MB. Split it.")
         opened = False
-        for number, raw in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), b""), 1):
+        for number, raw in enumerate(iter(partial(file.readline, LONGEST_LINE + 1), b""), 1):
             if len(raw) > LONGEST_LINE:
                 raise InputError(
                     f"{path}, line {number}: a line may have {LONGEST_LINE // MEGABYTE} MB at most."

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from dialman.acts import Act
 from dialman.corpus.format import Transcript
 from dialman.corpus.mapping import key
-from dialman.corpus.rows import Assembler
+from dialman.corpus.rows import Assembler, Converted
 
 _LINE = re.compile(r"([^\W\d][\w -]{0,39}?) *[,:;\t]\s*([^\W\d].*)")
 _WRAPPING = " \t\r\n\xa0,;[]"
@@ -31,21 +31,29 @@ def is_listing(sample: list[str], known: Collection[str]) -> bool:
 
 def read_listing(lines: Iterable[str], assembler: Assembler) -> list[Transcript]:
     """An empty line, or one of dashes, ends a dialogue. `#` starts a comment."""
-    ended = True
-    number = 0
-    for place, line in enumerate(lines, 1):
-        if not line.strip(_WRAPPING + "-=*"):
-            ended = True
-        elif line.lstrip().startswith("#") or _HEADINGS.fullmatch(line.strip(_WRAPPING)):
-            continue
-        elif found := _split(line):
-            labels, _, beside = found[1].partition("#")[0].partition("\t")
-            if _split(beside):
-                assembler.note("A second listing beside the first, left out", place)
-            else:
-                labels = f"{labels} {beside}"
-            number, ended = number + ended, False
-            assembler.add(place, str(number), found[0], labels)
-        else:
-            assembler.note("Lines that are not 'speaker, act', left out", place)
+    known: dict[str, Converted] = {}
+    dialogue = "1"
+    for number, line in enumerate(lines, 1):
+        if line not in known:
+            if not line.strip(_WRAPPING + "-=*"):
+                dialogue = str(len(assembler.rows) + 1)
+                continue
+            if line.lstrip().startswith("#") or _HEADINGS.fullmatch(line.strip(_WRAPPING)):
+                continue
+            if not (found := _split(line)):
+                assembler.note("Lines that are not 'speaker, act', left out", number)
+                continue
+            known[line] = _convert(number, *found, assembler)
+        role, acts, findings = known[line]
+        for finding in findings:
+            assembler.note(finding, number)
+        assembler.rows[dialogue].append((0, role, acts, ""))
     return assembler.dialogues()
+
+
+def _convert(number: int, speaker: str, rest: str, assembler: Assembler) -> Converted:
+    labels, _, beside = rest.partition("#")[0].partition("\t")
+    if not _split(beside):
+        return assembler.convert(number, speaker, f"{labels} {beside}")
+    role, acts, findings = assembler.convert(number, speaker, labels)
+    return role, acts, (*findings, "A second listing beside the first, left out")

@@ -5,18 +5,20 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from itertools import islice
+from operator import itemgetter
 
 from dialman.corpus.columns import Columns, Named, find_columns, plain
 from dialman.corpus.format import Attribute, Transcript
 from dialman.corpus.labels import NO_LABEL
 from dialman.corpus.mapping import key
-from dialman.corpus.rows import Assembler
+from dialman.corpus.rows import Assembler, Converted
 from dialman.corpus.tables import Row
 from dialman.text import quoted
 
 ROWS_ABOVE_HEADER = 50
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d{1,17}([eE][+-]\d\d)?)?")
-_WHOLE = re.compile(r"(\d+)[.,]0+")
+_WHOLE = re.compile(r"^(\d+)[.,]0+$")
+Speaker = tuple[str, str]  # a dialogue and a role
 
 
 def find_header(rows: Iterable[Row], named: Named, above: list[Row]) -> Columns | None:
@@ -29,44 +31,51 @@ def find_header(rows: Iterable[Row], named: Named, above: list[Row]) -> Columns 
 
 
 def read_table(rows: Iterable[Row], columns: Columns, assembler: Assembler) -> list[Transcript]:
-    width, others = len(columns.headings), columns.others()
+    width = len(columns.headings)
     # A column that the table lacks is read from an empty cell past the last.
     of_dialogue, of_text, of_person, of_turn = (
         width if column is None else column
         for column in (columns.dialogue, columns.text, columns.participant, columns.turn)
     )
-    people = _People(columns, [column for column in (of_person, *others) if column < width], assembler)
-    dialogue, turn, last_line, blocks = "", 0.0, 0, 0
+    people = _People(columns, [c for c in (of_person, *columns.others()) if c < width], assembler)
+    said_in, person_in = itemgetter(columns.speaker, *columns.acts), itemgetter(*people.kept, width, width)
+    known: dict[tuple[str, ...], Converted] = {}
+    dialogue, turn, next_line = "", 0, 0
     for line, cells in rows:
-        if any(cells[width:]):
-            assembler.note("Rows with more cells than the header, left out", line)
-            continue
-        cells += [""] * (width + 1 - len(cells))
-        speaker, labels = cells[columns.speaker], ";".join([cells[column] for column in columns.acts])
-        if speaker == columns.headings[columns.speaker] and cells[:width] == columns.headings:
-            continue
-        if not speaker:
-            assembler.note("Rows without a speaker, left out", line)
-            continue
-        if columns.dialogue is None:
-            restarted = cells[of_turn] in ("0", "1") and float(cells[of_turn]) < turn
-            blocks += not blocks or restarted or (columns.turn is None and line > last_line)
-            dialogue, last_line = str(blocks), line + 1 + "".join(cells).count("\n")
-        elif cells[of_dialogue]:
+        if len(cells) != width:
+            if any(cells[width:]):
+                assembler.note("Rows with more cells than the header, left out", line)
+                continue
+            cells[len(cells) :] = [""] * (width - len(cells))
+            del cells[width:]
+        cells.append("")
+        if (converted := known.get(said := said_in(cells))) is None:
+            if said == said_in(columns.headings):
+                continue  # the header again, as where tables were pasted together
+            if not said[0]:
+                assembler.note("Rows without a speaker, left out", line)
+                continue
+            converted = known[said] = assembler.convert(line, _WHOLE.sub(r"\1", said[0]), ";".join(said[1:]))
+        if cells[of_dialogue]:
             dialogue = cells[of_dialogue]
+        elif columns.dialogue is None:
+            restarted = cells[of_turn] in ("0", "1") and int(cells[of_turn]) < turn
+            if not dialogue or restarted or (columns.turn is None and line > next_line):
+                dialogue = str(len(assembler.rows) + 1)
+            next_line = line + 1 + "".join(cells).count("\n")
         elif dialogue:
             assembler.note("Rows without a dialogue, given to the one above", line)
         else:
             assembler.note("Rows without a dialogue, left out", line)
             continue
-        if cells[of_turn].isdecimal():
-            turn = float(cells[of_turn])
-        elif dialogue not in assembler.drafts:
-            turn = 0
-        if whole := speaker[-1] == "0" and _WHOLE.fullmatch(speaker):
-            speaker = whole[1]
-        role = assembler.add(line, dialogue, speaker, labels, cells[of_text], turn)
-        people.add(line, dialogue, role, cells)
+        earlier, numbered = assembler.rows[dialogue], cells[of_turn]
+        turn = int(numbered[:18]) if numbered.isdecimal() else earlier[-1][0] if earlier else 0
+        role, acts, findings = converted
+        for finding in findings:
+            assembler.note(finding, line)
+        earlier.append((turn, role, acts, cells[of_text]))
+        if people.values.get((dialogue, role)) != (person := person_in(cells)):
+            people.add(line, (dialogue, role), person)
     people.settle()
     return assembler.dialogues()
 
@@ -76,25 +85,21 @@ class _People:
 
     def __init__(self, columns: Columns, kept: list[int], assembler: Assembler) -> None:
         self.columns, self.kept, self.assembler = columns, kept, assembler
-        self.values: dict[tuple[str, str], list[str]] = {}
-        self.changes: dict[int, dict[tuple[str, str], int]] = {column: {} for column in kept}
-        self.first_lines: dict[tuple[str, str], int] = {}
-        self.repeated: set[tuple[str, str]] = set()
+        self.values: dict[Speaker, tuple[str, ...]] = {}
+        self.first_lines: dict[Speaker, int] = {}
+        self.changes: dict[int, dict[Speaker, int]] = {column: {} for column in kept}
 
-    def add(self, line: int, dialogue: str, role: str, cells: list[str]) -> None:
-        if not self.kept:
+    def add(self, line: int, who: Speaker, found: tuple[str, ...]) -> None:
+        if who not in self.values:
+            self.values[who], self.first_lines[who] = found, line
             return
-        who, found = (dialogue, role), [cells[column] for column in self.kept]
-        known = self.values.setdefault(who, found)
-        if known is found:
-            self.first_lines[who] = line
-            return
-        self.repeated.add(who)
-        if known != found:
-            for place, (old, new) in enumerate(zip(known, found, strict=True)):
-                known[place] = old or new
-                if old and new and key(old) != key(new) and _typed(old) != _typed(new):
-                    self.changes[self.kept[place]].setdefault(who, line)
+        known = self.values[who]
+        for column, old, new in zip(self.kept, known, found, strict=False):
+            differs = old != new and old and new and who not in self.changes[column]
+            if differs and key(old) != key(new) and _typed(old) != _typed(new):
+                self.changes[column][who] = line
+        if "" in known[: len(self.kept)]:
+            self.values[who] = tuple(old or new for old, new in zip(known, found, strict=True))
 
     def _check_numbers(self, place: int, heading: str) -> None:
         given = {
@@ -110,7 +115,7 @@ class _People:
         names = {}
         for place, column in enumerate(self.kept):
             heading, lines = self.columns.headings[column], list(self.changes[column].values())
-            if len(lines) > max(1, len(self.repeated) / 10):
+            if len(lines) > max(1, len(self.values) / 10):
                 self.assembler.note(f"Column {quoted(heading)} varies for a participant, left out", lines[0])
                 continue
             for line in lines:
@@ -125,7 +130,7 @@ class _People:
             if known := {
                 n: v if n == "id" else _typed(v) for n, v in found.items() if v.casefold() not in NO_LABEL
             }:
-                self.assembler.drafts[dialogue].participants[role] = known
+                self.assembler.participants[dialogue][role] = known
 
 
 @functools.lru_cache(4096)

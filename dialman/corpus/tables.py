@@ -94,8 +94,8 @@ def _text_rows(path: Path, encoding: str | None) -> Iterator[Row]:
             )
             try:
                 for cells in reader:
-                    if any(cells := [cell.strip() for cell in cells]):
-                        yield Row(done + 1, cells)
+                    if any(cells := list(map(str.strip, cells))):
+                        yield tuple.__new__(Row, (done + 1, cells))  # several times as fast as Row()
                     done = skipped + reader.line_num
                 return
             except csv.Error as error:

@@ -28,14 +28,15 @@ def count_grams(sequences: ActSequences, order: int) -> Grams:
     for back in range(order):
         runs[:, back] = np.where(places >= back, np.roll(symbols, back), UNKNOWN)
         runs[places == back - 1, back] = START
-    runs = runs[sequences.counted]
     # Numbering the distinct runs a column at a time keeps the keys within 64 bits.
     keys, width = np.zeros(len(runs), np.int64), int(symbols.max(initial=0)) + 1 - UNKNOWN
     for column in runs.T:
         if int(keys.max(initial=0)) * width >= 1 << 62:
             keys = np.unique(keys, return_inverse=True)[1]
         keys = keys * width + (column - UNKNOWN)
-    _, first, counts = np.unique(keys, return_index=True, return_counts=True)
+    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+    # A run that does not count stays, at zero: its history is the way to longer ones that do count.
+    counts = np.bincount(which[sequences.counted], minlength=len(first))
     return Grams(runs[first].astype(np.int64), counts)
 
 
@@ -69,7 +70,7 @@ def fit_ngram(grams: Grams, symbols: int, order: int) -> ActAutomaton:
 
 
 def _levels(grams: Grams, symbols: int, order: int) -> list[_Level]:
-    root, width, least = np.zeros(1, np.int64), symbols - START, 1
+    root, width, least = np.zeros(1, np.int64), symbols - START, 0
     while True:
         levels = [_Level(root, root, np.zeros(len(grams.counts), np.int64))]
         for older in grams.runs.T[1:order]:
@@ -83,7 +84,7 @@ def _levels(grams: Grams, symbols: int, order: int) -> list[_Level]:
             levels.append(_Level(keys[kept] // width, keys[kept] % width + START, of_run))
         if sum(len(level.shorter) for level in levels) * symbols <= max(MOST_CELLS, symbols):
             return levels
-        least *= 2
+        least = 2 * least or 2
 
 
 def _back_off_counts(grams: Grams, levels: list[_Level], symbols: int) -> list[NDArray[np.float64]]:

@@ -1,5 +1,6 @@
 """Dialogues as sequences of numbered acts, in the form of the negotiation paper's Table 1."""
 
+import functools
 from array import array
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -17,6 +18,13 @@ Integers = NDArray[np.int64]
 Symbol = tuple[str, str]  # a role and a kind of act
 RELEASE = RELEASE_TURN.kind
 END: Symbol = ("", "end of dialogue")
+MOST_REMEMBERED = 100_000
+_Turn = tuple[list[int], list[str]]  # its symbols with the closing release, and the kinds left out
+
+
+@functools.lru_cache(4096)
+def _kind(word: str) -> str:
+    return Act.parse(word).kind
 
 
 class ActSequences(NamedTuple):
@@ -58,57 +66,48 @@ class Encoder:
             0  # dialogues that do not count, as they are only partly annotated and others are whole
         )
         self._kinds, self._ending = kinds, ending
-        self._known: dict[tuple[str, str], int | str] = {}
+        self._known: dict[tuple[str, ...], _Turn] = {}
 
     def encode(self, dialogues: Iterable[Transcript], group: Group | None = None) -> ActSequences:
         """One sequence for each dialogue. The acts of those outside `group` do not count."""
-        symbols, lengths, counted = array("q"), array("q"), bytearray()
-        partial = []
+        symbols, lengths, partial, skipped = array("q"), [], [], array("q")
         for dialogue in dialogues:
+            sequence = self._sequence(dialogue)
+            if group and (outsiders := {role.casefold() for role in group.outsiders(dialogue)}):
+                theirs = {number for (role, _), number in self.alphabet.items() if role in outsiders}
+                skipped.extend(place for place, one in enumerate(sequence, len(symbols)) if one in theirs)
+            symbols.fromlist(sequence)
+            lengths.append(len(sequence))
             partial.append(dialogue.start.partial)
-            outsiders = group.outsiders(dialogue) if group else ()
-            before = len(symbols)
-            for role, turn in self._turns(dialogue):
-                symbols.extend(turn)
-                counted += (b"\0" if role in outsiders else b"\1") * len(turn)
-            if self._ending and len(symbols) > before:
-                symbols.append(self.alphabet[END])
-                counted.append(1)
-            lengths.append(len(symbols) - before)
         whole = np.ones(len(partial), bool) if all(partial) else ~np.array(partial)
         self.partial += int((~whole).sum())
-        wanted = np.array(counted, bool) & np.repeat(whole, lengths)
-        return ActSequences(np.array(symbols, np.int64), np.array(lengths, np.int64), wanted)
+        counted = np.repeat(whole, lengths)
+        counted[np.array(skipped, np.int64)] = False
+        return ActSequences(np.array(symbols, np.int64), np.array(lengths, np.int64), counted)
 
-    def _turns(self, dialogue: Transcript) -> list[tuple[str, list[int]]]:
-        """Each closed turn. A turn without acts is skipped, and one speaker's turns in a row are joined."""
-        turns: list[tuple[str, list[int]]] = []
+    def _sequence(self, dialogue: Transcript) -> list[int]:
+        """A turn without acts is skipped, and one speaker's turns in a row are joined."""
+        sequence: list[int] = []
         known = self._known
         for turn in dialogue.turns:
-            role, numbers, passed = turn.role, [], False
-            for act in turn.acts:
-                key = role, act.partition(" ")[0]
-                number = known[key] if key in known else self._meet(*key)
-                if isinstance(number, int):
-                    numbers.append(number)
-                elif number == RELEASE:
-                    passed = True
-                else:
-                    self.left_out[number] += 1
-            if turns and turns[-1][0] == role:
-                turns[-1][1].extend(numbers)
-            elif numbers or passed:
-                turns.append((role, numbers))
-        for role, numbers in turns:
-            numbers.append(self._number(role, RELEASE))
-        return turns
+            said = (turn.role, *turn.acts)
+            numbers, unwanted = known.get(said) or self._meet(said)
+            if unwanted:
+                self.left_out.update(unwanted)
+            if numbers and sequence and sequence[-1] == numbers[-1]:
+                sequence.pop()
+            sequence += numbers
+        return [*sequence, self.alphabet[END]] if self._ending and sequence else sequence
 
-    def _meet(self, role: str, word: str) -> int | str:
-        """The symbol's number, or the kind's name where it gets none here."""
-        kind = Act.parse(word).kind
-        wanted = kind not in (RELEASE, "") and (self._kinds is None or kind in self._kinds)
-        found = self._known[role, word] = self._number(role, kind) if wanted else kind
-        return found
+    def _meet(self, said: tuple[str, ...]) -> _Turn:
+        role, kinds = said[0], [_kind(act.partition(" ")[0]) for act in said[1:]]
+        acts = [kind for kind in kinds if kind not in (RELEASE, "")]
+        wanted = [kind for kind in acts if self._kinds is None or kind in self._kinds]
+        numbers = [self._number(role, kind) for kind in (*wanted, RELEASE) if wanted or RELEASE in kinds]
+        if len(self._known) > MOST_REMEMBERED:
+            self._known.clear()
+        self._known[said] = numbers, [kind for kind in acts if kind not in wanted]
+        return self._known[said]
 
     def _number(self, role: str, kind: str) -> int:
         return self.alphabet.setdefault((role.casefold(), kind), len(self.alphabet))
