@@ -7,18 +7,19 @@ from dataclasses import dataclass, field
 from dialman.errors import UnclearError
 from dialman.language.clock import time_at
 from dialman.language.lexicon import Topic
+from dialman.language.thesaurus import SCALE_WORDS
 from dialman.language.tokens import number
 from dialman.language.vocabulary import Meaning, Span, Vocabulary, stem
 from dialman.text import listed
 
 _JOINS = frozenset(["but", "however", "though", "although", "if", "unless", "because", "since", "while"])
-_SUBJECTS = frozenset(["i", "you", "we"])
-_UNITS = frozenset(
-    "year month week day minute min second time people person kid child dog other more reason thing".split()
-)
+_OPENERS = frozenset(["i", "you", "we", "am", "will", "would", "can", "offer", "propose", "how", "what"])
+_AFTER_ANSWER = frozenset(["i", "you", "we", "that", "it", "make", "not", "let", "how"])
+_UNITS = re.compile("year|month|week|day|min|second|time|people|person|kid|child|dog|other|more|reason|thing")
 _QUESTION = re.compile(
     r"(?:(?:and|so|ok|well|then) )*(?:(?:what|which|how|why|when|where|who)\b"
-    r"|(?:can|could|would|will|do|does|did|is|are|shall|should|may) (?:not )?(?:i|you|we|that|it|this|there)\b)"
+    r"|(?:can|could|would|will|do|does|did|is|are|shall|should|may) (?:not )?(?:i|you|we|that|it|this"
+    r"|there)\b)"
 )
 
 
@@ -46,7 +47,7 @@ class Mention:
         return bool(within)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Clause:
     """In `words` and `text`, each mention stands as the one word OPTION or TOPIC."""
 
@@ -82,8 +83,10 @@ def clauses_of(text: str, vocabulary: Vocabulary) -> list[Clause]:
             clauses.append(Clause(clause.sentence + 1))
         elif token == ",":
             clauses.append(Clause(clause.sentence, "" if clause.words else clause.lead))
-        elif token in _JOINS or (token in ("and", "so", "then") and _SUBJECTS & {*tokens[at + 1 : at + 2]}):
+        elif token in _JOINS or (token in ("and", "so", "then") and _OPENERS & {*tokens[at + 1 : at + 2]}):
             clauses.append(Clause(clause.sentence, token))
+        elif clause.words in (["no"], ["yes"]) and token in _AFTER_ANSWER:
+            clauses.append(Clause(clause.sentence, words=[token]))  # as if "no, that is wrong"
         else:
             clause.words.append(token)
         at += 1
@@ -106,7 +109,7 @@ def _spans(tokens: list[str], vocabulary: Vocabulary) -> Iterator[Span]:
 
 def _figure(tokens: list[str], at: int, vocabulary: Vocabulary) -> Span | None:
     following = "".join(tokens[at + 1 : at + 2])
-    if stem(following) in _UNITS - {"minute"} and not vocabulary.meanings(following):
+    if _UNITS.fullmatch(stem(following)) and len(tokens[at]) < 3 and not vocabulary.meanings(following):
         return None
     meanings: list[Meaning] = []
     if (value := number(tokens[at])) is not None:
@@ -116,7 +119,8 @@ def _figure(tokens: list[str], at: int, vocabulary: Vocabulary) -> Span | None:
         times = [meaning for minutes in time.readings for meaning in vocabulary.times.get(minutes, [])]
         if time.certain and (times or time.length > 1 or not meanings):
             return Span(at, at + time.length, tuple(times), figure=True)
-        if not meanings or tokens[at - 1 : at] != ["for"]:
+        pronoun = tokens[at] == "1" and len(tokens) > 2  # "find me one"
+        if not pronoun and (not meanings or tokens[at - 1 : at] != ["for"]):
             meanings += times
     if meanings or (value is not None and vocabulary.numbers):
         return Span(at, at + 1, tuple(meanings), figure=True)
@@ -125,7 +129,9 @@ def _figure(tokens: list[str], at: int, vocabulary: Vocabulary) -> Span | None:
 
 def _finish(clause: Clause, vocabulary: Vocabulary) -> None:
     clause.text = " ".join(clause.words)
-    clause.asked = clause.asked or bool(_QUESTION.match(clause.text))
+    # A question word may itself name a topic, as "who" does.
+    opening = [mention.said for mention in clause.mentions[:1] if mention.place == 0]
+    clause.asked = clause.asked or any(map(_QUESTION.match, [clause.text, *opening]))
     for mention in clause.mentions:
         mention.before = " ".join(["", *clause.words[max(0, mention.place - 14) : mention.place], ""])
         mention.behind = " ".join(["", *clause.words[mention.place + 1 : mention.place + 9], ""])
@@ -133,22 +139,30 @@ def _finish(clause: Clause, vocabulary: Vocabulary) -> None:
     for option in clause.options:
         # The nearest name first, and of two as near the later: "10 hours 20 percent".
         for name in sorted(named, key=lambda name: abs(name.place - option.place - 0.25))[:3]:
-            counts = all(number(vocabulary.topics[topic].options[-1]) is not None for topic in name.topics)
             if option.narrow(name.topics):
                 name.narrow(option.topics)
                 break
-            if (
-                option.figure
-                and counts
-                and -2 <= name.place - option.place <= 1
-                and (name.place > option.place or not option.meanings)
-            ):
-                option.meanings = (Meaning(name.topics[0]),)  # "7 hours": that topic, but no option of it
+            if _qualifies(option, name, vocabulary):
+                option.meanings = (Meaning(name.topics[0]),)
                 break
 
 
+def _qualifies(option: Mention, name: Mention, vocabulary: Vocabulary) -> bool:
+    """Whether it is said of that topic although it is no option of it: "7 hours", "a low rent"."""
+    if number(vocabulary.topics[name.topics[0]].options[-1]) is None:
+        return False
+    distance = name.place - option.place
+    if not option.figure:
+        return option.said in SCALE_WORDS and (
+            distance == 1 or (-3 <= distance < 0 and " is " in option.before)
+        )
+    if distance == -1 and name.said.endswith(" for"):
+        return True
+    return distance == 1 or (-2 <= distance < 0 and (not option.meanings or option.before.endswith(" of ")))
+
+
 def which(topic: Topic, options: Collection[str] = ()) -> UnclearError:
-    return UnclearError(f"Which {topic.name} do you mean: {listed(options or topic.options)}?")
+    return UnclearError(f"For {topic.name}, do you mean {listed(options or topic.options)}?")
 
 
 def sole_meaning(mention: Mention, vocabulary: Vocabulary) -> tuple[str, str]:

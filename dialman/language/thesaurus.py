@@ -1,5 +1,13 @@
 """Everyday words for common names of issues, slots and options, so that a scenario needs few synonyms."""
 
+from datetime import date
+
+from dialman.language.tokens import WEEKDAYS
+
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
 _MONEY = "dollar, euro, pound"
 _OTHER_WORDS = {
     "low": "lowest, minimum",
@@ -41,10 +49,29 @@ _ON_SCALE = {
 
 PRESENT = frozenset(["yes", "true", "with", "included"])
 ABSENT = frozenset(["no", "false", "without", "none", "excluded", "0"])
+SCALE_WORDS = frozenset(["low", "middle", "high"])
+_PLAIN = """about after also alway been before better both could does down each even every from give have here
+into just know like make many more most much need never only option other over real said same should some
+still such take than that their them then there these they thing think this those time very want well were
+what when where which while will with without would your"""
+PLAIN_WORDS = frozenset(_PLAIN.split())  # they say nothing of what a sentence is about
 ORDINALS = {"first": 0, "former": 0, "second": 1, "third": 2, "fourth": 3, "last": -1, "latter": -1}
 
 
 def other_words(topic: str, name: str) -> list[str]:
     """Other ways to say `name`, which is `topic` itself or one of its options."""
     known = (_OTHER_WORDS.get(name), _ON_SCALE.get((topic, name)))
-    return [word for words in known if words for word in words.split(", ")]
+    return [word for words in known if words for word in words.split(", ")] + _dates(name)
+
+
+def _dates(name: str) -> list[str]:
+    """How people say the date 2027-03-07."""
+    try:
+        day = date.fromisoformat(name if "-" in name else "")
+    except ValueError:
+        return []
+    ending = "th" if 10 < day.day < 14 else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th")
+    month, nth = _MONTHS[day.month - 1], f"{day.day}{ending}"
+    forms = ("{m} {d}", "{d} {m}", "{m} {n}", "{n} {m}", "{n} of {m}", "{m} the {n}")
+    dates = [form.format(m=m, d=day.day, n=nth) for form in forms for m in {month, month[:3]}]
+    return [*dates, WEEKDAYS[day.weekday()], *([nth] if day.day > 4 else [])]

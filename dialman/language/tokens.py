@@ -63,12 +63,14 @@ _SPELLINGS = {
     for written in spellings.split()
 }
 _IDIOMS = {
-    "hello": r"(?<!\w )good (?:morning|afternoon|evening|day)(?= [.,!]|$| i | my )|(?:nice|pleased) to meet you",
+    "hello": r"(?<!\w )good (?:morning|afternoon|evening|day)(?= [.,!]|$| i | my )"
+    "|(?:nice|pleased) to meet you",
     "thanks": r"thank you|many thanks",
     "if": r"(?:as|so) long as|provided(?: that)?|providing|on (?:the |1 |one )?condition|assuming|subject to",
     "halfway": r"half way|(?<=meet )in the middle|(?<=meet me )in the middle|split(?:ting)? the difference"
     r"|middle ground|in between|midway",
     "fine": r"no (?:problem|worries|objections?)|not a problem|why not(?= [.,!?]|$)|all right",
+    "except": r"(?:(?<=anything )|(?<=everything )|(?<=any day )|(?<=any time ))but",
     "percent": r"per cent",
     "oclock": r"o clock",
     "without": r"w o",

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dialman.acts import LONGEST_LINE, MOST_ACTS_IN_A_TURN, Act
 from dialman.errors import UnclearError
-from dialman.language import cues
+from dialman.language import answers
 from dialman.language.clauses import clauses_of
 from dialman.language.lexicon import Lexicon
 from dialman.language.vocabulary import vocabulary_of
@@ -26,7 +26,7 @@ def understand(text: str, lexicon: Lexicon, after: Sequence[Act] = ()) -> Readin
     if "accept" in lexicon.kinds:
         from dialman.language.bargaining.turn import read_turn
     else:
-        from dialman.language.booking import read_turn
+        from dialman.language.booking.turn import read_turn
 
     vocabulary = vocabulary_of(lexicon)
     clauses = clauses_of(text, vocabulary)
@@ -47,8 +47,6 @@ def plain_answer(text: str) -> bool | None:
     ]
     if not clauses or any(clause.asked or clause.lead for clause in clauses):
         return None
-    if all(cues.is_bare_no(clause) or cues.PLAIN_NO.fullmatch(clause.text) for clause in clauses):
+    if all(map(answers.says_no, clauses)):
         return False
-    if all(cues.says_yes(clause) and cues.is_only_assent(clause) for clause in clauses):
-        return True
-    return None
+    return all(map(answers.says_yes, clauses)) or None

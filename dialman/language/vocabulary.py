@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dialman.language.lexicon import Lexicon, Topic
 from dialman.language.spelling import Speller
-from dialman.language.thesaurus import ABSENT, PRESENT, other_words
+from dialman.language.thesaurus import ABSENT, PLAIN_WORDS, PRESENT, other_words
 from dialman.language.tokens import in_digits, number, tokenize
 
 
@@ -48,6 +48,11 @@ class Vocabulary:
             self._learn(topic)
         for topic in lexicon.topics:
             self._learn_everyday_words(topic)
+        self.reasons = {
+            topic.name: {stem(word) for word in tokenize(" ".join(topic.reasons)) if len(word) > 3}
+            - PLAIN_WORDS
+            for topic in lexicon.topics
+        }
         self._longest = max(map(len, self._phrases), default=0)
         self._speller = Speller(word for words in self._phrases for word in words)
 

@@ -154,6 +154,11 @@ class NegotiationScenario(Scenario):
                 {word: tuple(others) for word, others in self.spec.synonyms.get(issue, {}).items()},
                 self.favourite(issue, side),
                 divided=bool(self.spec.priorities),
+                reasons=tuple(
+                    sentence
+                    for sentences in self.spec.roles[self.roles[side]].arguments.get(issue, {}).values()
+                    for sentence in sentences
+                ),
             )
             for issue, options in self.issues.items()
         )

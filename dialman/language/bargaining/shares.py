@@ -1,29 +1,35 @@
 """Offers that divide units: "I take 2 food and you get all the water"."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from dialman.errors import UnclearError
 from dialman.language import cues
-from dialman.language.bargaining.terms import PROPOSAL, Term, Terms
+from dialman.language.bargaining.terms import Term, Terms
 from dialman.language.clauses import Clause
 from dialman.language.vocabulary import Vocabulary
 
-_FILLER = r"(?: (?:of|the|my|your|those|extra|additional|more|pack\w*|unit\w*|box\w*|bundle\w*|case\w*|bottle\w*|piece\w*))*"
+_FILLER = (
+    r"(?: (?:of|the|my|your|those|extra|additional|more|(?:pack|unit|box|bundle|case|bottle|piece)\w*))*"
+)
 _AMOUNT = re.compile(
-    rf"\b(?:(?P<rest>the rest(?! of (?:the )?TOPIC)|everything else|the remainder|what is left)"
-    rf"|(?:all (?:of )?(?:the )?)?(?P<count>\d+|one|all|both|no|none|a|the other|the rest|the remaining|the){_FILLER} (?P<what>TOPIC|each|everything)"
-    r"|TOPIC (?P<late>\d+)(?! \w* ?TOPIC)|(?P<whole>everything)|(?P<bare>\d)(?= and| for| of them| to|$))\b"
+    r"\b(?:the rest(?! of (?:the )?TOPIC)|everything(?: else)?|the remainder|what is left"
+    r"|(?:all (?:of )?(?:the )?)?(?P<count>\d+|one|all|both|no|none|a|the (?:other|rest|remaining)|the)"
+    rf"{_FILLER} (?:TOPIC(?: TOPIC)?|each|everything)"
+    r"|(?P<late>TOPIC \d+)|(?<=take |keep )TOPIC"
+    r"|(?P<bare>\d)(?= and| for| of them| to|$))\b"
 )
 _WORDS = {"one": 1, "a": 1, "both": 2, "no": 0, "none": 0}
-_MINE = r"(?:give|gave|giving|let|leave|leaving|spare|allow|get|offer) (?:me|us)|you (?:\w+ ){0,3}(?:give up|part with|give|spare)(?! you)|(?:for|to) (?:me|us|myself)|i|we|me"
-_YOURS = r"(?:give|gave|giving|let|leave|leaving|offer|offering|trade) you|(?:i|we) (?:\w+ ){0,4}(?:give up|part with|give|spare|trade)(?! me)|(?:for|to) you|you"
+_GIVE = r"(?:give|gave|giving|let|leave|leaving|spare|allow|offer|offering|trade)"
+_PART_WITH = r"(?:\w+ ){0,4}(?:give|part with|spare|trade|offer)(?! me| us| you| is)"
 _OWNER = re.compile(
-    rf"\b(?:(?P<yours>{_YOURS.removesuffix('|you')})|(?P<mine>{_MINE})|(?P<you>you)|(?P<swap>in (?:exchange|return) for|for))\b"
+    rf"\b(?:(?P<yours>{_GIVE} you|(?:i|we) {_PART_WITH})"
+    rf"|(?P<mine>{_GIVE} (?:me|us)|you {_PART_WITH}|i|we|me|mine)"
+    r"|(?P<you>you|yours)|(?P<swap>for(?! you| me| us)))\b"
 )
-_OWNER_BEHIND = re.compile(r"(?:(?: and)? \w+(?: \w+)? TOPIC)* (?:\w+ )?(?:for|to|with) (me|us|myself|you)\b")
-_HANDING = cues.cue(r"take|taking|get|keep|have|give|giving|trade|yours|mine|for (?:me|you)|exchange")
+_OWNER_BEHIND = re.compile(r"(?: (?:is|are|goes|go))?(?: (?:for|to|with) (me|us|myself|you)| (mine|yours))\b")
+_HANDING = cues.cue(r"take|taking|get|keep|have|give|giving|trade|yours|mine|(?:for|to) (?:me|you)|exchange")
 
 
 class _Share(NamedTuple):
@@ -33,10 +39,10 @@ class _Share(NamedTuple):
     clause: Clause
 
 
-def shares_in(clauses: Sequence[Clause], vocabulary: Vocabulary, theirs: dict[str, str]) -> Terms:
-    """What the speaker keeps. `theirs` is the partner's offer, as the units that it leaves to the speaker."""
+def shares_in(clauses: Sequence[Clause], vocabulary: Vocabulary) -> Terms:
+    """What the speaker keeps."""
     terms, kept = Terms(), dict[str, Term]()
-    for share in sorted(_shares(clauses, vocabulary), key=lambda share: share.topic is None):
+    for share in sorted(_shares(clauses), key=lambda share: share.topic is None):
         for name in (
             [share.topic] if share.topic else [name for name in vocabulary.topics if name not in kept]
         ):
@@ -61,46 +67,52 @@ def shares_in(clauses: Sequence[Clause], vocabulary: Vocabulary, theirs: dict[st
     return terms
 
 
-def _shares(clauses: Sequence[Clause], vocabulary: Vocabulary) -> Iterator[_Share]:
+def _shares(clauses: Sequence[Clause]) -> list[_Share]:
+    shares: list[_Share] = []
     mine, sentence, last_topic = True, -1, None
+    waiting: int | None = 0  # where the shares start that a later "for you" could still claim
     for clause in clauses:
         if clause.sentence != sentence:
-            mine, sentence = True, clause.sentence
+            mine, sentence, waiting = True, clause.sentence, len(shares)
         text, read = clause.text, 0
-        places = {mention.place: mention.topics[0] for mention in clause.named}
         for amount in _AMOUNT.finditer(text):
-            mine = _owner(text[read : amount.start()], mine, swaps=read > 0)
+            if (owner := _owner(text[read : amount.start()], mine if read else None)) is not None:
+                mine, waiting = owner, None
             read = amount.end()
-            behind = _OWNER_BEHIND.match(text, read)
-            if behind and (
-                text[behind.end() :].strip() == ""
-                or not _OWNER.search(text[: amount.start()])
-                or behind.start(1) - read < 6
-            ):
-                mine = behind[1] != "you"
-            first, last = text.count(" ", 0, amount.start()), text.count(" ", 0, read)
-            topic = places.get(first if amount["late"] else last)
-            count = amount["count"] or amount["late"] or amount["bare"] or "all"
-            if amount["bare"]:
-                earlier = [name for place, name in places.items() if place < first]
-                topic = earlier[-1] if earlier else last_topic
-            vague = not count.isdigit() and count not in ("one", "all")
-            if (amount["bare"] and not topic) or _is_talk(
-                clause, text[: amount.start()], vague=vague or not topic
-            ):
+            topic = _topic(amount, clause) or (last_topic if amount["bare"] else None)
+            count = (amount["count"] or amount["late"] or amount["bare"] or "all").split()[-1]
+            vague = not topic or not (count.isdigit() or count in ("one", "all"))
+            if (amount["bare"] and not topic) or _is_talk(clause, text[: amount.start()], vague=vague):
                 continue
-            yield _Share(topic, int(count[:9]) if count.isdigit() else _WORDS.get(count), mine, clause)
-        mine = _owner(text[read:], mine, swaps=False) if not read else mine
-        last_topic = [last_topic, *places.values()][-1]
+            shares.append(
+                _Share(topic, int(count[:9]) if count.isdigit() else _WORDS.get(count), mine, clause)
+            )
+            if behind := _OWNER_BEHIND.match(text, read):
+                mine, read = behind[behind.lastindex or 0] not in ("you", "yours"), behind.end()
+                start = -1 if waiting is None else waiting
+                shares[start:] = [share._replace(mine=mine) for share in shares[start:]]
+                waiting = len(shares)
+        if not read and len(clause.words) < 4 and (owner := _owner(text, None)) is not None:
+            mine = owner  # "For you, 2 food"
+        last_topic = clause.named[-1].topics[0] if clause.named else last_topic
+    return shares
 
 
-def _owner(words: str, mine: bool, *, swaps: bool) -> bool:
-    """Whose the next amount is, after `words`."""
+def _topic(amount: re.Match[str], clause: Clause) -> str | None:
+    """The last issue named within the amount or, for a bare number, before it."""
+    first, last = (clause.text.count(" ", 0, edge) for edge in amount.span())
+    named = [name for name in clause.named if (0 if amount["bare"] else first) <= name.place <= last]
+    return named[-1].topics[0] if named else None
+
+
+def _owner(words: str, earlier: bool | None) -> bool | None:
+    """Whether `words` make the next amount the speaker's. In "this for that", it changes from `earlier`."""
+    mine = None
     for owner in _OWNER.finditer(words):
-        if owner["swap"]:
-            mine = mine != swaps
-        else:
+        if not owner["swap"]:
             mine = bool(owner["mine"])
+        elif earlier is not None and mine is None:
+            mine = not earlier
     return mine
 
 
@@ -115,5 +127,7 @@ def _is_talk(clause: Clause, before: str, *, vague: bool) -> bool:
     )
     listed = len(re.findall(r"\d", clause.text)) > 0 or clause.text.startswith("no TOPIC")
     return bool(owned) or not (
-        listed or _HANDING.search(clause.text) or (PROPOSAL.search(before) and "each" in clause.words)
+        listed
+        or _HANDING.search(clause.text)
+        or (cues.PROPOSAL.search(before) and {"each", "everything"} & {*clause.words})
     )

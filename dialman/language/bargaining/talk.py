@@ -7,11 +7,13 @@ from dialman.acts import Act, Argument
 from dialman.language import cues
 from dialman.language.bargaining.terms import Terms, is_reason
 from dialman.language.clauses import Clause
-from dialman.language.vocabulary import Vocabulary
+from dialman.language.vocabulary import Vocabulary, stem
 
 _LEAVING = cues.cue(
-    r"walk(?:ing)? (?:away|out)|opt(?:ing)? out|(?:i|we) (?:quit|give up$|withdraw)|goodbye|(?:i am|we are) (?:done|leaving|out|finished|through)(?: here| now| of here| talking| negotiating|$)",
-    r"(?:negotiations?|talks?|conversation|interview) (?:is|are) (?:over|finished)|(?:deal|offer) is off|call (?:it|the \w+) (?:off|quits)|elsewhere",
+    r"walk(?:ing)? (?:away|out)|opt(?:ing)? out|(?:i|we) (?:quit|give up$|withdraw)|goodbye"
+    r"|(?:i am|we are) (?:done|leaving|out|finished|through)(?: here| now| of here| talking| negotiating|$)",
+    r"(?:negotiations?|talks?|conversation|interview) (?:is|are) (?:over|finished)|(?:deal|offer) is off"
+    r"|call (?:it|the \w+) (?:off|quits)|elsewhere",
     r"good luck|(?:another|other) candidates?$|end (?:this|the|our) (?:negotiation|conversation|interview)s?",
     r"thanks (?:for )?(?:coming|your time)|appreciate your time",
 )
@@ -20,26 +22,39 @@ _NO_DEAL = cues.cue(
 )
 _THREAT = cues.cue(r"or|otherwise|about (?:ready )?to|ready to|before|close to")
 _OPEN_QUESTION = cues.cue(
-    r"(?:what|which) (?:\w+ ){0,2}(?:do|would|are|will|can) you (?:\w+ ){0,2}?(?:want|like|suggest|propose|offer|need|prefer|looking|expect|care|value|thinking|have in mind|interested)\w*",
-    r"what (?:is|are) your (?:\w+ )?(?:offer|priorit|preference|demand|proposal|need|issue|request|term|expectation|requirement)\w*",
-    r"(?:what|which)(?: \w+){0,3} (?:matters?|important)|(?:tell me|say|know) (?:what you|your) (?:want|need|priorit|prefer|care)\w*|make (?:me )?an offer",
+    r"(?:what|which) (?:\w+ ){0,2}(?:do|would|are|will|can) you (?:\w+ ){0,2}?(?:want|like|suggest|propose"
+    r"|offer|need|prefer|looking|expect|care|value|thinking|have in mind|interested)\w*",
+    r"what (?:is|are) your (?:\w+ )?(?:offer|priorit|preference|demand|proposal|need|issue|request|term"
+    r"|expectation|requirement)\w*",
+    r"(?:what|which)(?: \w+){0,3} (?:matters?|important)"
+    r"|(?:tell me|say|know) (?:what you|your) (?:want|need|priorit|prefer|care)\w*|make (?:me )?an offer",
     r"what else|anything else",
 )
 _RAISING = cues.cue(
     r"talk|discuss\w*|(?:move|moving|go) on|figure out|work on|tell me|not decided?|get (?:back )?to"
+    r"|(?:start|begin) (?:\w+ )?with|next|lastly|^(?:and |now )*(?:the )?TOPIC$"
 )
 _PRIORITY = cues.cue(
-    r"matters?|important|priority|care (?:\w+ )?about|crucial|essential|vital|key|main (?:concern|thing|issue)|value|the most|most of all"
-    r"|really (?:need|want)|must have|deal ?breaker|(?:i|we) (?:\w+ )?(?:need|want|prefer|use) (?:\w+ ){0,3}TOPIC$"
+    r"matters?|important|priority|care (?:\w+ )?about|crucial|essential|vital|key"
+    r"|main (?:concern|thing|issue)|value|most"
+    r"|really (?:need|want)|must have|deal ?breaker|(?:i|we) (?:\w+ )?(?:need|want|prefer"
+    r"|use) (?:(?!this|that)\w+ ){0,3}TOPIC$"
 )
 _INDIFFERENCE = cues.cue("least|less|lowest|last")
 _REBUTTAL = cues.cue(
-    r"not (?:true|so|right|the case|convinc\w+|my problem|a (?:good )?(?:reason|argument))|nonsense|rubbish|untrue|false|doubt|so what|exaggerat\w+"
-    r"|not (?:believe|buy|think so)|you are wrong|you (?:can|could) (?:just|always|simply)|on the contrary|no they|who cares|irrelevant"
+    r"not (?:true|so|right|the case|convinc\w+|my problem|a (?:good )?(?:reason|argument))|nonsense|rubbish"
+    r"|untrue|false|doubt|so what|exaggerat\w+"
+    r"|not (?:believe|buy)|you are wrong|you (?:can|could) (?:just|always|simply)|on the contrary|no they"
+    r"|who cares|irrelevant"
 )
 _FURTHER = cues.cue(
-    r"^(?:and )?(?:also|besides|moreover|furthermore|plus|what is more|in fact|in addition|on top of that|for (?:example|instance))"
+    r"^(?:and )?(?:also|besides|moreover|furthermore|plus|what is more|in fact|in addition|on top of that"
+    r"|for (?:example|instance))"
     r"|let me (?:explain|elaborate|add)|(?:what )?i mean|to (?:elaborate|be clear)|in other words"
+)
+_HARM = cues.cue(
+    r"(?:wilt|die|kill|spoil|ruin|hurt|harm|suffer|hate|complain|freez|shiver|damag|wither|droop|melt)\w*",
+    r"bad|worse|leaves?|away|lose|stale|rots?|in the OPTION",
 )
 COMPLAINT = cues.cue(r"too (?:OPTION|much|little|high|low|many|few|long|short|expensive|steep|cheap|\w+ for)")
 
@@ -86,7 +101,7 @@ def priorities(clauses: Sequence[Clause], terms: Terms) -> list[Act]:
         and _PRIORITY.search(clause.text)
         and not (clause.asked or cues.NEGATION.search(clause.text) or _INDIFFERENCE.search(clause.text))
         and not re.search(r"\byour?\b", clause.text)
-        and not any(term.clause is clause for term in terms.proposed)
+        and not terms.proposes_in(clause)
     ][:1]
 
 
@@ -95,37 +110,42 @@ def arguments(
 ) -> list[Act]:
     """An argument for each issue that a reason or a complaint is about."""
     argued: dict[str, str | None] = {}
+    single = list(vocabulary.topics) if len(vocabulary.topics) == 1 else []
     for clause in clauses:
-        complains = COMPLAINT.search(clause.text)
-        if not (complains or is_reason(clause)) or (clause.asked and not complains):
+        # Among several issues, a bare "too much" is only a refusal. "Too much for a small shop" gives a reason.
+        complains = COMPLAINT.search(clause.text) and (single or re.search(r" for (?!me|us)", clause.text))
+        if not (complains or (is_reason(clause) and not clause.asked)):
             continue
         sentence = [other for other in clauses if other.sentence == clause.sentence]
-        about = [
-            *(
-                mention.topics[0]
-                for near in ([clause], sentence)
-                for other in near
-                for mention in other.mentions
-                if len(mention.topics) == 1
-            ),
-            *(vocabulary.topics if len(vocabulary.topics) == 1 else ()),
-            *(theirs if len(theirs) == 1 and complains else ()),
-        ]
-        if about:
-            harm = complains or re.search(
-                r"wilt|die|kill|spoil|ruin|hurt|harm|suffer|bad|worse|hate|leave|away|complain|freez|shiver|damag|wither|droop|lose",
-                " ".join(other.text for other in sentence),
-            )
-            backed = [
-                term.option
-                for term in (*(() if harm else terms.argued), *(() if complains else terms.proposed))
-                if term.topic == about[0] and term.clause.sentence == clause.sentence
-            ]
-            topic = vocabulary.topics[about[0]]
-            argued.setdefault(topic.name, backed[0] if backed and not topic.divided else topic.favourite)
-    return [
-        Act("provide_argument", (Argument(topic, option),)) for topic, option in argued.items() if option
-    ][:2]
+        mentions = [mention for other in (clause, *sentence) for mention in other.mentions]
+        about = [mention.topics[0] for mention in mentions if len(mention.topics) == 1]
+        about += single or (list(theirs) if len(theirs) == 1 and complains else [])
+        if not about:
+            continue
+        topic = vocabulary.topics[about[0]]
+        harm = complains or cues.found(_HARM, sentence)
+        candidates = [*(() if harm else terms.argued), *(() if complains else terms.proposed)]
+        backed = [term.option for term in candidates if term.topic == topic.name and term.clause in sentence]
+        option = backed[0] if backed and not topic.divided else topic.favourite
+        if not any((term.topic, term.option) == (topic.name, option) for term in terms.refused):
+            argued.setdefault(topic.name, option)
+    return [_argument(name, option) for name, option in argued.items() if option][:2]
+
+
+def familiar_argument(clauses: Sequence[Clause], vocabulary: Vocabulary) -> list[Act]:
+    """A statement in the words of the scenario's own arguments about one issue."""
+    said = {stem(word) for clause in clauses if not clause.asked for word in clause.words}
+    shared = {name: len(said & words) for name, words in vocabulary.reasons.items()}
+    for mention in (mention for clause in clauses for mention in clause.named):
+        shared[mention.topics[0]] += 1
+    best, *others = sorted(shared, key=lambda name: -shared[name])
+    favourite = vocabulary.topics[best].favourite
+    plain = shared[best] >= 2 + max((shared[name] for name in others), default=0)
+    return [_argument(best, favourite)] if plain and favourite else []
+
+
+def _argument(topic: str, option: str) -> Act:
+    return Act("provide_argument", (Argument(topic, option),))
 
 
 def rebuts(clauses: Sequence[Clause]) -> bool:

@@ -1,0 +1,1 @@
+"""Reading the English of a caller or a receptionist."""
