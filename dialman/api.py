@@ -7,8 +7,10 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from dialman.corpus.format import Transcript
+from dialman.corpus.format import Transcript, write_corpus
 from dialman.domains.interface import Scenario
 from dialman.errors import InputError
 from dialman.files import StrPath
@@ -24,12 +26,17 @@ from dialman.runtime.replay import Log, open_log
 from dialman.runtime.reply import Reply
 from dialman.runtime.seats import Chooser, chosen_move, function_name
 from dialman.scenarios import load_scenario, scenario_names
+from dialman.text import pick
 from dialman.training import train as trainer
 from dialman.training.evaluate import Score, compare
 from dialman.training.functions import compare_uncompiled
 from dialman.training.train import Progress
 from dialman.training.variation import varied
 from dialman.users.source import UserSource
+
+if TYPE_CHECKING:
+    from dialman.users.scoring import Scores
+    from dialman.users.stats import Stats
 
 __all__ = [
     "Chooser",
@@ -46,8 +53,10 @@ __all__ = [
     "Transcript",
     "UserSource",
     "ceiling",
+    "describe_corpus",
     "evaluate",
     "hint",
+    "import_corpus",
     "load_policy",
     "load_scenario",
     "open_log",
@@ -55,10 +64,13 @@ __all__ = [
     "review_dialogue",
     "save_policy",
     "scenario_names",
+    "score_corpus",
     "sweep",
     "train",
     "watch",
 ]
+
+_COLUMNS = ("dialogue", "speaker", "act", "text", "participant")
 
 Profiles = str | Sequence[str]
 """Simulated users by name, as a list or with commas between them. None named means all."""
@@ -223,6 +235,57 @@ def review_dialogue(
     return coach.review(Case.from_log(log, number, role))
 
 
+def import_corpus(
+    path: StrPath,
+    output: StrPath,
+    *,
+    mapping: StrPath | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> list[str]:
+    """Convert a file or a folder to a corpus, and give a line for each kind of thing that was left out.
+
+    `columns` gives a table's heading for any of dialogue, speaker, act, text and participant.
+    """
+    from dialman.corpus.columns import Named
+    from dialman.corpus.importing import Import
+
+    headings = {
+        _COLUMNS[pick(name, _COLUMNS, "column")]: heading for name, heading in (columns or {}).items()
+    }
+    acts = (headings["act"],) if "act" in headings else ()
+    get = headings.get
+    named = Named(get("dialogue"), get("speaker"), acts, get("text"), get("participant"))
+    found = Import(os.fspath(mapping) if mapping else None, named=named)
+    found.read(Path(path), Path(output))
+    write_corpus(output, found.header(Path(path)), found.dialogues)
+    return found.findings.lines()
+
+
+def describe_corpus(corpus: StrPath | UserSource, *, by: Sequence[str] = ()) -> "Stats":
+    """What `corpus stats --json` prints. `by` names attributes or groups to compare."""
+    from dialman.users.stats import describe
+
+    return describe(_source(corpus), by)
+
+
+def score_corpus(
+    corpus: StrPath | UserSource,
+    *,
+    test: StrPath | None = None,
+    models: Sequence[str] = (),
+    by: Sequence[str] = (),
+    folds: int = 5,
+    seed: int = 0,
+) -> "Scores":
+    """Score user models on `test`, or else by cross-validation."""
+    from dialman.users import scoring
+
+    if folds < 2 or seed < 0:
+        raise InputError("Give at least 2 folds, and a seed that is not negative.")
+    trial = scoring.Trial(_source(corpus), os.fspath(test) if test else None, folds, seed)
+    return scoring.score_corpus(trial, models, by)
+
+
 def _scenario(scenario: StrPath | Scenario) -> Scenario:
     return scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
 
@@ -231,7 +294,9 @@ def _names(names: Profiles) -> list[str]:
     return names.split(",") if isinstance(names, str) else list(names)
 
 
+def _source(corpus: StrPath | UserSource) -> UserSource:
+    return corpus if isinstance(corpus, UserSource) else UserSource(os.fspath(corpus))
+
+
 def _users(corpus: StrPath | UserSource | None, scenario: Scenario, *, testing: bool) -> UserSource:
-    if isinstance(corpus, UserSource):
-        return corpus
-    return UserSource(os.fspath(corpus or scenario.corpus(testing=testing)))
+    return _source(corpus or scenario.corpus(testing=testing))
