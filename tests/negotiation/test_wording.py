@@ -92,4 +92,4 @@ def test_any_serves_the_options_without_a_list_except_the_worst():
 
 def test_divided_units_say_whose_they_are():
     package = Wording(SHIPPED["campsite"]).package({"food": "2", "water": "0"})
-    assert package == "2 food and no water for me, and the rest for you"
+    assert package == "2 food for me, and 1 food and all 3 water for you"

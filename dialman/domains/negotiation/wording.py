@@ -108,8 +108,15 @@ class Wording:
         return self._sentences(side, kind, about)
 
     def package(self, about: Mapping[str, str]) -> str:
-        mine = _joined([self._label(issue, option) for issue, option in about.items() if option])
-        return f"{mine} for me, and the rest for you" if self._spec.priorities and mine else mine
+        named = {issue: option for issue, option in about.items() if option}
+        if not (self._spec.priorities and named):
+            return _joined([self._label(issue, option) for issue, option in named.items()])
+        rest = {issue: str(len(self._spec.issues[issue]) - 1 - int(kept)) for issue, kept in named.items()}
+        mine, yours = (
+            _joined([self._label(issue, units) for issue, units in share.items() if units != "0"]) or "none"
+            for share in (named, rest)
+        )
+        return f"{mine} for me, and {yours} for you"
 
     def _sentences(self, side: int, kind: str, about: Mapping[str, str]) -> tuple[str, ...]:
         fillable = {name for name, words in self._words(about).items() if words}
@@ -146,7 +153,7 @@ class Wording:
         if self._spec.priorities:
             return f"{'no' if option == '0' else option} {subject}"
         if option in ("yes", "no"):
-            return f"the {subject}" if option == "yes" else f"no {subject}"
+            return subject if option == "yes" else f"no {subject}"
         return f"{_spaced(option)} {subject}" if option[0].isalpha() else f"{subject} at {option}"
 
 
