@@ -95,17 +95,18 @@ class Wording:
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
         self._roles = list(spec.roles.values())
+        self._remembered: dict[Hashable, tuple[tuple[str, ...], dict[str, str]]] = {}
 
     def sentence(self, side: int, kind: str, about: Mapping[str, str], turn: int) -> str:
         """Counting `turn` up goes through the whole pool before any sentence comes again."""
-        sentences, words = self._sentences(side, kind, about), self._words(about)
+        sentences, words = self._prepared(side, kind, about)
         template = sentences[turn % len(sentences)]
         text = PLACEHOLDER.sub(lambda match: words[match[1]], template)
         return text[:1].upper() + text[1:] if template.startswith("{") else text
 
     def pool(self, side: int, kind: str, about: Mapping[str, str]) -> Hashable:
         """A key that is the same for all acts that draw on the same sentences."""
-        return self._sentences(side, kind, about)
+        return self._prepared(side, kind, about)[0]
 
     def package(self, about: Mapping[str, str]) -> str:
         named = {issue: option for issue, option in about.items() if option}
@@ -118,8 +119,20 @@ class Wording:
         )
         return f"{mine} for me, and {yours} for you"
 
-    def _sentences(self, side: int, kind: str, about: Mapping[str, str]) -> tuple[str, ...]:
-        fillable = {name for name, words in self._words(about).items() if words}
+    def _prepared(
+        self, side: int, kind: str, about: Mapping[str, str]
+    ) -> tuple[tuple[str, ...], dict[str, str]]:
+        """The pool and the words to fill it with. Finding them anew would take a third of a reply's time."""
+        key = (side, kind, *about.items())
+        if key not in self._remembered:
+            words = self._words(about)
+            fillable = {name for name in words if words[name]}
+            self._remembered[key] = self._sentences(side, kind, about, fillable), words
+        return self._remembered[key]
+
+    def _sentences(
+        self, side: int, kind: str, about: Mapping[str, str], fillable: set[str]
+    ) -> tuple[str, ...]:
         arguments = self._arguments(side, about) if kind == "provide_argument" else []
         for source in (arguments, self._roles[side].wording.get(kind), self._spec.wording.get(kind)):
             if usable := _usable(source or [], fillable, kind):
