@@ -1,5 +1,6 @@
 """Lines in and out, with or without a terminal."""
 
+import io
 import os
 import sys
 from collections.abc import Iterator
@@ -7,7 +8,7 @@ from collections.abc import Iterator
 from dialman.acts import LONGEST_LINE
 from dialman.text import harmless
 
-_LONGEST_IN_BYTES = 4 * LONGEST_LINE + 8
+_MOST_KEPT = 8 * LONGEST_LINE  # room for the longest line as escaped JSON
 
 
 def has_terminal() -> bool:
@@ -17,11 +18,13 @@ def has_terminal() -> bool:
 
 def input_lines() -> Iterator[str]:
     """Standard input, a line as soon as it comes. Of an endless line, only enough to refuse it is kept."""
-    while sys.stdin and (raw := sys.stdin.buffer.readline(_LONGEST_IN_BYTES)):
-        rest = raw
-        while len(rest) == _LONGEST_IN_BYTES and not rest.endswith(b"\n"):
-            rest = sys.stdin.buffer.readline(_LONGEST_IN_BYTES)
-        yield raw.decode("utf-8-sig", "replace").rstrip("\r\n")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
+    while sys.stdin and (line := sys.stdin.readline(_MOST_KEPT)):
+        rest = line
+        while len(rest) == _MOST_KEPT and not rest.endswith("\n"):
+            rest = sys.stdin.readline(_MOST_KEPT)
+        yield line.removesuffix("\n")
 
 
 def show(text: str) -> None:

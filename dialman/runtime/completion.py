@@ -36,7 +36,7 @@ def suggest(session: Session, typed: str, commands: Sequence[str] = ()) -> Sugge
 
 def _legal(session: Session, earlier: str, started: str) -> list[str]:
     """The acts before the last `;` are played first, since they change what is legal."""
-    floor, acts = Floor(session.dialogue), parse_turn(earlier)
+    floor, acts = Floor(session.dialogue, worded=False), parse_turn(earlier)
     with suppress(InputError):
         for act in acts[:MOST_ACTS_IN_A_TURN]:
             if floor.held:

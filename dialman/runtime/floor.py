@@ -8,7 +8,8 @@ from dialman.domains.interface import Dialogue
 class Floor:
     """The speaker's turn, played on a copy of the dialogue, so that giving it up changes nothing."""
 
-    def __init__(self, dialogue: Dialogue) -> None:
+    def __init__(self, dialogue: Dialogue, *, worded: bool = True) -> None:
+        self._worded = worded  # English has its own words, and must not use up the scenario's
         self.dialogue, self.side = dialogue.copy(), dialogue.speaker
         self.acts: list[Act] = []
         self.sentences: list[str] = []
@@ -22,7 +23,7 @@ class Floor:
         releases = act == RELEASE_TURN
         if not (releases and self.acts):
             self.acts.append(act)
-            self.sentences.append(self.dialogue.sentence(act))
+            self.sentences.append(self.dialogue.sentence(act) if self._worded else "")
         self.dialogue.perform(act)
         self.held = not (releases or self.dialogue.over or self.dialogue.speaker != self.side)
 

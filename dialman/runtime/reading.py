@@ -24,7 +24,7 @@ _PROSE = re.compile(
     re.VERBOSE,
 )
 # Ordinary words that are spelt nearly as an act is.
-_LOOKALIKES = re.compile(r"great|green|agree|after|other|later|offe?r?ing|\w+(ed|ings?|able)")
+_LOOKALIKES = re.compile(r"great|green|agree|after|other|later|\w+(ed|ings?|able)")
 _ANSWERS = {"accept": True, "confirm_pos": True, "reject": False, "confirm_neg": False}
 
 
@@ -42,8 +42,9 @@ def yes_or_no(line: str) -> bool | None:
 
 def read_turn(dialogue: Dialogue, line: str, after: Sequence[str]) -> tuple[Turn, Dialogue]:
     """The speaker's turn and the dialogue after it. `after` is the partner's last turn."""
-    line, floor = _cleaned(line), Floor(dialogue)
+    line = _cleaned(line)
     typed = _typed_acts(dialogue, line)
+    floor = Floor(dialogue, worded=bool(typed))
     if typed:
         _make_typed(floor, typed)
     else:
@@ -69,22 +70,25 @@ def _typed_acts(dialogue: Dialogue, line: str) -> list[Act] | None:
     parts = [_rejoined(dialogue, act) for act in parse_turn(line)]
     if not parts:
         raise UnclearError(f"Say something, or pass with release_turn. {_advice(dialogue)}")
-    try:
-        return [_resolved(dialogue, act) for act in parts]
-    except InputError:
-        kinds, topics = dialogue.scenario.lexicon(dialogue.speaker)
-        options = " ".join(option for topic in topics for option in topic.options)  # project is not reject
-        meant_as_acts = any(
-            is_act(act.kind)
-            or "_" in act.kind
-            or (any(argument.name for argument in act.arguments) and "=" not in act.kind)
-            or (nearest(act.kind, kinds, cutoff=0.75) and not _LOOKALIKES.fullmatch(act.kind))
-            for act in parts
-            if is_act(act.kind) or act.kind not in re.split("[ -]", options)
-        )
-        if meant_as_acts and not _PROSE.search(line.casefold()):
-            raise
+    prose = _PROSE.search(line.casefold())
+    if all(is_act(act.kind) for act in parts):
+        try:
+            return [dialogue.resolve(act) for act in parts]
+        except InputError:
+            if not prose:
+                raise
+    elif not prose and any(_looks_typed(dialogue, act) for act in parts):
+        raise _unknown(dialogue, next(act for act in parts if not is_act(act.kind)))
     return None
+
+
+def _looks_typed(dialogue: Dialogue, act: Act) -> bool:
+    if dialogue.scenario.is_act(act.kind) or "_" in act.kind:
+        return True
+    if any(argument.name for argument in act.arguments):
+        return "=" not in act.kind
+    kinds = dialogue.scenario.lexicon(dialogue.speaker).kinds
+    return bool(nearest(act.kind, kinds, cutoff=0.75)) and not _LOOKALIKES.fullmatch(act.kind)
 
 
 def _rejoined(dialogue: Dialogue, act: Act) -> Act:
@@ -94,16 +98,14 @@ def _rejoined(dialogue: Dialogue, act: Act) -> Act:
     return act
 
 
-def _resolved(dialogue: Dialogue, act: Act) -> Act:
-    if dialogue.scenario.is_act(act.kind):
-        return dialogue.resolve(act)
+def _unknown(dialogue: Dialogue, act: Act) -> UnknownActError:
     close = []
     for kind in nearest(act.kind, dialogue.completions(None), cutoff=0.6):
         close.append(kind)
         with suppress(InputError):
             close[-1] = str(dialogue.resolve(Act(kind, act.arguments)))
     advice = f"Did you mean {listed(close)}?" if close else _advice(dialogue)
-    raise UnknownActError(f"There is no act {quoted(act.kind)} here. {advice}")
+    return UnknownActError(f"There is no act {quoted(act.kind)} here. {advice}")
 
 
 def _advice(dialogue: Dialogue) -> str:
@@ -153,7 +155,7 @@ def _is_conditional(dialogue: Dialogue, act: Act, rest: list[Act]) -> bool:
     """Whether `act` would end the dialogue although new terms follow it, as in "ok, but only 9 hours"."""
     if not any(later.arguments and later.kind in dialogue.COMMITTING for later in rest):
         return False
-    trial = Floor(dialogue)
+    trial = Floor(dialogue, worded=False)
     trial.make(act)
     return _was_closed(trial)
 

@@ -128,7 +128,7 @@ def replayed(scenario: Scenario, transcript: Transcript, advisor: Policy | None 
         said = sentences(turn)
         decisions = (decision for decision in turn.decisions for _ in range(min(decision.acts, 100)))
         try:
-            for position, (act, floor) in enumerate(_redone(dialogue, turn)):
+            for position, (act, floor) in enumerate(_redone(dialogue, turn, worded=False)):
                 after, implicit = floor.dialogue.copy(), position >= len(turn.acts)
                 sentence = "" if implicit else said[position]
                 steps.append(
@@ -144,12 +144,12 @@ def replayed(scenario: Scenario, transcript: Transcript, advisor: Policy | None 
 
 def redo(dialogue: Dialogue, turn: Turn) -> Dialogue:
     """The dialogue after a logged turn."""
-    *_, (_, floor) = _redone(dialogue, turn)
+    *_, (_, floor) = _redone(dialogue, turn, worded=not turn.english)
     return floor.dialogue
 
 
-def _redone(dialogue: Dialogue, turn: Turn) -> Iterator[tuple[Act, Floor]]:
-    floor = Floor(dialogue)
+def _redone(dialogue: Dialogue, turn: Turn, *, worded: bool) -> Iterator[tuple[Act, Floor]]:
+    floor = Floor(dialogue, worded=worded)
     if dialogue.over or turn.role != dialogue.scenario.roles[floor.side] or not turn.acts:
         raise InputError(f"{quoted(turn.role)} cannot have had this turn.")
     for logged in turn.acts:

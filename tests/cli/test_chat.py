@@ -35,7 +35,7 @@ def test_jsonl_answers_each_line_until_quit():
 
 
 def test_jsonl_takes_lines_as_other_systems_write_them():
-    typed = b"\xef\xbb\xbfacknowledge\r\n" + b"x" * 100_000 + b"\noffer \xff\x1b[2J\nacknowledge"
+    typed = b"\xef\xbb\xbfacknowledge\r\n" + b"x" * 100_000 + b"\noffer \xff\x1b[2J\racknowledge"
     replies = objects(*STUBBORN, typed=typed)
     assert ["error" in reply for reply in replies] == [False, False, True, True, False]
     assert "\x1b" not in replies[3]["error"]
