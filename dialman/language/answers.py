@@ -25,7 +25,7 @@ _BARE_YES = re.compile(
 )
 # Of those, the ones that may only mean "I heard you".
 _WEAK_YES = re.compile(
-    r"(?:(?:oh|ah|well|then|so|ok|k|right|great|good|cool|fine|sure|yes|thanks|perfect) ?)+"
+    r"(?:(?:oh|ah|well|then|so|ok|k|right|great|good|cool|fine|sure|yes|thanks|perfect|OPTION|TOPIC) ?)+"
 )
 _ASSENT = cue(
     r"(?:i|we)(?: (?:will|can|do|would|shall|am|are|happy|glad|willing|ready|to|also|hereby|\w+ly))* "
@@ -34,7 +34,8 @@ _ASSENT = cue(
     r"^(?:(?:ok|yes|and|understood) )*(?:accept(?:ed)?|agreed?)|(?:offer|deal) accepted",
     rf"(?:sounds?|seems?|looks?)(?: \w+)? (?:{_GOOD}|like a (?:plan|deal))",
     r"(?:that|this|it|OPTION|TOPIC|offer|everything|all)(?: (?!not)\w+)? (?:is|are|be)"
-    rf"(?: (?:very|just|all|quite|totally|perfectly|also|a))* (?:{_GOOD}|arranged|done|yours|granted"
+    rf"(?: (?:very|just|all|quite|totally|perfectly|also|a))* (?:{_GOOD}|arranged|done|yours|accepted|agreed"
+    rf"|granted"
     rf"|approved)",
     rf"(?:i am|we are) (?:{_GOOD}|happy|in|on board|satisfied)(?: with|$)|{_GOOD} (?:with|by|for) (?:me|us)",
     r"(?:that|this|it|OPTION|TOPIC)(?: (?:will|would|should|can))? "

@@ -8,7 +8,7 @@ from dialman.text import nearest
 
 _CUES = """accept acceptable unacceptable agree agreed disagree reject refuse decline offer propose suggest
 halfway because important priority prefer sounds thanks hello goodbye correct wrong morning afternoon
-thousand hundred percent without second please deal okay sure"""
+include thousand hundred percent without second please deal okay sure"""
 # Ordinary words that lie a slip away from a cue or from a likely option.
 _ORDINARY = """about access accent accident after afford agent along already also another card care cart
 cast clod cloud coal cola collect come company connect could cost dear deals deadline decide define degree

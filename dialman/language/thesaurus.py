@@ -47,8 +47,8 @@ _ON_SCALE = {
     ("price", "high"): "expensive",
 }
 
-PRESENT = frozenset(["yes", "true", "with", "included"])
-ABSENT = frozenset(["no", "false", "without", "none", "excluded", "0"])
+PRESENT = frozenset(["yes", "true", "with", "included", "allowed"])
+ABSENT = frozenset(["no", "false", "without", "none", "excluded", "banned", "forbidden", "0"])
 SCALE_WORDS = frozenset(["low", "middle", "high"])
 _PLAIN = """about after also alway been before better both could does down each even every from give have here
 into just know like make many more most much need never only option other over real said same should some

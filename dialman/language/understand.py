@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dialman.acts import LONGEST_LINE, MOST_ACTS_IN_A_TURN, Act
+from dialman.acts import MOST_ACTS_IN_A_TURN, Act
 from dialman.errors import UnclearError
 from dialman.language import answers
 from dialman.language.clauses import clauses_of
 from dialman.language.lexicon import Lexicon
 from dialman.language.vocabulary import vocabulary_of
 
-MOST_WORDS = 200
 _NO_TOPICS = Lexicon((), ())
 
 
@@ -21,16 +20,14 @@ class Reading(NamedTuple):
 
 def understand(text: str, lexicon: Lexicon, after: Sequence[Act] = ()) -> Reading:
     """`after` is the partner's last turn, with divided options as the partner said them."""
-    if len(text) > LONGEST_LINE or len(text.split()) > MOST_WORDS:
-        return Reading([], f"That is too long to follow. Can you say it in {MOST_WORDS} words or fewer?")
     if "accept" in lexicon.kinds:
         from dialman.language.bargaining.turn import read_turn
     else:
         from dialman.language.booking.turn import read_turn
 
     vocabulary = vocabulary_of(lexicon)
-    clauses = clauses_of(text, vocabulary)
     try:
+        clauses = clauses_of(text, vocabulary)
         acts = read_turn(clauses, vocabulary, after) if clauses else []
     except UnclearError as doubt:
         return Reading([], str(doubt))
@@ -41,7 +38,10 @@ def understand(text: str, lexicon: Lexicon, after: Sequence[Act] = ()) -> Readin
 
 def plain_answer(text: str) -> bool | None:
     """True for a bare yes, False for a bare no, and None for a line that says anything more or else."""
-    clauses = clauses_of(text, vocabulary_of(_NO_TOPICS)) if len(text) <= 80 else []
+    try:
+        clauses = clauses_of(text, vocabulary_of(_NO_TOPICS))
+    except UnclearError:
+        return None
     clauses = [
         clause for clause in clauses if clause.lead or clause.text not in ("thanks", "please", "sorry")
     ]

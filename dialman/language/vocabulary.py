@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dialman.language.lexicon import Lexicon, Topic
 from dialman.language.spelling import Speller
-from dialman.language.thesaurus import ABSENT, PLAIN_WORDS, PRESENT, other_words
+from dialman.language.thesaurus import PLAIN_WORDS, other_words
 from dialman.language.tokens import in_digits, number, tokenize
 
 
@@ -65,7 +65,7 @@ class Vocabulary:
                 )
             elif (value := number(option)) is not None:
                 self.numbers.setdefault(value, []).append(Meaning(topic.name, option))
-            elif option not in PRESENT | ABSENT:
+            elif option not in ("yes", "no", "true", "false", "with", "without"):
                 self._add(option, Meaning(topic.name, option))
         for name, others in topic.synonyms.items():
             for other in others:
@@ -101,9 +101,10 @@ class Vocabulary:
         if (words := phrase(name)) and meaning not in self._phrases.setdefault(words, []):
             self._phrases[words].append(meaning)
 
-    def tokens(self, text: str) -> list[str]:
-        mended = [self._speller.mended(token) for token in tokenize(text)]
-        return in_digits(tokenize(" ".join(mended)))
+    def mended(self, tokens: list[str]) -> list[str]:
+        """The tokens without typos, and with numbers in digits."""
+        mended = [self._speller.mended(token) for token in tokens]
+        return in_digits(tokens if mended == tokens else tokenize(" ".join(mended)))
 
     def meanings(self, word: str) -> list[Meaning]:
         return self._phrases.get((stem(word),), [])

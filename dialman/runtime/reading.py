@@ -87,7 +87,9 @@ def _looks_typed(dialogue: Dialogue, act: Act) -> bool:
         return True
     if any(argument.name for argument in act.arguments):
         return "=" not in act.kind
-    kinds = dialogue.scenario.lexicon(dialogue.speaker).kinds
+    kinds, topics = dialogue.scenario.lexicon(dialogue.speaker)
+    if any(act.kind in option.split("-") for topic in topics for option in topic.options):
+        return False  # "project manager" is no slip for reject
     return bool(nearest(act.kind, kinds, cutoff=0.75)) and not _LOOKALIKES.fullmatch(act.kind)
 
 

@@ -13,7 +13,7 @@ from dialman.text import listed
 _HALFWAY = cues.cue("halfway|(?:let us|we) compromise")
 _PLACE = cues.cue(rf"the ({'|'.join(ORDINALS)})(?: one| option| TOPIC|$)")
 _UP = cues.cue("higher|more|raise|increase|bigger|longer|(?:go|it|TOPIC|come) up")
-_DOWN = cues.cue("lower|less|fewer|reduce|decrease|smaller|shorter|(?:go|it|TOPIC|come) down|cut")
+_DOWN = cues.cue("lower|less|fewer|reduce|decrease|smaller|shorter|cheaper|(?:go|it|TOPIC|come) down|cut")
 
 
 def relative(clause: Clause, topics: Sequence[Topic], theirs: dict[str, str]) -> dict[str, str]:

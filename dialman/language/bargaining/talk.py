@@ -40,6 +40,12 @@ _PRIORITY = cues.cue(
     r"|really (?:need|want)|must have|deal ?breaker|(?:i|we) (?:\w+ )?(?:need|want|prefer"
     r"|use) (?:(?!this|that)\w+ ){0,3}TOPIC$"
 )
+_NAME_ALONE = re.compile(
+    r"(?:(?:the|it is|probably|definitely|mostly|mainly|for me) )*TOPIC(?: mostly| for me)?"
+)
+_A_LOT = re.compile(
+    r"(?:yes )?(?:it (?:is|matters) )?(?:very(?: much| important)?|(?:quite )?a lot|a great deal|hugely|most)"
+)
 _INDIFFERENCE = cues.cue("least|less|lowest|last")
 _REBUTTAL = cues.cue(
     r"not (?:true|so|right|the case|convinc\w+|my problem|a (?:good )?(?:reason|argument))|nonsense|rubbish"
@@ -91,6 +97,20 @@ def questions(clauses: Sequence[Clause], terms: Terms) -> list[Act]:
         elif _OPEN_QUESTION.search(clause.text):
             acts.append(Act("ask_preference"))
     return [act for act in acts if act.arguments] or acts
+
+
+def reply_to_question(clauses: Sequence[Clause], vocabulary: Vocabulary, after: Sequence[Act]) -> list[Act]:
+    """A short answer about priorities, such as "the rent" or "a lot"."""
+    question = next((act for act in after if act.kind == "ask_preference"), None)
+    if not question or any(clause.asked for clause in clauses):
+        return []
+    text = " ".join(clause.text for clause in clauses)
+    about = []
+    if _NAME_ALONE.fullmatch(text):
+        about = [mention.topics[0] for clause in clauses for mention in clause.named]
+    elif _A_LOT.fullmatch(text):
+        about = [word for _, word in question.arguments if word in vocabulary.topics]
+    return [Act("state_preference", (Argument("", name),)) for name in about[:1]]
 
 
 def priorities(clauses: Sequence[Clause], terms: Terms) -> list[Act]:

@@ -38,11 +38,11 @@ _REMARK = re.compile(
     r" (?:that|it) (?:is|would be) (?:so |very |really |just |still )?"
 )  # "that is freezing"
 _LACKING = re.compile(
-    r" (?:no|without|give up|drop|forget|lose|skip|not (?:offer|give|provide|include"
+    r" (?:no|without|your own|give up|drop|forget|lose|skip|not (?:offer|give|provide|include"
     r"|get) (?:you )?an?)(?: \w+){0,2} $"
 )
 _RECALLED = re.compile(
-    r" (?:you (?:\w+ )?(?:asked|demanded|want(?:ed)?|need|are asking|are adamant)"
+    r" (?:you (?:\w+ )?(?:asked|demanded|want(?:ed)?|need(?! to)|are asking|are adamant)"
     r"|(?:i|we) (?:\w+ )?(?:gave|was thinking|worked)) "
 )
 _SMALL_TALK = cues.cue(

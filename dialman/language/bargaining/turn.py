@@ -15,11 +15,17 @@ from dialman.language.vocabulary import Vocabulary
 
 def read_turn(clauses: Sequence[Clause], vocabulary: Vocabulary, after: Sequence[Act]) -> list[Act]:
     theirs = _their_offer(after, vocabulary)
+    asked = [word for act in after if act.kind == "ask_preference" for _, word in act.arguments]
+    for mention in (mention for clause in clauses for mention in clause.options):
+        mention.narrow(asked)
     divided = any(topic.divided for topic in vocabulary.topics.values())
     terms = shares_in(clauses, vocabulary) if divided else terms_in(clauses, vocabulary, theirs)
     offer = _package(terms.proposed, vocabulary, theirs)
     if not offer and "walk_away" in vocabulary.kinds and talk.leaves(clauses):
         return [Act("walk_away")]
+
+    if not offer and (reply := talk.reply_to_question(clauses, vocabulary, after)):
+        return reply
 
     argued = any(act.kind in ("provide_argument", "elaborate", "rebut_argument") for act in after)
     rebuts = argued and talk.rebuts(clauses)

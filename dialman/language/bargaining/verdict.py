@@ -20,7 +20,8 @@ _TURNED_DOWN = cues.cue(
     r"not (?:\w+ ){0,8}(?:to|reach|have|make) (?:an agreement|a deal|terms)|too (?:\w+ing|greedy)|no longer"
     r"|not (?:\w+ )?negotia\w+ (?:on|about)",
     r"no (?:way|deal|chance|can do|good|thanks|possible)|not a chance"
-    r"|^no (?:i|we|you|that|it|for|to|not|the|then)|too far apart|(?:is|are) (?:filled|taken)",
+    r"|^no (?:i|we|you|that|it|for|to|not|the|then)|too far apart"
+    r"|(?:is|are|been) (?:already )?(?:filled|taken)|not (?:\w+ ){0,3}(?:qualif\w+|ready for)",
     r"(?:i|we) (?:can|will) not$|(?:a (?:little|bit)|very|pretty|quite) (?:tough|steep|much|high|low)"
     r"|reconsider$|(?:do|try) better|be (?:more )?flexible|flexibility",
 )
@@ -34,9 +35,11 @@ _DOUBLE_NEGATIVE = cues.cue(
     r"|unreasonable)"
 )
 _GRANTING = cues.cue(
-    r"(?:i|we) (?:\w+ ){0,4}(?:give|gave|offer|do|provide|include|allow|grant|approve|put you|go|take|get"
+    r"(?:i|we) (?:\w+ ){0,4}(?:give|gave|offer|hire|add|throw in|do|provide|include|allow|grant|approve"
+    r"|put you|go|take"
+    r"|get"
     r"|accept|agree)",
-    r"you (?:can|may|will|shall) (?:have|get|be|work)|you (?:get|got|take)|let us (?:go|do|say|settle)"
+    r"you (?:can|may|will|shall) (?:have(?! to)|get|be|work)|you (?:get|got|take)|let us (?:go|do|say|settle)"
     r"|is yours",
 )
 
@@ -49,7 +52,8 @@ def verdict(
         raise UnclearError("Is that a yes or a no?")
     if _only_drops_an_extra(terms, theirs):
         # Alone, "no car" turns their request down. Among other terms it is one of them.
-        if len(offer) == 1:
+        text = terms.refused[0].clause.text
+        if len(offer) == 1 and ("not" in text.split() or not cues.PROPOSAL.search(text)):
             return "reject", {}
         if not any(map(answers.says_no, clauses)):
             return None, offer

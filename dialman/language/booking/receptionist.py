@@ -36,6 +36,9 @@ def receptionist_acts(clauses: Sequence[Clause], vocabulary: Vocabulary, after: 
             sentence = [clause for clause in sentence if not _TAKEN.search(clause.text)]
         pairs = _pairs(sentence, vocabulary, heard)
         asked = any(clause.asked for clause in sentence)
+        if len(dict(pairs)) < len(pairs):
+            acts.append(Act("offer", pairs))  # several values for one slot are a choice
+            continue
         if cues.found(_CHECKING, sentence) and asked:
             if acts and acts[-1].kind == "confirm_implicit" and not pairs:
                 pairs = acts.pop().arguments  # "Monday morning. Is that right?"

@@ -1,0 +1,75 @@
+import pytest
+
+from dialman.language.lexicon import Lexicon, Topic
+
+PATIENT = "appointment patient"
+READ_BACK = "confirm_booking professional=physiotherapist half_day=monday-am time=09:30"
+TIMES = "offer time=09:30 time=10:00"
+
+
+@pytest.mark.parametrize(
+    ("after", "text", "acts"),
+    [
+        ("", "physio on Monday morning", "provide_info professional=physiotherapist half_day=monday-am"),
+        ("", "Tuesday at 3", "provide_info half_day=tuesday-pm time=15:00"),
+        ("", "I am free on wendesday am", "provide_info half_day=wednesday-am"),
+        ("", "good morning, the GP please", "greet; provide_info professional=doctor"),
+        ("", "not the physio, the doctor", "provide_info professional=doctor"),
+        ("", "I can't do Monday morning but Friday pm works", "provide_info half_day=friday-pm"),
+        ("", "what's free?", "request_info"),
+        ("", "never mind", "walk_away"),
+        (TIMES, "the second one", "provide_info time=10:00"),
+        (TIMES, "option 2", "provide_info time=10:00"),
+        (TIMES, "either", "provide_info time=09:30"),
+        (TIMES, "neither", "confirm_neg"),
+        (TIMES, "yes", "? For time, do you mean 09:30 or 10:00?"),
+        ("offer half_day=monday-am half_day=tuesday-pm", "monday", "provide_info half_day=monday-am"),
+        ("", "monday", "? For half_day, do you mean monday-am or monday-pm?"),
+        ("", "a nurse", "? For professional, do you mean community-nurse or diabetes-nurse?"),
+        (READ_BACK, "yes please, thanks, bye", "confirm_pos; thank; goodbye"),
+        (READ_BACK, "no, Tuesday", "confirm_neg; provide_info half_day=tuesday-am"),
+        (READ_BACK, "yes but at 10", "confirm_neg; provide_info time=10:00"),
+        (READ_BACK, "make it the afternoon", "confirm_neg; provide_info half_day=monday-pm"),
+    ],
+)
+def test_patient(read, after, text, acts):
+    assert read(PATIENT, text, after) == acts
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["14:30", "2:30", "2.30pm", "2:30 p.m.", "1430", "14h30", "two thirty", "half past two", "half 2"],
+)
+def test_ways_to_write_a_time(read, text):
+    assert read(PATIENT, text) == "provide_info time=14:30"
+
+
+@pytest.mark.parametrize("text", ["doctor at 9:15", "quarter to ten", "9:30 pm"])
+def test_a_time_that_is_not_on_the_list_is_asked_about(read, text):
+    assert read(PATIENT, text).startswith("? For time")
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("Who would you like to see?", "request_info professional"),
+        ("I have 9:30, 10:00 or 11", "offer time=09:30 time=10:00 time=11:00"),
+        ("The doctor, is that right?", "confirm_explicit professional=doctor"),
+        ("So, the doctor. What time?", "confirm_implicit professional=doctor; request_info time"),
+        ("Shall I book it?", "confirm_booking"),
+        ("Sorry, that's not available", "inform_unavailable"),
+    ],
+)
+def test_receptionist(read, text, acts):
+    assert read("appointment receptionist", text, "provide_info professional=doctor") == acts
+
+
+def test_a_number_is_told_from_a_time(read):
+    assert read("restaurant guest", "friday at 8 for 8") == "provide_info party=8 day=friday time=20:00"
+    assert read("restaurant guest", "a table for 7").startswith("? For party")
+
+
+@pytest.mark.parametrize("text", ["2027-03-08", "March 8th", "the 8th of march", "8 Mar", "Monday"])
+def test_dates(read, text):
+    lexicon = Lexicon(("provide_info",), (Topic("day", ("2027-03-08", "2027-03-09"), {}),))
+    assert read(lexicon, text) == "provide_info day=2027-03-08"
