@@ -1,0 +1,95 @@
+"""The app: its themes, its palette, and the three ways in."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from dialman.files import StrPath
+from dialman.tui import themes
+from dialman.tui.screens.base import TALL, WIDE, BaseScreen
+
+if TYPE_CHECKING:
+    from dialman.policy.table import Policy
+    from dialman.runtime.session import Session
+
+
+class DialmanApp(App[None]):
+    TITLE = "dialman"
+    CSS_PATH = "app.tcss"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (TALL, "-tall")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c,ctrl+q", "quit", "Quit", priority=True, show=False),
+        Binding("ctrl+p", "command_palette", "All", priority=True, show=False, tooltip="All commands"),
+    ]
+
+    def __init__(self, first: Callable[[], BaseScreen]) -> None:
+        super().__init__()
+        self._first = first
+        self.register_theme(themes.DARK)
+        self.register_theme(themes.LIGHT)
+        wanted = themes.COLOURLESS if self.no_color else themes.remembered()
+        self.theme = wanted if wanted in self.available_themes else themes.DARK.name
+        self.animation_level = "none"
+
+    def get_default_screen(self) -> Screen[Any]:
+        return self._first()
+
+    def on_mount(self) -> None:
+        if not self.no_color:
+            self.watch(self, "theme", themes.remember, init=False)
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        if isinstance(screen, BaseScreen):
+            for key, binding in screen.commands():
+                run = partial(screen.run_action, binding.action)
+                yield SystemCommand(binding.description, f"{binding.tooltip} ({key})", run)
+        yield SystemCommand("Home", "Choose a scenario, browse past dialogues or train", self.action_home)
+        if not self.no_color:
+            yield SystemCommand("Theme", "Choose among all themes", self.action_change_theme)
+        yield SystemCommand("Quit", "Leave dialman (^c)", self.action_quit)
+
+    def action_toggle_dark(self) -> None:
+        if not self.no_color:
+            self.theme = (themes.LIGHT if self.current_theme.dark else themes.DARK).name
+
+    def action_home(self) -> None:
+        from dialman.tui.screens.home import HomeScreen
+
+        for screen in self.screen_stack:
+            if isinstance(screen, HomeScreen):
+                screen.pop_until_active()
+                return
+        self.push_screen(HomeScreen())
+
+
+def run_home() -> None:
+    from dialman.tui.screens.home import HomeScreen
+
+    _run(HomeScreen)
+
+
+def run_chat(session: "Session", *, practice: bool = False) -> None:
+    from dialman.tui.screens.chat import screen_for
+
+    _run(partial(screen_for, session, practice=practice))
+
+
+def run_replay(path: StrPath | None, policy: "Policy | None" = None) -> None:
+    from dialman.runtime.replay import open_log
+    from dialman.tui.screens.replay import ReplayScreen
+    from dialman.tui.tape import Tape
+
+    # Read before the screen opens, so that a bad file gets its one line.
+    _run(partial(ReplayScreen, Tape.latest(open_log(path), policy)))
+
+
+def _run(first: Callable[[], BaseScreen]) -> None:
+    app = DialmanApp(first)
+    app.run()
+    if app.return_code:
+        raise SystemExit(app.return_code)

@@ -1,0 +1,83 @@
+"""The sections that chat and replay show beside the transcript."""
+
+from textual.content import Content
+
+from dialman.corpus.format import Decision
+from dialman.domains.interface import Dialogue, Facts
+from dialman.tui.lines import (
+    BAD,
+    GOOD,
+    MUTED,
+    STRONG,
+    WARNING,
+    Lines,
+    bar,
+    cell,
+    heading,
+    labelled,
+    paragraph,
+    plain,
+)
+
+
+def section(title: str, facts: Facts, width: int) -> Lines:
+    return [heading(title, width), *labelled(facts, width)] if facts else []
+
+
+def q_values(role: str, decision: Decision, width: int, most: int | None = None) -> Lines:
+    """A bar for each allowed move, the best first. The move that was made is always among those shown."""
+    known = {move: value for move, value in decision.values.items() if value is not None}
+    ranked = sorted(decision.values, key=lambda move: (move not in known, -known.get(move, 0)))
+    shown = [
+        move for place, move in enumerate(ranked) if place < (most or len(ranked)) or move == decision.move
+    ]
+    low, high = min(known.values(), default=0), max(known.values(), default=0)
+    decimals = 0 if max(-low, high) >= 100 else 1 if max(-low, high) >= 10 else 2
+    figures = {move: f"{known[move]:.{decimals}f}" if move in known else "?" for move in shown}
+    digits = max(map(len, figures.values()), default=1)
+    names = min(max(map(len, shown), default=1), width - digits - 7)
+    lines = [heading(f"{role}'s Q-values", width)]
+    if decision.fallback:
+        lines += paragraph(f"Fallback: {decision.move}. It has too little experience here.", width, WARNING)
+    for move in shown:
+        made = move == decision.move
+        # The lowest value keeps a stub of a bar, which tells it from a move with no value.
+        share = 0.15 + 0.85 * (known[move] - low) / (high - low or 1) if move in known else 0
+        lines.append(
+            Content.assemble(
+                "▸" if made else " ",
+                cell(move, names, STRONG if made else ""),
+                f" {figures[move]:>{digits}} ",
+                bar(
+                    1 if known.get(move) == high else share,
+                    width - names - digits - 3,
+                    GOOD if made else MUTED,
+                ),
+            )
+        )
+    if len(shown) < len(ranked):
+        lines.append(plain(f"and {len(ranked) - len(shown)} more (F2)", MUTED).pad_left(1))
+    elif len(known) < len(ranked):
+        lines.append(plain("? too seldom tried", MUTED).pad_left(1))
+    return lines
+
+
+def decision(who: str, made: Decision, width: int, most: int | None = None) -> list[Lines]:
+    """Its Q-values, and the state that it was made in."""
+    pairs = [(name.replace("_", " "), value) for name, value in made.state.items()]
+    state = [heading(f"{who}'s state", width), *labelled(pairs, width, share=0.7)]
+    return [q_values(who, made, width, most), state]
+
+
+def minds(dialogue: Dialogue, sides: tuple[int, ...], width: int) -> list[Lines]:
+    return [section(f"{dialogue.scenario.roles[side]}'s mind", dialogue.mind(side), width) for side in sides]
+
+
+def result(dialogue: Dialogue, width: int) -> Lines:
+    agreed, roles = dialogue.deal() is not None, dialogue.scenario.roles
+    rewards = [f"{roles[side]} {dialogue.world.score(dialogue.state, side):g}" for side in (0, 1)]
+    return [
+        heading("Result", width),
+        *paragraph(f"{'✓' if agreed else '✗'} {dialogue.ending()}", width, f"bold {GOOD if agreed else BAD}"),
+        *paragraph(f"Total reward: {', '.join(rewards)}", width),
+    ]

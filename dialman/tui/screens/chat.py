@@ -1,0 +1,149 @@
+"""A person's side of a live dialogue."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+
+from dialman.errors import InputError
+from dialman.runtime.partners import Report
+from dialman.runtime.session import Session
+from dialman.text import listed, quoted
+from dialman.tui.lines import STRONG, Lines, heading, labelled, paragraph
+from dialman.tui.screens.live import LiveScreen
+from dialman.tui.widgets import prompt
+
+COMMANDS = {
+    "/hint": "hint",
+    "/offer": "offer",
+    "/undo": "undo",
+    "/new": "new",
+    "/review": "review",
+    "/mind": "mind",
+    "/briefing": "briefing",
+    "/practice": "practice",
+    "/help": "help",
+    "/home": "app.home",
+    "/quit": "app.quit",
+}
+
+
+class ChatScreen(LiveScreen):
+    AUTO_FOCUS = "Input"
+    HELP = (
+        "Type what you would say, in your own words or as speech acts with ; between them. "
+        "The line below shows what is understood before you press Enter. "
+        "A deal that rests on your English is read back first, and binds only on your yes."
+    )
+    OTHER_KEYS = prompt.HELP
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+t", "hint", "Hint", tooltip="See the best moves for you now, and why"),
+        Binding("ctrl+o", "offer", "Offer", tooltip="Build an offer, and see its points as you change it"),
+        Binding(
+            "f4", "practice", "Practice", show=False, tooltip="Hide the partner's mind until the end, or not"
+        ),
+        Binding("escape", "escape", show=False),
+    ]
+
+    def __init__(self, session: Session, *, practice: bool = False) -> None:
+        super().__init__(session, practice=practice)
+        self.prompt = prompt.Prompt(session, list(COMMANDS))
+
+    def controls(self) -> ComposeResult:
+        yield self.prompt
+
+    def show(self) -> None:
+        super().show()
+        self.prompt.reset()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        session = self.session
+        if action == "offer":
+            return not session.done and session.dialogue.stakes(session.side) is not None
+        return not session.done if action == "hint" else super().check_action(action, parameters)
+
+    def help_sections(self, width: int) -> list[Lines]:
+        about, keys = super().help_sections(width)
+        acts = labelled(self.session.scenario.act_help(), width, STRONG, share=0.4)
+        commands = paragraph(f"Where a key is taken, type {listed(COMMANDS)}.", width)
+        return [about, [heading("Speech acts", width), *acts], keys, commands]
+
+    async def on_turn_input_said(self, said: prompt.TurnInput.Said) -> None:
+        line = said.line
+        try:
+            if line.casefold() in COMMANDS:
+                await self._command(line.casefold())
+            elif line.startswith("/"):
+                raise InputError(f"There is no command {quoted(line)}. Choose {listed(COMMANDS)}.")
+            elif self.session.done and not line:
+                self.action_review()
+            else:
+                self.session.say(line)
+                self.show()
+                self.transcript.follow()
+        except InputError as error:
+            self.prompt.refuse(line, str(error))
+
+    async def _command(self, name: str) -> None:
+        if not self.check_action(COMMANDS[name], ()):
+            raise InputError(f"{name} has no use in this dialogue now. Press F1 for what you can do.")
+        await self.run_action(COMMANDS[name])
+
+    def _needs_answer(self) -> bool:
+        if self.session.held:
+            self.prompt.refuse("", self.session.question())
+        return bool(self.session.held)
+
+    def _suggest(self, line: str | None) -> None:
+        if line:
+            self.prompt.input.put(line)
+
+    def action_hint(self) -> None:
+        from dialman.review.case import Case
+        from dialman.tui.screens.hint import HintDialog
+
+        if not self._needs_answer():
+            self.app.push_screen(HintDialog(Case.of(self.session)), self._suggest)
+
+    def action_offer(self) -> None:
+        from dialman.tui.screens.offer import OfferBuilder
+
+        dialogue, side = self.session.dialogue, self.session.side
+        if not self._needs_answer() and (stakes := dialogue.stakes(side)):
+            # Acts that were typed and closed with `;` go before the offer.
+            typed = self.prompt.input.value.strip()
+            before = f"{typed} " if typed.endswith(";") else ""
+            builder = OfferBuilder(stakes, dialogue.package(side) or {})
+            self.app.push_screen(builder, lambda offer: self._suggest(offer and before + offer))
+
+    def action_practice(self) -> None:
+        self.practice = not self.practice
+        self.show()
+
+    def action_escape(self) -> None:
+        if self.prompt.input.value:
+            self.prompt.input.clear()
+        elif self.check_action("back", ()):
+            if self.session.log_path and not self.session.done:
+                self.tell("The dialogue is saved. You can resume it from Past dialogues.")
+            self.action_back()
+
+
+def screen_for(session: Session, *, practice: bool = False) -> LiveScreen:
+    if not session.watching:
+        return ChatScreen(session, practice=practice)
+    from dialman.tui.screens.watch import WatchScreen
+
+    return WatchScreen(session)
+
+
+def play(app: App[Any], opening: Callable[[Report], Session], *, practice: bool = False) -> None:
+    """Open a session, which may have to train a partner first, and then its screen."""
+    from dialman.tui.screens.dialogs import Wait
+
+    def seated(session: Session | None) -> None:
+        if session:
+            app.push_screen(screen_for(session, practice=practice))
+
+    app.push_screen(Wait(opening), seated)

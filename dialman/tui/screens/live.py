@@ -1,0 +1,147 @@
+"""A live dialogue, whether a person takes part or watches."""
+
+from pathlib import Path
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from dialman.acts import RELEASE_TURN
+from dialman.corpus.format import Turn
+from dialman.runtime.session import Session
+from dialman.tui import panels
+from dialman.tui.lines import MUTED, WARNING, Lines, heading, paragraph, spaced
+from dialman.tui.screens.table import TableScreen
+
+HIDDEN = "This is practice, so your partner's mind and Q-values are hidden until the end."
+
+
+class LiveScreen(TableScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+z", "undo", "Undo", tooltip="Take back the last line and its answer"),
+        Binding("ctrl+n", "new", "New", tooltip="Start another dialogue with the same seats"),
+        Binding("ctrl+r", "review", "Review", tooltip="Judge each move, and see what was left on the table"),
+    ]
+
+    def __init__(self, session: Session, *, practice: bool = False) -> None:
+        super().__init__(session.scenario.roles)
+        self.session, self.practice = session, practice
+        self._was_done, self._briefed = session.done, session.side
+        people = [
+            role for role, who in zip(self.transcript.roles, session.players, strict=True) if who.is_person
+        ]
+        self.transcript.you = people if len(people) == 1 else ()
+
+    @property
+    def secret(self) -> bool:
+        """Whether the partner's mind must stay hidden."""
+        session = self.session
+        partner = session.players[1 - session.side]
+        return (self.practice or partner.seat.hidden or partner.is_person) and not session.done
+
+    def on_mount(self) -> None:
+        self.transcript.begin(self._opening)
+        self.show()
+        for note in self.session.notes:
+            self.tell(note)
+
+    def on_unmount(self) -> None:
+        self.session.close()
+
+    def show(self) -> None:
+        """Bring the screen up to date with the session."""
+        session = self.session
+        seats = [
+            f"{role}: {'you' if role in self.transcript.you else session.name(side)}"
+            for side, role in enumerate(session.scenario.roles)
+        ]
+        self.title_bar.show(session.scenario.title, " · ".join(["practice"] * self.practice + seats))
+        if self._briefed != session.side:
+            self._briefed = session.side
+            self.briefing_page.redraw()
+            self.transcript.redraw()
+        self.transcript.show_turns(session.turns, self._ending)
+        self.sidebar.redraw()
+        if self._was_done != session.done:
+            self._was_done = session.done
+            self.refresh_bindings()
+
+    def briefing(self, width: int) -> Lines:
+        return paragraph(self.session.dialogue.briefing(self.session.side), width)
+
+    def _opening(self, width: int) -> Lines:
+        return [] if self.wide else [heading("Briefing (F3)", width), *self.briefing(width)]
+
+    def _ending(self, width: int) -> Lines:
+        session = self.session
+        if session.done:
+            return panels.result(session.dialogue, width)
+        if session.held:
+            return [heading("Confirm", width), *paragraph(session.question(), width, f"bold {WARNING}")]
+        return []
+
+    def _decided(self) -> Turn | None:
+        """The last turn of a policy. It is never more than a few turns back."""
+        return next((turn for turn in reversed(self.session.turns[-4:]) if turn.decisions), None)
+
+    def _open_minds(self) -> tuple[int, ...]:
+        return tuple(side for side, player in enumerate(self.session.players) if not player.is_person)
+
+    def sections(self, width: int, most_moves: int | None) -> list[Lines]:
+        session = self.session
+        sections = [panels.section("On the table", session.dialogue.facts(session.side), width)]
+        if self.secret:
+            return [*sections, paragraph(HIDDEN, width, MUTED) if self._open_minds() else []]
+        if turn := self._decided():
+            # Letting go of the turn is the least telling of its moves.
+            telling = [each for each in turn.decisions if each.move != RELEASE_TURN.kind] or turn.decisions
+            sections += panels.decision(turn.role, telling[-1], width, most_moves)
+        if session.watching or session.done:
+            return [*sections, *panels.minds(session.dialogue, self._open_minds(), width)]
+        return sections if turn else [*sections, paragraph("F2 shows your partner's mind.", width, MUTED)]
+
+    def mind_sections(self, width: int) -> list[Lines]:
+        if not self._open_minds():
+            return [paragraph("Both seats hold people, whose minds are their own.", width)]
+        if self.secret:
+            return [paragraph(HIDDEN, width)]
+        sections = panels.minds(self.session.dialogue, self._open_minds(), width)
+        if turn := self._decided():
+            sections += [spaced(*panels.decision(turn.role, each, width)) for each in turn.decisions]
+        return sections if any(sections) else [paragraph("There is nothing to show yet.", width)]
+
+    def action_undo(self) -> None:
+        with self.reporting():
+            self.session.undo()
+            self.show()
+            self.transcript.follow()
+
+    def action_new(self) -> None:
+        with self.reporting():
+            self.session.new()
+            self.transcript.begin(self._opening)
+            self.briefing_page.redraw()
+            self.show()
+
+    def action_review(self) -> None:
+        from dialman.review.case import Case
+        from dialman.tui.screens.review import ReviewScreen
+
+        session = self.session
+        if self.secret or session.held or not session.turns:
+            self.tell("The review comes when the dialogue is over.")
+        else:
+            self.app.push_screen(ReviewScreen(Case.of(session)), self._revisit)
+
+    def _revisit(self, turn: int | None) -> None:
+        """Open the dialogue in replay, at a turn that was chosen in the review."""
+        from dialman.runtime.replay import Log
+        from dialman.tui.screens.replay import ReplayScreen
+        from dialman.tui.tape import Tape
+
+        session = self.session
+        if turn is not None:
+            tape = Tape(
+                Log(session.log_path or Path("this dialogue"), session.scenario, [session.transcript], []), 0
+            )
+            tape.go_to_turn(turn)
+            self.app.push_screen(ReplayScreen(tape, live=True, logging=session.log_path is not None))

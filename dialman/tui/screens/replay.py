@@ -1,0 +1,246 @@
+"""Stepping through a log, and playing on from any point of it."""
+
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from dialman.corpus.format import Seat
+from dialman.runtime.opening import resume, take_over
+from dialman.runtime.replay import open_log
+from dialman.tui import panels
+from dialman.tui.lines import MUTED, WARNING, Lines, heading, labelled, paragraph, spaced
+from dialman.tui.screens.chat import play
+from dialman.tui.screens.dialogs import Ask
+from dialman.tui.screens.table import TableScreen
+from dialman.tui.tape import Tape
+from dialman.tui.widgets.scrubber import Scrubber
+
+NO_STATE = "This file has no scenario, so it has a transcript and no state."
+HIDDEN = "Your partner is hidden until this dialogue is finished."
+
+
+class ReplayScreen(TableScreen):
+    HELP = (
+        "Step through a logged dialogue act by act, with the state and the Q-values at each. "
+        "Taking over plays the shown turn again, or goes on after it where it is your partner's, into a new log."
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "act(-1)", "Previous act", show=False, tooltip="Go back one act"),
+        Binding("right,space", "act(1)", "Step", key_display="→", tooltip="Go forward one act"),
+        Binding("up", "turn(-1)", "Previous turn", show=False, tooltip="Go back one turn"),
+        Binding("down", "turn(1)", "Next turn", show=False, tooltip="Go forward one turn"),
+        Binding("home", "act(-1000000000)", "Start", show=False, tooltip="Go to the first act"),
+        Binding("end", "act(1000000000)", "End", show=False, tooltip="Go to the last act"),
+        Binding(
+            "left_square_bracket",
+            "dialogue(-1)",
+            "Previous dialogue",
+            show=False,
+            tooltip="Open the file's previous dialogue",
+        ),
+        Binding(
+            "right_square_bracket",
+            "dialogue(1)",
+            "Next dialogue",
+            show=False,
+            tooltip="Open the file's next dialogue",
+        ),
+        Binding(
+            "r,ctrl+r", "review", "Review", tooltip="Judge each move, and see what was left on the table"
+        ),
+        Binding("t", "take_over", "Take over", tooltip="Play on from here, into a new log"),
+        Binding("c", "resume", "Resume", tooltip="Go on with this unfinished dialogue"),
+        Binding("p", "compare", "Compare", show=False, tooltip="See where another policy would differ"),
+        Binding("d", "difference", "Differs", tooltip="Go to the next act where the other policy differs"),
+        Binding("q", "leave", show=False),
+    ]
+
+    def __init__(self, tape: Tape, *, live: bool = False, logging: bool = True) -> None:
+        """A `live` dialogue is still open on a screen below, so it cannot be resumed from here."""
+        super().__init__(())
+        self.tape, self._live, self._logging = tape, live, logging
+        self._scrubber = Scrubber()
+
+    def controls(self) -> ComposeResult:
+        yield self._scrubber
+
+    @property
+    def _seats(self) -> dict[str, Seat]:
+        return self.tape.transcript.start.seats
+
+    @property
+    def _side(self) -> int:
+        """Whose view to show: a person's, where there was one."""
+        people = [role for role, seat in self._seats.items() if seat.kind == "human"]
+        return self.transcript.roles.index(people[0]) if people else 1
+
+    @property
+    def _secret(self) -> bool:
+        return self.tape.transcript.end is None and any(seat.hidden for seat in self._seats.values())
+
+    def on_mount(self) -> None:
+        self._load(self.tape)
+        for note in self.tape.log.notes:
+            self.tell(note)
+
+    def _load(self, tape: Tape | None) -> None:
+        if tape is None:
+            return
+        self.tape, scenario = tape, tape.log.scenario
+        spoken = dict.fromkeys(turn.role for turn in tape.transcript.turns)
+        self.transcript.roles = list(scenario.roles if scenario else spoken)
+        seats = [
+            f"{role}: {seat.shown_name(ended=bool(tape.transcript.end))}"
+            for role, seat in self._seats.items()
+        ]
+        self.title_bar.show(
+            f"Replay: {scenario.title if scenario else tape.log.path.name}", " · ".join(seats)
+        )
+        self.transcript.begin(lambda width: [])
+        self.briefing_page.redraw()
+        self.refresh_bindings()
+        self._show()
+
+    def _show(self) -> None:
+        tape = self.tape
+        self.transcript.show_turns(tape.turns(), self._ending)
+        self.transcript.follow()
+        self.sidebar.redraw()
+        place = f"turn {tape.step.turn + 1} of {len(tape.transcript.turns)}"
+        if len(tape.log.dialogues) > 1:
+            place = f"dialogue {tape.number + 1} of {len(tape.log.dialogues)} ([ and ]) · {place}"
+        if tape.policy:
+            place += f" · {len(tape.differences)} differ"
+        self._scrubber.show(tape.position, len(tape.steps), tape.differences.keys(), place)
+
+    def _ending(self, width: int) -> Lines:
+        tape, lines = self.tape, []
+        if tape.policy and (found := tape.differences.get(tape.position)):
+            instead = f"≠ {tape.policy.name} would have said ‹{'; '.join(found.instead)}› instead."
+            lines = paragraph(instead, width, WARNING)
+        elif tape.step.implicit and not tape.at_end:
+            lines = paragraph(f"{tape.step.role} ends the turn ‹{tape.step.act}›", width, MUTED)
+        if not tape.at_end:
+            return lines
+        if tape.transcript.end and tape.dialogue:
+            return spaced(lines, panels.result(tape.dialogue, width))
+        note = "Unfinished. Press c to resume it." if self.check_action("resume", ()) else "That is all."
+        return spaced(lines, paragraph(note, width, MUTED))
+
+    def briefing(self, width: int) -> Lines:
+        first = self.tape.steps[0].before
+        return paragraph(first.briefing(self._side) if first else NO_STATE, width)
+
+    def _decisions(self, width: int, most_moves: int | None) -> list[Lines]:
+        tape, step = self.tape, self.tape.step
+        sections = panels.decision(step.role, step.decision, width, most_moves) if step.decision else []
+        if tape.policy and step.before and step.role == tape.policy.role:
+            other = panels.decision(tape.policy.name, tape.policy.decide(step.before)[1], width, most_moves)
+            return [other[0], *(sections or other[1:])]
+        return sections
+
+    def sections(self, width: int, most_moves: int | None) -> list[Lines]:
+        dialogue = self.tape.dialogue
+        if dialogue is None:
+            people = self.tape.transcript.start.participants.items()
+            about = [
+                panels.section(role, [(k, str(v)) for k, v in known.items()], width) for role, known in people
+            ]
+            deal = (
+                [heading("Deal", width), *labelled(terms.items(), width)]
+                if (terms := self.tape.transcript.deal)
+                else []
+            )
+            return [paragraph(NO_STATE, width, MUTED), *about, deal]
+        table = panels.section("On the table", dialogue.facts(self._side), width)
+        if self._secret:
+            return [table, paragraph(HIDDEN, width, MUTED)]
+        return [
+            table,
+            *self._decisions(width, most_moves),
+            *panels.minds(dialogue, (1 - self._side, self._side), width),
+        ]
+
+    def mind_sections(self, width: int) -> list[Lines]:
+        return self.sections(width, None)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        tape = self.tape
+        playable = tape.dialogue is not None
+        possible = {
+            "review": playable and not self._secret,
+            "take_over": playable,
+            "compare": playable,
+            "resume": playable
+            and not (self._live or tape.transcript.end)
+            and tape.transcript is tape.log.dialogues[-1],
+            "difference": bool(tape.differences),
+            "dialogue": len(tape.log.dialogues) > 1,
+        }
+        return possible[action] if action in possible else super().check_action(action, parameters)
+
+    def on_scrubber_sought(self, sought: Scrubber.Sought) -> None:
+        self.action_act(sought.position - self.tape.position)
+
+    def action_act(self, step: int) -> None:
+        self.tape.go(self.tape.position + step)
+        self._show()
+
+    def action_turn(self, step: int) -> None:
+        self._go_to_turn(self.tape.step.turn + step)
+
+    def _go_to_turn(self, turn: int | None) -> None:
+        if turn is not None:
+            self.tape.go_to_turn(turn)
+            self._show()
+
+    def action_difference(self) -> None:
+        places, here = list(self.tape.differences), self.tape.position
+        self.action_act(next((place for place in places if place > here), places[0]) - here)
+
+    def action_dialogue(self, direction: int) -> None:
+        with self.reporting():
+            if (number := self.tape.neighbour(direction)) is not None:
+                self._load(Tape(self.tape.log, number, self.tape.policy))
+
+    def action_compare(self) -> None:
+        from dialman.policy.file import load_policy
+
+        tape = self.tape
+
+        def compared(name: str) -> Tape:
+            return Tape(tape.log, tape.number, load_policy(name))
+
+        assert tape.log.scenario
+        usual = f"{tape.log.scenario.name}-{self.transcript.roles[self._side]}"
+        self.app.push_screen(
+            Ask("Compare", "Which policy? Give its name or its path.", compared, usual), self._load
+        )
+
+    def action_review(self) -> None:
+        from dialman.review.case import Case
+        from dialman.tui.screens.review import ReviewScreen
+
+        review = ReviewScreen(Case.from_log(self.tape.log, self.tape.number))
+        self.app.push_screen(review, self._go_to_turn)
+
+    def action_take_over(self) -> None:
+        tape, step = self.tape, self.tape.step
+        has_person = any(seat.kind == "human" for seat in self._seats.values())
+        again = self._seats[step.role].kind == "human" or not has_person
+        keep = min(step.turn + (not again), len(tape.transcript.turns) - bool(tape.transcript.end))
+        work = partial(take_over, tape.log, tape.number, keep, to=self._logging)
+        play(self.app, lambda report: work(progress=report))
+
+    def action_resume(self) -> None:
+        # Read again, since an earlier resuming will have added to the file.
+        path = self.tape.log.path
+        play(self.app, lambda report: resume(open_log(path), progress=report))
+
+    def action_leave(self) -> None:
+        if self.check_action("back", ()):
+            self.dismiss()
+        else:
+            self.app.exit()
