@@ -187,6 +187,10 @@ class Dialogue(ABC):
         """Whether the simulated user of `side`, if it has one, could have made that side's acts so far."""
         return True
 
+    def recognised(self, side: int) -> Self:
+        """A twin in which the other side's policy, if it tells profiles apart, knows that of `side`."""
+        return self
+
     def has_secrets(self) -> bool:
         """Whether the state holds something that a side cannot know. Its world is then a `SecretWorld`."""
         return False

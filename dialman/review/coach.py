@@ -28,15 +28,15 @@ NEGLIGIBLE, INACCURACY, MISTAKE, BLUNDER = 0.005, 0.04, 0.10, 0.20
 
 def quick_hint(case: Case) -> Hint:
     """A hint without numba, provisional if time runs out. `background.hint` gives a thorough one."""
-    deadline = time.perf_counter() + QUICK_SECONDS
+    deadline = time.thread_time() + QUICK_SECONDS
     cast, plans = _hint_start(case, training=False)
     # Guessing a partner's secrets takes compiled code, and using the true ones would give them away.
-    if cast.pairings[0].positions[-1].has_secrets():
-        return _table_hint(case, cast, plans)
+    if cast.positions[-1].has_secrets():
+        return _table_hint(case, cast)
     scores = race(Futures(cast.pairings, -1, case.side), plans, QUICK_BATCHES, deadline)
     count = max(map(len, scores.values()), default=0)
     if count < FEWEST_PLAY_OUTS:
-        return _table_hint(case, cast, plans)
+        return _table_hint(case, cast)
     return _played_hint(case, cast, scores, provisional=cast.provisional or count < QUICK_BATCHES[-1])
 
 
@@ -48,7 +48,7 @@ def thorough_hint(case: Case) -> Hint:
 
 def _hint_start(case: Case, *, training: bool) -> tuple[Lineup, list[Plan]]:
     cast = lineup(case, training=training)
-    now = cast.pairings[0].positions[-1]
+    now = cast.positions[-1]
     if now.over:
         raise IllegalActError("The dialogue is over, so there is no move to hint at. Ask for its review.")
     if now.speaker != case.side:
@@ -62,17 +62,22 @@ def _plans(cast: Lineup, place: int, side: int) -> list[Plan]:
 
 
 def _played_hint(case: Case, cast: Lineup, scores: dict[Plan, Scores], *, provisional: bool) -> Hint:
-    now = cast.pairings[0].positions[-1]
+    now = cast.positions[-1]
     options = [_option(plan, Estimate.of(scores[plan])) for plan in _shortlist(now, list(scores))]
     basis = _basis(cast, max(map(len, scores.values())))
     if _unfamiliar(cast, now):
-        basis += " It has too little experience of this position, so its fallback rule takes over."
+        basis += " It has too little experience of this position, so the values rest on that rule."
     return Hint(case.role, cast.against, options, basis, provisional)
 
 
-def _table_hint(case: Case, cast: Lineup, plans: list[Plan]) -> Hint:
+def _table_hint(case: Case, cast: Lineup) -> Hint:
     """Where play-outs in Python will not do: what the stand-in's own Q-table says."""
-    now, policy = cast.pairings[0].positions[-1], cast.stand_in.policy
+    now, policy = cast.positions[-1], cast.stand_in.policy
+    # The table values a turn's first move, on the understanding that the policy finishes the turn.
+    by_move: dict[int, Plan] = {}
+    for plan in policy_plans(now, cast.pairings[0].tables[case.side]):
+        by_move.setdefault(plan.opening_move, plan)
+    plans = list(by_move.values())
     values: dict[Plan, float | None] = dict.fromkeys(plans)
     basis = f"A first look: these are the moves of {cast.stand_in}, not yet tried against this partner."
     if policy:
@@ -105,7 +110,7 @@ def _option(plan: Plan, value: Estimate) -> Option:
 def _basis(cast: Lineup, count: int) -> str:
     return (
         f"Values are mean total rewards, with 95% intervals, over up to {count:,} play-outs against that "
-        f"partner, in which {cast.stand_in} plays on for you."
+        f"partner, in which {cast.stand_in} plays on for you, helped by its fallback rule."
     )
 
 
@@ -116,7 +121,7 @@ def _unfamiliar(cast: Lineup, now: Dialogue) -> bool:
 def review(case: Case) -> Review:
     """This imports numba, so chat and replay call `background.review`."""
     cast, side, turns = lineup(case, training=True), case.side, case.transcript.turns
-    positions, last = cast.pairings[0].positions, cast.pairings[0].positions[-1]
+    positions, last = cast.positions, cast.positions[-1]
     expected: list[float] = []
     judged: dict[int, tuple[Estimate, Estimate, Option]] = {}
     for place, now in enumerate(positions):
@@ -155,7 +160,7 @@ def review(case: Case) -> Review:
     if strange := [str(place + 1) for place in judged if _unfamiliar(cast, positions[place])]:
         basis += (
             f" It has too little experience of the position at turn {listed(strange, 'and')}, "
-            "so costs there rest on its fallback rule."
+            "so costs there rest on that rule."
         )
     ended = case.transcript.end is not None
     return Review(

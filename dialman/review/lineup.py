@@ -58,6 +58,7 @@ class Pairing(NamedTuple):
 
 class Lineup(NamedTuple):
     stand_in: Actor
+    positions: list[Dialogue]  # as the stand-in would see them, had it played
     pairings: list[Pairing]
     against: str
     provisional: bool  # a policy is missing, which training would supply
@@ -75,9 +76,12 @@ def lineup(case: Case, *, training: bool) -> Lineup:
         start = msgspec.structs.replace(case.transcript.start, seats=seats)
         opening = begin(scenario, start, world_of(scenario, start, simulating=True))
         tables = (actors[0].table(scenario, 0), actors[1].table(scenario, 1))
-        pairings.append(Pairing(case.positions(opening), tables))
+        positions = case.positions(opening)
+        # The player knew who was seated. A stand-in that did not would waste turns on finding out.
+        known = [now.recognised(1 - side) for now in positions] if len(partners) == 1 else positions
+        pairings.append(Pairing(known, tables))
     missing = any(not (actor.simulated or actor.policy) for actor in (stand_in, *partners))
-    return Lineup(stand_in, pairings, against, missing)
+    return Lineup(stand_in, positions, pairings, against, missing)
 
 
 def _default(scenario: Scenario, side: int, character: str | None, training: bool) -> Actor:

@@ -29,14 +29,14 @@ def race(
 ) -> dict[Plan, Scores]:
     """Each plan's scores, the best plan first. `batches` are the running totals of play-outs.
 
-    A batch that the deadline cuts short is dropped, so there may be nothing to return.
+    A batch cut short by the deadline, in this thread's CPU time, is dropped, so nothing may be returned.
     """
     scores: dict[Plan, Scores] = {}
     running, done = list(plans), 0
     for total in batches:
         batch = {}
         for plan in running:
-            if time.perf_counter() > deadline:
+            if time.thread_time() > deadline:
                 return _ranked(scores)
             batch[plan] = np.append(scores.get(plan, []), futures.scores(plan, range(done, total)))
         scores.update(batch)

@@ -1,6 +1,7 @@
 """The one-issue game in speech acts."""
 
 from collections.abc import Sequence
+from typing import Self
 
 from dialman.acts import Act
 from dialman.domains.interface import Facts
@@ -80,6 +81,12 @@ class StanceDialogue(NegotiationDialogue):
     def in_character(self, side: int) -> bool:
         profile = self.state.profile[side]
         return profile == NOBODY or bool(self.state.candidates[side] >> profile & 1)
+
+    def recognised(self, side: int) -> Self:
+        twin = self.copy()
+        if self.state.profile[side] != NOBODY:
+            twin.state.candidates[side] = 1 << self.state.profile[side]
+        return twin
 
     def mind(self, side: int) -> Facts:
         game, play = self.world.game, self.state
