@@ -7,19 +7,23 @@ import msgspec
 
 from dialman.acts import Act
 from dialman.domains.interface import Dialogue
-from dialman.errors import IllegalActError
+from dialman.errors import IllegalActError, InputError
 from dialman.review.case import Case
 from dialman.review.lineup import Lineup, lineup
 from dialman.review.playouts import PLAY_OUTS, CompiledFutures, Futures, Scores
-from dialman.review.race import FEWEST_PLAY_OUTS, Estimate, race
+from dialman.review.race import Estimate, race
 from dialman.review.results import COSTLY, MOST_TURNING_POINTS, Hint, Judgement, Option, Review, Step, Verdict
 from dialman.review.turns import Plan, make, policy_plans
 from dialman.text import listed
 
+FEWEST_PLAY_OUTS = 12
 QUICK_SECONDS = 0.6
 QUICK_BATCHES = (2, 12, 30, 60, 120, 180)
-THOROUGH_BATCHES = (60, 180, 600)
-MEASURING = range(600, PLAY_OUTS)  # fresh luck, since the winner of a race has had more than its share
+RACED = PLAY_OUTS // 2  # the rest measure the winner afresh, since it has had more than its share of luck
+THOROUGH_BATCHES = (FEWEST_PLAY_OUTS, 60, 180, RACED)
+# Where dialogues run long, these allow fewer play-outs, and the intervals widen.
+ACTS_FOR_A_TURN, ACTS_FOR_A_REVIEW = 300_000, 10_000_000
+MOST_TURNS = 500
 OPTIONS_SHOWN = 3
 
 # Costs, as shares of what is at stake.
@@ -33,7 +37,7 @@ def quick_hint(case: Case) -> Hint:
     # Guessing a partner's secrets takes compiled code, and using the true ones would give them away.
     if cast.positions[-1].has_secrets():
         return _table_hint(case, cast)
-    scores = race(Futures(cast.pairings, -1, case.side), plans, QUICK_BATCHES, deadline)
+    scores = race(Futures(cast.pairings, -1, case.side), plans, QUICK_BATCHES, ACTS_FOR_A_TURN, deadline)
     count = max(map(len, scores.values()), default=0)
     if count < FEWEST_PLAY_OUTS:
         return _table_hint(case, cast)
@@ -42,7 +46,7 @@ def quick_hint(case: Case) -> Hint:
 
 def thorough_hint(case: Case) -> Hint:
     cast, plans = _hint_start(case, training=True)
-    scores = race(CompiledFutures(cast.pairings, -1, case.side), plans, THOROUGH_BATCHES)
+    scores = race(CompiledFutures(cast.pairings, -1, case.side), plans, THOROUGH_BATCHES, ACTS_FOR_A_TURN)
     return _played_hint(case, cast, scores, provisional=False)
 
 
@@ -120,29 +124,14 @@ def _unfamiliar(cast: Lineup, now: Dialogue) -> bool:
 
 def review(case: Case) -> Review:
     """This imports numba, so chat and replay call `background.review`."""
-    cast, side, turns = lineup(case, training=True), case.side, case.transcript.turns
+    side, turns = case.side, case.transcript.turns
+    if len(turns) > MOST_TURNS:
+        raise InputError(
+            f"A review takes {MOST_TURNS} turns at most, not {len(turns):,}. Use: dialman replay"
+        )
+    cast = lineup(case, training=True)
     positions, last = cast.positions, cast.positions[-1]
-    expected: list[float] = []
-    judged: dict[int, tuple[Estimate, Estimate, Option]] = {}
-    for place, now in enumerate(positions):
-        futures = CompiledFutures(cast.pairings, place, side)
-        if now.speaker == side and not now.over:
-            best = next(iter(race(futures, _plans(cast, place, side), THOROUGH_BATCHES)))
-            scores = futures.scores(best, MEASURING)
-            expected.append(float(scores.mean()))
-            if place < len(turns):
-                played = Plan(tuple(now.resolve(Act.parse(act)) for act in turns[place].acts))
-                own = futures.scores(played, MEASURING)
-                judged[place] = (
-                    Estimate.of(own),
-                    Estimate.of(scores - own),
-                    _option(best, Estimate.of(scores)),
-                )
-                expected[-1] = max(expected[-1], float(own.mean()))
-        elif place - 1 in judged:
-            expected.append(judged[place - 1][0].mean)
-        else:
-            expected.append(float(futures.scores(None, MEASURING).mean()))
+    expected, judged = _weighed(case, cast)
     stake = _at_stake(last, side, expected)
     steps = [
         Step(
@@ -156,7 +145,7 @@ def review(case: Case) -> Review:
         )
         for place, turn in enumerate(turns)
     ]
-    basis = _basis(cast, len(MEASURING))
+    basis = _basis(cast, RACED)
     if strange := [str(place + 1) for place in judged if _unfamiliar(cast, positions[place])]:
         basis += (
             f" It has too little experience of the position at turn {listed(strange, 'and')}, "
@@ -174,6 +163,29 @@ def review(case: Case) -> Review:
         score=float(last.world.score(last.state, side)) if ended else None,
         debrief=case.debrief(),
     )
+
+
+def _weighed(case: Case, cast: Lineup) -> tuple[list[float], dict[int, tuple[Estimate, Estimate, Option]]]:
+    """The expected reward at each position and, for the player's turns, the value, the loss and the best."""
+    turns, expected = case.transcript.turns, []
+    judged: dict[int, tuple[Estimate, Estimate, Option]] = {}
+    most_acts = min(ACTS_FOR_A_TURN, ACTS_FOR_A_REVIEW / len(cast.positions))
+    for place, now in enumerate(cast.positions):
+        own_turn = now.speaker == case.side and not now.over
+        if not own_turn and place - 1 in judged:
+            expected.append(judged[place - 1][0].mean)
+            continue
+        futures = CompiledFutures(cast.pairings, place, case.side)
+        plans = _plans(cast, place, case.side) if own_turn else [Plan(())]
+        best, raced = next(iter(race(futures, plans, THOROUGH_BATCHES, most_acts).items()))
+        fresh = range(RACED, RACED + len(raced))
+        scores = futures.scores(best, fresh)
+        expected.append(float(scores.mean()))
+        if own_turn and place < len(turns):
+            own = futures.scores(Plan(tuple(now.resolve(Act.parse(act)) for act in turns[place].acts)), fresh)
+            judged[place] = Estimate.of(own), Estimate.of(scores - own), _option(best, Estimate.of(scores))
+            expected[-1] = max(expected[-1], float(own.mean()))
+    return expected, judged
 
 
 def _at_stake(dialogue: Dialogue, side: int, expected: list[float]) -> float:

@@ -49,15 +49,16 @@ class Futures:
     def __init__(self, pairings: Sequence[Pairing], place: int, side: int) -> None:
         fitting = [pairing for pairing in pairings if pairing.positions[place].in_character(1 - side)]
         self._side, self._pairings = side, fitting or pairings
+        self.acts_played = 0  # a measure of work that is the same on every machine
         self._positions = [pairing.positions[place] for pairing in self._pairings]
 
-    def scores(self, plan: Plan | None, numbers: range) -> Scores:
-        """The totals of these play-outs after `plan` or, with none, from the position as it is."""
+    def scores(self, plan: Plan, numbers: range) -> Scores:
+        """The totals of these play-outs after `plan` or, where it has no acts, from the position as it is."""
         scores, partners = np.zeros(len(numbers)), len(self._pairings)
         for offset in range(min(partners, len(numbers))):
             own = numbers[offset::partners]
             now = self._positions[own[0] % partners]
-            start = make(now, [*plan.acts, RELEASE_TURN]) if plan else now
+            start = make(now, [*plan.acts, RELEASE_TURN]) if plan.acts else now
             totals = np.full(len(own), float(start.world.score(start.state, self._side)))
             if not start.over:
                 self._run(own[0] % partners, start, own, totals)
@@ -69,6 +70,7 @@ class Futures:
         for state, luck in zip(states, _lucks(numbers), strict=True):
             state.luck = luck
         play_out(start.world, states, *self._pairings[partner].tables, self._side, totals)
+        self.acts_played += sum(state.acts - start.state.acts for state in states)
 
 
 class CompiledFutures(Futures):
@@ -92,6 +94,7 @@ class CompiledFutures(Futures):
             self._guess(world, states, 1 - self._side, guesses, totals)
         states["luck"] = _lucks(numbers)
         self._play_out(world, states, *self._pairings[partner].tables, self._side, totals)
+        self.acts_played += int((states["acts"] - start.state.acts).sum())
 
     def _likely(self, partner: int) -> NDArray[np.intp]:
         """Guesses drawn without replacement by their likelihood (the Gumbel top-k method), in no order."""

@@ -11,7 +11,7 @@ import numpy as np
 from dialman.review.playouts import Futures, Scores
 from dialman.review.turns import Plan
 
-FEWEST_PLAY_OUTS = 12
+FEWEST_TO_DROP = 30  # play-outs; fewer can miss a rare disaster and so look certain
 _Z = NormalDist().inv_cdf(0.975)
 
 
@@ -25,15 +25,22 @@ class Estimate(NamedTuple):
 
 
 def race(
-    futures: Futures, plans: Sequence[Plan], batches: Sequence[int], deadline: float = math.inf
+    futures: Futures,
+    plans: Sequence[Plan],
+    batches: Sequence[int],
+    most_acts: float,
+    deadline: float = math.inf,
 ) -> dict[Plan, Scores]:
     """Each plan's scores, the best plan first. `batches` are the running totals of play-outs.
 
-    A batch cut short by the deadline, in this thread's CPU time, is dropped, so nothing may be returned.
+    No batch starts once `most_acts` have been played. One that is cut short by the deadline, which is in this
+    thread's CPU time, is dropped, so there may be nothing to return.
     """
     scores: dict[Plan, Scores] = {}
     running, done = list(plans), 0
     for total in batches:
+        if futures.acts_played > most_acts:
+            break
         batch = {}
         for plan in running:
             if time.thread_time() > deadline:
@@ -43,7 +50,7 @@ def race(
         leader = max(batch.values(), key=np.mean)
         gaps = {plan: Estimate.of(leader - batch[plan]) for plan in running}
         running = [
-            plan for plan, gap in gaps.items() if total < FEWEST_PLAY_OUTS or gap.mean <= 1.5 * gap.margin
+            plan for plan, gap in gaps.items() if total < FEWEST_TO_DROP or gap.mean <= 1.5 * gap.margin
         ]
         done = total
     return _ranked(scores)

@@ -12,6 +12,7 @@ from dialman.review.lineup import lineup
 from dialman.review.playouts import CompiledFutures, Futures
 from dialman.review.race import Estimate
 from dialman.review.results import COSTLY, Option
+from dialman.review.turns import Plan
 from dialman.runtime.opening import open_session
 from dialman.training.evaluate import evaluate
 from dialman.users.source import UserSource
@@ -83,8 +84,10 @@ def test_play_outs_agree_compiled_or_not_and_with_the_evaluator():
     means = []
     for first in ("florist", "grocer"):
         cast = lineup(Case.of(played(partner="altruist", first=first)).until(0), training=False)
-        scores = CompiledFutures(cast.pairings, 0, 1).scores(None, range(1200))
-        assert np.array_equal(scores[:50], Futures(cast.pairings, 0, 1).scores(None, range(50)))
+        # Like the evaluator's, this stand-in is not told who the partner is.
+        cast = cast._replace(pairings=[cast.pairings[0]._replace(positions=cast.positions)])
+        scores = CompiledFutures(cast.pairings, 0, 1).scores(Plan(()), range(1200))
+        assert np.array_equal(scores[:50], Futures(cast.pairings, 0, 1).scores(Plan(()), range(50)))
         means.append(scores.mean())
     [score] = evaluate(cast.stand_in.policy, ["altruist"], users=UserSource("temperature"))
     assert np.mean(means) == pytest.approx(score.total_reward, abs=3 * score.ci95)
