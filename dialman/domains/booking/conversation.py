@@ -182,7 +182,9 @@ class Conversation(Dialogue):
                 pad.offers = {**pad.offers, slot: (*pad.offers.get(slot, ()), value or 0)}
             desk.asked, desk.options = bits(pad.offers), max(map(len, pad.offers.values()), default=0)
         elif kind in _CONFIRMING:
-            desk.incoherent[RECEPTIONIST] += bool(self._unconfirmable(kind, named))
+            if self._unconfirmable(kind, named):
+                desk.incoherent[RECEPTIONIST] += 1
+                desk.puzzling = True
             true = desk.held & bits([slot for slot, value in named if value == pad.heard.get(slot)])
             if kind == "confirm_implicit":
                 desk.echoed |= true

@@ -26,7 +26,7 @@ RECEPTIONISTS = ("flexible", *WIZARDS)
 # Moves 0 to 7 ask about the slot in focus: a request, then offers of 1, 2 and 4 options. Adding ECHO to one
 # of them puts an implicit confirmation before it.
 REQUEST, ECHO, OFFER_ONE, OFFER_FOUR, CONFIRM, READ_BACK, ASK_WHAT_TO_CHANGE = 0, 1, 2, 6, 8, 9, 10
-_REQUESTS, _OFFERS, _ECHOES = 0b00000011, 0b11111100, 0b10101010
+_REQUESTS, _OFFERS, _CHOICES, _ECHOES = 0b00000011, 0b11111100, 0b11110000, 0b10101010
 # The paper's moves are 0 to 8 for each slot in turn, then the read-back without and with an echo.
 PAPER_MOVES_A_SLOT = 9
 MOST_PAPER_SLOTS = 6
@@ -50,6 +50,7 @@ def receptionist_sight(slots: Sequence[str], paper: bool) -> Sight:
         Feature("other slots missing", ("0", "1", "2 or more")),
         Feature("slots not said back", ("0", "1", "2", "3 or more")),
         Feature("slots confirmed only implicitly", ("0", "1", "2 or more")),
+        Feature("a value changed unasked", ("no", "yes")),
         Feature("left unanswered", ("nothing", "a request", "an offer", "a confirmation")),
     )
     return Sight(
@@ -80,6 +81,7 @@ def receptionist_row(terms: Terms, desk: Desk) -> int:
     row = 3 * row + min(count(terms.every_slot & ~desk.held & ~next_slot), 2)
     row = 4 * row + min(count(desk.held & ~desk.checked), 3)
     row = 3 * row + min(count(desk.checked & ~desk.confirmed), 2)
+    row = 2 * row + (1 if desk.suspect else 0)
     return 4 * row + desk.stalled
 
 
@@ -91,7 +93,7 @@ def receptionist_mask(terms: Terms, desk: Desk) -> int:
     if terms.wizard != NOBODY:
         return 1 << scripted_move(terms, desk, terms.wizard + 1)
     if desk.wanted or desk.taken:
-        mask = _OFFERS
+        mask = _CHOICES
     elif desk.doubted != lowest(desk.doubted) and desk.stalled == ANSWERED:
         return 1 << ASK_WHAT_TO_CHANGE
     else:
@@ -166,8 +168,8 @@ def ask(terms: Terms, desk: Desk, move: int, paper: bool) -> None:
         desk.checking = desk.held
     else:
         desk.asked = desk.doubted
-    if not desk.asked | desk.checking or (desk.reading_back and desk.held != terms.every_slot):
-        desk.incoherent[RECEPTIONIST] += 1
+    desk.puzzling = desk.held != terms.every_slot if desk.reading_back else not desk.asked | desk.checking
+    desk.incoherent[RECEPTIONIST] += desk.puzzling
 
 
 @rule

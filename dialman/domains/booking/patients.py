@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby, product
 from typing import Any, NamedTuple
 
@@ -11,9 +12,10 @@ from dialman.acts import Act
 from dialman.corpus.format import Transcript
 from dialman.domains.booking import world
 from dialman.domains.booking.kinds import GIVING, KINDS, Pair, pairs
-from dialman.domains.booking.rules import EVERYTHING, MOST_SLOTS, PATIENT, RECEPTIONIST
+from dialman.domains.booking.rules import MOST_SLOTS, PATIENT, RECEPTIONIST
 from dialman.domains.booking.world import CHECKED, OFFERED_MORE, OFFERED_ONE, OFFERED_TWO, READ, REQUESTED
 from dialman.errors import InputError
+from dialman.files import shipped_names
 from dialman.text import listed
 from dialman.users.source import UserSource
 
@@ -57,13 +59,14 @@ def decoded(codes: Iterable[int]) -> Action:
 
 
 def action_of(said: Iterable[Pair], slots: Sequence[str]) -> Action:
-    """A yes or no is about whatever was asked, so its task is left out."""
-    numbered = (
-        (kind, slots.index(task) if kind in _ABOUT_A_SLOT and task in slots else NO_SLOT)
-        for kind, task in said
-        if kind in KINDS[PATIENT] and (kind not in _ABOUT_A_SLOT or task in slots or not task)
-    )
-    return tuple(pair for pair in numbered if pair[1] != NO_SLOT or pair[0] not in GIVING)
+    """A yes or no is about whatever was asked, so its task is left out. Talk of no slot is small talk."""
+    action = []
+    for kind, task in said:
+        if kind in _ABOUT_A_SLOT:
+            action.append((kind, slots.index(task)) if task in slots else ("small_talk", NO_SLOT))
+        elif kind in KINDS[PATIENT]:
+            action.append((kind, NO_SLOT))
+    return tuple(pair for pair, _ in groupby(action))
 
 
 def absent(slots: int) -> list[Any]:
@@ -74,6 +77,13 @@ def absent(slots: int) -> list[Any]:
 
 def fitted(users: UserSource, roles: Sequence[str], slots: Sequence[str]) -> list[Any]:
     """The world's tables. A profile that nobody in the corpus has is fitted to everyone."""
+    # A user's file may change while a session lasts, and a shipped one does not.
+    fit = _fit if users.corpus in shipped_names("corpora", ".jsonl") else _fit.__wrapped__
+    return fit(users, tuple(roles), tuple(slots))
+
+
+@lru_cache(maxsize=16)
+def _fit(users: UserSource, roles: Sequence[str], slots: Sequence[str]) -> list[Any]:
     from dialman.users.fitting import fit_automaton
 
     heard = list(_exchanges(users, roles))
@@ -84,7 +94,7 @@ def fitted(users: UserSource, roles: Sequence[str], slots: Sequence[str]) -> lis
     ]
     everything = [exchange for _, exchanges in dialogues for exchange in exchanges]
     symbols, effects = _alphabet(everything)
-    odds, successors, starts, prompts, replies, forms = [], [], [0], [], list[list[int]](), []
+    odds, successors, starts, prompts, replies, forms = [], [], [0], [], [[1, 0]], []
     for number, profile in enumerate(PATIENTS):
         own = [turns for who, turns in dialogues if who == profile] or [turns for _, turns in dialogues]
         sequences = [[symbols[turn] for exchange in turns for turn in exchange] for turns in own]
@@ -98,13 +108,14 @@ def fitted(users: UserSource, roles: Sequence[str], slots: Sequence[str]) -> lis
         for question, slot, echoed in product(range(READ + 1), range(len(slots)), (0, 1)):
             prompt, shift = _likest(answers, Prompt(question, (slot,), bool(echoed)), slots, theirs, users)
             table[question, slot, echoed] = rows[prompt], symbols[prompt], shift
-        replies += [[len(seen := sorted(set(said))), *seen] for said in answers.values()]
+        replies += [[len(set(said)), *sorted(set(said))] for said in answers.values()]
         uses = Counter(action for turns in own for _, action in turns)
         forms += [[number, symbols[action], count, *coded(action)] for action, count in uses.items()]
         odds.append(model.odds)
         successors.append(_merged(model.successor, [symbols[prompt] for prompt in answers]) + starts[-1])
         starts.append(starts[-1] + len(model.odds))
         prompts.append(table)
+    forms += [[number, 0, 1, *coded((("apologise", NO_SLOT),))] for number in range(len(PATIENTS))]
     whole = [np.concatenate(successors), starts[:-1], prompts, _padded(replies), effects, _padded(forms)]
     return [np.concatenate(odds), *(np.ascontiguousarray(part, np.int64) for part in whole)]
 
@@ -175,18 +186,15 @@ def _prompt(said: Sequence[Pair], slots: Sequence[str]) -> Prompt:
 
 
 def _effect(action: Action) -> tuple[int, ...]:
-    def slots(*kinds: str) -> int:
-        named = {slot for kind, slot in action if kind in kinds}
-        return EVERYTHING if NO_SLOT in named else sum(1 << slot for slot in named)
-
-    flags = (slots("confirm_pos"), slots("confirm_neg"), slots("goodbye", "walk_away"))
-    return (*map(slots, _ABOUT_A_SLOT), *(int(flag != 0) for flag in flags))
+    slots = (sum({1 << slot for kind, slot in action if kind == about}) for about in _ABOUT_A_SLOT)
+    said = dict(action)
+    return *slots, "confirm_pos" in said, "confirm_neg" in said, "goodbye" in said or "walk_away" in said
 
 
 def _alphabet(exchanges: list[tuple[Prompt, Action]]) -> tuple[dict[Any, int], list[list[int]]]:
     """Each prompt's and action's symbol, and each symbol's effect. Symbol 0 is kept for the unknown."""
     symbols: dict[Any, int] = {}
-    effects = [[0] * (world.PAIRS + 1)]
+    effects = [[0] * world.PAIRS + [1]]
     for prompt in dict.fromkeys(prompt for prompt, _ in exchanges):
         symbols[prompt] = len(effects)
         effects.append(effects[0])

@@ -50,6 +50,7 @@ class Desk(ExactState):
     checked: int = 0  # held, and said back to the patient
     confirmed: int = 0  # checked, and agreed to
     doubted: int = 0  # held, but among several values that got one bare no
+    suspect: int = 0  # held, but heard differently before, and with no word of a change
     taken: int = 0  # asked for, but not free
     wanted: int = 0  # the patient asked what is free
     wrong: int = 0  # misheard, which only the patient can know
@@ -60,6 +61,7 @@ class Desk(ExactState):
     echoed: int = 0  # confirmed implicitly
     checking: int = 0  # confirmed explicitly, or read back
     reading_back: bool = False
+    puzzling: bool = False  # it confirms something that was never said
 
     # The patient's turn.
     given: int = 0
@@ -108,7 +110,7 @@ def clear_desk(desk: Desk, first: int) -> None:
     desk.over = desk.agreed = desk.walked_away = False
     desk.acts = desk.heard = desk.exchanges = desk.out_of_order = desk.stalled = 0
     desk.held = desk.checked = desk.confirmed = desk.doubted = desk.taken = desk.wanted = desk.wrong = 0
-    desk.incoherent[0] = desk.incoherent[1] = 0
+    desk.suspect = desk.incoherent[0] = desk.incoherent[1] = 0
     _clear_turns(desk)
 
 
@@ -116,7 +118,7 @@ def clear_desk(desk: Desk, first: int) -> None:
 def _clear_turns(desk: Desk) -> None:
     desk.asked = desk.options = desk.echoed = desk.checking = 0
     desk.given = desk.affirmed = desk.denied = desk.queried = 0
-    desk.reading_back = desk.said_no = desk.said_goodbye = False
+    desk.reading_back = desk.puzzling = desk.said_no = desk.said_goodbye = False
 
 
 @rule
@@ -161,6 +163,9 @@ def hear(terms: Terms, desk: Desk, changed: int) -> None:
     answered = desk.checking & (EVERYTHING if (changed | rejected) & desk.checking else given)
     if not (desk.reading_back or desk.said_no):
         answered |= desk.checking & desk.affirmed
+    if not terms.paper:
+        answered |= given & desk.held  # the same value twice is as good as a yes
+    suspect = 0 if desk.said_no else changed & desk.held & ~desk.doubted & ~desk.asked
     reassured = desk.doubted & (EVERYTHING if changed | chosen | rejected else given | desk.affirmed)
 
     desk.held = (desk.held | given | chosen) & ~rejected
@@ -168,6 +173,7 @@ def hear(terms: Terms, desk: Desk, changed: int) -> None:
     desk.doubted = (desk.doubted & ~reassured) | doubted
     desk.confirmed = ((desk.confirmed | answered) & ~upset) | chosen
     desk.checked = ((desk.checked | desk.echoed) & ~upset) | desk.confirmed
+    desk.suspect = ((desk.suspect & ~upset) | suspect) & ~desk.confirmed
     desk.wrong &= desk.held & ~chosen
     desk.wanted = desk.queried & ~given & heeded(terms, desk)
     if desk.queried == EVERYTHING:
@@ -194,6 +200,7 @@ def mark_taken(desk: Desk, taken: int) -> None:
     desk.checked &= ~taken
     desk.confirmed &= ~taken
     desk.doubted &= ~taken
+    desk.suspect &= ~taken
     desk.wrong &= ~taken
 
 

@@ -33,7 +33,7 @@ STAND_IN_CORPUS = "appointments"
 _RATES = {"misunderstanding": checks.MOST_MISUNDERSTANDING, "asks_for_taken": 1.0}  # and their limits
 
 DEFAULT_RECIPE = Recipe(
-    dialogues=400_000, exploration=(0.5, 0.05), step=(0.02, 0.0005), trace_decay=0.3, experience=20
+    dialogues=1_000_000, exploration=(0.6, 0.2), step=(0.005, 0.0001), trace_decay=0.1, experience=50
 )
 # The paper gives only the learner and the number of dialogues. The rest is tuned for its unmasked state.
 PAPER_RECIPE = Recipe(
@@ -139,6 +139,10 @@ class BookingScenario(Scenario):
             if settled["confirmation"] != "learned" or settled["strategy"] != "learned":
                 raise InputError("The paper's state has no mask, so it takes no confirmation or strategy.")
         return settled
+
+    def yardstick(self, settings: Settings) -> Settings:
+        """Every policy is tested on the flexible reward, and a fixed strategy is one of the mask's many."""
+        return {**settings, "reward": "flexible", "confirmation": "learned", "strategy": "learned"}
 
     def recipe(self, side: int, preset: str | None) -> Recipe:
         if preset is None:

@@ -8,11 +8,11 @@ from msgspec import Struct, field
 class Rewards(Struct, forbid_unknown_fields=True):
     """Table 1 of the paper. The last two are costs."""
 
-    filled: float = 50
-    confirmed: float = 100
+    filled: float = 50.0
+    confirmed: float = 100.0
     booked: float | None = None  # as much as all the filled slots and one more: 200 for three
-    exchange: float = 5
-    wrong_order: float = 500
+    exchange: float = 5.0
+    wrong_order: float = 500.0
 
 
 class Overlooked(Struct, forbid_unknown_fields=True):
@@ -42,7 +42,7 @@ class Spec(Struct, forbid_unknown_fields=True):
     taken: list[dict[str, Any]] = []
     packed: Packed = field(default_factory=Packed)
     rewards: Rewards = field(default_factory=Rewards)
-    misunderstanding: float = 0
+    misunderstanding: float = 0.0
     overlooked: Overlooked = field(default_factory=Overlooked)
     asks_for_taken: float = 0.1  # how often a simulated patient's own choice of the last slot is not free
     corpus: str | None = None

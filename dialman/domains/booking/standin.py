@@ -52,9 +52,9 @@ class Habits(NamedTuple):
 
 
 STYLES = {
-    "younger": Habits(volunteers=0.05, goes_on=0.3, grounds=0.07, digresses=0.01, polite=0.17, chats=0.08),
+    "younger": Habits(volunteers=0.05, goes_on=0.3, grounds=0.06, digresses=0.02, polite=0.15, chats=0.055),
     "factual": Habits(volunteers=0.08, goes_on=0.3, grounds=0.09, digresses=0.02, polite=0.2, chats=0.08),
-    "social": Habits(volunteers=0.45, goes_on=0.6, grounds=0.35, digresses=0.14, polite=0.5, chats=0.3),
+    "social": Habits(volunteers=0.45, goes_on=0.6, grounds=0.35, digresses=0.14, polite=0.45, chats=0.25),
 }
 
 

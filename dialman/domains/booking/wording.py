@@ -20,7 +20,7 @@ _SENTENCES: tuple[dict[str, tuple[str, ...]], ...] = (
         **_SOCIAL,
         "request_info": ("Which {slots} would you like?", "And which {slots} would suit you?"),
         "request_info?": ("How can I help?",),
-        "change": ("What should I change: the {either}?",),
+        "change": ("What should I change: {either}?",),
         "offer": ("I can offer {options}. Which would you like?", "Would you prefer {options}?"),
         "offer_one": ("Would {options} suit you?", "How about {options}?"),
         "confirm_explicit": ("That was {booking}. Is that right?", "Just to check: {booking}?"),
@@ -69,7 +69,7 @@ class Wording:
         pool = pool or _SENTENCES[side][kind]
         words = {
             "slots": _joined(slots, "and"),
-            "either": _joined(slots, "or the"),
+            "either": _joined([f"the {slot}" for slot in slots], "or"),
             "options": self._options(valued),
             "booking": self.booking(dict(valued)),
             "given": f" {'' if self._spec.phrases else 'with '}{self._context(given)}" if given else "",

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from dialman.domains.booking.guesswork import redraw_misheard
 from dialman.domains.booking.moves import (
     AGREE,
     CORRECT,
@@ -43,12 +44,11 @@ Integers = NDArray[np.int64]
 REQUESTED, OFFERED_ONE, OFFERED_TWO, OFFERED_MORE, CHECKED, READ = range(6)
 # The columns of `effects`.
 GIVES, REPEATS, QUERIES, YES, NO, GOODBYE, PAIRS = range(7)
+PUZZLED = 0  # the row of `replies` for a question that makes no sense: symbol 0, which tells nothing
 
 
 @rule
 def shifted(slots: int, shift: int) -> int:
-    if slots == EVERYTHING:
-        return slots
     return slots << shift if shift >= 0 else slots >> -shift
 
 
@@ -67,7 +67,7 @@ def prompt_patient(world: "BookingWorld", desk: Desk) -> None:
         return
     slot = position(desk.asked or desk.checking or focus(world.terms, desk))
     kind, echoed = question(desk), 1 if desk.echoed else 0
-    desk.prompt = world.prompts[profile, kind, slot, echoed, 0]
+    desk.prompt = PUZZLED if desk.puzzling else world.prompts[profile, kind, slot, echoed, 0]
     desk.context = world.successor[desk.context, world.prompts[profile, kind, slot, echoed, 1]]
     desk.shift = world.prompts[profile, kind, slot, echoed, 2]
     desk.mass = 0.0
@@ -78,7 +78,9 @@ def prompt_patient(world: "BookingWorld", desk: Desk) -> None:
 @rule
 def draw_reply(world: "BookingWorld", desk: Desk) -> int:
     """A column of `replies`; or 0, to correct a mistake."""
-    overlooked = world.terms.overlook_explicit if desk.wrong & desk.checking else world.terms.overlook_implicit
+    overlooked = (
+        world.terms.overlook_explicit if desk.wrong & desk.checking else world.terms.overlook_implicit
+    )
     if mistakes(desk) and uniform(desk) >= overlooked:
         return 0
     left, last = uniform(desk) * desk.mass, int(world.replies[desk.prompt, 0])
@@ -184,6 +186,12 @@ class BookingWorld(NamedTuple):
         if first == PATIENT:
             prompt_patient(self, state)
 
+    def redraw(self, state: Desk, partner: int) -> None:
+        redraw_misheard(self.terms, state, partner)
+
+    def misfit(self, state: Desk, partner: int) -> float:
+        return 0.0
+
     def observe(self, state: Desk) -> int:
         if state.speaker == RECEPTIONIST:
             return receptionist_row(self.terms, state)
@@ -255,7 +263,7 @@ class BookingWorld(NamedTuple):
 
     def key(self, state: Desk, side: int) -> int:
         """Twelve slots' statuses outgrow 63 bits, so this is two hashes of 31."""
-        turn = 2 * (2 * (8 * state.stalled + state.options) + state.reading_back) + state.speaker
+        turn = 8 * (8 * state.stalled + state.options) + 4 * state.puzzling + 2 * state.reading_back
         ending = 2 * state.over + state.agreed
         first, second = 1, 1
         for part in (
@@ -263,7 +271,7 @@ class BookingWorld(NamedTuple):
             (state.confirmed * 4096 + state.doubted) * 4096 + state.suspect,
             state.taken * 4096 + state.wanted,
             (state.asked * 4096 + state.echoed) * 4096 + state.checking,
-            state.context * 128 + turn,
+            state.context * 256 + turn + state.speaker,
         ):
             first = (first * 1103515245 + part) % 2147483647
             second = (second * 1597334677 + part) % 2147483629

@@ -1,0 +1,109 @@
+"""The paper's statistical tests, and which of its findings hold.
+
+An observation is one fold's policy, with its mean score over both test groups. Dialogues are not observations:
+with enough of them, any difference between two fixed policies would be significant.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from dialman.domains.booking.patients import PATIENTS
+from dialman.studies.appointments.results import Cell, Contrast, Effect, Finding, Strategy
+
+REWARDS = ("strict", "flexible")
+SIGNIFICANCE = 0.05
+_EFFECTS = {
+    "reward": ("reward", "F = 1, p = 0.3"),
+    "group": ("training group", "F = 3, p = 0.09"),
+    "reward:group": ("interaction", "F = 51, p = 0.000"),
+}
+_CONTRASTS = {
+    "strict": ("younger", "older", "20 [11, 30], p = 0.000"),
+    "flexible": ("older", "younger", "15 [6, 24], p = 0.001"),
+}
+_PUBLISHED_STRICT = [
+    "request professional",
+    "confirm implicitly, request half_day",
+    "confirm implicitly, request time",
+]
+
+
+def _observations(cells: Sequence[Cell]) -> dict[tuple[str, str], list[float]]:
+    return {
+        key: np.mean([cell.folds for cell in cells if (cell.reward, cell.trained_on) == key], axis=0).tolist()
+        for key in product(REWARDS, PATIENTS)
+    }
+
+
+def anova(cells: Sequence[Cell]) -> list[Effect]:
+    from statsmodels.formula.api import ols
+    from statsmodels.stats.anova import anova_lm
+
+    rows = [(*key, score) for key, scores in _observations(cells).items() for score in scores]
+    data = dict(zip(("reward", "group", "score"), map(np.array, zip(*rows, strict=True)), strict=True))
+    table = anova_lm(ols("score ~ reward * group", data).fit())
+    freedom = (1, int(table["df"]["Residual"]))
+    return [
+        Effect(name, freedom, float(table["F"][term]), float(table["PR(>F)"][term]), published)
+        for term, (name, published) in _EFFECTS.items()
+    ]
+
+
+def tukey(cells: Sequence[Cell]) -> list[Contrast]:
+    from scipy.stats import tukey_hsd
+
+    observations = _observations(cells)
+    test, keys, contrasts = tukey_hsd(*observations.values()), list(observations), []
+    interval = test.confidence_interval(1 - SIGNIFICANCE)
+    for reward, (better, worse, published) in _CONTRASTS.items():
+        pair = keys.index((reward, better)), keys.index((reward, worse))
+        ci95 = float(interval.low[pair]), float(interval.high[pair])
+        contrasts.append(
+            Contrast(reward, better, float(test.statistic[pair]), ci95, float(test.pvalue[pair]), published)
+        )
+    return contrasts
+
+
+def findings(
+    effects: Sequence[Effect], contrasts: Sequence[Contrast], strategies: Sequence[Strategy]
+) -> list[Finding]:
+    claims = {
+        "reward": ("The kind of reward alone does not affect the score.", False),
+        "training group": ("The training group alone does not affect the score.", False),
+        "interaction": ("The kind of reward and the training group interact.", True),
+    }
+    found = [
+        Finding(claim, (effect.p < SIGNIFICANCE) == significant, f"F = {effect.f:.1f}, p = {effect.p:.3f}")
+        for effect in effects
+        for claim, significant in [claims[effect.name]]
+    ]
+    found += [
+        Finding(
+            f"Training on {contrast.better} users gives the better {contrast.reward} policies.",
+            contrast.difference > 0 and contrast.p < SIGNIFICANCE,
+            f"by {contrast.difference:+.1f}, p = {contrast.p:.3f}",
+        )
+        for contrast in contrasts
+    ]
+    by_cell = {(strategy.reward, strategy.trained_on): strategy for strategy in strategies}
+    strict, flexible = by_cell["strict", "younger"], by_cell["flexible", "older"]
+    *questions, last = strict.with_brief_patient
+    *asking, _ = flexible.with_brief_patient
+    unconfirmed = sum(not move.startswith("confirm") for move in asking[1:])
+    exchanges = len(flexible.with_forthcoming_patient)
+    return [
+        *found,
+        Finding(
+            "The strict policy from younger users requests each slot in order, confirming implicitly.",
+            questions == _PUBLISHED_STRICT and last.endswith("read back"),
+            "; ".join(strict.with_brief_patient),
+        ),
+        Finding(
+            "The flexible policy from older users uses what is volunteered, and does not always confirm.",
+            exchanges == 2 and unconfirmed > 0,
+            f"books in {exchanges} exchanges when told everything; "
+            f"{unconfirmed} of its {len(asking) - 1} later questions confirm nothing",
+        ),
+    ]

@@ -1,0 +1,51 @@
+"""A learned strategy in words, from what it does with a brief patient and with a forthcoming one."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from statistics import mode
+
+from dialman.domains.booking.moves import AGREE, ANSWER, GIVE_EVERYTHING
+from dialman.domains.booking.rules import RECEPTIONIST
+from dialman.domains.interface import Setup
+from dialman.policy.table import Policy
+from dialman.studies.appointments.results import Strategy
+from dialman.training.dialogues import world_for
+
+MOST_STEPS = 10
+
+
+def steps(policy: Policy, *, forthcoming: bool) -> tuple[str, ...]:
+    """The policy's moves with a patient who agrees to all, and gives what is asked or else everything."""
+    world = world_for(policy.scenario, RECEPTIONIST, policy.settings, None)
+    dialogue, names = policy.scenario.start(world, Setup(0)), list[str]()
+    while not dialogue.over and len(names) < MOST_STEPS:
+        move, decision = policy.decide(dialogue)
+        world.move(dialogue.state, move)
+        # An implicit confirmation with nothing to confirm says nothing.
+        names.append(
+            decision.move if dialogue.state.echoed else decision.move.removeprefix("confirm implicitly, ")
+        )
+        answer = GIVE_EVERYTHING if forthcoming else ANSWER
+        world.move(dialogue.state, answer if dialogue.state.asked else AGREE)
+    return tuple(names)
+
+
+def usual_strategy(reward: str, group: str, policies: Sequence[Policy]) -> Strategy:
+    ((brief, folds),) = Counter(steps(policy, forthcoming=False) for policy in policies).most_common(1)
+    forthcoming = mode(steps(policy, forthcoming=True) for policy in policies)
+    description = (
+        f"With a patient who only answers ({folds} of {len(policies)} folds): {_in_words(brief)}. "
+        f"With one who gives everything at once: {_in_words(forthcoming)}."
+    )
+    return Strategy(reward, group, folds, list(brief), list(forthcoming), description)
+
+
+def _in_words(moves: Sequence[str]) -> str:
+    text = "; then ".join(move.replace("implicitly, ", "implicitly and ") for move in moves)
+    text = re.sub(r"offer (\d) for", r"offer a choice of \1 for the", text).replace(
+        "a choice of 1", "one option"
+    )
+    return (
+        text.replace("request", "ask for the").replace("read back", "read the booking back").replace("_", "-")
+    )
