@@ -1,5 +1,6 @@
 """The `dialman` command. A command's module is imported only when that command runs."""
 
+import gc
 import importlib
 import os
 import sys
@@ -72,6 +73,8 @@ def dialman(context: click.Context) -> None:
 def main() -> None:
     # Nothing here multiplies large matrices, and starting a pool of threads for it delays every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing and compiling make many objects and little garbage, so frequent collections only cost time.
+    gc.set_threshold(100_000, 50, 100)
     try:
         dialman(prog_name="dialman")
     except InputError as error:

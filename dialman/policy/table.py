@@ -27,12 +27,12 @@ class QTable(NamedTuple):
 @rule
 def best_move(table: QTable, row: int, allowed: int) -> int:
     """The allowed, trusted move of the highest value, the first among equals; else NO_MOVE."""
+    values, visits = table.values[row], table.visits[row]
     best, highest = NO_MOVE, -np.inf
-    for move in range(table.values.shape[1]):
-        trusted = ((allowed >> move) & 1 == 1) & (table.visits[row, move] >= table.experience)
-        value = table.values[row, move] if trusted else -np.inf
-        if value > highest:
-            best, highest = move, value
+    for move in range(len(values)):
+        if (allowed >> move) & 1 and visits[move] >= table.experience:
+            best = move if values[move] > highest else best
+            highest = max(highest, values[move])
     return best
 
 

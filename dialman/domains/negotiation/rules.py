@@ -153,7 +153,9 @@ def perform(terms: Terms, table: Table, kind: int, about: int) -> None:
     if table.last_answer:
         table.over = True
     elif not table.over and (table.clock >= terms.act_limit or table.turns >= terms.turn_limit):
-        table.last_answer = table.offer_by != NOBODY and is_whole(terms, table.offer | table.settled)
+        # A side that has just ended its turn without answering the offer has had its chance.
+        waiting = table.offer_by == side or (table.offer_by != NOBODY and kind != RELEASE)
+        table.last_answer = waiting and is_whole(terms, table.offer | table.settled)
         table.over = not table.last_answer
         if table.last_answer and table.speaker == table.offer_by:
             table.speaker = 1 - table.offer_by

@@ -45,19 +45,22 @@ class Change(NamedTuple):
     against: Sequence[str] = (ALTRUIST,)
 
 
-_RICH, _DECAYING = {"state": "rich"}, {"exploration": (0.9, 0.05)}
+_RICH, _LATE, _DECAYING = {"state": "rich"}, {"act_penalty": "late"}, {"exploration": (0.9, 0.05)}
 CHANGES = (
     Change("the paper's recipe (20% exploration)", "none"),
-    Change("act penalty only after ten turns", "act penalty", {"act_penalty": "late"}),
+    Change("act penalty only after ten turns", "act penalty", _LATE),
     Change("penalty for incoherent acts", "incoherence penalty", {"incoherence_penalty": "on"}),
     Change("richer state", "state", _RICH),
-    Change("mixed users", "mixed users", against=PROFILES),
+    Change("mixed users", "mix of users", against=PROFILES),
     Change("5% exploration", "exploration", recipe={"exploration": (0.05, 0.05)}),
     Change("50% exploration", "exploration", recipe={"exploration": (0.5, 0.5)}),
     Change("decaying exploration (90% to 5%)", "exploration", recipe=_DECAYING),
-    Change("richer state, late act penalty", "state and act penalty", {**_RICH, "act_penalty": "late"}),
-    Change("richer state, decaying exploration", "state and exploration", _RICH, _DECAYING),
-    Change("richer state, Q(λ)", "state and learner", _RICH, {"learner": "q", "averaging": True}),
+    Change("late penalty, richer state", "act penalty and state", _LATE | _RICH),
+    Change("late penalty, decaying", "act penalty and exploration", _LATE, _DECAYING),
+    Change("richer state, decaying", "state and exploration", _RICH, _DECAYING),
+    Change(
+        "late penalty, richer state, decaying", "act penalty, state and exploration", _LATE | _RICH, _DECAYING
+    ),
 )
 
 

@@ -73,6 +73,6 @@ def what_loses_the_altruist(ablations: Sequence[Ablation]) -> str:
     if single := [f"the {factor}" for factor in SUSPECTS if factor in cures]:
         return f"It is {listed(single, 'and')}. {alone}"
     if cures:
-        together = listed(f"the {factor} ({best[factor].won} runs)" for factor in cures)
+        together = listed(f"the {factor} ({best[factor].won} of {baseline.runs} runs)" for factor in cures)
         return f"No one of the three alone. {alone} It takes a change to {together}."
     return f"None of these changes is enough in {baseline.runs} runs of the paper's length. {alone}"
