@@ -16,6 +16,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from dialman.acts import Act, Argument
 from dialman.cli.parse import answer, opened
 from dialman.domains.interface import Scenario
@@ -162,6 +164,13 @@ def _casino_case(chat: list[dict]) -> Iterator[Case]:
             return
 
 
+def interval(tallies: list[tuple[int, int]]) -> tuple[float, float]:
+    """A percentile bootstrap over turns."""
+    sums = np.random.default_rng(0).choice(np.array(tallies), size=(1000, len(tallies))).sum(axis=1)
+    low, high = np.percentile(sums[:, 0] / sums[:, 1], [2.5, 97.5])
+    return low, high
+
+
 def measure(
     name: str,
     scenario: Scenario,
@@ -171,6 +180,7 @@ def measure(
     errors: bool,
 ) -> None:
     dialogue, counts, times = opened(scenario, side), Counter[str](), []
+    tallies = []  # each turn's part of F1's numerator and denominator
     for case in cases:
         line = json.dumps({"text": case.text, "after": case.after})
         started = time.process_time()
@@ -178,6 +188,7 @@ def measure(
         times.append(1000 * (time.process_time() - started))
         read = set(filter(scored, labels_of(map(Act.parse, reply["acts"]))))
         counts.update(right=len(read & case.labels), read=len(read), labelled=len(case.labels))
+        tallies.append((2 * len(read & case.labels), len(read) + len(case.labels)))
         counts.update(exact=read == case.labels, asked=not reply["acts"])
         yes = read & {"accept", "confirm_pos"}
         counts.update(false_yes=bool(yes) and bool(case.labels & {"reject", "confirm_neg", "walk_away"}))
@@ -185,9 +196,11 @@ def measure(
             print(
                 f"[{'; '.join(case.after)}] {case.text} +{sorted(read - case.labels)} -{sorted(case.labels - read)}"
             )
+    low, high = interval(tallies)
     print(
         f"{name}: {len(times)} turns, micro-F1 {2 * counts['right'] / (counts['read'] + counts['labelled']):.3f} "
-        f"(precision {counts['right'] / counts['read']:.3f}, recall {counts['right'] / counts['labelled']:.3f}), "
+        f"(95% interval {low:.3f} to {high:.3f}, "
+        f"precision {counts['right'] / counts['read']:.3f}, recall {counts['right'] / counts['labelled']:.3f}), "
         f"whole turn right {counts['exact'] / len(times):.1%}, asked {counts['asked'] / len(times):.1%}, "
         f"a no read as a yes {counts['false_yes']}; CPU ms a line: median {statistics.median(times):.2f}, "
         f"99th percentile {statistics.quantiles(times[1:], n=100, method='inclusive')[-1]:.2f}, first {times[0]:.0f}"

@@ -22,7 +22,8 @@ _TURNED_DOWN = cues.cue(
     r"no (?:way|deal|chance|can do|good|thanks|possible)|not a chance"
     r"|^no (?:i|we|you|that|it|for|to|not|the|then)|too far apart"
     r"|(?:is|are|been) (?:already )?(?:filled|taken)|not (?:\w+ ){0,3}(?:qualif\w+|ready for)",
-    r"(?:i|we) (?:can|will) not$|(?:a (?:little|bit)|very|pretty|quite) (?:tough|steep|much|high|low)"
+    r"(?:i|we) (?:\w+ )?(?:can|will) not$|^neither$|(?:a (?:little|bit)|very|pretty|quite) (?:tough|steep"
+    r"|much|high|low)"
     r"|reconsider$|(?:do|try) better|be (?:more )?flexible|flexibility",
 )
 _WITHHELD = cues.cue(

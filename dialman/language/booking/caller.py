@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from dialman.acts import Act, Argument
+from dialman.errors import UnclearError
 from dialman.language import answers, cues
 from dialman.language.booking.slots import Values, values_in
 from dialman.language.clauses import Clause, which
@@ -27,6 +28,7 @@ _CORRECTING = cues.cue(
     r"another|different|other(?! than)|others|alternatives?|more options|what else",
 )
 _ANY = cues.cue(r"any\w*|either|whatever|whichever|whenever|not (?:mind|care|matter)")
+_NO_PREFERENCE = cues.cue(_ANY.pattern, "earliest|soonest|as soon as|asap|not know|not sure")
 _PLACES = {**ORDINALS, "earlier": 0, "earliest": 0, "soonest": 0, "later": -1, "latest": -1}
 _PLACE = re.compile(
     rf"(?:^|\bthe )({'|'.join(_PLACES)})(?: (?:one|option|slot|TOPIC|please|is|sounds|works|would|suits)\b|$)"
@@ -52,7 +54,8 @@ def caller_acts(clauses: Sequence[Clause], vocabulary: Vocabulary, after: Sequen
     if not wanted and cues.found(_GIVING_UP, clauses):
         return [Act("walk_away")]
     for name in wanted if not given else ():
-        raise which(vocabulary.topics[name], wanted[name])
+        # The next line is read without this one, so "morning" alone would not settle "Monday".
+        raise UnclearError(f"{which(vocabulary.topics[name], wanted[name])} Say it in full.")
 
     acts = []
     answer = _answer(clauses, after, put, given, unwanted) if not chosen else None
@@ -72,6 +75,9 @@ def caller_acts(clauses: Sequence[Clause], vocabulary: Vocabulary, after: Sequen
             acts.append(
                 Act("request_info", tuple(Argument("", name.topics[0]) for name in clause.named[-1:]))
             )
+    if not acts and asked and cues.found(_NO_PREFERENCE, clauses) and not unwanted:
+        slots = (Argument("", name) for name in vocabulary.topics if name in asked)
+        acts.append(Act("request_info", tuple(slots)))
     return acts
 
 

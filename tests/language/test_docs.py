@@ -1,0 +1,18 @@
+import re
+from pathlib import Path
+
+from dialman.cli.parse import opened
+from dialman.runtime.reading import acts_in
+from dialman.scenarios import load_scenario
+
+PAGE = Path(__file__).parents[2] / "docs" / "english.md"
+ROW = re.compile(r"^\| `([\w-]+)` (\w+) \| (?:`(.*)` )?\| (.*) \| `(.*)` \|$", re.MULTILINE)
+
+
+def test_the_manuals_examples_are_read_as_it_says():
+    rows = ROW.findall(PAGE.read_text(encoding="utf-8"))
+    assert len(rows) > 10
+    for name, role, after, line, acts in rows:
+        scenario = load_scenario(name)
+        read = acts_in(opened(scenario, scenario.side(role)), line, [after] if after else [])
+        assert "; ".join(map(str, read)) == acts
