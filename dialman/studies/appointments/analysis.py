@@ -38,11 +38,12 @@ def _observations(cells: Sequence[Cell]) -> dict[tuple[str, str], list[float]]:
 
 
 def anova(cells: Sequence[Cell]) -> list[Effect]:
+    from pandas import DataFrame
     from statsmodels.formula.api import ols
     from statsmodels.stats.anova import anova_lm
 
     rows = [(*key, score) for key, scores in _observations(cells).items() for score in scores]
-    data = dict(zip(("reward", "group", "score"), map(np.array, zip(*rows, strict=True)), strict=True))
+    data = DataFrame(rows, columns=["reward", "group", "score"])
     table = anova_lm(ols("score ~ reward * group", data).fit())
     freedom = (1, int(table["df"]["Residual"]))
     return [
