@@ -1,6 +1,6 @@
-"""The shipped temperature policies against users fitted from real data: python benchmarks/real_users.py [FOLDER]
+"""The temperature policies against users fitted from real data: python benchmarks/real_users.py [FOLDER]
 
-Only the order of acts comes from the corpus. What a user supports, and when it is persuaded, is its profile's.
+Only the order of acts comes from the corpus. What a user supports is its profile's.
 """
 
 import sys

@@ -246,9 +246,13 @@ def _print_scores(scores: "Scores", test: str | None) -> None:
     title = f"Simulated against real dialogues, which average {scores.models[0].real_length:.1f} acts"
     print_table(["Model", "Acts a dialogue", "Length distance", "Act distance"], rows, title)
     for table in scores.coverage:
+        names = headings = table.groups
+        if len("".join(names)) > 45:  # too wide to repeat as headings
+            headings = [f"({number})" for number in range(1, len(names) + 1)]
+            names = [" ".join(pair) for pair in zip(headings, names, strict=True)]
         rows = [
-            [group, f"{acts:,}", *("-" if cell is None else f"{cell:.3f}" for cell in cells)]
-            for group, acts, cells in zip(table.groups, table.acts, table.perplexity, strict=True)
+            [name, f"{acts:,}", *("-" if cell is None else f"{cell:.3f}" for cell in cells)]
+            for name, acts, cells in zip(names, table.acts, table.perplexity, strict=True)
         ]
         title = f"Perplexity of each group's {table.model} on each group's held-out acts"
-        print_table(["Fitted to", "Acts", *table.groups], rows, title)
+        print_table(["Fitted to", "Acts", *headings], rows, title)

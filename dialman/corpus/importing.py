@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from pathlib import Path
 
 import msgspec
@@ -15,7 +16,7 @@ from dialman.corpus.format import VERSION, Header, Transcript, stream_corpus
 from dialman.corpus.listing import is_listing, read_listing
 from dialman.corpus.mapping import Mapping
 from dialman.corpus.rows import Assembler
-from dialman.corpus.spreadsheet import find_header, read_table
+from dialman.corpus.spreadsheet import find_header, guess_dialogue, read_table
 from dialman.corpus.tables import SAMPLE, WORKBOOKS, NotTextError, Row, opened_text, read_sheets
 from dialman.errors import InputError
 from dialman.files import MEGABYTE, read_text
@@ -114,6 +115,8 @@ class Import:
         return self._mappings[name]
 
     def _recognised(self, path: Path, name: str) -> Iterator[Transcript]:
+        if not path.is_file():
+            raise InputError(f"{path} is not a file, and a pipe cannot be imported. Save it to a file first.")
         if path.suffix.casefold() in WORKBOOKS:
             return self._tables(path, name)
         if path.suffix.casefold() in (".zip", ".gz"):
@@ -177,13 +180,14 @@ class Import:
             if not (columns := find_header(rows, self.named, above)):
                 unread[place] = above
                 continue
-            found = True
+            found, opening = True, list(islice(rows, 20))
+            columns = guess_dialogue(columns, opening)
             assembler = Assembler(self._mapping(None, f"table ({columns})"), self.findings, place)
             for row in above:
                 assembler.note("Rows above the header, passed over", row.line)
             if columns.dialogue is None:
                 self.findings.add("No dialogue column (name one with --dialogue-column)", place)
-            yield from read_table(rows, columns, assembler)
+            yield from read_table(chain(opening, rows), columns, assembler)
         if not found:
             raise UnrecognisedError(self._no_header(path, [row for rows in unread.values() for row in rows]))
         for place, rows_seen in unread.items():

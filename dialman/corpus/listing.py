@@ -10,7 +10,9 @@ from dialman.corpus.rows import Assembler, Converted
 
 _LINE = re.compile(r"([^\W\d][\w -]{0,39}?) *[,:;\t]\s*([^\W\d].*)")
 _WRAPPING = " \t\r\n\xa0,;[]"
-_HEADINGS = re.compile(r"(speaker|role) *[,:;\t]\s*(\w+[ _])?acts?", re.IGNORECASE)
+_HEADINGS = re.compile(
+    r"(speaker|role) *[,:;\t]\s*(\w+[ _])?acts?|[^,]*sequence of speech acts", re.IGNORECASE
+)
 
 
 def _split(line: str) -> tuple[str, str] | None:

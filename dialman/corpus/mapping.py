@@ -18,7 +18,7 @@ SCENARIO_ACTS = frozenset(
     {"provide_argument", "elaborate", "rebut_argument", "acknowledge", "offer", "accept", "reject"}
     | {"release_turn", "ask_preference", "state_preference", "greet", "walk_away"}
     | {"provide_info", "confirm_pos", "confirm_neg", "request_info", "confirm_explicit", "confirm_implicit"}
-    | {"confirm_booking", "thank", "goodbye"}
+    | {"confirm_booking", "inform_unavailable", "repeat_info", "thank", "apologise", "small_talk", "goodbye"}
 )
 
 

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from itertools import islice
-from operator import itemgetter
+from operator import eq, itemgetter
 
 from dialman.corpus.columns import Columns, Named, find_columns, plain
 from dialman.corpus.format import Attribute, Transcript
@@ -28,6 +28,15 @@ def find_header(rows: Iterable[Row], named: Named, above: list[Row]) -> Columns 
             return columns
         above.append(row)
     return None
+
+
+def guess_dialogue(columns: Columns, opening: list[Row]) -> Columns:
+    """With no better heading, `id` names the dialogue if it repeats. Otherwise it only numbers the rows."""
+    for column in columns.others() if columns.dialogue is None else ():
+        ids = [cells[column : column + 1] for _, cells in opening]
+        if plain(columns.headings[column]) == "id" and any(map(eq, ids, ids[1:])):
+            return columns._replace(dialogue=column)
+    return columns
 
 
 def read_table(rows: Iterable[Row], columns: Columns, assembler: Assembler) -> list[Transcript]:

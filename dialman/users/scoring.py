@@ -139,6 +139,7 @@ def score_corpus(trial: Trial, models: Sequence[str] = (), by: Sequence[str] = (
     named = [text for text in by if set(text) & set("<>=")]
     attributes = [text for text in by if text not in named]
     if not by and (usable := usable_attributes(everyone)):
+        usable.sort(key=lambda name: (name != "group", name != "age"))
         attributes = usable[:1]
         if usable[1:]:
             report(f"To compare other groups, add --by and one of {listed(usable[1:])}.")

@@ -10,6 +10,8 @@ from dialman.corpus.columns import Named
 from dialman.corpus.importing import Import
 from dialman.corpus.labels import parse_labels
 from dialman.corpus.mapping import SCENARIO_ACTS
+from dialman.domains.booking import kinds as booking
+from dialman.domains.negotiation import rules as negotiation
 from dialman.errors import InputError
 
 DATA = Path(__file__).parents[3] / "shared" / "data"
@@ -93,6 +95,19 @@ def test_rows_are_ordered_by_their_turn_numbers(imported):
     assert turns(found) == [[("b", ["offer"]), ("a", ["accept"])], [("a", ["greet"])]]
 
 
+@pytest.mark.parametrize(("ids", "dialogues"), [("1122", 2), ("1234", 1)])
+def test_an_id_column_names_dialogues_only_if_it_repeats(imported, ids, dialogues):
+    rows = [f"{one},{speaker},offer" for one, speaker in zip(ids, "abab", strict=True)]
+    assert len(imported("\n".join(["id,speaker,act", *rows])).dialogues) == dialogues
+
+
+def test_table_1_as_pasted_gives_its_first_column(imported):
+    heading = "Original Corpus Sequence of Speech Acts\tReversed Corpus Sequence of Speech Acts\n"
+    found = imported(heading + "grocer, offer\tflorist, offer\n" * 2, "table1.txt")
+    assert turns(found) == [[("grocer", ["offer", "offer"])]]
+    assert found.findings.counts == {"A second listing beside the first, left out": 2}
+
+
 def test_columns_that_cannot_be_guessed_can_be_named(imported):
     table = TABLE.replace("dialogue,speaker", "Runde,Wer").replace(",act,", ",Sprechakt,")
     with pytest.raises(InputError, match=r"Line 1 has 'Runde', 'Wer'.*--speaker-column"):
@@ -113,7 +128,7 @@ def test_the_papers_listing(imported):
 @pytest.mark.parametrize(
     ("cell", "acts"),
     [
-        ("Self need, small-talk", ["self_need", "small-talk"]),
+        ("Self need, no-need", ["self_need", "no-need"]),
         ("reject; offer middle", ["reject", "offer middle"]),
         ("offer,middle", ["offer middle"]),
         ("offer, accept", ["offer", "accept"]),
@@ -130,6 +145,10 @@ def test_labels_in_a_cell(cell, acts):
 @given(st.lists(st.sampled_from(["offer", "x", " ", ",", ";", "=", "(", ")", "1", "."])).map("".join))
 def test_any_cell_gives_acts_whose_kind_is_one_word(cell):
     assert all(len(act.kind.split()) == 1 for act in parse_labels(cell, SCENARIO_ACTS))
+
+
+def test_every_act_of_the_domains_needs_no_mapping():
+    assert {*negotiation.KINDS, *booking.KINDS[0], *booking.KINDS[1]} == SCENARIO_ACTS
 
 
 def test_a_mapping_converts_and_reports_the_rest(imported, tmp_path):
