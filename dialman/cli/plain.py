@@ -38,7 +38,7 @@ def run_plain(session: Session) -> None:
             chat.catch_up()
         return
     for line in _prompted(session) if has_terminal() else input_lines():
-        if line.strip().casefold() == "/quit":
+        if line.strip().casefold() in ("/quit", "exit"):
             return
         try:
             chat.take(line)

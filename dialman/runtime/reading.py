@@ -14,7 +14,7 @@ from dialman.text import listed, nearest, one_line, quoted
 # Act syntax has no use for these, so they mark a line as English even where it starts with an act's name.
 _PROSE = re.compile(
     r"""
-    \w[?!] | \w['’]\w | (accept|reject)\ (offer|deal)
+    \w[?!] | \w\.$ | \w['’]\w | (accept|reject)\ (offer|deal)$
     | (?<![=\w-]) (
         i|me|my|we|us|our|you|your|it|its|that|this|these|those|the|a|an|is|are|was|to|of|for|with|if|but|and
         |not|too|so|about|what|please|thanks|then|accepted|rejected|declined|denied
@@ -83,10 +83,8 @@ def _typed_acts(dialogue: Dialogue, line: str) -> list[Act] | None:
 
 
 def _looks_typed(dialogue: Dialogue, act: Act) -> bool:
-    if dialogue.scenario.is_act(act.kind) or "_" in act.kind:
+    if dialogue.scenario.is_act(act.kind) or "_" in act.kind or "=" in str(act):
         return True
-    if any(argument.name for argument in act.arguments):
-        return "=" not in act.kind
     kinds, topics = dialogue.scenario.lexicon(dialogue.speaker)
     if any(act.kind in option.split("-") for topic in topics for option in topic.options):
         return False  # "project manager" is no slip for reject
@@ -101,6 +99,11 @@ def _rejoined(dialogue: Dialogue, act: Act) -> Act:
 
 
 def _unknown(dialogue: Dialogue, act: Act) -> UnknownActError:
+    if "=" in act.kind:  # terms with no act before them
+        for kind in dialogue.completions(None):
+            with suppress(InputError):
+                meant = dialogue.resolve(Act.parse(f"{kind} {act}"))
+                return UnknownActError(f"An act's name comes first. Did you mean {meant}?")
     close = []
     for kind in nearest(act.kind, dialogue.completions(None), cutoff=0.6):
         close.append(kind)

@@ -38,6 +38,7 @@ def test_typed_acts_mean_what_they_say(facing, line, acts):
         ("offer lukewarm", "offer low, offer middle or offer high"),
         ("offer chilled", "offer low"),
         ("frobnicate", "offer middle"),
+        ("temperature=low", "Did you mean offer low"),
         ("make_deal", "offer middle"),
         ("acknowledge; frobnicate", "offer middle"),
         ("offer low high", "Choose one"),
@@ -71,6 +72,10 @@ def test_english_may_start_with_an_acts_name(facing, line):
     acts, english, problem = session.preview(line)
     assert english or ("takes nothing" not in problem and "no option" not in problem)
     assert "accept" not in acts
+
+
+def test_a_full_stop_makes_a_sentence(facing):
+    assert facing().preview("Offer middle.") == (["offer middle"], True, None)
 
 
 def test_nothing_may_follow_a_closing_act(facing):
