@@ -67,7 +67,7 @@ ROWS = [
     Row(CLI, "chat --plain", "dialman chat shop --plain --seed 0", 100, "lines", typed=HAGGLING),
     Row(CLI, "replay --plain", "dialman replay log-{n}.jsonl --plain", 10, "dialogues", "log"),
     Row(CLI, "review to HTML", "dialman review log-{n}.jsonl -o review.html", 1, "dialogues", "log"),
-    Row(CLI, "summary", "dialman summary {n}/dialman/logs", 100, "logs", "logs"),
+    Row(CLI, "summary", "dialman summary {n}/dialman/logs", 30, "logs", "logs"),
     Row(JSONL, "chat, typed acts", "dialman chat shop --jsonl --seed 0", 100, "lines", typed=HAGGLING),
     Row(JSONL, "chat, English", "dialman chat job-offer --jsonl --seed 0", 100, "lines", typed=ENGLISH),
     Row(JSONL, "chat, booking", "dialman chat appointment --jsonl --seed 0", 100, "lines", typed=BOOKING),
@@ -83,7 +83,7 @@ ROWS = [
     Row(TUI, "chat", "tui_chat {n}", 3, "turns"),
     Row(TUI, "replay, to the end", "tui_replay {n}", 10, "dialogues", "log"),
     Row(TUI, "hint and review", "tui_coach 1"),
-    Row(TUI, "train", "tui_train 1"),
+    Row(TUI, "train temperature", "tui_train 1"),
 ]
 
 

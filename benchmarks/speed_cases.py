@@ -172,7 +172,10 @@ async def tui_train(_):
     from dialman.tui.screens.home import HomeScreen
 
     async with _opened(HomeScreen) as pilot:
-        await pilot.press("f4", "enter")
+        await pilot.press("f4")
+        pilot.app.screen.query_one("TrainTab Select").value = "temperature"
+        await pilot.pause()
+        await pilot.press("enter")
         await _until(pilot, lambda: pilot.app.screen.query_one(TrainTab).saved)
 
 
