@@ -24,7 +24,7 @@ _lock = threading.Lock()
 
 
 @cache
-def record_dtype(record_class: type) -> np.dtype[np.void]:
+def _record_dtype(record_class: type) -> np.dtype[np.void]:
     scalars: dict[object, tuple[str]] = {int: ("i8",), float: ("f8",), bool: ("?",)}
     fields = dataclasses.fields(record_class)
     return np.dtype(
@@ -33,7 +33,7 @@ def record_dtype(record_class: type) -> np.dtype[np.void]:
 
 
 def as_record(instance: Any) -> Any:
-    record = np.zeros(1, record_dtype(instance.__class__))[0]
+    record = np.zeros(1, _record_dtype(instance.__class__))[0]
     for name, value in vars(instance).items():
         if isinstance(value, list):
             record[name][: len(value)] = value

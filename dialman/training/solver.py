@@ -77,7 +77,7 @@ def solve(world: Any, side: int, profiles: Sequence[int]) -> Solution | None:
     from dialman.training import jit
 
     expand, compiled = jit.compiled(beliefs.expand, world), jit.as_compiled(world)
-    graph = _empty_graph(jit.record_dtype(type(world.blank())), jit.as_record(beliefs.Used()))
+    graph = _empty_graph(jit.as_record(world.blank()).dtype, jit.as_record(beliefs.Used()))
     used, start_reward = graph.used, 0.0
     openings = [opening for profile in profiles for opening in world.openings(side, profile)]
     for place, (chance, state) in enumerate(openings):
@@ -157,12 +157,12 @@ def fill_table(table: QTable, world: World, side: int, profiles: Sequence[int]) 
         weight, worth_sum, loss_sum = np.zeros((3, len(era.branches)))
         for _ in era.ticks:
             branch_worth = rewards + era.successors @ worths.pop()
-            best, met = np.maximum.reduceat(branch_worth, era.first_branch)[owner], meeting[place]
-            weight += met
-            worth_sum += met * best
-            loss_sum += met * (best - branch_worth)
+            best, here = np.maximum.reduceat(branch_worth, era.first_branch)[owner], meeting[place]
+            weight += here
+            worth_sum += here * best
+            loss_sum += here * (best - branch_worth)
             share = np.where(branch_worth >= best - 1e-3, 1.0, STRAYING)
-            meeting = era.successors.T @ (met * share / np.add.reduceat(share, era.first_branch)[owner])
+            meeting = era.successors.T @ (here * share / np.add.reduceat(share, era.first_branch)[owner])
         kept = (era.branches["move"] != beliefs.WAIT) & (weight > 0)
         cells.append(
             (era.visits["row"][owner].astype(np.intp) * table.values.shape[1] + era.branches["move"])[kept]
@@ -171,10 +171,10 @@ def fill_table(table: QTable, world: World, side: int, profiles: Sequence[int]) 
         worth_sums.append(worth_sum[kept])
         loss_sums.append(loss_sum[kept])
     cell, inverse = np.unique(np.concatenate(cells), return_inverse=True)
-    weight, worth, loss = (
+    met, worth, loss = (
         np.bincount(inverse, np.concatenate(sums)) for sums in (weights, worth_sums, loss_sums)
     )
     # A row's moves are not all allowed in the same beliefs, so each is its row's worth less its own mean loss.
     _, row = np.unique(cell // table.values.shape[1], return_inverse=True)
-    table.values.flat[cell] = (np.bincount(row, worth) / np.bincount(row, weight))[row] - loss / weight
-    table.visits.flat[cell] = np.maximum(weight * NOMINAL_DIALOGUES, max(table.experience, 1))
+    table.values.flat[cell] = (np.bincount(row, worth) / np.bincount(row, met))[row] - loss / met
+    table.visits.flat[cell] = np.maximum(met * NOMINAL_DIALOGUES, max(table.experience, 1))

@@ -45,7 +45,9 @@ class Change(NamedTuple):
     against: Sequence[str] = (ALTRUIST,)
 
 
-_RICH, _LATE, _DECAYING = {"state": "rich"}, {"act_penalty": "late"}, {"exploration": (0.9, 0.05)}
+_RICH, _LATE, _MASK = {"state": "rich"}, {"act_penalty": "late"}, {"manners": "on"}
+# SARSA charges a long plan for the random moves that interrupt it. Q(λ) explores without that charge.
+_OFF_POLICY = {"learner": "q", "averaging": True, "exploration": (0.5, 0.5)}
 CHANGES = (
     Change("the paper's recipe (20% exploration)", "none"),
     Change("act penalty only after ten turns", "act penalty", _LATE),
@@ -54,13 +56,13 @@ CHANGES = (
     Change("mixed users", "mix of users", against=PROFILES),
     Change("5% exploration", "exploration", recipe={"exploration": (0.05, 0.05)}),
     Change("50% exploration", "exploration", recipe={"exploration": (0.5, 0.5)}),
-    Change("decaying exploration (90% to 5%)", "exploration", recipe=_DECAYING),
-    Change("late penalty, richer state", "act penalty and state", _LATE | _RICH),
-    Change("late penalty, decaying", "act penalty and exploration", _LATE, _DECAYING),
-    Change("richer state, decaying", "state and exploration", _RICH, _DECAYING),
-    Change(
-        "late penalty, richer state, decaying", "act penalty, state and exploration", _LATE | _RICH, _DECAYING
-    ),
+    Change("decaying exploration (90% to 5%)", "exploration", recipe={"exploration": (0.9, 0.05)}),
+    Change("off-policy exploration (Q(λ), 50%)", "exploration", recipe=_OFF_POLICY),
+    Change("richer state, late penalty", "state and act penalty", _RICH | _LATE),
+    Change("richer state, off-policy", "state and exploration", _RICH, _OFF_POLICY),
+    Change("richer state, move mask", "state and mask", _RICH | _MASK),
+    Change("off-policy, move mask", "exploration and mask", _MASK, _OFF_POLICY),
+    Change("richer state, off-policy, move mask", "state, exploration and mask", _RICH | _MASK, _OFF_POLICY),
 )
 
 

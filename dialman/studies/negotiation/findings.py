@@ -69,7 +69,7 @@ def what_loses_the_altruist(ablations: Sequence[Ablation]) -> str:
         best[change.factor] = change
     cures = [factor for factor, change in best.items() if 2 * change.won > change.runs]
     tally = listed((f"the {factor} in {best[factor].won}" for factor in SUSPECTS), "and")
-    alone = f"Changed alone, out of {baseline.runs} runs, {tally} won the altruist over."
+    alone = f"Of {baseline.runs} runs, the altruist was won over by changing only {tally}."
     if single := [f"the {factor}" for factor in SUSPECTS if factor in cures]:
         return f"It is {listed(single, 'and')}. {alone}"
     if cures:
