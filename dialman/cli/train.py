@@ -31,27 +31,17 @@ def _settings(context: click.Context, parameter: click.Parameter, given: tuple[s
     return {name.strip(): value for name, _, value in (setting.partition("=") for setting in given)}
 
 
-def _schedule(
-    context: click.Context, parameter: click.Parameter, given: str | None
-) -> tuple[float, float] | None:
-    first, _, last = (given or "").partition(":")
-    try:
-        return None if given is None else (float(first), float(last or first))
-    except ValueError:
-        raise InputError(f"--{parameter.name} takes a number, or two as in 0.3:0.05.") from None
-
-
 @click.command()
 @click.argument("scenario_name", metavar="SCENARIO")
 @click.option("--role", required=True, help="The role that learns.")
 @options.simulated_users
 @click.option("--preset", metavar="paper", help="Use the paper's state, moves and learner.")
 @click.option("--dialogues", type=int, help="How many to learn from.")
-@click.option("--character", help="How the reward weighs the two sides, such as altruist.")
+@click.option("--character", metavar="NAME", help="How the reward weighs the two sides, such as altruist.")
 @click.option("--set", "settings", metavar="NAME=VALUE", multiple=True, callback=_settings, help="A setting.")
 @click.option("--learner", type=click.Choice(["q", "sarsa", "exact"]), help="Q(λ), SARSA(λ) or the solver.")
-@click.option("--exploration", metavar="FROM[:TO]", callback=_schedule, help="The share of random moves.")
-@click.option("--step", metavar="FROM[:TO]", callback=_schedule, help="The step size.")
+@click.option("--exploration", metavar="FROM[:TO]", help="The share of random moves.")
+@click.option("--step", metavar="FROM[:TO]", help="The step size.")
 @click.option("--trace-decay", type=float, help="λ, from 0 to 1.")
 @click.option("--discount", type=float, help="From 0 to 1.")
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="[default: SCENARIO-ROLE.msgpack]")
@@ -64,7 +54,6 @@ def train(
     group: str | None,
     seed: int,
     preset: str | None,
-    character: str | None,
     settings: dict[str, str],
     output: Path | None,
     **changes: Any,
@@ -81,12 +70,13 @@ def train(
     from dialman.runtime.log import file_name
     from dialman.scenarios import load_scenario
     from dialman.training import train as training
+    from dialman.training.variation import varied
     from dialman.users.source import UserSource
 
     scenario = load_scenario(scenario_name)
     side = scenario.side(role)
-    settings |= {"character": character} if character else {}
-    recipe = scenario.recipe(side, preset).changed(settings, **changes)
+    given = {name: value for name, value in changes.items() if value is not None}
+    recipe = varied(scenario, side, preset, settings | given)
     users = UserSource(corpus or scenario.corpus(testing=False), model, group)
     path = output or Path(f"{file_name(f'{scenario.name}-{scenario.roles[side]}')}.msgpack")
     check_output(path)

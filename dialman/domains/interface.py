@@ -37,9 +37,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     averaging: bool = True  # a pair's step is at least 1 / its visits, so start values leave no bias
     trace_decay: float
     discount: float = 1.0
-    experience: int = (
-        10  # visits that a move needs before it is trusted; with none trusted, the fallback acts
-    )
+    experience: int = 10  # the visits that make a move trusted; where none is, the fallback acts
     settings: dict[str, str] = {}
 
     def changed(self, settings: Settings | None = None, **fields: Any) -> "Recipe":
