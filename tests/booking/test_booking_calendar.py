@@ -38,6 +38,7 @@ def free(scenario):
     "table",
     [
         CLEAN,
+        CLEAN.replace("2030-03-04", "4 March 2030").replace("2030-03-05", "05.03.2030"),
         "\ufeffFree times\r\n\r\n" + CLEAN.replace(",", ";").replace("\n", "\r\n").upper(),
         "Time,Note,Vet,Day\n9:30 AM,,Ann,2030/3/4\n2 pm,x,Ann,2030-03-05\n14:00:00,,Bo,2030-03-04 00:00\n",
         "vet,day,time,status\n" + CLEAN[13:].replace("\n", ",free\n") + "bo,2030-03-05,09:30,Booked\n",
@@ -46,6 +47,12 @@ def free(scenario):
 )
 def test_a_table_gives_the_same_calendar_however_it_was_saved(load, table):
     assert free(load(table)) == FREE
+
+
+@pytest.mark.parametrize("days", [("4/3/2030", "25/3/2030"), ("3/4/30", "3/25/30")])
+def test_one_unambiguous_day_settles_the_order_for_its_column(load, days):
+    scenario = load("vet,day,time\n" + "".join(f"ann,{day},09:30\n" for day in days))
+    assert scenario.values[1] == ("2030-03-04", "2030-03-25")
 
 
 def test_stored_data_holds_the_calendar_without_its_file(load, tmp_path):
@@ -65,6 +72,7 @@ def test_stored_data_holds_the_calendar_without_its_file(load, tmp_path):
         (CLEAN, 'vet = ["ann"]\nday = []\ntime = []', "line 4: there is no vet 'bo'"),
         ("vet,day,time,status\nann,monday,09:30,perhaps\n", OPEN, "line 2: the column status"),
         (CLEAN.replace("time", "tiem"), 'vet = []\nday = []\ntime = ["09:30"]', "no column time"),
+        (CLEAN.replace("2030-03-05", "5/3/2030"), OPEN, "line 3: 5/3/2030 may be 2030-03-05 or 2030-05-03"),
         (CLEAN[13:], OPEN, "no header"),
         ("vet,day,time\n", OPEN, "no free entry"),
     ],

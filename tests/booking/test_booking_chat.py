@@ -60,6 +60,13 @@ def test_a_bare_no_to_the_read_back_asks_what_to_change_and_keeps_the_rest():
     assert chat.say("provide_info tuesday-am").confirm == expected
 
 
+def test_asking_what_is_free_gets_a_choice():
+    chat = Conversation("appointment", seed=1)
+    chat.say("provide_info physiotherapist monday-am")
+    for _ in range(3):
+        assert chat.say("request_info time").acts[-1].count("time=") > 1
+
+
 def test_a_wizard_ignores_what_is_volunteered():
     chat = Conversation("appointment", partner="wizard-2-explicit", seed=1)
     assert chat.opening.acts[-1].count("professional=") == 2

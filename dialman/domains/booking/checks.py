@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from dialman.domains.booking.calendar import MOST_ENTRIES, Block, Calendar
-from dialman.domains.booking.names import slot_name, value_name
+from dialman.domains.booking.names import is_name, slot_name, value_name
 from dialman.domains.booking.rules import MOST_SLOTS
 from dialman.domains.booking.spec import Packed, Spec
 from dialman.domains.shape import Mistakes, shaped, within
@@ -63,7 +63,7 @@ def _check_slots(spec: Spec, mistakes: Mistakes) -> None:
             mistakes.add(place, "this name is empty or is used twice. Choose another.")
         elif any(isinstance(value, list | dict) for value in values):
             mistakes.add(place, 'write a plain list of values, such as ["09:00", "09:30"].')
-        elif not all(word and word.isprintable() for word in names) or len(set(names)) < len(names):
+        elif not all(map(is_name, names)) or len(set(names)) < len(names):
             mistakes.add(place, "a value is empty, holds control characters or comes twice. Mend it.")
         elif not names and not spec.calendar:
             mistakes.add(place, 'this has no values. List them, or name a table: calendar = "free.csv"')

@@ -5,7 +5,6 @@ from itertools import groupby
 
 from dialman.acts import MOST_ACTS_IN_A_TURN, RELEASE_TURN, Act
 from dialman.domains.booking import moves, rules
-from dialman.domains.booking.conversation import USUAL_OPTIONS, Conversation
 from dialman.domains.booking.kinds import GIVING, KINDS, long_name, pairs
 from dialman.domains.booking.moves import AGREE, ANSWER, CORRECT, GIVE_EVERYTHING, RECEPTIONISTS
 from dialman.domains.booking.notepad import bits, each, only
@@ -20,6 +19,7 @@ from dialman.domains.booking.patients import (
     decoded,
 )
 from dialman.domains.booking.rules import PATIENT, RECEPTIONIST, Desk
+from dialman.domains.booking.speech import USUAL_OPTIONS, SpokenBooking
 from dialman.domains.booking.wishes import wishes
 from dialman.domains.booking.world import draw_reply
 from dialman.domains.interface import Facts, Package
@@ -35,7 +35,7 @@ _PATIENT_REASONS = {
 }
 
 
-class BookingDialogue(Conversation):
+class BookingDialogue(SpokenBooking):
     def acts_of(self, move: int) -> list[Act]:
         if self.speaker == RECEPTIONIST:
             return self._question(self._planned(move, self.terms.paper))
@@ -115,7 +115,7 @@ class BookingDialogue(Conversation):
 
     def reason(self, move: int) -> str:
         if self.speaker == PATIENT:
-            return _PATIENT_REASONS[move]
+            return _PATIENT_REASONS[move] + (" Any free value will do." if move < AGREE else "")
         plan = self._planned(move, self.terms.paper)
         echo = f" Saying the {self._names(plan.echoed)} back costs no turn." if plan.echoed else ""
         if plan.reading_back:
@@ -143,7 +143,8 @@ class BookingDialogue(Conversation):
             and slots == desk.doubted
         ):
             kind = "change"
-        given = self._package(desk.held & (rules.lowest(slots) - 1)) if kind == "inform_unavailable" else {}
+        limiting = desk.held & (rules.lowest(slots) - 1) & bits(self.scenario.calendar.limited)
+        given = self._package(limiting) if kind == "inform_unavailable" else {}
         return self.scenario.wording.sentence(self.speaker, kind, named, self.seed + desk.exchanges, given)
 
     def completions(self, typed: Act | None, /) -> list[str]:

@@ -1,10 +1,14 @@
 """One spelling for each slot and value, however it was typed or saved."""
 
 import re
-from datetime import date
+from contextlib import suppress
+from datetime import date, datetime
+
+from dialman.text import harmless
 
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::00)?)? ?(?:([ap])\.?m\.?)?")
 _DAY = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ t]00:00(?::00)?)?")
+_OTHER_DAY = re.compile(r"(\d\d?|[a-z]{3,9})[-/.](\d\d?|[a-z]{3,9})[-/.](\d\d){1,2}")
 TIME = re.compile(r"([01]\d|2[0-3]):[0-5]\d")
 
 
@@ -35,6 +39,22 @@ def spellings(word: str) -> list[str]:
         hour, minute = int(match[1]), match[2] or "00"
         found += [f"{hour:02}:{minute}", *([f"{hour + 12}:{minute}"] if 1 <= hour <= 7 else [])]
     return found
+
+
+def is_name(name: str) -> bool:
+    return bool(name) and harmless(name) == name
+
+
+def iso_day(name: str, *, month_first: bool) -> str | None:
+    """A day such as 25/3/2030, 25-mar-30 or march-25-2030 as 2030-03-25. With dots, the day comes first."""
+    if not _OTHER_DAY.fullmatch(name):
+        return None
+    numeric = "%m %d" if month_first and "." not in name else "%d %m"
+    for order in (numeric, "%d %b", "%d %B", "%b %d", "%B %d"):
+        for year in ("%Y", "%y"):
+            with suppress(ValueError):
+                return datetime.strptime(re.sub("[-/.]", " ", name), f"{order} {year}").date().isoformat()
+    return None
 
 
 def is_day(name: str) -> bool:

@@ -53,7 +53,7 @@ class Notepad:
         lately = np.zeros(self.calendar.sizes[slot], np.int64)
         lately[list(self.passed.get(slot, ()))] = np.arange(1, len(self.passed.get(slot, ())) + 1)
         order = np.lexsort((abs(free - self.heard.get(slot, 0)), lately[free]))
-        fresh = int((lately[free] == 0).sum())
+        fresh = 0 if desk.wanted else int((lately[free] == 0).sum())
         return sorted(free[order[: min(most, fresh or most)]].tolist())
 
     def pass_over(self, slot: int, values: Sequence[int]) -> None:

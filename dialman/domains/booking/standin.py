@@ -10,7 +10,7 @@ from itertools import product
 from typing import NamedTuple
 
 from dialman.acts import RELEASE_TURN
-from dialman.corpus.format import VERSION, End, Header, Start, Transcript, Turn, write_corpus
+from dialman.corpus.format import VERSION, Attribute, End, Header, Start, Transcript, Turn, write_corpus
 from dialman.domains.booking.dialogue import BookingDialogue
 from dialman.domains.booking.moves import RECEPTIONISTS, WIZARDS
 from dialman.domains.booking.notepad import each
@@ -72,14 +72,23 @@ def generate(scenario: Scenario, seed: int = 0) -> Iterator[Transcript]:
             habits = Habits(*(chance * factor for chance in STYLES[style]))
             name, (least, most) = f"{group}-{number + 1:02}", AGES[group]
             age = least + below(luck, most - least + 1)
-            person = {"id": name, "group": group, "age": age, "style": style, "fold": number % FOLDS + 1}
+            person: dict[str, Attribute] = {
+                "id": name,
+                "group": group,
+                "age": age,
+                "style": style,
+                "fold": number % FOLDS + 1,
+            }
             for wizard in (wizard for who, wizard in meetings if who == number):
                 setup = Setup(below(luck, 1 << 30), profiles=(RECEPTIONISTS.index(wizard), NOBODY))
                 dialogue = scenario.start(world, setup)
                 assert isinstance(dialogue, BookingDialogue)
                 turns = list(_turns(dialogue, habits, luck, repertoire, adding=group == "older"))
-                people = {scenario.roles[0]: {"strategy": wizard}, scenario.roles[1]: person}
-                yield Transcript(Start(f"{name}-{wizard}", people), turns, End(dialogue.deal()))  # type: ignore[arg-type]
+                people: dict[str, dict[str, Attribute]] = {
+                    scenario.roles[0]: {"strategy": wizard},
+                    scenario.roles[1]: person,
+                }
+                yield Transcript(Start(f"{name}-{wizard}", people), turns, End(dialogue.deal()))
 
 
 def _turns(

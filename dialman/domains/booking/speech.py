@@ -24,7 +24,7 @@ _CONFIRMING = ("confirm_explicit", "confirm_implicit", "confirm_booking")
 _WITH_ARGUMENTS = (*GIVING, *_CONFIRMING, "confirm_pos", "confirm_neg", "request_info", "offer")
 
 
-class Conversation(Dialogue):
+class SpokenBooking(Dialogue):
     """A patient's acts take effect together when the turn is released, so "yes, but at ten" books nothing."""
 
     COMMITTING = frozenset({"confirm_pos", "confirm_booking"})
