@@ -1,8 +1,9 @@
 """The JSON Lines format of logs and corpora: a header, then each dialogue's start, turns and end."""
 
+import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,8 @@ from dialman.text import one_line
 VERSION = 1
 LARGEST_FILE = 2048 * MEGABYTE
 LONGEST_LINE = 16 * MEGABYTE
+BLOCK = 1 << 16
+_UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 Attribute = str | int | float | bool | None
 
@@ -130,7 +133,7 @@ def read_corpus(path: StrPath) -> Corpus:
 
 def stream_corpus(path: StrPath, notes: list[str]) -> tuple[Header, Iterator[Transcript]]:
     """The header, and the dialogues one at a time, so that memory does not grow with the file."""
-    lines = _lines(Path(path), notes)
+    lines = chain.from_iterable(_lines(Path(path), notes))
     _, header = next(lines, (0, None))
     if not isinstance(header, Header):
         raise InputError(f"{path} is empty or has no header, so it is not a dialman log or corpus.")
@@ -164,36 +167,47 @@ class _Versioned(msgspec.Struct):
     version: int
 
 
-def _lines(path: Path, notes: list[str]) -> Iterator[tuple[int, Line]]:
+def _lines(path: Path, notes: list[str]) -> Iterator[Iterable[tuple[int, Line]]]:
+    """Numbered lines, a block at a time."""
     with explained(path, "read"), path.open("rb") as file:
         if path.stat().st_size > LARGEST_FILE:
             raise InputError(f"{path} is too large: the limit is {LARGEST_FILE // MEGABYTE} MB. Split it.")
-        opened = False
-        for number, raw in enumerate(iter(partial(file.readline, LONGEST_LINE + 1), b""), 1):
-            if len(raw) > LONGEST_LINE:
-                raise InputError(
-                    f"{path}, line {number}: a line may have {LONGEST_LINE // MEGABYTE} MB at most."
-                )
-            if raw.isspace():
-                continue
-            if not opened:
-                raw = raw.removeprefix(b"\xef\xbb\xbf")
-                _check_header(path, raw)
+        number, opened = 1, False
+        while block := file.read(BLOCK if opened else 0) + file.readline(LONGEST_LINE + 1):
+            raws = io.BytesIO(block).readlines()
+            if len(raws[-1]) > LONGEST_LINE:
+                place = f"{path}, line {number + len(raws) - 1}"
+                raise InputError(f"{place}: a line may have {LONGEST_LINE // MEGABYTE} MB at most.")
+            if not opened and not block.isspace():
+                raws = [block.removeprefix(b"\xef\xbb\xbf")]
+                _check_header(path, raws[0])
             try:
+                yield enumerate(list(map(_decode, raws)), number)
+            except _UNREADABLE:
+                yield _one_by_one(path, enumerate(raws, number), notes if opened else None)
+            number, opened = number + len(raws), opened or not block.isspace()
+
+
+def _one_by_one(
+    path: Path, raws: Iterable[tuple[int, bytes]], notes: list[str] | None
+) -> Iterator[tuple[int, Line]]:
+    """A block with empty or bad lines. A last line may be torn, where there are `notes` to say so."""
+    for number, raw in raws:
+        try:
+            if not raw.isspace():
                 yield number, _decode(raw)
-            except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-                if raw.endswith(b"\n") or not opened:
-                    raise InputError(
-                        f"{path}, line {number} is damaged ({one_line(str(error))}). Mend or remove it."
-                    ) from None
-                notes.append(f"{path}, line {number} is torn, and was left out. The rest is whole.")
-            opened = True
+        except _UNREADABLE as error:
+            if raw.endswith(b"\n") or notes is None:
+                raise InputError(
+                    f"{path}, line {number} is damaged ({one_line(str(error))}). Mend or remove it."
+                ) from None
+            notes.append(f"{path}, line {number} is torn, and was left out. The rest is whole.")
 
 
 def _check_header(path: Path, raw: bytes) -> None:
     try:
         found = msgspec.json.decode(raw, type=_Versioned)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+    except _UNREADABLE:
         found = _Versioned("", 0)
     if found.type != "dialman" or found.version < 1:
         raise InputError(

@@ -49,6 +49,7 @@ def read_table(rows: Iterable[Row], columns: Columns, assembler: Assembler) -> l
     people = _People(columns, [c for c in (of_person, *columns.others()) if c < width], assembler)
     said_in, person_in = itemgetter(columns.speaker, *columns.acts), itemgetter(*people.kept, width, width)
     known: dict[tuple[str, ...], Converted] = {}
+    cast: dict[str, tuple[str, ...]] = {}  # the cells about each role in its last row of this dialogue
     dialogue, turn, next_line = "", 0, 0
     for line, cells in rows:
         if len(cells) != width:
@@ -65,25 +66,30 @@ def read_table(rows: Iterable[Row], columns: Columns, assembler: Assembler) -> l
                 assembler.note("Rows without a speaker, left out", line)
                 continue
             converted = known[said] = assembler.convert(line, _WHOLE.sub(r"\1", said[0]), ";".join(said[1:]))
-        if cells[of_dialogue]:
-            dialogue = cells[of_dialogue]
-        elif columns.dialogue is None:
-            restarted = cells[of_turn] in ("0", "1") and int(cells[of_turn]) < turn
-            if not dialogue or restarted or (columns.turn is None and line > next_line):
-                dialogue = str(len(assembler.rows) + 1)
-            next_line = line + 1 + "".join(cells).count("\n")
-        elif dialogue:
-            assembler.note("Rows without a dialogue, given to the one above", line)
-        else:
-            assembler.note("Rows without a dialogue, left out", line)
-            continue
-        earlier, numbered = assembler.rows[dialogue], cells[of_turn]
-        turn = int(numbered[:18]) if numbered.isdecimal() else earlier[-1][0] if earlier else 0
+        if cells[of_dialogue] != dialogue or not dialogue:
+            if cells[of_dialogue]:
+                dialogue = cells[of_dialogue]
+            elif columns.dialogue is None:
+                restarted = cells[of_turn] in ("0", "1") and int(cells[of_turn]) < turn
+                if not dialogue or restarted or (columns.turn is None and line > next_line):
+                    dialogue = str(len(assembler.rows) + 1)
+                next_line = line + 1 + "".join(cells).count("\n")
+            elif dialogue:
+                assembler.note("Rows without a dialogue, given to the one above", line)
+            else:
+                assembler.note("Rows without a dialogue, left out", line)
+                continue
+            earlier, cast = assembler.rows[dialogue], {}
+            turn = earlier[-1][0] if earlier else 0
+        if cells[of_turn] and cells[of_turn].isdecimal():
+            turn = int(cells[of_turn][:18])
         role, acts, findings = converted
-        for finding in findings:
-            assembler.note(finding, line)
+        if findings:
+            for finding in findings:
+                assembler.note(finding, line)
         earlier.append((turn, role, acts, cells[of_text]))
-        if people.values.get((dialogue, role)) != (person := person_in(cells)):
+        if cast.get(role) != (person := person_in(cells)):
+            cast[role] = person
             people.add(line, (dialogue, role), person)
     people.settle()
     return assembler.dialogues()
@@ -134,12 +140,16 @@ class _People:
             # `id` is the participant's, so another column of that name must not pass for it.
             name = plain(heading) if plain(heading) != "id" else "id_column"
             names[place] = "id" if column == self.columns.participant else name
+        described: dict[tuple[str, ...], dict[str, Attribute]] = {}  # one person is in many dialogues
         for (dialogue, role), values in self.values.items():
-            found = {name: values[place] for place, name in names.items()}
-            if known := {
-                n: v if n == "id" else _typed(v) for n, v in found.items() if v.casefold() not in NO_LABEL
-            }:
-                self.assembler.participants[dialogue][role] = known
+            if values not in described:
+                described[values] = {
+                    name: values[place] if name == "id" else _typed(values[place])
+                    for place, name in names.items()
+                    if values[place].casefold() not in NO_LABEL
+                }
+            if described[values]:
+                self.assembler.participants[dialogue][role] = described[values].copy()
 
 
 @functools.lru_cache(4096)

@@ -8,6 +8,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TextIO
@@ -29,6 +30,9 @@ _DIMENSION = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
 class Row(NamedTuple):
     line: int  # where the row starts, from 1
     cells: list[str]  # without spaces around them
+
+
+_row = partial(tuple.__new__, Row)  # several times as fast as Row()
 
 
 def read_rows(path: StrPath, encoding: str | None = None) -> Iterator[Row]:
@@ -93,9 +97,9 @@ def _text_rows(path: Path, encoding: str | None) -> Iterator[Row]:
                 strict=True,
             )
             try:
-                for cells in reader:
-                    if any(cells := list(map(str.strip, cells))):
-                        yield tuple.__new__(Row, (done + 1, cells))  # several times as fast as Row()
+                for cells in map(list, map(partial(map, str.strip), reader)):
+                    if any(cells):
+                        yield _row((done + 1, cells))
                     done = skipped + reader.line_num
                 return
             except csv.Error as error:

@@ -5,6 +5,7 @@ import logging
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -141,7 +142,7 @@ def _between(roles: list[str], dialogues: Iterable[Transcript], corpus: str) -> 
     """The dialogues in these roles. A folder of logs may hold those of other scenarios too."""
     kept, others, strangers = 0, 0, set[str]()
     for dialogue in dialogues:
-        found = {role.casefold() for role in {turn.role for turn in dialogue.turns}}
+        found = {role.casefold() for role in set(map(attrgetter("role"), dialogue.turns))}
         if found.issubset(roles):
             kept += bool(found)
             yield dialogue

@@ -24,20 +24,19 @@ class Grams(NamedTuple):
 
 def count_grams(sequences: ActSequences, order: int) -> Grams:
     symbols, places = sequences.symbols, sequences.places()
-    runs = np.empty((len(symbols), order), np.int32)
+    width = int(symbols.max(initial=0)) + 1 - UNKNOWN
+    # A run is a number whose digits are its symbols, and whose last bit says whether it counts.
+    keys = np.zeros(len(symbols), np.int64 if width**order < 1 << 62 else object)
     for back in range(order):
-        runs[:, back] = np.where(places >= back, np.roll(symbols, back), UNKNOWN)
-        runs[places == back - 1, back] = START
-    # Numbering the distinct runs a column at a time keeps the keys within 64 bits.
-    keys, width = np.zeros(len(runs), np.int64), int(symbols.max(initial=0)) + 1 - UNKNOWN
-    for column in runs.T:
-        if int(keys.max(initial=0)) * width >= 1 << 62:
-            keys = np.unique(keys, return_inverse=True)[1]
-        keys = keys * width + (column - UNKNOWN)
-    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+        digits = np.roll(symbols, back)
+        digits[places < back] = UNKNOWN
+        digits[places == back - 1] = START
+        keys *= width
+        keys += digits - UNKNOWN
+    keys, counts = np.unique(keys * 2 + sequences.counted, return_counts=True)
+    runs = np.stack([keys // (2 * width**back) % width + UNKNOWN for back in reversed(range(order))], axis=1)
     # A run that does not count stays, at zero: its history is the way to longer ones that do count.
-    counts = np.bincount(which[sequences.counted], minlength=len(first))
-    return Grams(runs[first].astype(np.int64), counts)
+    return Grams(runs.astype(np.int64), counts * (keys % 2 == 1))
 
 
 class _Level(NamedTuple):

@@ -93,3 +93,10 @@ def test_simulated_dialogues_end_as_often_as_the_model_says():
     model = Lookup(fit_automaton([], 4, "bigram"))
     made = simulate(model, 4000, 100, 0, np.random.default_rng(0))
     assert made.lengths.mean() == pytest.approx(4, rel=0.05)
+
+
+def test_runs_of_a_huge_alphabet_are_counted_without_overflow():
+    grams = ngram.count_grams(ActSequences.of([[90_000, 7]] * 3), 5)
+    start, unknown = ngram.START, ngram.UNKNOWN
+    assert grams.runs.tolist() == [[7, 90_000, start, unknown, unknown], [90_000, start, *[unknown] * 3]]
+    assert grams.counts.tolist() == [3, 3]
