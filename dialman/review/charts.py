@@ -63,14 +63,18 @@ def reward_chart(review: Review) -> Chart:
 
 
 def frontier_chart(debrief: Debrief) -> Chart:
-    me, other = debrief.roles
+    (me, other), left = debrief.roles, debrief.unclaimed
     mine, theirs = ([offer.points for offer in debrief.offers if offer.role == role] for role in (me, other))
     layers = [
         Layer("package", "package", debrief.packages),
         Layer("frontier", "Pareto frontier", debrief.frontier, joined=True),
         Layer("mine", f"{me}'s offers", mine, joined=True),
         Layer("theirs", f"{other}'s offers", theirs, joined=True),
-        Layer("better", "better for both", [debrief.unclaimed.points] if debrief.unclaimed else []),
+        Layer(
+            "better",
+            f"better for {'both' if left and all(left.gains) else 'one'}",
+            [left.points] if left else [],
+        ),
         Layer("deal", "deal" if debrief.deal else "no deal", [debrief.result]),
     ]
     return Chart(f"{me}'s points", f"{other}'s points", [layer for layer in layers if layer.points])

@@ -182,8 +182,9 @@ def _weighed(case: Case, cast: Lineup) -> tuple[list[float], dict[int, tuple[Est
         scores = futures.scores(best, fresh)
         expected.append(float(scores.mean()))
         if own_turn and place < len(turns):
-            own = futures.scores(Plan(tuple(now.resolve(Act.parse(act)) for act in turns[place].acts)), fresh)
-            judged[place] = Estimate.of(own), Estimate.of(scores - own), _option(best, Estimate.of(scores))
+            played = Plan(tuple(now.resolve(Act.parse(act)) for act in turns[place].acts))
+            own, better = futures.scores(played, fresh), _option(best.beside(played), Estimate.of(scores))
+            judged[place] = Estimate.of(own), Estimate.of(scores - own), better
             expected[-1] = max(expected[-1], float(own.mean()))
     return expected, judged
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from dialman.acts import MOST_ACTS_IN_A_TURN, RELEASE_TURN, Act
 from dialman.domains.interface import Dialogue
 from dialman.policy.table import NO_MOVE, QTable, best_move
+from dialman.text import listed
 
 
 class Plan(NamedTuple):
@@ -29,6 +30,13 @@ class Plan(NamedTuple):
     def substance(self) -> frozenset[Act]:
         """The same for turns that differ only in order, repetition or courtesies."""
         return frozenset([act for act in self.acts if act.arguments] or self.acts[-1:])
+
+    def beside(self, played: "Plan") -> "Plan":
+        """Where it only adds to the turn that was played, its reason is what it adds."""
+        if not set(played.acts) < set(self.acts):
+            return self
+        added = dict.fromkeys(str(act) for act in self.acts if act not in played.acts)
+        return self._replace(reasons=(f"It is the same turn with {listed(added, 'and')} added.",))
 
 
 def make(dialogue: Dialogue, acts: Sequence[Act]) -> Dialogue:

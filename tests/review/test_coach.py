@@ -5,6 +5,7 @@ import msgspec
 import numpy as np
 import pytest
 
+from dialman.acts import parse_turn
 from dialman.errors import InputError
 from dialman.review import background, coach
 from dialman.review.case import Case
@@ -136,3 +137,12 @@ def test_hints_and_reviews_leave_numba_out_of_the_chats_process():
         "coach.quick_hint(case); background.review(case).result(); sys.exit('numba' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_a_better_turn_that_only_adds_acts_is_explained_by_them():
+    offer, better = (
+        Plan(tuple(parse_turn("offer high"))),
+        Plan(tuple(parse_turn("greet; offer high")), ("Why.",)),
+    )
+    assert "greet added" in better.beside(offer).reason
+    assert better.beside(Plan(tuple(parse_turn("accept")))).reason == "Why."
