@@ -17,7 +17,7 @@ from dialman.corpus.listing import is_listing, read_listing
 from dialman.corpus.mapping import Mapping
 from dialman.corpus.rows import Assembler
 from dialman.corpus.spreadsheet import find_header, guess_dialogue, read_table
-from dialman.corpus.tables import SAMPLE, WORKBOOKS, NotTextError, Row, opened_text, read_sheets
+from dialman.corpus.tables import SAMPLE, WORKBOOKS, NotTextError, PlainRow, opened_text, read_sheets
 from dialman.errors import InputError
 from dialman.files import MEGABYTE, read_text
 from dialman.text import listed, one_line, quoted
@@ -173,18 +173,18 @@ class Import:
             with opened_text(path, self.encoding) as file:
                 yield from read_listing(file, Assembler(self._mapping(None, "listing"), self.findings, name))
             return
-        unread: dict[str, list[Row]] = {}
+        unread: dict[str, list[PlainRow]] = {}
         found = False
         for sheet, rows in read_sheets(path, self.encoding):
-            place, above = f"{name}, sheet {sheet}" if sheet else name, list[Row]()
+            place, above = f"{name}, sheet {sheet}" if sheet else name, list[PlainRow]()
             if not (columns := find_header(rows, self.named, above)):
                 unread[place] = above
                 continue
             found, opening = True, list(islice(rows, 20))
             columns = guess_dialogue(columns, opening)
             assembler = Assembler(self._mapping(None, f"table ({columns})"), self.findings, place)
-            for row in above:
-                assembler.note("Rows above the header, passed over", row.line)
+            for line, _ in above:
+                assembler.note("Rows above the header, passed over", line)
             if columns.dialogue is None:
                 self.findings.add("No dialogue column (name one with --dialogue-column)", place)
             yield from read_table(chain(opening, rows), columns, assembler)
@@ -194,10 +194,10 @@ class Import:
             if rows_seen:
                 self.findings.add("Sheets without speaker and act columns, passed over", place)
 
-    def _no_header(self, path: Path, rows: list[Row]) -> str:
+    def _no_header(self, path: Path, rows: list[PlainRow]) -> str:
         if not rows:
             return f"{path} is empty. It should hold {KNOWN}."
-        line, cells = max(rows, key=lambda row: sum(map(bool, row.cells)))
+        line, cells = max(rows, key=lambda row: sum(map(bool, row[1])))
         given = [name for name in (*self.named.acts, *self.named) if isinstance(name, str)]
         wanted = f"the columns {listed(map(quoted, given), 'and')}, with " if given else ""
         return (

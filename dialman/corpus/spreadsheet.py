@@ -12,7 +12,7 @@ from dialman.corpus.format import Attribute, Transcript
 from dialman.corpus.labels import NO_LABEL
 from dialman.corpus.mapping import key
 from dialman.corpus.rows import Assembler, Converted
-from dialman.corpus.tables import Row
+from dialman.corpus.tables import PlainRow
 from dialman.text import quoted
 
 ROWS_ABOVE_HEADER = 50
@@ -21,16 +21,16 @@ _WHOLE = re.compile(r"^(\d+)[.,]0+$")
 Speaker = tuple[str, str]  # a dialogue and a role
 
 
-def find_header(rows: Iterable[Row], named: Named, above: list[Row]) -> Columns | None:
+def find_header(rows: Iterable[PlainRow], named: Named, above: list[PlainRow]) -> Columns | None:
     """Reads up to the header, and adds the rows before it to `above`."""
     for row in islice(rows, ROWS_ABOVE_HEADER + 1):
-        if columns := find_columns(row.cells, named):
+        if columns := find_columns(row[1], named):
             return columns
         above.append(row)
     return None
 
 
-def guess_dialogue(columns: Columns, opening: list[Row]) -> Columns:
+def guess_dialogue(columns: Columns, opening: list[PlainRow]) -> Columns:
     """With no better heading, `id` names the dialogue if it repeats. Otherwise it only numbers the rows."""
     for column in columns.others() if columns.dialogue is None else ():
         ids = [cells[column : column + 1] for _, cells in opening]
@@ -39,7 +39,7 @@ def guess_dialogue(columns: Columns, opening: list[Row]) -> Columns:
     return columns
 
 
-def read_table(rows: Iterable[Row], columns: Columns, assembler: Assembler) -> list[Transcript]:
+def read_table(rows: Iterable[PlainRow], columns: Columns, assembler: Assembler) -> list[Transcript]:
     width = len(columns.headings)
     # A column that the table lacks is read from an empty cell past the last.
     of_dialogue, of_text, of_person, of_turn = (

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
@@ -32,19 +32,18 @@ class Row(NamedTuple):
     cells: list[str]  # without spaces around them
 
 
-_row = partial(tuple.__new__, Row)  # several times as fast as Row()
+PlainRow = tuple[int, list[str]]  # a Row without its names, which are slow to make by the million
 
 
 def read_rows(path: StrPath, encoding: str | None = None) -> Iterator[Row]:
     """The rows that are not empty, of a text table or of a workbook's first sheet that has any."""
     for _, rows in read_sheets(path, encoding):
         if first := next(rows, None):
-            yield first
-            yield from rows
+            yield from map(Row._make, chain([first], rows))
             return
 
 
-def read_sheets(path: StrPath, encoding: str | None = None) -> Iterator[tuple[str, Iterator[Row]]]:
+def read_sheets(path: StrPath, encoding: str | None = None) -> Iterator[tuple[str, Iterator[PlainRow]]]:
     """Each sheet's name and rows. A text table is one sheet without a name."""
     file = Path(path)
     if file.suffix.casefold() in WORKBOOKS:
@@ -76,7 +75,7 @@ class NotTextError(InputError):
     """A file's bytes are not text in the encoding that it was read with."""
 
 
-def _text_rows(path: Path, encoding: str | None) -> Iterator[Row]:
+def _text_rows(path: Path, encoding: str | None) -> Iterator[PlainRow]:
     with opened_text(path, encoding) as file:
         sample = file.readlines(SAMPLE)
         if any("\0" in line for line in sample):
@@ -99,7 +98,7 @@ def _text_rows(path: Path, encoding: str | None) -> Iterator[Row]:
             try:
                 for cells in map(list, map(partial(map, str.strip), reader)):
                     if any(cells):
-                        yield _row((done + 1, cells))
+                        yield done + 1, cells
                     done = skipped + reader.line_num
                 return
             except csv.Error as error:
@@ -124,7 +123,7 @@ def _separator(sample: list[str]) -> str:
     return best if any(evenness(best)) else ","
 
 
-def _workbook(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
+def _workbook(path: Path) -> Iterator[tuple[str, Iterator[PlainRow]]]:
     import python_calamine
 
     with explained(path, "read"), path.open("rb") as file:
@@ -162,7 +161,7 @@ def _check_size(path: Path) -> None:
         )
 
 
-def _sheet_rows(sheet: "CalamineSheet") -> Iterator[Row]:
+def _sheet_rows(sheet: "CalamineSheet") -> Iterator[PlainRow]:
     rows = sheet.to_python(skip_empty_area=False)
     # A cell merged downwards stands for each of its rows.
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
@@ -170,7 +169,7 @@ def _sheet_rows(sheet: "CalamineSheet") -> Iterator[Row]:
             row[left : left + 1] = rows[top][left : left + 1]
     for line, values in enumerate(rows, 1):
         if any(cells := [value.strip() if isinstance(value, str) else _shown(value) for value in values]):
-            yield Row(line, cells)
+            yield line, cells
 
 
 def _shown(value: object) -> str:

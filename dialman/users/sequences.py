@@ -19,7 +19,7 @@ Symbol = tuple[str, str]  # a role and a kind of act
 RELEASE = RELEASE_TURN.kind
 END: Symbol = ("", "end of dialogue")
 MOST_REMEMBERED = 100_000
-_Turn = tuple[list[int], list[str]]  # its symbols with the closing release, and the kinds left out
+_Turn = tuple[list[int], int, list[str]]  # its symbols, the release that ends them, and the kinds left out
 
 
 @functools.lru_cache(4096)
@@ -88,15 +88,17 @@ class Encoder:
     def _sequence(self, dialogue: Transcript) -> list[int]:
         """A turn without acts is skipped, and one speaker's turns in a row are joined."""
         sequence: list[int] = []
-        known = self._known
+        known, closing = self._known, -1
         for turn in dialogue.turns:
             said = (turn.role, *turn.acts)
-            numbers, unwanted = known.get(said) or self._meet(said)
+            numbers, release, unwanted = known.get(said) or self._meet(said)
             if unwanted:
                 self.left_out.update(unwanted)
-            if numbers and sequence and sequence[-1] == numbers[-1]:
-                sequence.pop()
-            sequence += numbers
+            if numbers:
+                if release == closing:
+                    sequence.pop()
+                sequence += numbers
+                closing = release
         return [*sequence, self.alphabet[END]] if self._ending and sequence else sequence
 
     def _meet(self, said: tuple[str, ...]) -> _Turn:
@@ -106,7 +108,11 @@ class Encoder:
         numbers = [self._number(role, kind) for kind in (*wanted, RELEASE) if wanted or RELEASE in kinds]
         if len(self._known) > MOST_REMEMBERED:
             self._known.clear()
-        self._known[said] = numbers, [kind for kind in acts if kind not in wanted]
+        self._known[said] = (
+            numbers,
+            numbers[-1] if numbers else -1,
+            [kind for kind in acts if kind not in wanted],
+        )
         return self._known[said]
 
     def _number(self, role: str, kind: str) -> int:
