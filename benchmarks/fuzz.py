@@ -46,7 +46,8 @@ from dialman.training.evaluate import evaluate
 from dialman.training.train import train
 from dialman.users.source import UserSource
 
-HANG_SECONDS = 120  # enough for a first compile
+RUN = 16  # inputs in a row from one scenario, which keeps caches warm
+HANG_SECONDS = 300  # for a run; enough for a first compile
 COMPILED_SHARE = 0.1  # of the inputs that load
 ENGLISH = [
     "too cold for my customers, can we meet halfway?",
@@ -212,19 +213,21 @@ def fuzz(target: str, numbers: range, *, watchdog: bool = False) -> Outcome:
     counts, findings, slowest, names = Counter[str](), dict[str, str](), 0.0, scenario_names()
     with tempfile.TemporaryDirectory() as folder:
         for number in numbers:
-            if watchdog:
+            if watchdog and (number - numbers.start) % RUN == 0:
                 faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
             luck, started = Random(f"{target} {number}"), time.process_time()
             # A new name each time, since fitted users are remembered by their file.
             path = Path(folder) / str(number)
             try:
                 try:
-                    TARGETS[target](luck, luck.choice(names), path)
+                    TARGETS[target](luck, names[number // RUN % len(names)], path)
                     counts["worked"] += 1
                 except InputError as error:
                     tidy = harmless if target == "scenarios" else one_line  # there, a line for each mistake
                     assert str(error) == tidy(str(error)), "the message is not one harmless line"
                     counts["refused"] += 1
+            except KeyboardInterrupt:  # report what was done
+                break
             except Exception as error:
                 counts["failed"] += 1
                 frame = traceback.extract_tb((error.__context__ or error).__traceback__)[-1]
