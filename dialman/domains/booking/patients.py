@@ -223,7 +223,14 @@ def _likest(
     def unlikeness(prompt: Prompt) -> tuple[int, ...]:
         distance, rank = abs((prompt.slots or [like])[0] - like), questions.index(prompt.question or 0)
         order = (rank, distance) if questions[0] >= CHECKED else (distance, rank)
-        return len(answers[prompt]) < WELL_KNOWN, *order, len(prompt.slots), prompt.echoed != wanted.echoed
+        yes_or_no = wanted.question == REQUESTED and prompt.question == OFFERED_ONE  # no answer to a request
+        return (
+            yes_or_no,
+            len(answers[prompt]) < WELL_KNOWN,
+            *order,
+            len(prompt.slots),
+            prompt.echoed != wanted.echoed,
+        )
 
     if not (candidates := [prompt for prompt in answers if prompt.question in questions]):
         acts = "confirm_booking or confirm_explicit" if questions[0] >= CHECKED else "request_info or offer"

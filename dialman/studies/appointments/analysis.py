@@ -91,8 +91,10 @@ def findings(
     by_cell = {(strategy.reward, strategy.trained_on): strategy for strategy in strategies}
     strict, flexible = by_cell["strict", "younger"], by_cell["flexible", "older"]
     *questions, last = strict.with_brief_patient
-    *asking, _ = flexible.with_brief_patient
-    unconfirmed = sum(not move.startswith("confirm") for move in asking[1:])
+    confirmed, slots = (
+        sum(move.startswith("confirm") for move in flexible.with_brief_patient),
+        len(_PUBLISHED_STRICT),
+    )
     exchanges = len(flexible.with_forthcoming_patient)
     return [
         *found,
@@ -103,8 +105,8 @@ def findings(
         ),
         Finding(
             "The flexible policy from older users uses what is volunteered, and does not always confirm.",
-            exchanges == 2 and unconfirmed > 0,
+            exchanges == 2 and confirmed < slots,
             f"books in {exchanges} exchanges when told everything; "
-            f"{unconfirmed} of its {len(asking) - 1} later questions confirm nothing",
+            f"otherwise confirms {confirmed} of {slots} slots apart from the read-back",
         ),
     ]

@@ -67,7 +67,7 @@ def show(study: Study) -> None:
     baselines = table_text(
         ["policy", *PATIENTS],
         [[row.name, *(f"{row.scores[group]:.1f}" for group in PATIENTS)] for row in study.baselines],
-        "The shipped policy and the nine Wizards, on the whole corpus, with times that may be taken.",
+        "The shipped policy and the nine Wizards: whole corpus, and times may be taken.",
     )
     findings = [
         f"{'Holds' if finding.holds else 'Does not hold'}: {finding.claim} ({finding.evidence})"
