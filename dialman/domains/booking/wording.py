@@ -18,7 +18,7 @@ _SOCIAL = {
 _SENTENCES: tuple[dict[str, tuple[str, ...]], ...] = (
     {
         **_SOCIAL,
-        "request_info": ("Which {slots} would you like?", "And which {slots} would suit you?"),
+        "request_info": ("Which {slots} would you like?", "Which {slots} would suit you?"),
         "request_info?": ("How can I help?",),
         "change": ("What should I change: {either}?",),
         "offer": ("I can offer {options}. Which would you like?", "Would you prefer {options}?"),
