@@ -1,5 +1,6 @@
 """The app: its themes, its palette, and the three ways in."""
 
+import os
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -28,12 +29,15 @@ class DialmanApp(App[None]):
     ]
 
     def __init__(self, first: Callable[[], BaseScreen]) -> None:
-        super().__init__()
+        # Without `ansi_color`, Textual answers NO_COLOR with shades of grey.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self._first = first
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
         wanted = themes.COLOURLESS if self.no_color else themes.remembered()
-        self.theme = wanted if wanted in self.available_themes else themes.DARK.name
+        # Assigning the theme would have every style read twice before the first frame.
+        self.set_reactive(App.theme, wanted if wanted in self.available_themes else themes.DARK.name)
+        self.stylesheet.set_variables(self.get_css_variables())
         self.animation_level = "none"
 
     def get_default_screen(self) -> Screen[Any]:
@@ -73,10 +77,10 @@ def run_home() -> None:
     _run(HomeScreen)
 
 
-def run_chat(session: "Session", *, practice: bool = False) -> None:
+def run_chat(session: "Session") -> None:
     from dialman.tui.screens.chat import screen_for
 
-    _run(partial(screen_for, session, practice=practice))
+    _run(partial(screen_for, session))
 
 
 def run_replay(path: StrPath | None, policy: "Policy | None" = None) -> None:

@@ -12,8 +12,9 @@ Lines = list[Content]
 Drawing = Callable[[int], Lines]
 """Lines for a width, asked for again when the width changes."""
 
+ROOMY = 30  # columns in which wrapped values read well
 BLANK = Content()
-MUTED = "$text-muted"
+MUTED = "$foreground-muted"
 STRONG = "bold"
 GOOD = "$text-success"
 WARNING = "$text-warning"
@@ -31,15 +32,17 @@ def cell(text: str, width: int, style: str = "") -> Content:
     return plain(text, style).truncate(max(width, 1), ellipsis=True, pad=True)
 
 
-def wrapped(text: str, width: int) -> list[str]:
+def wrapped(text: str, width: int, hanging: str = "    ") -> list[str]:
     """Line breaks and indents are kept, and an indented line that runs over is indented further."""
     width, lines = max(width, 8), []
     for line in harmless(text).expandtabs(2).split("\n"):
         if cell_len(line) <= width:
             lines.append(line)
             continue
-        hanging = "    " if line.startswith(" ") else ""
-        for part in textwrap.wrap(line, width, subsequent_indent=hanging, break_on_hyphens=False):
+        indent = hanging if line.startswith(" ") else ""
+        glued = line.replace(" = ", "\0=\0")  # a name stays on one line with its points
+        for piece in textwrap.wrap(glued, width, subsequent_indent=indent, break_on_hyphens=False):
+            part = piece.replace("\0", " ")
             # textwrap counts characters, and some are two columns wide.
             lines += [part] if cell_len(part) <= width else chop_cells(part, width)
     return lines
@@ -54,19 +57,22 @@ def heading(text: str, width: int) -> Content:
     return Content.assemble(title, (" " + "─" * width, "$foreground 20%")).truncate(width)
 
 
-def labelled(pairs: Iterable[tuple[str, str]], width: int, style: str = MUTED, share: float = 0.5) -> Lines:
-    """Labels in a column of at most `share` of the width, with their values wrapped beside them."""
+def labelled(pairs: Iterable[tuple[str, str]], width: int, style: str = MUTED) -> Lines:
+    """Labels and their values: in two columns where there is room, and otherwise run together."""
     rows = [(one_line(label), value) for label, value in pairs]
-    column = min(max((cell_len(label) for label, _ in rows), default=0), int(width * share))
-    lines = []
-    for label, value in rows:
-        if cell_len(label) > column:
-            lines += paragraph(label, width, style)
-            label = ""
-        for part in wrapped(value, width - column - 1):
-            lines.append(Content.assemble(cell(label, column, style), " ", part))
-            label = ""
-    return lines
+    column = max((cell_len(label) for label, _ in rows), default=0)
+    if width - column <= min(max((cell_len(value) for _, value in rows), default=0), ROOMY):
+        return [line for label, value in rows for line in _run_together(label, value, width, style)]
+    return [
+        Content.assemble(cell("" if place else label, column, style), " ", part)
+        for label, value in rows
+        for place, part in enumerate(wrapped(value, width - column - 1))
+    ]
+
+
+def _run_together(label: str, value: str, width: int, style: str) -> Lines:
+    first, *rest = wrapped(f" {label} {one_line(value)}", width + 1, hanging="  ")
+    return [Content(first[1:]).stylize(style, 0, len(label)), *(Content(line[1:]) for line in rest)]
 
 
 def bar(share: float, width: int, style: str) -> Content:

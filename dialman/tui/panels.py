@@ -35,8 +35,10 @@ def q_values(role: str, decision: Decision, width: int, most: int | None = None)
     decimals = 0 if max(-low, high) >= 100 else 1 if max(-low, high) >= 10 else 2
     figures = {move: f"{known[move]:.{decimals}f}" if move in known else "?" for move in shown}
     digits = max(map(len, figures.values()), default=1)
-    names = min(max(map(len, shown), default=1), width - digits - 7)
+    names = min(max(map(len, shown), default=1), width - digits - 5)
     lines = [heading(f"{role}'s Q-values", width)]
+    if len(ranked) == 1 and not known:
+        return [*lines, *paragraph(f"▸{decision.move}, the only move allowed", width)]
     if decision.fallback:
         lines += paragraph(f"Fallback: {decision.move}. It has too little experience here.", width, WARNING)
     for move in shown:
@@ -46,7 +48,7 @@ def q_values(role: str, decision: Decision, width: int, most: int | None = None)
         lines.append(
             Content.assemble(
                 "▸" if made else " ",
-                cell(move, names, STRONG if made else ""),
+                cell(_squeezed(move, names), names, STRONG if made else ""),
                 f" {figures[move]:>{digits}} ",
                 bar(
                     1 if known.get(move) == high else share,
@@ -62,10 +64,15 @@ def q_values(role: str, decision: Decision, width: int, most: int | None = None)
     return lines
 
 
+def _squeezed(name: str, width: int) -> str:
+    """Long names tend to differ at their ends, so the middle goes."""
+    return name if len(name) <= width else f"{name[: width // 2]}…{name[width // 2 + 1 - width :]}"
+
+
 def decision(who: str, made: Decision, width: int, most: int | None = None) -> list[Lines]:
     """Its Q-values, and the state that it was made in."""
     pairs = [(name.replace("_", " "), value) for name, value in made.state.items()]
-    state = [heading(f"{who}'s state", width), *labelled(pairs, width, share=0.7)]
+    state = [heading(f"{who}'s state", width), *labelled(pairs, width)]
     return [q_values(who, made, width, most), state]
 
 

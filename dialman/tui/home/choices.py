@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup
 from textual.message import Message
 from textual.widget import Widget
@@ -32,6 +34,13 @@ def field(label: str, widget: Widget) -> HorizontalGroup:
 class Choice(Select[str]):
     """One of several names, or a file where `opener` can check one."""
 
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "app.focus_previous", show=False),
+        Binding("down", "app.focus_next", show=False),
+        Binding("left", "cycle(-1)", show=False),
+        Binding("right", "cycle(1)", "Change", key_display="←→"),
+    ]
+
     @dataclass
     class Made(Message):
         choice: "Choice"
@@ -40,9 +49,11 @@ class Choice(Select[str]):
         super().__init__([("", "")], allow_blank=False, compact=True, id=id)
         self._opener, self.chosen = opener, ""
         self._labels: dict[str, str] = {}
+        self._files: dict[str, str] = {}
 
     def offer(self, labels: dict[str, str], chosen: str | None = None) -> None:
         """`labels` is by value. The last choice stands, where it is still on offer."""
+        labels = labels | self._files
         self._labels, wanted = labels, self.chosen if chosen is None else chosen
         self.chosen = wanted if wanted in labels else next(iter(labels))
         options = {**labels, FROM_FILE: "a file…"} if self._opener else labels
@@ -50,6 +61,10 @@ class Choice(Select[str]):
             self.set_options((plain(label), value) for value, label in options.items())
             self.value = self.chosen
             self.mutate_reactive(Select.value)  # type: ignore[misc]  # the label may be new though the value is not
+
+    def action_cycle(self, step: int) -> None:
+        values = list(self._labels)
+        self.value = values[(values.index(self.chosen) + step) % len(values)]
 
     def on_select_changed(self, changed: Select.Changed) -> None:
         changed.stop()
@@ -63,7 +78,8 @@ class Choice(Select[str]):
     def _open(self, name: str) -> None:
         assert self._opener
         self._opener(name)
-        self.offer({**self._labels, name: Path(name).name}, name)
+        self._files[name] = Path(name).name
+        self.offer(self._labels, name)
         self.post_message(self.Made(self))
 
 

@@ -42,7 +42,8 @@ class TrainTab(ScenarioForm):
             Choice("length"),
         )
         self._train = Button("Train", variant="primary", id="train", compact=True)
-        self._play = Button("Play it", variant="success", id="play-it", compact=True, disabled=True)
+        self._play = Button("Play it", variant="success", id="play-it", compact=True)
+        self._play.display = False
         self._status, self._curve = Static(classes="about"), ChartView()
         self._bar = ProgressBar(total=1, show_eta=False)
         self._stopping = threading.Event()
@@ -165,7 +166,7 @@ class TrainTab(ScenarioForm):
         if not (self.progress and self.progress.curve):
             self._bar.update(progress=1)
             self._curve.show(None, "It was solved exactly, so there is no curve.")
-        self.saved, self._play.disabled = path, False
+        self.saved, self._play.display = path, True
         self._status.update(plain(f"✓ Saved as {path.stem}. It is now a partner under Play too.", GOOD))
         self.notify(f"Saved {path}", title="Trained", markup=False)
         if self._train.has_focus:

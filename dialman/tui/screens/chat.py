@@ -65,7 +65,7 @@ class ChatScreen(LiveScreen):
 
     def help_sections(self, width: int) -> list[Lines]:
         about, keys = super().help_sections(width)
-        acts = labelled(self.session.scenario.act_help(), width, STRONG, share=0.4)
+        acts = labelled(self.session.scenario.act_help(), width, STRONG)
         commands = paragraph(f"Where a key is taken, type {listed(COMMANDS)}.", width)
         return [about, [heading("Speech acts", width), *acts], keys, commands]
 

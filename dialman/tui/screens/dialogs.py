@@ -1,5 +1,6 @@
 """Small windows over a screen: something to read, a line to type, and a wait."""
 
+import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
@@ -76,7 +77,7 @@ class Ask(Dialog[Result]):
         try:
             # A file dropped on a terminal arrives in quotes.
             if answer := event.value.strip().strip("'\""):
-                self.close(self._use(answer))
+                self.close(self._use(os.path.expanduser(answer)))  # noqa: PTH111 (Path's raises on ~nobody)
         except InputError as error:
             self.query_one("#problem", Static).update(plain(f"✗ {error}", BAD))
 
@@ -97,7 +98,13 @@ class Wait(Dialog[Result]):
             yield self._status
 
     def on_mount(self) -> None:
-        in_background(self, lambda: self._work(self._report), self.close, self._fail)
+        in_background(self, lambda: self._work(self._report), self._finish, self._fail)
+
+    def _finish(self, result: Result) -> None:
+        if self.is_active:
+            self.dismiss(result)
+        else:  # the palette covers it
+            self.set_timer(0.1, lambda: self._finish(result))
 
     def _report(self, progress: "Progress") -> None:
         if not self.is_attached:
@@ -106,4 +113,5 @@ class Wait(Dialog[Result]):
         self.call_later(self._status.update, f"Training your partner, which is needed only once: {share:.0%}")
 
     def _fail(self, error: InputError) -> None:
+        self.query_one(".box").border_title = "Not done"
         self._status.update(Content.styled(harmless(f"✗ {error}"), BAD))

@@ -21,7 +21,8 @@ class HomeScreen(BaseScreen):
         "resumed. Under Train, a policy learns against simulated users, and then you can play it."
     )
     OTHER_KEYS: ClassVar = [
-        ("tab", "Go to the next field; with shift, the one before"),
+        ("↑ ↓ tab", "Go to another field"),
+        ("← →", "Change a field"),
         ("enter", "Open a field's choices, press a button, or replay a past dialogue"),
         ("^r", "Resume a past dialogue"),
     ]

@@ -88,7 +88,8 @@ class LiveScreen(TableScreen):
 
     def sections(self, width: int, most_moves: int | None) -> list[Lines]:
         session = self.session
-        sections = [panels.section("On the table", session.dialogue.facts(session.side), width)]
+        title = "If you say yes" if session.held else "On the table"
+        sections = [panels.section(title, session.dialogue.facts(session.side), width)]
         if self.secret:
             return [*sections, paragraph(HIDDEN, width, MUTED) if self._open_minds() else []]
         if turn := self._decided():

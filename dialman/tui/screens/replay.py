@@ -6,6 +6,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from dialman.acts import MOST_ACTS_IN_A_TURN
 from dialman.corpus.format import Seat
 from dialman.runtime.opening import resume, take_over
 from dialman.runtime.replay import open_log
@@ -27,10 +28,10 @@ class ReplayScreen(TableScreen):
         "Taking over plays the shown turn again, or goes on after it where it is your partner's, into a new log."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "act(-1)", "Previous act", show=False, tooltip="Go back one act"),
-        Binding("right,space", "act(1)", "Step", key_display="→", tooltip="Go forward one act"),
-        Binding("up", "turn(-1)", "Previous turn", show=False, tooltip="Go back one turn"),
-        Binding("down", "turn(1)", "Next turn", show=False, tooltip="Go forward one turn"),
+        Binding("left", "act(-1)", show=False),
+        Binding("right,space", "act(1)", "Act", key_display="←→", tooltip="Go forward one act, or back"),
+        Binding("up", "turn(-1)", show=False),
+        Binding("down", "turn(1)", "Turn", key_display="↑↓", tooltip="Go forward one turn, or back"),
         Binding("home", "act(-1000000000)", "Start", show=False, tooltip="Go to the first act"),
         Binding("end", "act(1000000000)", "End", show=False, tooltip="Go to the last act"),
         Binding(
@@ -52,7 +53,7 @@ class ReplayScreen(TableScreen):
         ),
         Binding("t", "take_over", "Take over", tooltip="Play on from here, into a new log"),
         Binding("c", "resume", "Resume", tooltip="Go on with this unfinished dialogue"),
-        Binding("p", "compare", "Compare", show=False, tooltip="See where another policy would differ"),
+        Binding("p", "compare", "Compare", tooltip="See where another policy would differ"),
         Binding("d", "difference", "Differs", tooltip="Go to the next act where the other policy differs"),
         Binding("q", "leave", show=False),
     ]
@@ -135,10 +136,13 @@ class ReplayScreen(TableScreen):
 
     def _decisions(self, width: int, most_moves: int | None) -> list[Lines]:
         tape, step = self.tape, self.tape.step
-        sections = panels.decision(step.role, step.decision, width, most_moves) if step.decision else []
+        # While a person speaks, the grounds of the policy's last move stay in view.
+        recent = reversed(tape.steps[max(tape.position - MOST_ACTS_IN_A_TURN, 0) : tape.position + 1])
+        last = next((each for each in recent if each.decision), step)
+        sections = panels.decision(last.role, last.decision, width, most_moves) if last.decision else []
         if tape.policy and step.before and step.role == tape.policy.role:
             other = panels.decision(tape.policy.name, tape.policy.decide(step.before)[1], width, most_moves)
-            return [other[0], *(sections or other[1:])]
+            return [other[0], *sections] if step.decision else other
         return sections
 
     def sections(self, width: int, most_moves: int | None) -> list[Lines]:

@@ -1,7 +1,6 @@
 """The review of one seat's moves, the debrief, and exporting both."""
 
 import asyncio
-import os
 from pathlib import Path
 from typing import ClassVar
 
@@ -121,8 +120,8 @@ class ReviewScreen(BaseScreen):
         if not (self.review and self.review.steps):
             return
         step, chart = self.review.steps[self._moves.cursor], reward_chart(self.review)
-        here = Layer("curve", "", [(step.turn + 1, step.expected)])
-        self._chart.show(chart._replace(layers=[*chart.layers, here]))
+        here = Layer("curve", "", [(step.turn + 1, end) for end in chart.span(1)], joined=True)
+        self._chart.show(chart._replace(layers=[here, *chart.layers]))
         said = plain(f"“{step.text}”", MUTED) if step.text and self.tall else Content()
         self._comment.update(Content("\n").join([plain(report.comment(self.review, step)), said]))
 
@@ -157,7 +156,7 @@ class ReviewScreen(BaseScreen):
 
     def _save(self, name: str) -> Path:
         assert self.review
-        path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises on an unknown user)
+        path = Path(name)
         if path.suffix.casefold() not in FORMATS:
             raise InputError(f"Cannot tell the format of {name}. End its name with .html or .md.")
         with writing(path, replace=False) as file:
@@ -176,7 +175,7 @@ def _verdict(step: Step, roomy: bool) -> Content:
 
 def _stakes(debrief: Debrief, width: int) -> Lines:
     """Both sides' points, then the path of offers."""
-    column = max(min(max(map(len, debrief.roles)) + 1, width // 4 + 1), 6)
+    column = max(min(max(map(len, debrief.roles)) + 1, width // 3 + 1), 6)
 
     def row(name: str, cells: tuple[str, str], style: str = "") -> Content:
         figures = "".join(f" {each[: column - 1]:>{column - 1}}" for each in cells)

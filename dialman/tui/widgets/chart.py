@@ -4,10 +4,9 @@ from textual.content import Content
 from textual.widget import Widget
 
 from dialman.review.charts import SIGNS, Chart, Mark, chart_text
-from dialman.tui.lines import ACCENT, BAD, GOOD, MUTED, SIDES, WARNING, plain
+from dialman.tui.lines import ACCENT, BAD, GOOD, MUTED, SIDES, WARNING, paragraph
 
 _STYLES: dict[Mark, str] = {
-    "curve": f"bold {ACCENT}",
     "costly": f"bold {WARNING}",
     "turning": f"bold {BAD}",
     "frontier": GOOD,
@@ -30,7 +29,7 @@ class ChartView(Widget):
 
     def render(self) -> Content:
         if self._chart is None:
-            return plain(self._waiting, MUTED)
+            return Content("\n").join(paragraph(self._waiting, self.size.width, MUTED))
         lines = chart_text(self._chart, *self.size).splitlines()
         return Content("\n").join(map(_coloured, lines))
 

@@ -49,5 +49,8 @@ class Page(ScrollView, can_focus=True):
     def render_line(self, y: int) -> Strip:
         width = self.size.width
         content = self.line(self.scroll_offset.y + y).truncate(width)
-        strips = Visual.to_strips(self, content, width, 1, self.visual_style, apply_selection=False, pad=True)
-        return strips[0] if strips else Strip.blank(width, self.rich_style)
+        if not content:
+            return Strip.blank(width, self.rich_style)
+        return Visual.to_strips(self, content, width, 1, self.visual_style, apply_selection=False, pad=True)[
+            0
+        ]

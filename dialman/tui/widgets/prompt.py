@@ -170,7 +170,9 @@ class Prompt(VerticalGroup):
         if not line and session.held:
             return [plain("Nothing is agreed until you answer yes.", WARNING)]
         if not line:
-            return [plain(f"Try {_fitting(session.dialogue.examples(), width - 4)}", MUTED)]
+            return [
+                plain(f"Try {_fitting(session.dialogue.examples(), width - 26)}. Ctrl-T gives a hint.", MUTED)
+            ]
         acts, _, problem = session.preview(line)
         if problem:
             return [] if unfinished else paragraph(f"? {problem}", width, MUTED)[:2]
