@@ -8,13 +8,13 @@ import pytest
 from dialman.acts import RELEASE_TURN, Act
 from dialman.corpus.format import VERSION, Header, Start, Transcript, Turn, write_corpus
 from dialman.domains.booking.kinds import pairs
-from dialman.domains.booking.standin import generate
 from dialman.domains.interface import Setup
 from dialman.domains.kernel import NOBODY, seeded
 from dialman.errors import InputError
 from dialman.policy.file import load_policy
 from dialman.scenarios import scenario_from
 from dialman.studies.appointments.experiments import wizards
+from dialman.studies.appointments.standin import generate
 from dialman.training.evaluate import evaluate
 from dialman.training.solver import ceiling
 from dialman.training.train import train

@@ -7,13 +7,13 @@ from statistics import fmean
 from dialman.domains.booking.moves import WIZARDS
 from dialman.domains.booking.patients import PATIENTS
 from dialman.domains.booking.rules import RECEPTIONIST
-from dialman.domains.booking.standin import FOLDS
 from dialman.domains.interface import Scenario, Settings
 from dialman.policy.file import load_policy
 from dialman.policy.table import Policy
 from dialman.scenarios import load_scenario
 from dialman.studies.appointments import analysis
 from dialman.studies.appointments.results import Baseline, Cell, Study
+from dialman.studies.appointments.standin import FOLDS
 from dialman.studies.appointments.strategies import usual_strategy
 from dialman.training.evaluate import evaluate
 from dialman.training.train import train
