@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from dialman.files import MEGABYTE, logs_folder
 from dialman.text import one_line
 
 LARGEST_SUMMARISED = 32 * MEGABYTE
+_NOTHING = msgspec.Raw()
 
 
 class Summary(NamedTuple):
@@ -43,8 +44,8 @@ class _Skimmed(msgspec.Struct, gc=False):
     type: str
     scenario: _Named | None = None
     seats: dict[str, Seat] | None = None
-    acts: tuple[str, ...] = ()
-    text: str | tuple[str, ...] = ""
+    acts: msgspec.Raw = _NOTHING  # these two are only searched, so they stay as JSON
+    text: msgspec.Raw = _NOTHING
     keep: int = 0
     deal: dict[str, str] | None = None
 
@@ -76,13 +77,12 @@ def _summarised(lines: list[_Skimmed]) -> Summary:
         raise ValueError
     scenario = lines[0].scenario.name if lines[0].scenario else ""
     seats: dict[str, Seat] = {}
-    said: list[str] = []
+    said: list[msgspec.Raw] = []
     dialogues, turns, outcome = 0, 0, "unfinished"
     for line in lines:
         if line.type == "turn":
             turns += 1
-            said += line.acts
-            said += (line.text,) if isinstance(line.text, str) else line.text
+            said += line.acts, line.text
         elif line.type == "end":
             outcome = " ".join(map("=".join, line.deal.items())) if line.deal else "no deal"
         elif line.type == "undo":
@@ -92,8 +92,11 @@ def _summarised(lines: list[_Skimmed]) -> Summary:
     players = ", ".join(
         f"{role}: {seat.shown_name(ended=outcome != 'unfinished')}" for role, seat in seats.items()
     )
-    words = " ".join([scenario, players, outcome, *said]).lower()
-    return Summary(one_line(scenario), one_line(players), dialogues, turns, one_line(outcome), words)
+    words = f"{scenario} {players} {outcome} {b' '.join(said).decode()}".lower()
+    return Summary(_shown(scenario), _shown(players), dialogues, turns, _shown(outcome), words)
+
+
+_shown = lru_cache(1024)(one_line)  # most logs share these with many others
 
 
 def list_logs(folder: Path | None = None) -> list[Entry]:
