@@ -22,19 +22,12 @@ from dialman.scenarios import load_scenario, scenario_from
 
 STARTS, REPLIES, TURNS, LOGS = 5, 15, 5000, 10_000
 F3, F4 = "\x1bOR", "\x1bOS"
-LONG_CHAT = """
-import sys
-from dialman.runtime.opening import resume
-from dialman.runtime.replay import open_log
-from dialman.tui.app import run_chat
-run_chat(resume(open_log(sys.argv[1])))
-"""
 
 
 @contextmanager
 def terminal(*arguments: str) -> Iterator[pexpect.spawn]:
     screen = pexpect.spawn(
-        sys.executable, list(arguments), dimensions=(50, 160), timeout=600, maxread=1 << 16
+        sys.executable, ["-m", "dialman", *arguments], dimensions=(50, 160), timeout=600, maxread=1 << 16
     )
     screen.delaybeforesend = screen.delayafterread = None
     try:
@@ -71,7 +64,7 @@ def ready(folder: Path) -> None:
         times = []
         for _ in range(STARTS):
             started = time.perf_counter()
-            with terminal("-m", "dialman", "chat", name) as screen:
+            with terminal("chat", name) as screen:
                 screen.expect_exact("peak as")
                 times.append(time.perf_counter() - started)
         report(f"launch to prompt, {name}", times, "target 600 ms")
@@ -88,13 +81,13 @@ def replies(screen: pexpect.spawn) -> list[float]:
 
 
 def reply(folder: Path) -> None:
-    with terminal("-m", "dialman", "chat", "shop", "--seed", "1") as screen:
+    with terminal("chat", "shop", "--seed", "1") as screen:
         report("Enter to reply, shop against its policy", replies(screen), "target 50 ms")
     scenario = scenario_from({**load_scenario("shop").data, "rounds": TURNS}, "a long shop")
     with open_session(scenario, partner="shop-florist", seed=1, log=folder / "long.jsonl") as session:
         while len(session.turns) < TURNS:
             session.say("greet")
-    with terminal("-c", LONG_CHAT, str(folder / "long.jsonl")) as screen:
+    with terminal("chat", "--resume", str(folder / "long.jsonl")) as screen:
         report(f"Enter to reply, {TURNS:,} turns in", replies(screen), "target 50 ms")
 
 
@@ -107,7 +100,7 @@ def logs(folder: Path) -> None:
         (logs_folder() / f"{number}.jsonl").write_bytes((folder / "one.jsonl").read_bytes())
     total, opening, searching = len(list(logs_folder().iterdir())), [], []
     for _ in range(STARTS):
-        with terminal("-m", "dialman") as screen:
+        with terminal() as screen:
             screen.expect_exact("Start")
             settle(screen)
             opening.append(painted(screen, F3, f"{total:,} logs"))
@@ -119,7 +112,7 @@ def logs(folder: Path) -> None:
 
 def training(folder: Path) -> None:
     """With an empty cache, so that compiling is included. A letter is typed into the search box meanwhile."""
-    with terminal("-m", "dialman") as screen:
+    with terminal() as screen:
         screen.expect_exact("Start")
         painted(screen, F4, "Learning curve")
         settle(screen)
@@ -138,6 +131,8 @@ def main() -> None:
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:
             os.environ.update(XDG_DATA_HOME=folder, XDG_CACHE_HOME=folder, TERM="xterm-256color")
+            # An installed package has its bytecode, whatever this shell's settings.
+            os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
             parts[name](Path(folder))
 
 

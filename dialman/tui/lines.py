@@ -71,8 +71,8 @@ def labelled(pairs: Iterable[tuple[str, str]], width: int, style: str = MUTED) -
 
 
 def _run_together(label: str, value: str, width: int, style: str) -> Lines:
-    first, *rest = wrapped(f" {label} {one_line(value)}", width + 1, hanging="  ")
-    return [Content(first[1:]).stylize(style, 0, len(label)), *(Content(line[1:]) for line in rest)]
+    first, *rest = wrapped(f" {label}: {one_line(value)}", width + 1, hanging="  ")
+    return [Content(first[1:]).stylize(style, 0, len(label) + 1), *(Content(line[1:]) for line in rest)]
 
 
 def bar(share: float, width: int, style: str) -> Content:

@@ -18,7 +18,7 @@ def test_wrapping_fits_and_loses_nothing(text, width):
 
 @given(st.lists(st.tuples(TEXT, TEXT), max_size=3), st.integers(12, 60))
 def test_labelled_values_lose_nothing(pairs, width):
-    shown = "".join(line.plain for line in labelled(pairs, width))
+    shown = "".join(line.plain for line in labelled(pairs, width)).replace(":", "")
     assert "".join(shown.split()) == "".join("".join(map("".join, pairs)).split())
 
 

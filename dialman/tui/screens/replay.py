@@ -161,10 +161,12 @@ class ReplayScreen(TableScreen):
         table = panels.section("On the table", dialogue.facts(self._side), width)
         if self._secret:
             return [table, paragraph(HIDDEN, width, MUTED)]
+        seats = [self._seats[role] for role in dialogue.scenario.roles]
+        machines = tuple(side for side, seat in enumerate(seats) if seat.kind != "human")
         return [
             table,
             *self._decisions(width, most_moves),
-            *panels.minds(dialogue, (1 - self._side, self._side), width),
+            *panels.minds(dialogue, machines, width),
         ]
 
     def mind_sections(self, width: int) -> list[Lines]:

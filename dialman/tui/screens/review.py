@@ -108,13 +108,9 @@ class ReviewScreen(BaseScreen):
         step, roomy = self.review.steps[position], width >= 56
         side = SIDES[self.case.scenario.roles.index(step.role)]
         start = Content(f"{step.turn + 1:>2}{'!' if step.turning_point else ' '}")
-        start += cell(step.role, 11, side) if roomy else Content()
+        start += cell(step.role if width >= 46 else step.role[:3], 8 if width >= 46 else 3, side) + " "
         verdict = _verdict(step, roomy)
-        return (
-            start
-            + cell(step.line, width - start.cell_length - verdict.cell_length, "" if roomy else side)
-            + verdict
-        )
+        return start + cell(step.line, width - start.cell_length - verdict.cell_length) + verdict
 
     def on_rows_moved(self) -> None:
         if not (self.review and self.review.steps):

@@ -1,5 +1,6 @@
 """Scrolling text of any length, of which only the visible lines are drawn."""
 
+from textual.cache import LRUCache
 from textual.content import Content
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
@@ -15,6 +16,7 @@ class Page(ScrollView, can_focus=True):
     def __init__(self, drawing: Drawing | None = None, *, title: str = "", id: str | None = None) -> None:
         super().__init__(id=id)
         self.lines: Lines = []
+        self._strips: LRUCache[object, Strip] = LRUCache(500)
         self._drawing = drawing
         self._drawn_for = Size(0, 0)
         if title:
@@ -46,11 +48,16 @@ class Page(ScrollView, can_focus=True):
     def line(self, number: int) -> Content:
         return self.lines[number] if number < len(self.lines) else BLANK
 
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._strips.clear()
+
     def render_line(self, y: int) -> Strip:
-        width = self.size.width
-        content = self.line(self.scroll_offset.y + y).truncate(width)
-        if not content:
-            return Strip.blank(width, self.rich_style)
-        return Visual.to_strips(self, content, width, 1, self.visual_style, apply_selection=False, pad=True)[
-            0
-        ]
+        # After a reply most lines have only moved, and drawing them again would be half of the delay.
+        content, width = self.line(self.scroll_offset.y + y), self.size.width
+        key = (content.plain, tuple(content.spans), width)
+        if (strip := self._strips.get(key)) is None:
+            visible = content.truncate(width, pad=True)
+            strips = Visual.to_strips(self, visible, width, 1, self.visual_style, apply_selection=False)
+            strip = self._strips[key] = strips[0] if strips else Strip.blank(width, self.rich_style)
+        return strip
