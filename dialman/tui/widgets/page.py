@@ -1,5 +1,7 @@
 """Scrolling text of any length, of which only the visible lines are drawn."""
 
+from itertools import zip_longest
+
 from textual.cache import LRUCache
 from textual.content import Content
 from textual.geometry import Size
@@ -33,12 +35,15 @@ class Page(ScrollView, can_focus=True):
 
     def redraw(self) -> None:
         if self._drawing and self.text_width:
-            self.lines = self._drawing(self.text_width)
+            before, self.lines = self.lines, self._drawing(self.text_width)
             self.set_length(len(self.lines))
+            for number, (old, new) in enumerate(zip_longest(before, self.lines, fillvalue=BLANK)):
+                if not old.is_same(new):
+                    self.refresh_lines(number)
 
     def set_length(self, lines: int) -> None:
-        self.virtual_size = Size(0, lines)
-        self.refresh()
+        # Text that fits keeps one size, so that a change to it lays nothing out again.
+        self.virtual_size = Size(0, lines if lines > self.size.height or self.styles.is_auto_height else 1)
 
     def on_resize(self) -> None:
         if self.size != self._drawn_for:

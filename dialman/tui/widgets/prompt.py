@@ -154,7 +154,7 @@ class Prompt(VerticalGroup):
                 lines, self._spans = lines[:MOST_ADVICE_LINES], []
             else:
                 lines = [*(lines[:1] or [Content()]), choices] if choices else lines[:MOST_ADVICE_LINES]
-        if [(line.plain, line.spans) for line in lines] != [(line.plain, line.spans) for line in self._shown]:
+        if not Content("\n").join(lines).is_same(Content("\n").join(self._shown)):
             moved = max(len(lines), 2) != max(len(self._shown), 2)
             self._shown = lines
             self._advice.update(Content("\n").join(lines), layout=moved)

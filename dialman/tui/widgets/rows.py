@@ -54,10 +54,11 @@ class Rows(Page):
 
     def fill(self, count: int, row: Row, cursor: int = 0, empty: str = "") -> None:
         self.count, self._row, self._empty = count, row, empty
-        self.set_length(max(count, 1))
+        self.set_length(count)
         self._place(cursor)
 
     def redraw(self) -> None:
+        self.set_length(self.count)
         self._place(self.cursor)
 
     def line(self, number: int) -> Content:

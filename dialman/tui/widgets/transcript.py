@@ -55,6 +55,7 @@ class Transcript(Page, can_focus=False):
         if closing := self._ending(self.text_width):
             self.lines += [BLANK] * bool(self.lines) + closing
         self.set_length(len(self.lines))
+        self.refresh()
         if following:
             self.follow()
 
