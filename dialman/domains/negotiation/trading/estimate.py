@@ -18,8 +18,8 @@ SPACING_CONCENTRATION = 2.0
 
 # Variances.
 OFFER_NOISE = 0.03**2
-CONCESSION_NOISE = 0.025**2
-PACE_NOISE = 0.008**2
+CONCESSION_NOISE = 0.04**2
+PACE_NOISE = 0.012**2
 STATEMENT_NOISE = 0.2**2  # relative to the usual weight
 DIVIDED_STATEMENT_NOISE = 0.02**2  # the points for each rank are public
 OPENING = (0.0, 0.15**2)  # the mean and variance of the concession before the first offer

@@ -29,7 +29,7 @@ def clear_minds(market: Market, state: Bargain) -> None:
     for side in range(2):
         state.offer_count[side] = state.last_offer[side] = state.newest_offer[side] = 0
         state.kindest_offer[side] = state.repeats[side] = state.stalled[side] = 0
-        state.statements[side] = state.questions[side] = 0
+        state.statements[side] = state.questions[side] = state.streak[side] = state.humblest_offer[side] = 0
         state.first_given[side] = state.swing[side] = 0.0
         state.question[side] = NOBODY
         state.stale[side] = state.attentive[side] = 1
@@ -93,7 +93,11 @@ def _hear_package(market: Market, state: Bargain, side: int, package: int, new: 
         state.first_given[side] = given
     if not last or given > total(market, state.value, listener, state.kindest_offer[side]):
         state.kindest_offer[side] = package
+    kept = total(market, state.value, side, package)
+    if not last or kept < total(market, state.value, side, state.humblest_offer[side]):
+        state.humblest_offer[side] = package
     state.repeats[side] = state.repeats[side] + 1 if package == last else 1
+    state.streak[side] = state.streak[side] + 1 if new else 0
     state.last_offer[side] = package
     if new:
         state.newest_offer[side] = package

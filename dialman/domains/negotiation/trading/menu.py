@@ -23,6 +23,7 @@ EXTRA_WEIGHT = 1.5  # that the partner's side of an issue gets, for each unit of
 FAIR_SHARE = 0.52
 SHARE_BY_CARE = 0.8
 LEAST_SHARE_BY_PERSUASION = 0.08
+NOTICEABLE = 0.01  # a smaller gain for the partner may be only the estimate's error
 _EMPTY = -1
 
 
@@ -70,7 +71,7 @@ def refresh_menu(market: Market, state: Bargain, side: int) -> None:
         own, theirs = state.draft_own[at], state.draft_theirs[at]
         if state.draft[at] == _EMPTY or own <= state.floor[side] + TINY:
             continue
-        if theirs > most + TINY:
+        if theirs > most + (NOTICEABLE if efficient else TINY):
             most, kindest = theirs, state.draft[at]
         elif efficient:
             continue
@@ -93,8 +94,10 @@ def _list(state: Bargain, at: int, package: int, own: float, theirs: float) -> N
 def _weigh_partner(market: Market, state: Bargain, side: int) -> None:
     """Fill `liking` and `share` from the estimate, its character and the arguments heard."""
     partner, openness, whole = 1 - side, state.openness[side], 0.0
+    # Where the partner's points are known exactly, bending them could only lead to deals that waste some.
+    known = market.divided and state.statements[partner] >= market.issues - 1
     for issue in range(market.issues):
-        scale = 1 + EXTRA_WEIGHT * openness * sway(state, partner, issue)
+        scale = 1.0 if known else 1 + EXTRA_WEIGHT * openness * sway(state, partner, issue)
         whole += estimate_issue(market, state, partner, issue, scale)
     for slot in range(side * SLOTS, side * SLOTS + market.first_slot[market.issues]):
         state.liking[slot] /= max(whole, TINY)
@@ -135,9 +138,9 @@ def _draft(market: Market, state: Bargain, side: int) -> int:
 
 @rule
 def best_leaving(state: Bargain, side: int, theirs: float) -> int:
-    """The side's best package that is worth `theirs` to the partner, or else the nearest to that."""
-    kindest = side * LEVELS
-    for at in range(side * LEVELS, side * LEVELS + state.menu_size[side]):
+    """The best package from `top` on that is worth `theirs` to the partner, or else the nearest to that."""
+    kindest = state.top
+    for at in range(state.top, side * LEVELS + state.menu_size[side]):
         if state.menu_theirs[at] >= theirs - TINY:
             return state.menu[at]
         if state.menu_theirs[at] > state.menu_theirs[kindest]:
@@ -147,7 +150,7 @@ def best_leaving(state: Bargain, side: int, theirs: float) -> int:
 
 @rule
 def best_sharing(state: Bargain, side: int, share: float) -> int:
-    for at in range(side * LEVELS, side * LEVELS + state.menu_size[side]):
+    for at in range(state.top, side * LEVELS + state.menu_size[side]):
         if leaves_share(state, side, state.menu_own[at], state.menu_theirs[at], share):
             return state.menu[at]
     return best_leaving(state, side, 1.0)

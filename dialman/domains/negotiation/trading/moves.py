@@ -44,6 +44,8 @@ FALLBACK = (
 )
 
 MOST_REPEATS = 3  # of one offer, in a row
+MOST_TAKEN_BACK = 0.15  # by how much an offer may be better for the speaker than its humblest so far
+CLOSING_TURNS = 5  # of both sides
 CONCESSION = 0.1  # of the partner's value
 SHORTFALL = (0.3, 0.16, 0.07, 0.0)  # from `aim_high` to `match`: how much less the partner gets than it asks
 NO_OFFER = -1e30
@@ -97,17 +99,21 @@ def plan(market: Market, state: Bargain) -> None:
         state.mask = 1 << (ACCEPT if acceptable else REFUSE)
         return
     _choose_packages(market, state, side)
-    if acceptable and (turns_left(market, state) <= 1 or offered >= state.menu_own[side * LEVELS] - TINY):
+    left, asking = turns_left(market, state), total(market, state.value, side, state.choice[HOLD])
+    if acceptable and (left <= 1 or offered >= min(asking, state.menu_own[state.top]) - TINY):
         state.mask = 1 << ACCEPT
         return
     # An offer on some issues is no decision for the Q-table, since nothing binds until the last is settled.
-    if part_on_table(market, state) >= _target(market, state, 0.7) and turns_left(market, state) > 1:
+    if part_on_table(market, state) >= _target(market, state, 0.7) and left > 1:
         state.mask = 1 << ACCEPT
         return
+    # Little of a concession can be taken back, so large ones wait until time is short.
+    least = _target(market, state, 1.0) if left > CLOSING_TURNS else NO_OFFER
     mask = repeating = 0
     for move in range(HOLD, REFUSE):
         package = state.choice[move]
-        if package and total(market, state.value, side, package) > offered + TINY:
+        own = total(market, state.value, side, package) if package else NO_OFFER
+        if own > offered + TINY and (own >= least or not CONCEDE <= move <= MATCH):
             if package == state.last_offer[side] and state.repeats[side] >= MOST_REPEATS:
                 repeating |= 1 << move
             else:
@@ -118,17 +124,23 @@ def plan(market: Market, state: Bargain) -> None:
 @rule
 def _choose_packages(market: Market, state: Bargain, side: int) -> None:
     choice, last, first = state.choice, state.last_offer[side], side * LEVELS
+    end = first + state.menu_size[side]
+    if last:
+        ceiling = total(market, state.value, side, state.humblest_offer[side]) + MOST_TAKEN_BACK
+        while first < end - 1 and state.menu_own[first] > ceiling:
+            first += 1
+    state.top = first
     choice[HOLD], given = state.menu[first], state.menu_theirs[first]
     if last and merged(market, last, state.settled) == last:
         own, given = total(market, state.value, side, last), total(market, state.liking, side, last)
         if own > state.floor[side] + TINY and leaves_share(state, side, own, given, state.share[side]):
             choice[HOLD] = last
     choice[TRADE] = 0
-    for at in range(first, first + state.menu_size[side]):
+    for at in range(first, end):
         if not has_offered(state, side, state.menu[at]):
             choice[TRADE] = state.menu[at]
             break
-    if not choice[TRADE] and state.menu_size[side] > 1:
+    if not choice[TRADE] and end - first > 1:
         choice[TRADE] = state.menu[first + int(state.menu[first] == last)]
     choice[CONCEDE] = best_leaving(state, side, given + CONCESSION)
     choice[COMPROMISE] = best_sharing(state, side, FAIR_SHARE)

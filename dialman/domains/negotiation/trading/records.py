@@ -22,7 +22,7 @@ TINY = 1e-9  # values closer than this are equal
 
 @dataclass
 class Market(Terms):
-    """A scenario as numbers. A side reads only its own part of `written`, and none of the other's points."""
+    """A scenario as numbers. A side reads only its own part of `written` and of `no_deal`."""
 
     first_slot: list[int] = ints(MOST_ISSUES + 1)
     widest: int = 0  # the issue with the most options
@@ -75,6 +75,8 @@ class Bargain(Table):
     last_offer: list[int] = ints(2)
     newest_offer: list[int] = ints(2)  # the last that it had not made before
     kindest_offer: list[int] = ints(2)  # the best for the other side
+    humblest_offer: list[int] = ints(2)  # the worst for itself
+    streak: list[int] = ints(2)  # new offers in a row
     repeats: list[int] = ints(2)  # turns in a row that ended with `last_offer`
     first_given: list[float] = floats(2)  # the value of its first offer to the other side
     swing: list[float] = floats(
@@ -101,7 +103,8 @@ class Bargain(Table):
     menu_own: list[float] = floats(2 * LEVELS)
     menu_theirs: list[float] = floats(2 * LEVELS)
     menu_size: list[int] = ints(2)
-    planned_at: int = -1  # the count of acts when `choice` and `mask` were filled
+    planned_at: int = -1  # the count of acts when the next three were filled
+    top: int = 0  # the first place on its menu that the speaker may still offer
     choice: list[int] = ints(MOST_MOVES)  # the package that each move would offer
     mask: int = 0
 

@@ -20,7 +20,7 @@ from dialman.users.source import UserSource
 
 CHARACTERS = ("individualist", "collectivist", "altruist")
 MOST_DIALOGUES, FEWEST_DIALOGUES = 200_000, 200
-TRAINING_STEPS = 8_000_000_000  # of the menu's inner loop, about; larger scenarios get fewer dialogues
+TRAINING_STEPS = 5_000_000_000  # of the menu's inner loop, about; larger scenarios get fewer dialogues
 
 
 class TradingScenario(NegotiationScenario):
@@ -51,7 +51,7 @@ class TradingScenario(NegotiationScenario):
         turn = 1000 + 10 * sum(sizes) + LEVELS * sum(sizes[:-1])
         turns = min(self.terms.turn_limit // 2, self.terms.act_limit // 4 + 1)
         dialogues = max(FEWEST_DIALOGUES, min(round(TRAINING_STEPS // (turn * turns), -2), MOST_DIALOGUES))
-        return Recipe(dialogues=dialogues, exploration=(0.3, 0.05), step=(0.02, 0.002), trace_decay=0.7)
+        return Recipe(dialogues=dialogues, exploration=(0.4, 0.08), step=(0.01, 0.002), trace_decay=0.8)
 
     def sight(self, side: int, settings: Settings) -> Sight:
         return Sight(features.FEATURES, moves.MOVES, moves.FALLBACK)
