@@ -70,7 +70,9 @@ def read_text(path: Path, limit: int, what: str) -> str:
     try:
         return read_bytes(path, limit, what).decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text (byte {error.start}). Save the {what} as UTF-8.") from None
+        raise InputError(
+            f"{path} is not UTF-8 text (byte {error.start}). Save the {what} as UTF-8."
+        ) from None
 
 
 @contextmanager

@@ -19,6 +19,7 @@ from dialman.users.source import UserSource
 
 TOTAL, OUTCOME, ACTIONS, INCOHERENT, AGREED, MOVES, FALLBACKS, LEAD = range(8)
 MEASURES = 8
+MEMO_LINES = 4096
 TESTING = 1 << 62  # flips a bit of the seed, so that no test dialogue repeats a training one
 
 
@@ -44,9 +45,22 @@ class Score(msgspec.Struct, kw_only=True):
     hidden_ceiling: float | None = None  # the best mean total over the profiles compared, when not told
 
 
+def empty_memo() -> NDArray[np.int64]:
+    return np.zeros((MEMO_LINES, 3), np.int64)  # no mask is 0, so no line matches yet
+
+
 def play(
-    world: World, state: Any, table: QTable, side: int, profile: int, seed: int, first: int, measures: Any
+    world: World,
+    state: Any,
+    table: QTable,
+    side: int,
+    profile: int,
+    seed: int,
+    first: int,
+    measures: Any,
+    memo: Any,
 ) -> None:
+    """Fill a column of `measures` for each dialogue. `memo` keeps the best move for a row and a mask."""
     for column in range(measures.shape[1]):
         open_dialogue(world, state, side, profile, seed, first + column)
         moves = fallbacks = 0
@@ -54,8 +68,11 @@ def play(
             await_turn(world, state, side, None)
             if state.over:
                 break
-            allowed = world.allowed(state)
-            move = best_move(table, world.observe(state), allowed)
+            row, allowed = world.observe(state), world.allowed(state)
+            line = row & (MEMO_LINES - 1)
+            if memo[line, 0] != row or memo[line, 1] != allowed:
+                memo[line, 0], memo[line, 1], memo[line, 2] = row, allowed, best_move(table, row, allowed)
+            move = memo[line, 2]
             if move == NO_MOVE:
                 move = world.fallback(state)
                 fallbacks += not is_forced(allowed)
@@ -110,7 +127,7 @@ def compare(
         state = jit.as_record(blank)
         measures = np.zeros((len(policies), MEASURES, min(block, dialogues - first)))
         for policy, own, out in zip(policies, settings, measures, strict=True):
-            loop(compiled[own], state, policy.table, side, profile, seed ^ TESTING, first, out)
+            loop(compiled[own], state, policy.table, side, profile, seed ^ TESTING, first, out, empty_memo())
         measures[:, LEAD] = measures[:, TOTAL] - measures[0, TOTAL]
         return np.stack([measures.sum(axis=2), np.einsum("pmd,pmd->pm", measures, measures)], axis=1)
 

@@ -9,7 +9,17 @@ from dialman.domains.interface import Scenario, Sight
 from dialman.domains.kernel import World
 from dialman.policy.table import Policy, QTable
 from dialman.training.dialogues import check_run, profile_numbers, world_for
-from dialman.training.evaluate import FALLBACKS, LEAD, MEASURES, TESTING, TOTAL, Score, play, summarised
+from dialman.training.evaluate import (
+    FALLBACKS,
+    LEAD,
+    MEASURES,
+    TESTING,
+    TOTAL,
+    Score,
+    empty_memo,
+    play,
+    summarised,
+)
 from dialman.users.source import UserSource
 
 Ask = Callable[[Sight, int, int], int]
@@ -52,7 +62,7 @@ def compare_uncompiled(
             world, table = _Asking(world, sight, player), QTable.empty(sight.rows, 0, 1)
         for profile in profiles:
             measures = np.zeros((MEASURES, dialogues))
-            play(world, world.blank(), table, side, profile, seed ^ TESTING, 0, measures)
+            play(world, world.blank(), table, side, profile, seed ^ TESTING, 0, measures, empty_memo())
             measures[FALLBACKS] *= isinstance(player, Policy)
             measures[LEAD] = measures[TOTAL] - first_totals.setdefault(profile, measures[TOTAL])
             sums = np.stack([measures.sum(axis=1), (measures**2).sum(axis=1)])

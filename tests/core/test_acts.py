@@ -8,7 +8,7 @@ from dialman.errors import InputError
 from dialman.files import read_bytes, unused_path, writing
 from dialman.text import harmless
 
-words = st.from_regex(r"[a-z][a-z0-9:-]{0,8}", fullmatch=True)
+words = st.text("abz09:-", min_size=1, max_size=9)
 acts = st.builds(Act, words, st.lists(st.builds(Argument, st.just("") | words, words), max_size=4).map(tuple))
 
 

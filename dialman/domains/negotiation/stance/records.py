@@ -52,5 +52,6 @@ class Play(Table):
     persuaded: list[int] = ints(2)  # the profiles under which each side would be persuaded
     candidates: list[int] = ints(2)  # the profiles that fit all that each side has said
     streak: list[int] = ints(2)  # turns in a row with an argument, or minus those without, up to 2
+    advised: list[int] = ints(2)  # whether to keep a policy's view for a side; simulating needs none
     turn_rejected: int = 0  # the options that the speaker has rejected in this turn
     early_acts: int = 0  # the acts of the free turns

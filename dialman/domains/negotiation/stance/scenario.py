@@ -82,6 +82,7 @@ class StanceScenario(NegotiationScenario):
         play = world.blank()
         play.luck, play.profile = seeded(setup.seed, 0), list(setup.profiles)
         world.begin(play, setup.first)
+        play.advised = [True, True]
         return StanceDialogue(self, world, play, setup.seed)
 
     def _game(self, settings: tuple[Settings, Settings]) -> Game:

@@ -48,17 +48,18 @@ class StanceWorld(NamedTuple):
             play.supported[side] = self.game.best[side]
             play.candidates[side] = (1 << self.game.profiles) - 1
             play.persuaded[side] = play.streak[side] = 0
+            play.advised[side] = play.profile[side] == NOBODY
         for place in range(2 * MOST_PROFILES):
             play.counter[place] = 0
 
     def enact(self, play: Play, kind: int, about: int) -> None:
         game, side = self.game, play.speaker
-        if not game.paper_state[1 - side]:
+        if play.advised[1 - side] and not game.paper_state[1 - side]:
             norms.narrow_candidates(game, play, kind, about)
         play.supported[side] = about - 1 if about else play.supported[side]
-        if kind == ARGUE:
+        if play.advised[side] and kind == ARGUE:
             norms.hear_argument(game, play, 1 - side, about - 1)
-        if game.mannered[side]:
+        if play.advised[side] and game.mannered[side]:
             if kind == RELEASE:
                 streak = (
                     max(play.streak[side], 0) + 1 if play.turn_arguments else min(play.streak[side], 0) - 1
