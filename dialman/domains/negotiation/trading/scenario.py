@@ -48,7 +48,8 @@ class TradingScenario(NegotiationScenario):
                 f"{self.name} has no presets: they are for scenarios with stances. Leave it out."
             )
         sizes = sorted(map(len, self.issues.values()))
-        turn = 1000 + 10 * sum(sizes) + LEVELS * sum(sizes[:-1])
+        estimating = 250 * max(len(sizes), 4)
+        turn = estimating + 10 * sum(sizes) + LEVELS * sum(sizes[:-1])
         turns = min(self.terms.turn_limit // 2, self.terms.act_limit // 4 + 1)
         dialogues = max(FEWEST_DIALOGUES, min(round(TRAINING_STEPS // (turn * turns), -2), MOST_DIALOGUES))
         return Recipe(dialogues=dialogues, exploration=(0.4, 0.08), step=(0.01, 0.002), trace_decay=0.8)
