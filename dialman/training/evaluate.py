@@ -120,12 +120,12 @@ def compare(
     loop, blank = jit.compiled(play, worlds[settings[0]]), worlds[settings[0]].blank()
     compiled = {own: jit.as_compiled(world) for own, world in worlds.items()}
     # The blocks depend on the number of dialogues alone, so any number of threads adds up the same sums.
-    block = min(max(dialogues // 16, 2000), 20_000)
+    block = min(max(dialogues // 16, 2000), 50_000)
 
     def moments(job: tuple[int, int]) -> NDArray[np.float64]:
         profile, first = job
         state = jit.as_record(blank)
-        measures = np.zeros((len(policies), MEASURES, min(block, dialogues - first)))
+        measures = np.empty((len(policies), MEASURES, min(block, dialogues - first)))
         for policy, own, out in zip(policies, settings, measures, strict=True):
             loop(compiled[own], state, policy.table, side, profile, seed ^ TESTING, first, out, empty_memo())
         measures[:, LEAD] = measures[:, TOTAL] - measures[0, TOTAL]

@@ -35,5 +35,13 @@ def test_a_policy_still_plays():
     assert dialman.Conversation(policy, first="florist", seed=0).opening.acts
 
 
+@pytest.mark.parametrize("name", ["temperature", "lease", "appointment"])
+def test_a_policy_of_each_kind_still_opens_with_what_it_learned(name):
+    policy = load_policy(SAMPLES / f"{name}.msgpack")
+    assert (policy.scenario.name, policy.training.dialogues) == (name, 200)
+    assert policy.visits.sum() >= 200
+    assert dialman.Conversation(policy, first=policy.role, seed=0).opening.acts
+
+
 def test_a_scenario_still_loads():
     assert load_scenario(SAMPLES / "lease.toml").roles == ("tenant", "landlord")
