@@ -92,12 +92,16 @@ def harm():
 
 
 def rate():
-    policy, dialogues = load_policy("temperature-florist"), 3_000_000
-    evaluate(policy)
-    for threads in (1, 2):
+    """The default policy against every profile, and the paper's against the one that it was trained with."""
+    paper = train(SCENARIO, 0, recipe=SCENARIO.recipe(0, "paper"), against=["collectivist"])
+    cases = {"default": (load_policy("temperature-florist"), []), "paper's": (paper, ["collectivist"])}
+    for (name, (policy, against)), threads in product(cases.items(), (1, 2)):
+        evaluate(policy)
         started = time.perf_counter()
-        compare([policy], dialogues=dialogues, threads=threads)
-        print(f"{threads} threads: {3 * dialogues / (time.perf_counter() - started):,.0f} dialogues a second")
+        scores = compare([policy], against, dialogues=3_000_000, threads=threads)
+        per_second = sum(score.dialogues for score in scores) / (time.perf_counter() - started)
+        acts = fmean(score.actions for score in scores)
+        print(f"{name} policy, {threads} threads: {per_second:,.0f} dialogues a second, of {acts:.1f} acts")
 
 
 def tuning():
@@ -113,8 +117,9 @@ def tuning():
                 train(SCENARIO, side, recipe=recipe, against=[profile], seed=seed),
                 [profile],
                 users=UserSource("temperature"),
+                dialogues=500,
             )[0].total_reward
-            for side, profile, seed in product((0, 1), SCENARIO.profiles(0), range(100, 110))
+            for side, profile, seed in product((0, 1), SCENARIO.profiles(0), range(100, 103))
         )
 
     grid = product((0.01, 0.03, 0.1, 0.3), (0.3, 0.6, 0.9), (0.9, 0.97, 1.0))
