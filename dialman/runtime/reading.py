@@ -25,6 +25,10 @@ _PROSE = re.compile(
 )
 # Ordinary words that are spelt nearly as an act is.
 _LOOKALIKES = re.compile(r"great|green|agree|after|other|later|\w+(ed|ings?|able)")
+_LEADS = re.compile(
+    r"maybe|perhaps|try|want|need|prefer|suggest|say|keep|make|go|just|only|rather|still|how|no|nope|never"
+    r"|ok|okay|yes|yeah|sure|fine|well|hi|hello|hmm+|sorry|actually|definitely|really|very|agreed?|deal"
+)
 _ANSWERS = {"accept": True, "confirm_pos": True, "reject": False, "confirm_neg": False}
 
 
@@ -88,6 +92,9 @@ def _looks_typed(dialogue: Dialogue, act: Act) -> bool:
     kinds, topics = dialogue.scenario.lexicon(dialogue.speaker)
     if any(act.kind in option.split("-") for topic in topics for option in topic.options):
         return False  # "project manager" is no slip for reject
+    # With one issue, a word and an option is the very shape of a typed act.
+    if len(topics) == 1 and len(act.arguments) == 1 and act.arguments[0].value in topics[0].options:
+        return not (_LEADS.fullmatch(act.kind) or act.kind == topics[0].name)
     return bool(nearest(act.kind, kinds, cutoff=0.75)) and not _LOOKALIKES.fullmatch(act.kind)
 
 

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import dialman
 from dialman import InputError
 from dialman.runtime.completion import suggest
 from dialman.runtime.opening import open_session
@@ -145,3 +146,11 @@ def test_completion_leaves_out_issues_already_named(facing):
     words = suggest(facing(scenario="job-offer", role="candidate"), "offer salary=90000 ").words
     assert "hours=9" in words
     assert not any(word.startswith("salary") for word in words)
+
+
+def test_an_unknown_word_before_an_option_is_an_unknown_act():
+    talk = dialman.Conversation("temperature", first="grocer", seed=1)
+    with pytest.raises(dialman.InputError, match="no act 'bribe'"):
+        talk.say("bribe middle")
+    talk.say("maybe middle")
+    assert talk.session.turns[0].acts == ["offer middle"]
