@@ -30,7 +30,7 @@ def test_what_the_partner_gives_up_first_matters_least_to_it(flat, begin, say):
     assert estimate["pets"] < estimate["rent"] and estimate["pets"] < estimate["term"]
 
 
-@pytest.mark.parametrize("order", permutations(["food", "water", "firewood"]))
+@pytest.mark.parametrize("order", list(permutations(["food", "water", "firewood"])))
 def test_two_statements_give_away_a_campers_points(begin, say, order):
     dialogue = begin(load_scenario("campsite"))
     say(dialogue, f"state {order[0]}; state {order[1]}")

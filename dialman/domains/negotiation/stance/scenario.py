@@ -22,7 +22,10 @@ _MOVES = [
     for kind in range(PAPER_KINDS)
     for about in (range(1, OPTIONS + 1) if kind in (ARGUE, OFFER) else [0])
 ]
-DEFAULT = Recipe(dialogues=1_000_000, exploration=(0.3, 0.05), step=(0.01, 0.0003), trace_decay=0.6)
+# In a rare state, ten visits can all go to a poor move. The script is the better guide until there are more.
+DEFAULT = Recipe(
+    dialogues=1_000_000, exploration=(0.3, 0.05), step=(0.01, 0.0003), trace_decay=0.6, experience=100
+)
 # The paper gives no step size, λ or discount. These did best of 36 settings: see docs/results.md.
 PAPER = Recipe(
     learner="sarsa",
