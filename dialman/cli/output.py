@@ -50,6 +50,7 @@ def training_progress(title: str) -> Iterator[Callable[["Progress"], None]]:
 
         def show(now: "Progress") -> None:
             reward = f", reward {now.curve[-1]:.0f}" if now.curve else ""
-            bar.update(task, completed=now.done, total=now.total, detail=f"{now.done:,} dialogues{reward}")
+            detail = f"{now.done:,} dialogues{reward}" if now.done else "compiling"
+            bar.update(task, completed=now.done, total=now.total, detail=detail)
 
         yield show
