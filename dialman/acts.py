@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from dialman.text import folded
+
 MOST_ACTS_IN_A_TURN = 8
 LONGEST_LINE = 4000
 
@@ -27,7 +29,7 @@ class Act(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Act":
         """Split one typed act into its words. Whether they mean anything is the domain's to say."""
-        joined = "=".join(part.strip() for part in text.casefold().split("="))
+        joined = "=".join(part.strip() for part in folded(text).split("="))
         # A comma separates words, as in the paper's `offer,middle`, except within a number.
         kind, *words = re.sub(r"(?<!\d),|,(?!\d{3})", " ", joined).split() or [""]
         return cls(kind, tuple(Argument(*word.rpartition("=")[::2]) for word in words))

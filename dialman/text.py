@@ -1,8 +1,10 @@
-"""Text from people and files, made safe to show."""
+"""Text from people and files, made safe to show and fit to compare, and numbers as people write them."""
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable
+from decimal import Decimal
 
 from dialman.errors import InputError
 
@@ -17,6 +19,26 @@ def harmless(text: str) -> str:
 
 def one_line(text: str) -> str:
     return harmless(" ".join(text.split()))
+
+
+def composed(text: str) -> str:
+    """Each accent joined to its letter. Some keyboards and programs write the two apart."""
+    return unicodedata.normalize("NFC", text)
+
+
+def folded(text: str) -> str:
+    """The one spelling in which names are compared: lower case, with accents composed."""
+    return composed(composed(text).casefold())
+
+
+def figure(value: float, decimals: int = 6, *, grouped: bool = True) -> str:
+    """A number such as -1,234,567.5: never with an exponent, trailing zeros or the noise of rounding."""
+    return format(Decimal(f"{round(value, decimals) + 0.0:.14g}"), ",f" if grouped else "f")
+
+
+def rough(value: float) -> str:
+    """An estimate, with as many decimals as a reader wants, whether points run to 1 or to 1,000."""
+    return figure(value, 0 if abs(value) >= 100 else 1 if abs(value) >= 1 else 2)
 
 
 def no_formula(text: str) -> str:
@@ -39,13 +61,13 @@ def listed(words: Iterable[str], last: str = "or") -> str:
 
 
 def nearest(word: str, choices: Iterable[str], most: int = 3, cutoff: float = 0.5) -> list[str]:
-    return difflib.get_close_matches(word[:100].casefold(), list(choices), most, cutoff)
+    return difflib.get_close_matches(folded(word[:100]), list(choices), most, cutoff)
 
 
 def pick(word: str, choices: Iterable[str], what: str) -> int:
     """The position of `word` among `choices`, whatever its letter case."""
     names = list(choices)
     for position, name in enumerate(names):
-        if name.casefold() == word.strip().casefold():
+        if folded(name) == folded(word.strip()):
             return position
     raise InputError(f"There is no {what} {quoted(word)}. Choose {listed(names)}.")

@@ -9,6 +9,7 @@ import click
 from dialman.cli.lines import has_terminal
 from dialman.cli.output import note, training_progress
 from dialman.errors import InputError
+from dialman.text import folded
 
 if TYPE_CHECKING:
     from dialman.runtime.partners import Report
@@ -73,7 +74,7 @@ def chat(
 def _opened(options: dict[str, Any], to: str | bool, progress: "Report") -> "Session":
     from dialman.runtime.opening import open_session
 
-    priorities = options.pop("priorities", "").casefold().replace(",", " ").split()
+    priorities = folded(options.pop("priorities", "")).replace(",", " ").split()
     return open_session(**options, priorities=priorities, log=to, progress=progress)
 
 

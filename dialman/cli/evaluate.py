@@ -7,7 +7,7 @@ import click
 
 from dialman.cli import options
 from dialman.cli.output import print_json, print_table
-from dialman.text import harmless
+from dialman.text import harmless, rough
 
 if TYPE_CHECKING:
     from dialman.training.evaluate import Score
@@ -70,7 +70,6 @@ def evaluate(
 
 
 def _show(scores: list["Score"], policies: int, title: str) -> None:
-    from dialman.review.charts import number
 
     click.echo(harmless(title))
     profiles = len(scores) // policies
@@ -79,10 +78,10 @@ def _show(scores: list["Score"], policies: int, title: str) -> None:
         rows = [
             {
                 "against": score.against,
-                "total": f"{score.total_reward:.1f} ±{number(score.ci95)}",
-                "ceiling": "" if score.ceiling is None else f"{score.ceiling:.1f}",
-                "outcome": f"{score.outcome_reward:.1f} ±{number(score.outcome_ci95)}",
-                "actions": f"{score.actions:.1f} ±{score.actions_ci95:.1f}",
+                "total": f"{score.total_reward:,.1f} ±{rough(score.ci95)}",
+                "ceiling": "" if score.ceiling is None else f"{score.ceiling:,.1f}",
+                "outcome": f"{score.outcome_reward:,.1f} ±{rough(score.outcome_ci95)}",
+                "actions": f"{score.actions:,.1f} ±{score.actions_ci95:,.1f}",
                 "incoherent": f"{score.incoherent:.2f} ±{score.incoherent_ci95:.2f}",
                 "agreed": f"{score.agreement_rate:.1%}",
             }
@@ -91,10 +90,10 @@ def _show(scores: list["Score"], policies: int, title: str) -> None:
         columns = [column for column in rows[0] if any(row[column] for row in rows)]
         print_table(columns, [[row[column] for column in columns] for row in rows], f"\n{own[0].policy}")
         mean, hidden = fmean(score.total_reward for score in own), own[0].hidden_ceiling
-        ceiling = f"; with the profile hidden, the ceiling is {hidden:.1f}" if hidden is not None else ""
-        click.echo(f"Mean total {mean:.1f}{ceiling}.")
+        ceiling = f"; with the profile hidden, the ceiling is {hidden:,.1f}" if hidden is not None else ""
+        click.echo(f"Mean total {mean:,.1f}{ceiling}.")
         click.echo(f"The fallback made {fmean(score.fallback_rate for score in own):.2%} of the moves.")
         for score in own:
             if score.lead is not None:
-                lead = f"{score.lead:+.1f} ±{score.lead_ci95:.1f}"
+                lead = f"{score.lead:+,.1f} ±{score.lead_ci95:,.1f}"
                 click.echo(harmless(f"Lead over {scores[0].policy} against the {score.against}: {lead}"))

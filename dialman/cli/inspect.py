@@ -6,7 +6,7 @@ import click
 
 from dialman.cli import options
 from dialman.cli.output import print_json
-from dialman.text import harmless, listed
+from dialman.text import figure, harmless, listed
 
 LEARNERS = {"q": "Q(λ)", "sarsa": "SARSA(λ)"}
 
@@ -33,8 +33,8 @@ def inspect(name: str, as_json: bool) -> None:
     if recipe.learner in LEARNERS:
         method = (
             f"Learned by {LEARNERS[recipe.learner]} from {training.dialogues:,} dialogues (seed {training.seed}, "
-            f"λ {recipe.trace_decay:g}, discount {recipe.discount:g}, exploration {_span(recipe.exploration)}, "
-            f"step {_span(recipe.step)})"
+            f"λ {figure(recipe.trace_decay)}, discount {figure(recipe.discount)}, "
+            f"exploration {_span(recipe.exploration)}, step {_span(recipe.step)})"
         )
     users = ", ".join(filter(None, [training.corpus, training.model, training.group]))
     sections = {
@@ -49,7 +49,7 @@ def inspect(name: str, as_json: bool) -> None:
         ],
         "Its moves:": [" | ".join(about.moves)],
         "What it does in its most frequent choices:": [
-            f"{habit.move} (worth {habit.value:g}) when {'; '.join(f'{k}: {v}' for k, v in habit.state.items())}"
+            f"{habit.move} (worth {figure(habit.value)}) when {'; '.join(f'{k}: {v}' for k, v in habit.state.items())}"
             for habit in about.habits
         ],
         "Where it has learned too little:": [about.fallback] if recipe.experience else [],
@@ -68,4 +68,4 @@ def inspect(name: str, as_json: bool) -> None:
 
 
 def _span(schedule: tuple[float, float]) -> str:
-    return " to ".join(f"{value:g}" for value in dict.fromkeys(schedule))
+    return " to ".join(figure(value) for value in dict.fromkeys(schedule))

@@ -49,7 +49,7 @@ def training_progress(title: str) -> Iterator[Callable[["Progress"], None]]:
         task = bar.add_task(harmless(title), total=None, detail="compiling")
 
         def show(now: "Progress") -> None:
-            reward = f", reward {now.curve[-1]:.0f}" if now.curve else ""
+            reward = f", reward {now.curve[-1]:,.0f}" if now.curve else ""
             detail = f"{now.done:,} dialogues{reward}" if now.done else "compiling"
             bar.update(task, completed=now.done, total=now.total, detail=detail)
 

@@ -13,7 +13,7 @@ from dialman.errors import InputError
 from dialman.runtime.completion import completer
 from dialman.runtime.log import LogError
 from dialman.runtime.session import Session
-from dialman.text import listed, one_line, quoted
+from dialman.text import figure, listed, one_line, quoted
 
 COMMANDS = {
     "/help": "Show the acts and these commands.",
@@ -59,7 +59,7 @@ def facts_words(facts: Facts) -> str:
 def decision_lines(decision: Decision) -> list[str]:
     """A policy's grounds for a move: what it saw, and its Q-values with the best first."""
     known = {move: value for move, value in decision.values.items() if value is not None}
-    values = [f"{move} {known[move]:g}" for move in sorted(known, key=known.__getitem__, reverse=True)]
+    values = [f"{move} {figure(known[move])}" for move in sorted(known, key=known.__getitem__, reverse=True)]
     values += [f"{move} ?" for move in decision.values if move not in known]
     how = (
         "by its fallback rule, for lack of experience" if decision.fallback else f"{decision.visits:,} visits"
@@ -132,7 +132,7 @@ class _PlainChat:
         session = self._session
         world, state = session.dialogue.world, session.dialogue.state
         return [
-            (f"{role} ({session.name(side)})", f"reward {world.score(state, side):g}")
+            (f"{role} ({session.name(side)})", f"reward {figure(world.score(state, side))}")
             for side, role in enumerate(session.scenario.roles)
         ]
 

@@ -10,6 +10,7 @@ import click
 from dialman.cli.output import note, print_json, print_table
 from dialman.errors import InputError
 from dialman.files import writing
+from dialman.text import rough
 
 if TYPE_CHECKING:
     from dialman.review.summary import Row
@@ -84,7 +85,5 @@ def _print_tables(rows: Sequence["Row"]) -> None:
 
 
 def _mean(values: Iterable[float | None]) -> str:
-    from dialman.review.charts import number
-
     known = [value for value in values if value is not None]
-    return number(fmean(known)) if known else ""
+    return rough(fmean(known)) if known else ""

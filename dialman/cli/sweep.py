@@ -140,7 +140,7 @@ def _summarise(rows: list[dict[str, str]], columns: list[str]) -> None:
     if len(groups) > MOST_SUMMARY_ROWS:
         return
     table = [
-        [*group, len(totals), *(f"{measure(totals):.1f}" for measure in (statistics.fmean, min, max))]
+        [*group, len(totals), *(f"{measure(totals):,.1f}" for measure in (statistics.fmean, min, max))]
         for group, totals in groups.items()
     ]
     print_table([*columns, "seeds", "mean", "least", "most"], table, "Total reward, over the seeds")

@@ -135,6 +135,8 @@ def _is_meant(span: Span, tokens: list[str], vocabulary: Vocabulary) -> bool:
 
 def _figure(tokens: list[str], at: int, vocabulary: Vocabulary) -> Span | None:
     following = "".join(tokens[at + 1 : at + 2])
+    if tokens[at] == "minus" and (size := number(following)) and min(vocabulary.numbers, default=0) < 0:
+        return Span(at, at + 2, tuple(vocabulary.numbers.get(-size, [])), figure=True)
     if _UNITS.fullmatch(stem(following)) and len(tokens[at]) < 3 and not vocabulary.meanings(following):
         return None
     meanings: list[Meaning] = []

@@ -99,6 +99,7 @@ def tokenize(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", text).casefold()
     text = re.sub(r"[’‘`´]", "'", text)
     text = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", text)
+    text = re.sub(r"(?:(?<![^\s(=:$€£])[-–]|−)(?=[$€£]?\d)|\bnegative (?=\d)", " minus ", text)
     text = re.sub(r"\s[-–—]+\s|[–—]|\n", " , ", text).replace("&", " and ").replace("+", " and ")
     words = [word for token in _TOKEN.findall(text) for word in _spelled_out(token)]
     return _IDIOM.sub(lambda idiom: idiom.lastgroup or "", " ".join(words)).split()

@@ -63,7 +63,8 @@ class Vocabulary:
                 self.times.setdefault(int(option[:-3]) * 60 + int(option[-2:]), []).append(
                     Meaning(topic.name, option)
                 )
-            elif (value := number(option)) is not None:
+            elif (value := number(option.removeprefix("-"))) is not None:
+                value = -value if option.startswith("-") else value
                 self.numbers.setdefault(value, []).append(Meaning(topic.name, option))
             elif option not in ("yes", "no", "true", "false", "with", "without"):
                 self._add(option, Meaning(topic.name, option))

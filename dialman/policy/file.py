@@ -17,7 +17,7 @@ from dialman.errors import InputError
 from dialman.files import MEGABYTE, StrPath, explained, locate, read_bytes, shipped_names, writing
 from dialman.policy.table import Policy, QTable, Training
 from dialman.scenarios import stored_scenario
-from dialman.text import one_line
+from dialman.text import composed, one_line
 
 FORMAT = "dialman-policy"
 VERSION = 1
@@ -93,7 +93,8 @@ def load_policy(name_or_path: StrPath) -> Policy:
         sight = scenario.sight(side, scenario.settled(content.training.recipe.settings))
     except InputError as error:
         raise InputError(f"{path}: {error} Train it again.") from None
-    if (content.features, content.moves) != (list(sight.features), sight.moves):
+    features = [(composed(name), tuple(map(composed, values))) for name, values in content.features]
+    if (features, tuple(map(composed, content.moves))) != (list(sight.features), sight.moves):
         raise InputError(f"{path} has features or moves that this dialman does not know. Train it again.")
     table = QTable.empty(
         sight.rows, len(sight.moves), min(max(content.training.recipe.experience, 0), 1 << 32)

@@ -7,7 +7,7 @@ import numpy as np
 
 from dialman.review.debrief import Debrief, Point
 from dialman.review.results import COSTLY, Review
-from dialman.text import one_line
+from dialman.text import one_line, rough
 
 Mark = Literal["curve", "costly", "turning", "package", "frontier", "mine", "theirs", "better", "deal"]
 SIGNS: dict[Mark, str] = {
@@ -101,15 +101,9 @@ def chart_text(chart: Chart, width: int, height: int) -> str:
         plotext.ylim(*chart.span(1))
         for axis, place, most in ((0, plotext.xticks, width // 9), (1, plotext.yticks, max(height // 2, 3))):
             ticks = chart.ticks(axis, most)
-            place(ticks, [number(tick) for tick in ticks])
+            place(ticks, [rough(tick) for tick in ticks])
         drawn = plotext.uncolorize(plotext.build())
     return "\n".join([*(line.rstrip() for line in drawn.splitlines()), *key])
-
-
-def number(value: float) -> str:
-    """As many decimals as a reader wants, whether points run to 1 or to 1,000."""
-    decimals = 0 if abs(value) >= 100 else 1 if abs(value) >= 1 else 2
-    return f"{round(value, decimals) + 0.0:.12g}"
 
 
 def _key(chart: Chart, width: int) -> list[str]:

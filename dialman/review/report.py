@@ -4,11 +4,11 @@ from collections import Counter
 from typing import NamedTuple
 
 from dialman.domains.interface import Package
-from dialman.review.charts import Chart, frontier_chart, number, reward_chart
+from dialman.review.charts import Chart, frontier_chart, reward_chart
 from dialman.review.debrief import Debrief
 from dialman.review.frontier import MOST_PLOTTED
 from dialman.review.results import COSTLY, Hint, Option, Review, Step
-from dialman.text import listed
+from dialman.text import listed, rough
 
 MOST_OPTIONS_SHOWN = 12  # of one issue, in the table of points
 
@@ -84,8 +84,8 @@ def overview(review: Review) -> str:
     ]
     unsure = f", with too little experience to judge {verdicts['unsure']}" if verdicts["unsure"] else ""
     turns = f"{verdicts.total()} turn{'s' * (verdicts.total() != 1)}"
-    start = f"at the start, good play could expect {number(review.opening)}"
-    scored = start.capitalize() if review.score is None else f"The score is {number(review.score)}; {start}"
+    start = f"at the start, good play could expect {rough(review.opening)}"
+    scored = start.capitalize() if review.score is None else f"The score is {rough(review.score)}; {start}"
     return (
         f"{review.ending} {scored} against {review.against}. "
         f"In {turns}, {review.role} made {listed(costly, 'and') if costly else 'no costly move'}{unsure}."
@@ -96,9 +96,9 @@ def comment(review: Review, step: Step) -> str:
     """What a reader should know of one turn, in a sentence or three."""
     start, judged = f"Turn {step.turn + 1}, {step.role}: {step.line}.", step.judgement
     if judged is None:
-        outlook = f"{number(step.expected - step.swing)} to {number(step.expected)}"
-        if outlook == f"{number(step.expected)} to {number(step.expected)}":
-            return f"{start} This left {review.role}'s expected reward at {number(step.expected)}."
+        outlook = f"{rough(step.expected - step.swing)} to {rough(step.expected)}"
+        if outlook == f"{rough(step.expected)} to {rough(step.expected)}":
+            return f"{start} This left {review.role}'s expected reward at {rough(step.expected)}."
         moved = "raised" if step.swing > 0 else "lowered"
         return f"{start} This {moved} {review.role}'s expected reward from {outlook}."
     cost = _interval(judged.cost, judged.margin)
@@ -112,31 +112,31 @@ def comment(review: Review, step: Step) -> str:
     if judged.verdict == "unsure":
         return f"{start} There is too little experience to judge it: it cost {cost}."
     if judged.verdict == "good":
-        return f"{start} A good move, within {number(judged.cost)} of the best found."
+        return f"{start} A good move, within {rough(judged.cost)} of the best found."
     return f"{start} No better move was found."
 
 
 def _cells(step: Step) -> list[str]:
     judged = step.judgement
     verdict = [_interval(judged.cost, judged.margin), judged.verdict] if judged else ["", ""]
-    return [str(step.turn + 1), step.role, step.line, number(step.expected), *verdict]
+    return [str(step.turn + 1), step.role, step.line, rough(step.expected), *verdict]
 
 
 def _interval(value: float, margin: float) -> str:
-    return number(value) if number(margin) == "0" else f"{number(value)} ± {number(margin)}"
+    return rough(value) if rough(margin) == "0" else f"{rough(value)} ± {rough(margin)}"
 
 
 def debrief_blocks(debrief: Debrief) -> list[Block]:
     me, other = debrief.roles
     points = [
-        [issue, option, number(mine), number(theirs), _marks(debrief, issue, option)]
+        [issue, option, rough(mine), rough(theirs), _marks(debrief, issue, option)]
         for issue, options in debrief.points.items()
         for position, (option, (mine, theirs)) in enumerate(options.items())
         if position < MOST_OPTIONS_SHOWN or _marks(debrief, issue, option)
     ]
-    points.append(["no deal", "", *map(number, debrief.no_deal), ""])
+    points.append(["no deal", "", *map(rough, debrief.no_deal), ""])
     offers = [
-        [str(offer.turn + 1), offer.role, package_words(offer.package), *map(number, offer.points)]
+        [str(offer.turn + 1), offer.role, package_words(offer.package), *map(rough, offer.points)]
         for offer in debrief.offers
     ]
     thinned = "" if debrief.count <= MOST_PLOTTED else " Those that lie close together share a dot."
@@ -168,7 +168,7 @@ def package_words(package: Package) -> str:
 
 
 def result_words(debrief: Debrief) -> str:
-    (me, other), (mine, theirs) = debrief.roles, map(number, debrief.result)
+    (me, other), (mine, theirs) = debrief.roles, map(rough, debrief.result)
     if debrief.deal is None:
         return f"With no deal, {me} has {mine} points and {other} {theirs}."
     losers = [
@@ -187,7 +187,7 @@ def unclaimed_words(debrief: Debrief) -> str:
     changes = [f"{issue} from {old} to {new}" for issue, (old, new) in left.changes.items()]
     trade = f"Moving {listed(changes, 'and')}" if changes else f"Agreeing on {package_words(left.package)}"
     gains = [
-        f"{role} {number(gain)} more" if gain else f"{role} the same"
+        f"{role} {rough(gain)} more" if gain else f"{role} the same"
         for role, gain in zip(debrief.roles, left.gains, strict=True)
     ]
-    return f"Value left unclaimed: {number(left.value)}. {trade} would have given {listed(gains, 'and')}."
+    return f"Value left unclaimed: {rough(left.value)}. {trade} would have given {listed(gains, 'and')}."

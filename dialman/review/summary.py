@@ -19,7 +19,7 @@ from dialman.review.report import package_words
 from dialman.review.results import COSTLY
 from dialman.runtime.replay import open_log
 from dialman.runtime.seats import seats_of
-from dialman.text import no_formula, one_line
+from dialman.text import figure, no_formula, one_line
 
 
 class Row(msgspec.Struct, kw_only=True):
@@ -128,7 +128,7 @@ def csv_bytes(rows: Sequence[Row]) -> bytes:
 
 def _cell(value: object) -> object:
     if isinstance(value, float):
-        return f"{value:.12g}"
+        return figure(value, 9, grouped=False)
     if not isinstance(value, str | dict):
         return value
     return no_formula(package_words(value) if isinstance(value, dict) else value)

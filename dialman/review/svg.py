@@ -2,8 +2,8 @@
 
 from xml.etree.ElementTree import Element, SubElement
 
-from dialman.review.charts import Chart, Layer, Mark, number
-from dialman.text import one_line
+from dialman.review.charts import Chart, Layer, Mark
+from dialman.text import one_line, rough
 
 WIDTH, HEIGHT = 760, 400
 LEFT, RIGHT, TOP, BOTTOM = 70, WIDTH - 14, 14, HEIGHT - 52
@@ -44,10 +44,10 @@ def chart_figure(chart: Chart) -> Element:
 
     for tick in chart.ticks(0, 10):
         _path(svg, "grid", f"M{across(tick)} {TOP}V{BOTTOM}", weight=1)
-        _label(svg, number(tick), across(tick), BOTTOM + 18)
+        _label(svg, rough(tick), across(tick), BOTTOM + 18)
     for tick in chart.ticks(1, 8):
         _path(svg, "grid", f"M{LEFT} {up(tick)}H{RIGHT}", weight=1)
-        _label(svg, number(tick), LEFT - 6, up(tick) + 4, "end")
+        _label(svg, rough(tick), LEFT - 6, up(tick) + 4, "end")
     _label(svg, chart.across, (LEFT + RIGHT) / 2, HEIGHT - 10)
     _label(svg, chart.up, -(TOP + BOTTOM) / 2, 16).set("transform", "rotate(-90)")
     caption = SubElement(figure, "figcaption")

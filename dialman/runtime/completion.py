@@ -8,7 +8,7 @@ from dialman.acts import LONGEST_LINE, MOST_ACTS_IN_A_TURN, Act, parse_turn
 from dialman.errors import InputError
 from dialman.runtime.floor import Floor
 from dialman.runtime.session import Session
-from dialman.text import harmless
+from dialman.text import folded, harmless
 
 if TYPE_CHECKING:
     from prompt_toolkit.completion import Completer
@@ -29,7 +29,7 @@ def suggest(session: Session, typed: str, commands: Sequence[str] = ()) -> Sugge
         choices = [] if started or earlier else ["yes", "no"]
     else:
         choices = _legal(session, earlier, started) if len(typed) <= LONGEST_LINE else []
-    start = word.casefold()
+    start = folded(word)
     fitting = (choice for choice in choices if choice.startswith(start) or f"={start}" in choice)
     return Suggestions([harmless(choice) for choice in fitting], len(word))
 

@@ -13,7 +13,7 @@ import msgspec
 from dialman.corpus.format import Seat
 from dialman.errors import InputError
 from dialman.files import MEGABYTE, logs_folder
-from dialman.text import one_line
+from dialman.text import folded, one_line
 
 LARGEST_SUMMARISED = 32 * MEGABYTE
 _NOTHING = msgspec.Raw()
@@ -92,7 +92,7 @@ def _summarised(lines: list[_Skimmed]) -> Summary:
     players = ", ".join(
         f"{role}: {seat.shown_name(ended=outcome != 'unfinished')}" for role, seat in seats.items()
     )
-    words = f"{scenario} {players} {outcome} {b' '.join(said).decode()}".lower()
+    words = folded(f"{scenario} {players} {outcome} {b' '.join(said).decode()}")
     return Summary(_shown(scenario), _shown(players), dialogues, turns, _shown(outcome), words)
 
 
@@ -114,11 +114,11 @@ def list_logs(folder: Path | None = None) -> list[Entry]:
 def search(entries: Iterable[Entry], query: str) -> list[Entry]:
     """The logs that have every word of `query` in their file name, seats, outcome, acts or text."""
     found = list(entries)
-    for word in query.lower().split():
+    for word in folded(query).split():
         found = [
             entry
             for entry in found
-            if word in entry.file.rpartition(os.sep)[2].lower() or word in entry.summary.words
+            if word in folded(entry.file.rpartition(os.sep)[2]) or word in entry.summary.words
         ]
     return found
 

@@ -16,7 +16,7 @@ from dialman.policy.file import load_policy, policy_names, save_policy
 from dialman.policy.table import Policy
 from dialman.runtime.log import file_name
 from dialman.runtime.seats import Chooser, FunctionPlayer, HiddenPlayer, Player, PolicyPlayer, SimulatedPlayer
-from dialman.text import listed, pick, quoted
+from dialman.text import folded, listed, pick, quoted
 
 if TYPE_CHECKING:
     from dialman.training.train import Progress
@@ -109,7 +109,7 @@ def named_policy(who: Who | None, scenario: Scenario | None = None) -> PolicyPla
         return PolicyPlayer(who)
     if isinstance(who, str):
         profiles = (*scenario.profiles(0), *scenario.profiles(1)) if scenario else ()
-        if who.strip().casefold() in ("human", "hidden", *map(str.casefold, profiles)):
+        if folded(who.strip()) in ("human", "hidden", *map(folded, profiles)):
             return None
         if who.casefold() in policy_names():
             return PolicyPlayer(load_policy(who))
@@ -161,13 +161,13 @@ def seat(
         return who
     if callable(who):
         return FunctionPlayer(who, scenario, side)
-    word = str(who).strip().casefold()
+    word = folded(str(who).strip())
     if word == "human":
         return Player()
     if word == "hidden":
         return _hidden(scenario, side, progress)
     for profile in profiles:
-        if profile.casefold() == word:
+        if folded(profile) == word:
             return SimulatedPlayer(profile)
     shipped = [name for name in policy_names() if name.startswith(f"{scenario.name}-{role}")]
     choices = listed([*shipped, *profiles, "hidden", "human"])

@@ -19,7 +19,7 @@ from dialman.runtime.history import latest_log
 from dialman.runtime.partners import check_fit
 from dialman.runtime.seats import begin
 from dialman.scenarios import stored_scenario
-from dialman.text import quoted
+from dialman.text import composed, quoted
 
 
 class Step(NamedTuple):
@@ -108,7 +108,22 @@ def open_log(path: StrPath | None = None) -> Log:
     corpus = read_corpus(path)
     data = corpus.header.scenario
     scenario = None if data is None else stored_scenario(data, path)
+    if scenario is not None:
+        for transcript in corpus.dialogues:
+            _compose_names(transcript)
     return Log(Path(path), scenario, corpus.dialogues, corpus.notes)
+
+
+def _compose_names(transcript: Transcript) -> None:
+    """A stored name may have its accents apart from their letters, which a loaded scenario's never has."""
+    start = transcript.start
+    start.first = start.first and composed(start.first)
+    start.seats = {composed(role): seat for role, seat in start.seats.items()}
+    start.priorities = {composed(role): order for role, order in start.priorities.items()}
+    for turn in transcript.turns:
+        turn.role = composed(turn.role)
+    if transcript.end and transcript.end.deal:
+        transcript.end.deal = {composed(name): composed(value) for name, value in transcript.end.deal.items()}
 
 
 def sentences(turn: Turn) -> list[str]:

@@ -4,6 +4,7 @@ from textual.content import Content
 
 from dialman.corpus.format import Decision
 from dialman.domains.interface import Dialogue, Facts
+from dialman.text import figure
 from dialman.tui.lines import (
     BAD,
     GOOD,
@@ -33,7 +34,7 @@ def q_values(role: str, decision: Decision, width: int, most: int | None = None)
     ]
     low, high = min(known.values(), default=0), max(known.values(), default=0)
     decimals = 0 if max(-low, high) >= 100 else 1 if max(-low, high) >= 10 else 2
-    figures = {move: f"{known[move]:.{decimals}f}" if move in known else "?" for move in shown}
+    figures = {move: f"{known[move]:,.{decimals}f}" if move in known else "?" for move in shown}
     digits = max(map(len, figures.values()), default=1)
     names = min(max(map(len, shown), default=1), width - digits - 5)
     lines = [heading(f"{role}'s Q-values", width)]
@@ -82,7 +83,7 @@ def minds(dialogue: Dialogue, sides: tuple[int, ...], width: int) -> list[Lines]
 
 def result(dialogue: Dialogue, width: int) -> Lines:
     agreed, roles = dialogue.deal() is not None, dialogue.scenario.roles
-    rewards = [f"{roles[side]} {dialogue.world.score(dialogue.state, side):g}" for side in (0, 1)]
+    rewards = [f"{roles[side]} {figure(dialogue.world.score(dialogue.state, side))}" for side in (0, 1)]
     return [
         heading("Result", width),
         *paragraph(f"{'✓' if agreed else '✗'} {dialogue.ending()}", width, f"bold {GOOD if agreed else BAD}"),

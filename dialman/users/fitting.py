@@ -13,7 +13,7 @@ import numpy as np
 from dialman.corpus.format import Transcript, stream_corpus
 from dialman.errors import InputError
 from dialman.files import locate, shipped_names
-from dialman.text import listed, one_line, quoted
+from dialman.text import folded, listed, one_line, quoted
 from dialman.users.automaton import ActAutomaton
 from dialman.users.counts import ActCounts, count_names, shipped_counts
 from dialman.users.groups import Group, people
@@ -101,7 +101,7 @@ def fit_users(
     """A model over `alphabet`, whose symbols are a side and a kind of act, such as "0 offer"."""
     model = model_name(source.model or default_model)
     kinds = list(dict.fromkeys(symbol.partition(" ")[2] for symbol in alphabet))
-    ours = [role.casefold() for role in roles]
+    ours = [folded(role) for role in roles]
     if not source.group and (counts := shipped_counts(source.corpus)):
         return _fit_counts(source.corpus, counts, ours, alphabet, kinds, model)
 
@@ -142,7 +142,7 @@ def _between(roles: list[str], dialogues: Iterable[Transcript], corpus: str) -> 
     """The dialogues in these roles. A folder of logs may hold those of other scenarios too."""
     kept, others, strangers = 0, 0, set[str]()
     for dialogue in dialogues:
-        found = {role.casefold() for role in set(map(attrgetter("role"), dialogue.turns))}
+        found = {folded(role) for role in set(map(attrgetter("role"), dialogue.turns))}
         if found.issubset(roles):
             kept += bool(found)
             yield dialogue

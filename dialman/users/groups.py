@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from dialman.corpus.format import Attribute, Transcript
 from dialman.errors import InputError
-from dialman.text import listed, quoted
+from dialman.text import folded, listed, quoted
 
 FEW_VALUES = 12
 Person = dict[str, Attribute]
@@ -29,7 +29,7 @@ _BETWEEN_CONDITIONS = re.compile(r",(?=[^,<>=]*[<>=])")
 
 
 def attribute_name(text: str) -> str:
-    return "_".join(text.casefold().replace("-", " ").split())
+    return "_".join(folded(text).replace("-", " ").split())
 
 
 def as_number(value: Attribute) -> float | None:
@@ -61,7 +61,7 @@ class Condition(NamedTuple):
         if number is not None and wanted is not None:
             return compare(number, wanted)
         ordered = self.comparison[0] in "<>"
-        return found is not None and not ordered and compare(str(found).casefold(), self.value.casefold())
+        return found is not None and not ordered and compare(folded(str(found)), folded(self.value))
 
 
 class Group(NamedTuple):
@@ -108,7 +108,7 @@ def groups_by(attribute: str, everyone: Sequence[Person]) -> list[Group]:
     if len(set(numbers)) > 2 and len(numbers) > len(values) / 2:
         middle = max(numbers[len(numbers) // 2], sorted(set(numbers))[1])
         return [Group((Condition(name, comparison, f"{middle:.15g}"),)) for comparison in ("<", ">=")]
-    commonest = Counter(str(value).casefold() for value in values).most_common()
+    commonest = Counter(folded(str(value)) for value in values).most_common()
     return [Group((Condition(name, "=", value),)) for value, _ in commonest]
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from dialman.corpus.format import Transcript
 from dialman.errors import InputError
-from dialman.text import listed, quoted
+from dialman.text import folded, listed, quoted
 from dialman.users.fitting import report, report_partial, select
 from dialman.users.folds import make_folds
 from dialman.users.groups import Group, Person, groups_by, people, usable_attributes
@@ -63,7 +63,7 @@ class Trial:
             fold, self.split = np.repeat([-1, 0], [len(part.lengths) for part in parts]), "test corpus"
         else:
             known = [
-                {role: str(one["id"]).casefold() for role, one in cast.items() if "id" in one}
+                {role: folded(str(one["id"])) for role, one in cast.items() if "id" in one}
                 for cast in self.casts
             ]
             fold, self.split = make_folds(known, folds, seed)
@@ -75,7 +75,7 @@ class Trial:
 
         def noting() -> Iterator[Transcript]:
             for dialogue in select(source):
-                casts.append({role.casefold(): person for role, person in people(dialogue).items()})
+                casts.append({folded(role): person for role, person in people(dialogue).items()})
                 yield dialogue
 
         found = encoder.encode(noting(), Group.parse(source.group) if source.group else None)

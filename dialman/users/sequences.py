@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from dialman.acts import RELEASE_TURN, Act
 from dialman.corpus.format import Transcript
+from dialman.text import folded
 from dialman.users.groups import Group
 
 Integers = NDArray[np.int64]
@@ -73,7 +74,7 @@ class Encoder:
         symbols, lengths, partial, skipped = array("q"), [], [], array("q")
         for dialogue in dialogues:
             sequence = self._sequence(dialogue)
-            if group and (outsiders := {role.casefold() for role in group.outsiders(dialogue)}):
+            if group and (outsiders := {folded(role) for role in group.outsiders(dialogue)}):
                 theirs = {number for (role, _), number in self.alphabet.items() if role in outsiders}
                 skipped.extend(place for place, one in enumerate(sequence, len(symbols)) if one in theirs)
             symbols.fromlist(sequence)
@@ -116,4 +117,4 @@ class Encoder:
         return self._known[said]
 
     def _number(self, role: str, kind: str) -> int:
-        return self.alphabet.setdefault((role.casefold(), kind), len(self.alphabet))
+        return self.alphabet.setdefault((folded(role), kind), len(self.alphabet))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from dialman.corpus.format import Transcript
+from dialman.text import folded
 from dialman.users.counts import ActCounts, shipped_counts
 from dialman.users.fitting import select
 from dialman.users.groups import Group, Person, groups_by, people, usable_attributes
@@ -51,7 +52,7 @@ def describe(source: UserSource, by: Sequence[str] = ()) -> Stats:
             if cast.get(role):
                 speakers.append((cast[role], turns, acts))
     everyone = [person for person, _, _ in speakers]
-    stats.participants = len({str(person["id"]).casefold() for person in everyone if "id" in person}) or None
+    stats.participants = len({folded(str(person["id"])) for person in everyone if "id" in person}) or None
     for text in by or usable_attributes(everyone):
         groups = [Group.parse(text)] if set(text) & set("<>=") else groups_by(text, everyone)
         stats.groups += [_of_group(group, speakers) for group in groups]

@@ -134,7 +134,7 @@ def sized(sizes):
 
 @pytest.mark.parametrize(
     ("within", "past", "limit"),
-    [([2] * 19, [2] * 21, "is 20"), ([1000], [1001], "is 1,000"), ([100] * 3, [100, 100, 101], "1,000,000")],
+    [([2] * 20, [2] * 21, "is 20"), ([1000], [1001], "is 1,000"), ([100] * 3, [100, 100, 105], "1,048,576")],
 )
 def test_limits(within, past, limit):
     assert len(checked(sized(within), "my.toml").issues) == len(within)

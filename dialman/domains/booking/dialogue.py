@@ -24,7 +24,7 @@ from dialman.domains.booking.wishes import wishes
 from dialman.domains.booking.world import draw_reply
 from dialman.domains.interface import Facts, Package
 from dialman.domains.kernel import NOBODY, State, below, seeded
-from dialman.text import listed
+from dialman.text import figure, listed
 
 MOST_COMPLETIONS = 200
 _PATIENT_REASONS = {
@@ -207,7 +207,9 @@ class BookingDialogue(SpokenBooking):
             else "Find out what they want, check it against the calendar, and read the booking back."
         )
         rows = [f"  {s}: {listed(values)}" for s, values in zip(scenario.slots, scenario.values, strict=True)]
-        score = f"A booking is worth {terms.booked:g}, and each exchange costs {terms.exchange:g}."
+        score = (
+            f"A booking is worth {figure(terms.booked)}, and each exchange costs {figure(terms.exchange)}."
+        )
         return "\n\n".join([story, "\n".join(["A booking needs:", *rows]), score])
 
     def facts(self, side: int) -> Facts:

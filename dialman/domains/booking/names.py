@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date, datetime
 
-from dialman.text import harmless
+from dialman.text import folded, harmless
 
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::00)?)? ?(?:([ap])\.?m\.?)?")
 _DAY = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ t]00:00(?::00)?)?")
@@ -13,14 +13,14 @@ TIME = re.compile(r"([01]\d|2[0-3]):[0-5]\d")
 
 
 def slot_name(text: str) -> str:
-    return "_".join(re.findall(r"[^\W_]+", text.casefold()))
+    return "_".join(re.findall(r"[^\W_]+", folded(text)))
 
 
 def value_name(value: object) -> str:
     """Lower case, with hyphens for what an act cannot hold, and times as 09:30."""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    text = " ".join(str(value).casefold().split())
+    text = " ".join(folded(str(value)).split())
     if (match := _CLOCK.fullmatch(text)) and (":" in text or match[3]):
         hour = int(match[1])
         if match[3] and 1 <= hour <= 12:

@@ -16,7 +16,7 @@ from dialman.domains.booking.rules import MOST_SLOTS, PATIENT, RECEPTIONIST
 from dialman.domains.booking.world import CHECKED, OFFERED_MORE, OFFERED_ONE, OFFERED_TWO, READ, REQUESTED
 from dialman.errors import InputError
 from dialman.files import shipped_names
-from dialman.text import listed
+from dialman.text import folded, listed
 from dialman.users.source import UserSource
 
 PATIENTS = ("older", "younger")
@@ -123,16 +123,16 @@ def _fit(users: UserSource, roles: Sequence[str], slots: Sequence[str]) -> list[
 def _exchanges(users: UserSource, roles: Sequence[str]) -> Iterator[tuple[str, list[Exchange]]]:
     from dialman.users.fitting import MAPPING_ADVICE, report, select
 
-    sides = {role.casefold(): side for names in (USUAL_ROLES, roles) for side, role in enumerate(names)}
+    sides = {folded(role): side for names in (USUAL_ROLES, roles) for side, role in enumerate(names)}
     parsed: dict[str, tuple[Pair, ...]] = {}
     kept = others = 0
     for dialogue in select(users):
-        if not all(turn.role.casefold() in sides for turn in dialogue.turns):
+        if not all(folded(turn.role) in sides for turn in dialogue.turns):
             others += 1
             continue
         exchanges: list[Exchange] = []
         asked: tuple[Pair, ...] = ()
-        for side, turns in groupby(dialogue.turns, lambda turn: sides[turn.role.casefold()]):
+        for side, turns in groupby(dialogue.turns, lambda turn: sides[folded(turn.role)]):
             acts = [act for turn in turns for act in turn.acts]
             parsed.update((act, pairs([Act.parse(act)])) for act in acts if act not in parsed)
             said = tuple(pair for act in acts for pair in parsed[act])
@@ -152,7 +152,7 @@ def _profile(dialogue: Transcript, sides: dict[str, int]) -> str:
     from dialman.users.groups import as_number, people
 
     for role, person in people(dialogue).items():
-        if sides.get(role.casefold()) == PATIENT:
+        if sides.get(folded(role)) == PATIENT:
             for name in (str(person.get(attribute)).casefold() for attribute in ("group", "name")):
                 if name in PATIENTS:
                     return name

@@ -26,7 +26,7 @@ from dialman.domains.interface import Dialogue, Facts, Recipe, Scenario, Setting
 from dialman.domains.kernel import World, seeded
 from dialman.errors import InputError
 from dialman.language.lexicon import Lexicon, Topic
-from dialman.text import listed, quoted
+from dialman.text import figure, listed, quoted
 from dialman.users.source import UserSource
 
 STAND_IN_CORPUS = "appointments"
@@ -120,7 +120,7 @@ class BookingScenario(Scenario):
         return RECEPTIONISTS if side == RECEPTIONIST else patients.PATIENTS
 
     def setting_choices(self) -> dict[str, tuple[str, ...]]:
-        rates = {name: (f"{getattr(self.spec, name):g}", "0", "0.1", "0.2", "0.3") for name in _RATES}
+        rates = {name: (figure(getattr(self.spec, name)), "0", "0.1", "0.2", "0.3") for name in _RATES}
         return {
             "reward": ("flexible", "strict"),
             "state": ("summary", "paper"),
@@ -209,5 +209,7 @@ def _rate(name: str, text: str) -> str:
     except ValueError:
         rate = math.nan
     if not 0 <= rate <= _RATES[name]:
-        raise InputError(f"{name} cannot be {quoted(text)}. Give 0 to {_RATES[name]:g}, such as 0.2 or 20%.")
-    return f"{rate:g}"
+        raise InputError(
+            f"{name} cannot be {quoted(text)}. Give 0 to {figure(_RATES[name])}, such as 0.2 or 20%."
+        )
+    return figure(rate)

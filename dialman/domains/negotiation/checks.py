@@ -10,10 +10,10 @@ from dialman.domains.negotiation.spec import Option, Role, Sentences, Spec
 from dialman.domains.negotiation.stance.records import MOST_PROFILES as MOST_STANCES
 from dialman.domains.negotiation.wording import ANY_OPTION, DEFAULTS, PLACEHOLDER, PLACEHOLDERS
 from dialman.domains.shape import Mistakes, shaped, within
-from dialman.text import harmless, listed, quoted
+from dialman.text import figure, folded, harmless, listed, quoted
 
 MOST_OPTIONS = 1_000
-MOST_PACKAGES = 1_000_000
+MOST_PACKAGES = 2**MOST_ISSUES  # so that the most issues can each have two options
 PACKAGE_BITS = 60  # see `rules`: a package is one whole number
 MOST_ROUNDS = 10_000
 MOST_ACTS = 100_000
@@ -45,7 +45,7 @@ def checked(data: dict[str, Any], origin: str) -> Spec:
 
 
 def name_of(word: Option) -> str:
-    name = "-".join(str(word).casefold().split())
+    name = "-".join(folded(str(word)).split())
     return {"true": "yes", "false": "no"}.get(name, name)
 
 
@@ -286,7 +286,7 @@ def _hopeless(spec: Spec, *points: list[list[float]]) -> list[str]:
         if totals.max() <= role.no_deal:
             found.append(
                 f"roles.{name}.no_deal: no deal can suit both sides, as the best package gives {name} "
-                f"{totals.max():g} and no deal gives {role.no_deal:g}. Lower no_deal, or raise the points."
+                f"{figure(totals.max())} and no deal gives {figure(role.no_deal)}. Lower no_deal, or raise the points."
             )
     if found or suits_both.any():
         return found

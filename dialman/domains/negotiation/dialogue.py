@@ -21,6 +21,7 @@ from dialman.domains.negotiation.rules import (
     STATE,
 )
 from dialman.domains.negotiation.scenario import NO_LIMIT, NegotiationScenario
+from dialman.text import figure
 
 
 class NegotiationDialogue(Dialogue):
@@ -174,13 +175,13 @@ class NegotiationDialogue(Dialogue):
         spec, stakes = self.scenario.spec, self.stakes(side)
         heading = "Your points, by the units that you keep:" if spec.priorities else "Your points:"
         rows = [
-            f"  {issue}: " + ", ".join(f"{option} = {mine:g}" for option, (mine, _) in options.items())
+            f"  {issue}: " + ", ".join(f"{option} = {figure(mine)}" for option, (mine, _) in options.items())
             for issue, options in stakes.points.items()
         ]
-        cost = f" Every act of either side costs you {spec.act_cost:g}." if spec.act_cost else ""
+        cost = f" Every act of either side costs you {figure(spec.act_cost)}." if spec.act_cost else ""
         terms = self.scenario.terms
         time = f"{spec.acts} acts in all" if spec.acts else f"{terms.turn_limit // 2} turns each"
-        closing = f"No deal is worth {stakes.no_deal[0]:g}.{cost} You have {time}."
+        closing = f"No deal is worth {figure(stakes.no_deal[0])}.{cost} You have {time}."
         story = [spec.briefing.strip(), spec.roles[self.scenario.roles[side]].briefing.strip()]
         return "\n\n".join([*filter(None, story), "\n".join([heading, *rows]), closing])
 
@@ -202,7 +203,7 @@ class NegotiationDialogue(Dialogue):
         on_table = rules.merged(terms, state.settled, state.offer if state.offer_by != NOBODY else 0)
         if on_table:
             partly = "" if rules.is_whole(terms, on_table) else " so far"
-            facts.append(("Worth", f"{self.worth(on_table, side):g} to {roles[side]}{partly}"))
+            facts.append(("Worth", f"{figure(self.worth(on_table, side))} to {roles[side]}{partly}"))
         if state.over:
             return facts
         if state.argument_by != NOBODY:

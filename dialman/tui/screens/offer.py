@@ -10,6 +10,7 @@ from textual.widgets import Button, Static
 
 from dialman.acts import Act, Argument
 from dialman.domains.interface import Package, Stakes
+from dialman.text import figure
 from dialman.tui.lines import ACCENT, BAD, GOOD, MUTED, STRONG, bar, cell, plain
 from dialman.tui.screens.dialogs import Dialog
 from dialman.tui.widgets.rows import Rows
@@ -73,13 +74,13 @@ class OfferBuilder(Dialog[str]):
 
     def _sum_up(self) -> None:
         issue, worth = list(self._points)[self._rows.cursor], self._worth(self._chosen)
-        options = ", ".join(f"{option} = {points:g}" for option, points in self._points[issue].items())
-        others = [f"No deal: {self._no_deal:g}"]
+        options = ", ".join(f"{option} = {figure(points)}" for option, points in self._points[issue].items())
+        others = [f"No deal: {figure(self._no_deal)}"]
         if self._on_table.keys() == self._points.keys():
-            others.append(f"On the table: {self._worth(self._on_table):g}")
-        others.append(f"Your best: {sum(max(each.values()) for each in self._points.values()):g}")
+            others.append(f"On the table: {figure(self._worth(self._on_table))}")
+        others.append(f"Your best: {figure(sum(max(each.values()) for each in self._points.values()))}")
         losing = worth < self._no_deal
-        total = f"Your points: {worth:g}{', which is worse than no deal' * losing}"
+        total = f"Your points: {figure(worth)}{', which is worse than no deal' * losing}"
         lines = [
             plain(f"{issue}: {options}", MUTED).truncate(200, ellipsis=True),
             Content(),

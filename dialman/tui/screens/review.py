@@ -14,11 +14,12 @@ from dialman.errors import InputError
 from dialman.files import unused_path, writing
 from dialman.review import background, export, report
 from dialman.review.case import Case
-from dialman.review.charts import Layer, frontier_chart, number, reward_chart
+from dialman.review.charts import Layer, frontier_chart, reward_chart
 from dialman.review.debrief import Debrief
 from dialman.review.results import Review, Step, Verdict
 from dialman.review.text import blocks_text
 from dialman.runtime.log import file_name
+from dialman.text import rough
 from dialman.tui.lines import BAD, GOOD, MUTED, SIDES, STRONG, WARNING, Lines, cell, heading, plain, spaced
 from dialman.tui.screens.base import BaseScreen
 from dialman.tui.screens.dialogs import Ask
@@ -163,7 +164,7 @@ class ReviewScreen(BaseScreen):
 
 def _verdict(step: Step, roomy: bool) -> Content:
     words, style = VERDICTS[step.judgement.verdict] if step.judgement else ("", "")
-    cost = f"-{number(step.judgement.cost)}" if step.judgement and step.judgement.better else ""
+    cost = f"-{rough(step.judgement.cost)}" if step.judgement and step.judgement.better else ""
     if roomy:
         return Content.styled(f" {words:<10}{cost:>6}", style)
     return Content.styled(f" {words[:2] + cost if cost else words}" if words else "", style)
@@ -178,7 +179,7 @@ def _stakes(debrief: Debrief, width: int) -> Lines:
         return (cell(name, width - 2 * column) + Content(figures)).stylize(style or "none")
 
     def points(name: str, pair: tuple[float, float], style: str = "") -> Content:
-        return row(name, (number(pair[0]), number(pair[1])), style)
+        return row(name, (rough(pair[0]), rough(pair[1])), style)
 
     better = debrief.unclaimed.package if debrief.unclaimed else {}
     table = [heading("Both sides' points", width), row("", debrief.roles, MUTED)]

@@ -11,7 +11,7 @@ from dialman.domains.negotiation.dialogue import NegotiationDialogue
 from dialman.domains.negotiation.stance import features, norms
 from dialman.domains.negotiation.stance.records import MOST_PROFILES, MOVES, OPTIONS, Play
 from dialman.domains.negotiation.stance.world import StanceWorld
-from dialman.text import listed
+from dialman.text import figure, listed
 
 _PLAIN_REASONS = {
     rules.ELABORATE: "Say more about your argument. It persuades nobody, but changes how they answer.",
@@ -68,12 +68,12 @@ class StanceDialogue(NegotiationDialogue):
             prospect = (
                 f"The {self._names(takers)} would take it." if takers else "No sign that they would take it."
             )
-            return f"Offer {self._option(about - 1)}, worth {self.worth(about, self.speaker):g}. {prospect}"
+            return f"Offer {self._option(about - 1)}, worth {figure(self.worth(about, self.speaker))}. {prospect}"
         if kind in _PLAIN_REASONS:
             return _PLAIN_REASONS[kind]
         if play.offer_by != partner:
             return "Answer their argument, which closes nothing."
-        offer = f"{self._option(play.offer - 1)}, worth {self.worth(play.offer, self.speaker):g}"
+        offer = f"{self._option(play.offer - 1)}, worth {figure(self.worth(play.offer, self.speaker))}"
         return (
             f"Close the deal on {offer}." if kind == rules.ACCEPT else f"Turn down {offer}, and try for more."
         )

@@ -13,7 +13,7 @@ from dialman.domains.negotiation.trading.estimate import estimate_issue
 from dialman.domains.negotiation.trading.records import SLOTS, TINY, Bargain, total
 from dialman.domains.negotiation.trading.users import TACTICS, aspiration
 from dialman.domains.negotiation.trading.world import TradingWorld
-from dialman.text import listed
+from dialman.text import figure, listed, rough
 
 _REASONS = {
     moves.HOLD: "Give no more ground, and see whether they move",
@@ -87,19 +87,19 @@ class TradingDialogue(NegotiationDialogue):
     def reason(self, move: int) -> str:
         market, state, side = self.world.market, self.state, self.speaker
         moves.plan(market, state)
-        no_deal = f"{market.no_deal[side]:g}"
+        no_deal = figure(market.no_deal[side])
         if move == moves.REFUSE:
             return f"Settle for no deal, worth {no_deal}."
         if move == moves.ACCEPT:
             package = merged(market, state.settled, state.offer)
             if not is_whole(market, package):
                 return "Settle these issues, which leaves enough to gain on the others."
-            return f"Close the deal, worth {self.worth(package, side):g} against {no_deal} for no deal."
+            return f"Close the deal, worth {figure(self.worth(package, side))} against {no_deal} for no deal."
         if state.last_answer or not state.menu_size[side] or not (package := state.choice[move]):
             return f"{_REASONS[move]}."
         theirs = total(market, state.liking, side, package)
         return (
-            f"{_REASONS[move]}: {self._shown(package, side)} is worth {self.worth(package, side):g}, "
+            f"{_REASONS[move]}: {self._shown(package, side)} is worth {figure(self.worth(package, side))}, "
             f"and perhaps {theirs:.0%} of their best to them."
         )
 
@@ -135,7 +135,7 @@ class TradingDialogue(NegotiationDialogue):
             menu.refresh_menu(market, state, side)
             if state.menu_size[side] and not state.over:
                 wanted = state.worst[side] + state.span[side] * aspiration(market, state, side)
-                facts.append(("Wants at least", f"{wanted:.3g}" if abs(wanted) < 100 else f"{wanted:.0f}"))
+                facts.append(("Wants at least", rough(wanted)))
             if market.user_talks[profile]:
                 patience = market.user_patience[profile]
                 facts.append(("Patience", f"{max(patience - state.stalled[1 - side], 0)} of {patience}"))
