@@ -10,14 +10,16 @@ import msgspec
 
 from dialman.acts import Act
 from dialman.corpus import published
+from dialman.corpus.cells import PlainRow
 from dialman.corpus.columns import Named, find_columns
+from dialman.corpus.delimited import SAMPLE, NotTextError, opened_text
 from dialman.corpus.findings import Findings
 from dialman.corpus.format import VERSION, Header, Transcript, stream_corpus
 from dialman.corpus.listing import is_listing, read_listing
 from dialman.corpus.mapping import Mapping
 from dialman.corpus.rows import Assembler
 from dialman.corpus.spreadsheet import find_header, guess_dialogue, read_table
-from dialman.corpus.tables import SAMPLE, WORKBOOKS, NotTextError, PlainRow, opened_text, read_sheets
+from dialman.corpus.tables import WORKBOOKS, read_sheets
 from dialman.errors import InputError
 from dialman.files import MEGABYTE, read_text
 from dialman.text import listed, one_line, quoted
@@ -174,8 +176,8 @@ class Import:
                 yield from read_listing(file, Assembler(self._mapping(None, "listing"), self.findings, name))
             return
         unread: dict[str, list[PlainRow]] = {}
-        found = False
-        for sheet, rows in read_sheets(path, self.encoding):
+        found, hidden = False, list[str]()
+        for sheet, rows in read_sheets(path, hidden, self.encoding):
             place, above = f"{name}, sheet {sheet}" if sheet else name, list[PlainRow]()
             if not (columns := find_header(rows, self.named, above)):
                 unread[place] = above
@@ -188,6 +190,8 @@ class Import:
             if columns.dialogue is None:
                 self.findings.add("No dialogue column (name one with --dialogue-column)", place)
             yield from read_table(chain(opening, rows), columns, assembler)
+        for sheet in hidden:
+            self.findings.add("Hidden sheets, left out", f"{name}, sheet {sheet}")
         if not found:
             raise UnrecognisedError(self._no_header(path, [row for rows in unread.values() for row in rows]))
         for place, rows_seen in unread.items():

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from itertools import islice
 from operator import eq, itemgetter
 
+from dialman.corpus.cells import PlainRow
 from dialman.corpus.columns import Columns, Named, find_columns, plain
 from dialman.corpus.format import Attribute, Transcript
 from dialman.corpus.labels import NO_LABEL
 from dialman.corpus.mapping import key
 from dialman.corpus.rows import Assembler, Converted
-from dialman.corpus.tables import PlainRow
 from dialman.text import quoted
 
 ROWS_ABOVE_HEADER = 50
