@@ -159,6 +159,7 @@ class NegotiationScenario(Scenario):
                     for sentences in self.spec.roles[self.roles[side]].arguments.get(issue, {}).values()
                     for sentence in sentences
                 ),
+                labels=self.spec.labels.get(issue, {}),
             )
             for issue, options in self.issues.items()
         )
