@@ -26,10 +26,12 @@ if TYPE_CHECKING:
 @click.option("--first", metavar="ROLE", help="Who opens. By default the seed decides.")
 @click.option("--priorities", metavar="ISSUE,...", help="Your issues, the most important first.")
 @click.option("--seed", type=int, metavar="N", help="Makes the dialogue repeatable.")
+@click.option("--practice", is_flag=True, help="Hide your partner's mind and Q-values until the end.")
 @click.option("--log", metavar="FILE", help="A new file to log to, in place of your data folder.")
 @click.option("--no-log", is_flag=True, help="Keep no log.")
 @click.option("--resume", metavar="LOG", help="Go on with the unfinished dialogue in this log.")
 @click.option("--from", "from_turn", type=int, metavar="TURN", help="With --resume: play on from this turn.")
+@click.option("--corpus", metavar="FILE", help="With --resume: the scenario's corpus, if it has moved.")
 @click.option("--plain", is_flag=True, help="A line interface. It is the default without a terminal.")
 @click.option("--jsonl", is_flag=True, help="One JSON object for each line read, for programs.")
 def chat(
@@ -59,7 +61,9 @@ def chat(
         raise InputError("--log and --no-log contradict each other. Give one of them.")
     if from_turn is not None and not resume:
         raise InputError("--from is a turn in a log. Name the log with --resume.")
-    given = {name: value for name, value in options.items() if value is not None}
+    if options["corpus"] is not None and not resume:
+        raise InputError("--corpus goes with --resume. For a new dialogue, set corpus in the scenario.")
+    given = {name: value for name, value in options.items() if value is not None and value is not False}
     to = not no_log if log is None else log
     with _progress_if_training() as progress:
         session = _resumed(resume, from_turn, given, to, progress) if resume else _opened(given, to, progress)
@@ -81,15 +85,14 @@ def _opened(options: dict[str, Any], to: str | bool, progress: "Report") -> "Ses
 def _resumed(
     path: str, from_turn: int | None, options: dict[str, Any], to: str | bool, progress: "Report"
 ) -> "Session":
-    from dialman.runtime.opening import resume, take_over
+    from dialman.runtime.opening import reopen
     from dialman.runtime.replay import open_log
 
-    for name in options.keys() - ({"role", "partner"} if from_turn is not None else set()):
+    for name in options.keys() - {"role", "partner", "corpus"}:
         option = "the scenario" if name == "subject" else f"--{name}"
         raise InputError(f"With --resume, the log decides {option}. Leave it out.")
-    if from_turn is None:
-        return resume(open_log(path), to=to, progress=progress)
-    return take_over(open_log(path), -1, from_turn - 1, **options, to=to, progress=progress)
+    log = open_log(path, corpus=options.pop("corpus", None))
+    return reopen(log, from_turn=from_turn, **options, to=to, progress=progress)
 
 
 def _interface(*, plain: bool, jsonl: bool) -> Callable[["Session"], object]:

@@ -5,6 +5,8 @@ import os
 import sys
 from collections.abc import Iterator
 
+import click
+
 from dialman.acts import LONGEST_LINE
 from dialman.text import harmless
 
@@ -25,6 +27,11 @@ def input_lines() -> Iterator[str]:
         while len(rest) == _MOST_KEPT and not rest.endswith("\n"):
             rest = sys.stdin.readline(_MOST_KEPT)
         yield line.removesuffix("\n")
+
+
+def wipe() -> None:
+    """Clear the terminal, and what has scrolled off it."""
+    click.echo("\x1b[H\x1b[2J\x1b[3J", nl=False, color=True)
 
 
 def show(text: str) -> None:

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from dialman.cli.lines import has_terminal, input_lines, show
+from dialman.cli.lines import has_terminal, input_lines, show, wipe
 from dialman.cli.output import note
 from dialman.corpus.format import Decision, Turn
 from dialman.domains.interface import Facts
@@ -21,10 +21,12 @@ COMMANDS = {
     "/review": "Judge each of your moves so far.",
     "/mind": "Show what your partner thinks, and why it made its last move.",
     "/briefing": "Show your briefing and points again.",
+    "/practice": "Hide your partner's mind until the end, or show it again.",
     "/undo": "Take back your last line.",
     "/new": "Start another dialogue.",
     "/quit": "Leave. Every turn is in the log already.",
 }
+PRIVATE = ("/hint", "/review", "/briefing")  # what they print is for the speaker alone
 _WAIT = "Playing out the moves. The first time takes longer..."
 _CHART_HEIGHT = 16
 
@@ -37,15 +39,18 @@ def run_plain(session: Session) -> None:
             session.step()
             chat.catch_up()
         return
-    for line in _prompted(session) if has_terminal() else input_lines():
-        if line.strip().casefold() in ("/quit", "exit"):
-            return
-        try:
-            chat.take(line)
-        except InputError as error:
-            if isinstance(error, LogError) and not has_terminal():
-                raise
-            show(f"Refused: {error}")
+    try:
+        for line in _prompted(session) if has_terminal() else input_lines():
+            if line.strip().casefold() in ("/quit", "exit"):
+                return
+            try:
+                chat.take(line)
+            except InputError as error:
+                if isinstance(error, LogError) and not has_terminal():
+                    raise
+                show(f"Refused: {error}")
+    finally:
+        chat.wipe_secrets()
 
 
 def turn_words(turn: Turn) -> str:
@@ -76,14 +81,18 @@ class _PlainChat:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._shown = 0  # turns
+        self._secrets_on_screen = False
 
     def introduce(self) -> None:
         session, side = self._session, self._session.side
         roles = session.scenario.roles
         show(f"{session.scenario.title}: " + " and ".join(f"{roles[s]} ({session.name(s)})" for s in (0, 1)))
-        if not session.watching:
+        if session.shared:
+            show("Two people share this keyboard. In your turn, /briefing shows your briefing and points.")
+        elif not session.watching:
             show(f"You are the {roles[side]}.\n")
             self._briefing()
+        if not session.watching:
             examples = listed(session.dialogue.examples()[:3])
             show(f"\nType in your own words, or acts such as {examples}. For more: /help\n")
         self._shown = 0
@@ -92,6 +101,8 @@ class _PlainChat:
     def catch_up(self) -> None:
         """Show the turns not yet shown, and where they leave the dialogue."""
         session = self._session
+        if session.handing_over:
+            self.wipe_secrets()
         for turn in session.turns[self._shown :]:
             show(turn_words(turn))
         self._shown = len(session.turns)
@@ -102,8 +113,16 @@ class _PlainChat:
                 show("Use /review, /new, /undo or /quit.")
         elif session.held:
             show(session.question())
+        elif session.shared:
+            show(f"It is the {session.scenario.roles[session.side]}'s turn.")
         elif not session.watching:
-            show(f"  {facts_words(session.dialogue.facts(session.side))}")
+            self._facts()
+
+    def wipe_secrets(self) -> None:
+        """Where one of two people has asked for something private, take it off the terminal."""
+        if self._secrets_on_screen and not self._session.done:
+            wipe()
+            self._secrets_on_screen, self._shown = False, 0
 
     def take(self, line: str) -> None:
         word = line.strip().casefold()
@@ -113,9 +132,12 @@ class _PlainChat:
             "/review": self._review,
             "/mind": self._mind,
             "/briefing": self._briefing,
+            "/practice": self._practice,
             "/undo": self._undo,
             "/new": self._new,
         }
+        if self._session.shared:
+            self._hand_over(word)
         if word in ("help", "?"):
             self._help()
         elif word in commands:
@@ -128,6 +150,20 @@ class _PlainChat:
                 show(reply.text)
             self.catch_up()
 
+    def _hand_over(self, word: str) -> None:
+        """In a terminal, Enter alone says that the next person has sat down. A pipe has nobody to wait for."""
+        session = self._session
+        if not (word and has_terminal()):
+            session.take_keyboard()
+        if word in PRIVATE and session.handing_over:
+            role = session.scenario.roles[session.side]
+            raise InputError(f"That is for the {role} alone, who must first press Enter.")
+        self._secrets_on_screen |= word in PRIVATE and has_terminal()
+
+    def _facts(self) -> None:
+        session = self._session
+        show(f"  {facts_words(session.viewer.facts(session.dialogue, session.side))}")
+
     def _result(self) -> Facts:
         session = self._session
         world, state = session.dialogue.world, session.dialogue.state
@@ -137,8 +173,15 @@ class _PlainChat:
         ]
 
     def _briefing(self) -> None:
-        for line in self._session.dialogue.briefing(self._session.side).splitlines():
+        session = self._session
+        for line in session.viewer.briefing(session.dialogue, session.side).splitlines():
             show(textwrap.fill(line, _width()))
+        if session.shared:
+            self._facts()
+
+    def _practice(self) -> None:
+        self._session.set_practice(on := not self._session.start.practice)
+        show(f"Practice mode is {'on' if on else 'off'}.")
 
     def _help(self) -> None:
         show("Type a turn in your own words, or as acts with ; between them.")
@@ -168,21 +211,23 @@ class _PlainChat:
 
     def _mind(self) -> None:
         session, other = self._session, 1 - self._session.side
-        if session.is_secret(other):
-            raise InputError("This partner's mind is hidden until the dialogue ends.")
         role = session.scenario.roles[other]
+        if reason := session.viewer.why_no_mind(role):
+            raise InputError(reason)
         last = next((turn for turn in reversed(session.turns) if turn.role == role), None)
-        lines = [f"{label}: {value}" for label, value in session.dialogue.mind(other)]
+        lines = [f"{label}: {value}" for label, value in session.viewer.mind(session.dialogue, other)]
         lines += [line for decision in (last.decisions if last else ()) for line in decision_lines(decision)]
         show("\n  ".join([f"The {role} ({session.name(other)}):", *(lines or ["Nothing to show yet."])]))
 
     def _undo(self) -> None:
         self._session.undo()
-        show("Your last line is taken back.")
         self._shown = max(len(self._session.turns) - 1, 0)
+        self.wipe_secrets()
+        show("Your last line is taken back.")
         self.catch_up()
 
     def _new(self) -> None:
+        self.wipe_secrets()
         self._session.new()
         show("")
         self.introduce()
@@ -195,7 +240,12 @@ def _width() -> int:
 def _prompted(session: Session) -> Iterator[str]:
     from prompt_toolkit import PromptSession
 
-    prompt: PromptSession[str] = PromptSession(completer=completer(lambda: session, list(COMMANDS)))
+    # Each side has its own, so that the up arrow never recalls a line that the other person did not send.
+    prompts = [PromptSession[str](completer=completer(lambda: session, list(COMMANDS))) for _ in (0, 1)]
     with suppress(EOFError, KeyboardInterrupt):
         while True:
-            yield prompt.prompt(f"{one_line(session.scenario.roles[session.side])}> ")
+            role = one_line(session.scenario.roles[session.side])
+            if session.handing_over:
+                yield PromptSession[str]().prompt(f"Pass the keyboard to the {role}, who presses Enter> ")
+            else:
+                yield prompts[session.side].prompt(f"{role}> ")

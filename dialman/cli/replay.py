@@ -42,6 +42,11 @@ def replay(path: str | None, policy_name: str | None, plain: bool, as_json: bool
     for message in log.notes:
         note(message)
     numbers = range(len(log.dialogues))
+    for number in numbers:
+        if policy and _is_closed(log, number, policy):
+            note(
+                f"Dialogue {number + 1} is unfinished and its {policy.role} is secret, so it is not compared."
+            )
     if as_json:
         print_json({"dialogues": [_as_json(log, number, policy) for number in numbers]})
     elif not log.dialogues:
@@ -55,6 +60,11 @@ def replay(path: str | None, policy_name: str | None, plain: bool, as_json: bool
         from dialman.tui.app import run_replay
 
         run_replay(log.path, policy)
+
+
+def _is_closed(log: "Log", number: int, policy: "Policy") -> bool:
+    viewer = log.viewer(number)
+    return policy.role in viewer.seats and not viewer.may_advise(policy.role)
 
 
 def _as_json(log: "Log", number: int, policy: "Policy | None") -> dict[str, object]:
@@ -82,10 +92,8 @@ def _pages(log: "Log", number: int, policy: "Policy | None") -> list[str]:
 
     transcript, steps = log.dialogues[number], log.steps(number)
     differences = {found.step: found for found in log.differences(number, policy)} if policy else {}
-    seats = [
-        f"{role} ({seat.shown_name(ended=bool(transcript.end))})"
-        for role, seat in transcript.start.seats.items()
-    ]
+    viewer = log.viewer(number)
+    seats = [f"{role} ({viewer.name(role)})" for role in viewer.seats]
     pages = [
         one_line(
             f"Dialogue {number + 1} of {len(log.dialogues)}: {' and '.join(seats) or transcript.start.id}"
@@ -93,19 +101,28 @@ def _pages(log: "Log", number: int, policy: "Policy | None") -> list[str]:
     ]
     for place, step in enumerate(steps):
         details = []
-        if step.decision and (place == 0 or step.decision is not steps[place - 1].decision):
+        if (
+            step.decision
+            and viewer.sees_mind(step.role)
+            and (place == 0 or step.decision is not steps[place - 1].decision)
+        ):
             details += decision_lines(step.decision)
         if policy and (found := differences.get(place)):
             details += [f"DIFFERS: {policy.name} would say {'; '.join(found.instead)}"]
             details += [f"{policy.name}'s {decision_lines(found.decision)[-1]}"]
         if step.implicit and not details:
             continue
-        if step.before and step.after and not step.implicit:
-            details.insert(0, facts_words(step.after.facts(step.before.speaker)))
+        if (
+            step.before
+            and step.after
+            and not step.implicit
+            and (facts := viewer.facts(step.after, step.before.speaker))
+        ):
+            details.insert(0, facts_words(facts))
         heading = f"Turn {step.turn + 1}, {step.role}: {step.sentence} [{step.act}]"
         pages.append("\n    ".join(map(one_line, [heading, *details])))
     pages.append(one_line(_ending(log, number, steps)))
-    if policy:
+    if policy and not _is_closed(log, number, policy):
         pages.append(one_line(f"Places where {policy.name} would have moved otherwise: {len(differences)}."))
     return pages
 

@@ -19,9 +19,15 @@ _FORMATS = {".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm":
     "--dialogue", type=click.IntRange(1), metavar="N", help="Only this dialogue of the log, from 1."
 )
 @click.option("-o", "--output", metavar="FILE", help="Write a .md, .html or .txt file.")
+@click.option("--corpus", metavar="FILE", help="The scenario's corpus, if it has moved.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def review(
-    log_path: str | None, role: str | None, dialogue: int | None, output: str | None, as_json: bool
+    log_path: str | None,
+    role: str | None,
+    dialogue: int | None,
+    output: str | None,
+    corpus: str | None,
+    as_json: bool,
 ) -> None:
     """Judge each move of a logged dialogue, and show what both sides could have had.
 
@@ -39,13 +45,14 @@ def review(
     from dialman.review.report import whole_blocks
     from dialman.review.text import blocks_text
     from dialman.runtime.replay import open_log
+    from dialman.runtime.viewer import SecretError
 
     kind = _FORMATS.get(Path(output).suffix.casefold()) if output is not None else "text"
     if kind is None:
         raise InputError(f"Cannot tell the format of {output}. End its name with .md, .html or .txt.")
     if output and as_json:
         raise InputError("--json prints its result, so it cannot go with -o. Give one of them.")
-    log = open_log(log_path)
+    log = open_log(log_path, corpus=corpus)
     if output and Path(output).exists() and Path(output).samefile(log.path):
         raise InputError(f"{output} is the log itself, and is left as it is. Choose another name.")
     for line in log.notes:
@@ -54,9 +61,16 @@ def review(
     if dialogue and dialogue > count > 0:
         raise InputError(f"{log.path} has no dialogue {dialogue}. Choose one from 1 to {count}.")
     spoken = [number for number, transcript in enumerate(log.dialogues) if transcript.turns]
-    cases = {
-        number: Case.from_log(log, number, role) for number in ([dialogue - 1] if dialogue else spoken or [0])
-    }
+    cases, secret = {}, []
+    for number in [dialogue - 1] if dialogue else spoken or [0]:
+        try:
+            cases[number] = Case.from_log(log, number, role)
+        except SecretError as error:
+            secret.append(f"Dialogue {number + 1}: {error}")
+    if not cases:
+        raise InputError(secret[-1])
+    for line in secret:
+        note(line)
     note("Playing out each move. The first time for a kind of scenario takes longer...")
     reviews = [
         replace(coach.review(case), title=f"{case.scenario.title}{f', dialogue {number + 1}' * (count > 1)}")

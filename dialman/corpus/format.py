@@ -27,11 +27,8 @@ class Seat(msgspec.Struct, omit_defaults=True):
     name: str
     fingerprint: str = ""  # a policy's checksum
     settings: dict[str, str] = {}
-    path: str = ""  # a policy's file, where it was named by one, so that the dialogue can be resumed
+    path: str = ""  # a policy's file, in logs from dialman 0.1 only
     hidden: bool = False  # the other side was not told who this is
-
-    def shown_name(self, *, ended: bool) -> str:
-        return "hidden" if self.hidden and not ended else self.name
 
 
 class Decision(msgspec.Struct, omit_defaults=True):
@@ -64,6 +61,7 @@ class Start(_Line, tag="dialogue"):
     priorities: dict[str, list[str]] = {}
     started: str | None = None  # ISO 8601
     partial: bool = False  # most turns were never annotated, so its acts are no guide to people's
+    practice: bool = False  # the partner's mind is hidden until the end
 
 
 class Turn(_Line, tag="turn", gc=False):
@@ -82,11 +80,15 @@ class Undo(_Line, tag="undo"):
     keep: int  # the turns that still stand
 
 
+class Practice(_Line, tag="practice"):
+    on: bool
+
+
 class End(_Line, tag="end"):
     deal: dict[str, str] | None
 
 
-Line = Header | Start | Turn | Undo | End
+Line = Header | Start | Turn | Undo | Practice | End
 
 
 @dataclass(slots=True)
@@ -154,6 +156,8 @@ def _dialogues(path: StrPath, lines: Iterator[tuple[int, Line]]) -> Iterator[Tra
         elif current and isinstance(line, Undo) and 0 <= line.keep <= len(current.turns):
             current.end = None
             del current.turns[line.keep :]
+        elif current and isinstance(line, Practice):
+            current.start.practice = line.on
         elif current and isinstance(line, End):
             current.end = line
         else:

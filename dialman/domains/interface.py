@@ -6,6 +6,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import msgspec
@@ -15,6 +16,7 @@ from dialman.domains.kernel import NOBODY, World
 from dialman.errors import InputError
 from dialman.language.lexicon import Lexicon
 from dialman.text import listed, pick
+from dialman.users.own_corpus import OwnCorpus
 from dialman.users.source import UserSource
 
 Settings = Mapping[str, str]
@@ -22,6 +24,9 @@ Settings = Mapping[str, str]
 
 Facts = list[tuple[str, str]]
 """Labelled values for a panel."""
+
+CORPUS_FIELDS = ("corpus", "test_corpus")
+CHECKSUMS = "corpus_checksums"
 
 Package = dict[str, str]
 Learner = Literal["sarsa", "q", "exact"]
@@ -203,12 +208,29 @@ class Dialogue(ABC):
 
 
 class Scenario(ABC):
-    """A checked scenario. `data` is all of it, as policies and logs store it."""
+    """A checked scenario. `data` is all of it."""
+
+    USUAL_CORPUS: ClassVar[str]
+    """The shipped corpus for a scenario that names none."""
 
     name: str
     title: str
     roles: tuple[str, str]
     data: dict[str, Any]
+    folder: Path | None = None  # of the file that it was read from, which may be a log or a policy
+    own_corpora: Mapping[str, OwnCorpus] = {}  # by field, those that are not shipped
+
+    def stored(self) -> dict[str, Any]:
+        """As policies and logs keep it: `data`, and the checksums by which its own corpora are found again."""
+        checksums = {field: corpus.checksum() for field, corpus in self.own_corpora.items()}
+        return {**self.data, CHECKSUMS: checksums} if checksums else self.data
+
+    def corpus(self, *, testing: bool) -> str:
+        """The corpus that simulated users are fitted from, unless another is named."""
+        field = "test_corpus" if testing and self.data.get("test_corpus") else "corpus"
+        if own := self.own_corpora.get(field):
+            return str(own.path())
+        return str(self.data.get(field) or self.USUAL_CORPUS)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -261,10 +283,6 @@ class Scenario(ABC):
 
     @abstractmethod
     def sight(self, side: int, settings: Settings) -> Sight: ...
-
-    @abstractmethod
-    def corpus(self, *, testing: bool) -> str:
-        """The corpus that simulated users are fitted from, unless another is named."""
 
     @abstractmethod
     def world(self, settings: tuple[Settings, Settings], users: UserSource | None) -> World:

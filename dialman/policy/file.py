@@ -46,7 +46,7 @@ def pack(policy: Policy) -> tuple[bytes, str]:
     """A policy's file, and its fingerprint."""
     rows = np.flatnonzero(policy.visits.any(axis=1))
     content = _Content(
-        scenario=policy.scenario.data,
+        scenario=policy.scenario.stored(),
         scenario_fingerprint=policy.scenario.fingerprint,
         role=policy.role,
         features=list(policy.sight.features),

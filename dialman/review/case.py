@@ -10,6 +10,7 @@ from dialman.review.debrief import Debrief, debrief
 from dialman.runtime.replay import Log, redo
 from dialman.runtime.seats import PolicyPlayer, begin, seats_of
 from dialman.runtime.session import Session
+from dialman.runtime.viewer import Viewer
 
 
 class Case(NamedTuple):
@@ -24,13 +25,27 @@ class Case(NamedTuple):
     def of(cls, session: Session, side: int | None = None) -> "Case":
         """By default, for the user's seat. With nobody seated, a hint wants `session.dialogue.speaker`."""
         side = session.side if side is None else side
+        Viewer.of(session.transcript, session.scenario.roles[session.side]).check_coaching(
+            session.scenario.roles[side]
+        )
         other = session.players[1 - side]
         policy = other.policy if isinstance(other, PolicyPlayer) else None
         return cls(session.scenario, session.transcript, side, policy)
 
     @classmethod
     def from_log(cls, log: Log, number: int, role: str | None = None) -> "Case":
-        """For `log.dialogues[number]`. By default, for the seat that a person had, or else a policy."""
+        """For the reader of `log.dialogues[number]`, who is refused a seat that is still secret."""
+        case = cls.usual(log, number)
+        if role is not None:
+            case = case._replace(side=case.scenario.side(role))
+        # Of two people, one who names a role says who they are.
+        named = role is not None and case.role in case.viewer.people
+        (case.viewer if named else log.viewer(number)).check_coaching(case.role)
+        return case
+
+    @classmethod
+    def usual(cls, log: Log, number: int) -> "Case":
+        """For the seat that a person had, or else a policy."""
         if not (log.scenario and log.dialogues and log.has_state(number)):
             raise InputError(f"{log.path} has no dialogue that can be judged. Give a log from dialman chat.")
         log.steps(number)  # refuses a log that was altered
@@ -39,9 +54,11 @@ class Case(NamedTuple):
             (seat.kind == "human", seat.kind != "simulated")
             for seat in seats_of(log.scenario, transcript.start)
         ]
-        return cls(
-            log.scenario, transcript, int(ranks[1] >= ranks[0]) if role is None else log.scenario.side(role)
-        )
+        return cls(log.scenario, transcript, int(ranks[1] >= ranks[0]))
+
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer.of(self.transcript, self.role)
 
     @property
     def role(self) -> str:
@@ -60,4 +77,4 @@ class Case(NamedTuple):
 
     def debrief(self) -> Debrief | None:
         """None until the dialogue has ended, and where there are no packages. It takes no play-outs."""
-        return debrief(self.positions(), self.side) if self.transcript.end else None
+        return debrief(self.positions(), self.side) if self.viewer.revealed else None

@@ -1,20 +1,17 @@
 """Who plays a dialogue out for the coach: a stand-in for the player, and whoever the partner could be."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
 
 from dialman.corpus.format import Seat
 from dialman.domains.interface import Dialogue, Scenario
-from dialman.errors import InputError
 from dialman.policy.table import Policy, QTable
 from dialman.review.case import Case
 from dialman.runtime.partners import (
     characters,
-    check_fit,
     default_policy,
-    named_policy,
+    logged_policy,
     ready_policy,
 )
 from dialman.runtime.seats import begin, seats_of, world_of
@@ -103,12 +100,12 @@ def _partners(case: Case, training: bool) -> tuple[list[Actor], str]:
         policies = seat.kind == "policy"
         choices = characters(scenario) if policies else scenario.profiles(side)
         actors = [_default(scenario, side, one, training) for one in choices] if policies else simulated
-        revealed = f"; it was {seat.settings.get('character', seat.name)}" if case.transcript.end else ""
+        revealed = f"; it was {seat.settings.get('character', seat.name)}" if case.viewer.revealed else ""
         return actors or simulated, f"a hidden partner ({listed(choices)}{revealed})"
     if seat.kind == "simulated":
         return [Actor(seat)], str(Actor(seat))
     if seat.kind == "policy":
-        if policy := case.partner or _found(seat, scenario, side):
+        if policy := case.partner or logged_policy(seat, scenario, side):
             return [_seated(policy)], str(_seated(policy))
         other = _default(scenario, side, seat.settings.get("character"), training)
         if other.policy and other.policy.fingerprint == seat.fingerprint:
@@ -119,13 +116,3 @@ def _partners(case: Case, training: bool) -> tuple[list[Actor], str]:
         return simulated, f"{who}, played here by the simulated {listed(scenario.profiles(side))}"
     other = _default(scenario, side, None, training)
     return [other], f"{who}, played here by {other}"
-
-
-def _found(seat: Seat, scenario: Scenario, side: int) -> Policy | None:
-    """The very policy that a log names."""
-    with suppress(InputError):
-        player = named_policy(seat.path or seat.name)
-        if player and player.policy.fingerprint == seat.fingerprint and player.policy.side == side:
-            check_fit(player.policy, scenario)
-            return player.policy
-    return None

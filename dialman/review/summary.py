@@ -18,7 +18,7 @@ from dialman.review.frontier import frontier, worth
 from dialman.review.report import package_words
 from dialman.review.results import COSTLY
 from dialman.runtime.replay import open_log
-from dialman.runtime.seats import seats_of
+from dialman.runtime.viewer import Viewer
 from dialman.text import figure, no_formula, one_line
 
 
@@ -82,7 +82,7 @@ def _rows(path: Path, name: str, judging: bool, problems: list[str]) -> Iterator
     problems += log.notes
     for number in range(len(log.dialogues) if log.scenario and log.dialogues else 1):
         try:
-            case = Case.from_log(log, number)
+            case = Case.usual(log, number)
             if case.transcript.turns:
                 yield _row(case, name, number, judging)
         except InputError as error:
@@ -91,16 +91,15 @@ def _rows(path: Path, name: str, judging: bool, problems: list[str]) -> Iterator
 
 def _row(case: Case, name: str, number: int, judging: bool) -> Row:
     start, end = case.transcript.start, case.transcript.end
-    seats, final = seats_of(case.scenario, start), case.positions()[-1]
-    partner = seats[1 - case.side]
+    viewer, final = Viewer.of(case.transcript), case.positions()[-1]
     row = Row(
         file=name,
         dialogue=number + 1,
         started=start.started or "",
         scenario=case.scenario.name,
         role=case.role,
-        player=seats[case.side].name,
-        partner="hidden" if partner.hidden and not end else partner.name,
+        player=viewer.name(case.role),
+        partner=viewer.name(case.scenario.roles[1 - case.side]),
         turns=len(case.transcript.turns),
     )
     if end:
@@ -110,7 +109,7 @@ def _row(case: Case, name: str, number: int, judging: bool) -> Row:
         left = unclaimed(frontier(stakes), row.deal)
         row.points, row.partner_points = worth(stakes, row.deal)
         row.unclaimed = left.value if left else 0.0
-    if judging:
+    if judging and viewer.sees_points(case.role):
         judged = [step.judgement for step in coach.review(case).steps if step.judgement]
         costs = [move.cost for move in judged if move.verdict in COSTLY]
         row.costly_moves, row.cost = len(costs), round(sum(costs), 2)

@@ -7,8 +7,9 @@ from typing import Self
 from dialman.domains.interface import Scenario
 from dialman.files import StrPath
 from dialman.policy.table import Policy
-from dialman.runtime.opening import open_session
+from dialman.runtime.opening import open_session, reopen
 from dialman.runtime.partners import Who
+from dialman.runtime.replay import open_log
 from dialman.runtime.reply import Reply
 
 
@@ -36,6 +37,7 @@ class Conversation:
         log: StrPath | None = None,
         character: str | None = None,
         priorities: Sequence[str] = (),
+        practice: bool = False,
     ) -> None:
         self.session = open_session(
             scenario,
@@ -45,9 +47,40 @@ class Conversation:
             first=first,
             priorities=priorities,
             seed=seed,
+            practice=practice,
             log=False if log is None else Path(log),
         )
         self.opening = self.session.reply
+
+    @classmethod
+    def resume(
+        cls,
+        log: StrPath,
+        *,
+        from_turn: int | None = None,
+        role: str | None = None,
+        partner: Who | None = None,
+        corpus: StrPath | None = None,
+        new_log: StrPath | bool | None = None,
+    ) -> Self:
+        """Go on with the last dialogue in `log`, or play on from one of its turns, which count from 1.
+
+        Without `from_turn`, turns are added to `log`, unless `new_log` names another file or is False. With
+        it, `log` is left as it is, and a log is written only where `new_log` names one. `opening` is the reply
+        that waits for an answer, and `notes` tells of anything that is not as it was.
+        """
+        talk = cls.__new__(cls)
+        to = from_turn is None if new_log is None else new_log
+        talk.session = reopen(
+            open_log(log, corpus=corpus), from_turn=from_turn, role=role, partner=partner, to=to
+        )
+        talk.opening = talk.session.reply
+        return talk
+
+    @property
+    def notes(self) -> list[str]:
+        """What the user should be told, such as that another partner stands in for one that is gone."""
+        return self.session.notes
 
     def say(self, line: str) -> Reply:
         """Say a turn, as typed acts or in English, and get the partner's."""

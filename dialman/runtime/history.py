@@ -13,6 +13,7 @@ import msgspec
 from dialman.corpus.format import Seat
 from dialman.errors import InputError
 from dialman.files import MEGABYTE, logs_folder
+from dialman.runtime.viewer import Viewer
 from dialman.text import folded, one_line
 
 LARGEST_SUMMARISED = 32 * MEGABYTE
@@ -89,9 +90,8 @@ def _summarised(lines: list[_Skimmed]) -> Summary:
             turns, outcome = line.keep, "unfinished"
         elif line.type == "dialogue":
             dialogues, turns, outcome, seats = dialogues + 1, 0, "unfinished", line.seats or {}
-    players = ", ".join(
-        f"{role}: {seat.shown_name(ended=outcome != 'unfinished')}" for role, seat in seats.items()
-    )
+    viewer = Viewer(seats, revealed=outcome != "unfinished")
+    players = ", ".join(f"{role}: {viewer.name(role)}" for role in seats)
     words = folded(f"{scenario} {players} {outcome} {b' '.join(said).decode()}")
     return Summary(_shown(scenario), _shown(players), dialogues, turns, _shown(outcome), words)
 

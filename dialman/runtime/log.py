@@ -13,6 +13,9 @@ from dialman.corpus.format import VERSION, Header, Line, Start, encode
 from dialman.domains.interface import Scenario
 from dialman.errors import InputError
 from dialman.files import StrPath, logs_folder, unused_path
+from dialman.places import make_private
+
+PRIVATE = 0o600  # a log holds both sides' points
 
 
 class LogError(InputError):
@@ -30,13 +33,13 @@ class LogWriter:
     def __init__(self, scenario: Scenario, path: StrPath | None = None, *, continued: bool = False) -> None:
         self.path = None if path is None else Path(path)
         self._named, self._title = path is not None, file_name(scenario.name)
-        self._header = encode(Header(VERSION, scenario.data))
+        self._header = encode(Header(VERSION, scenario.stored()))
         self._waiting = b""
         self._file: FileIO | None = None
         self._size = 0
         with self._explained():
             if self.path is None:
-                logs_folder().mkdir(parents=True, exist_ok=True)
+                make_private(logs_folder())
                 if not os.access(logs_folder(), os.W_OK):
                     raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
             elif continued:
@@ -57,6 +60,10 @@ class LogWriter:
             else:
                 self._start(self._header + content)
         self._header = self._waiting = b""
+
+    def amend(self, line: Line) -> None:
+        """Add a line that is worth keeping only if its dialogue is."""
+        self.write([line], worth_keeping=not self._waiting)
 
     def close(self) -> None:
         if self._file and not self._file.closed:
@@ -111,12 +118,19 @@ class LogWriter:
             ) from None
 
 
+def _created(path: Path) -> FileIO:
+    return FileIO(path, "x", opener=lambda name, flags: os.open(name, flags, PRIVATE))
+
+
 def _opened(path: Path) -> FileIO:
     try:
-        return FileIO(path, "x")
+        return _created(path)
     except FileExistsError:
         if path.stat().st_size and not path.is_dir():
             raise
+        if path.is_file():
+            with suppress(OSError):  # it may be somebody else's
+                path.chmod(path.stat().st_mode & PRIVATE)
         return FileIO(path, "a")  # an empty file, as mktemp leaves, or a device, has nothing to lose
 
 
@@ -124,4 +138,4 @@ def _in_logs_folder(title: str) -> FileIO:
     path = logs_folder() / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{title}.jsonl"
     while True:
         with suppress(FileExistsError):  # another chat took the name meanwhile
-            return FileIO(unused_path(path), "x")
+            return _created(unused_path(path))

@@ -11,13 +11,13 @@ from dialman.corpus.format import Seat
 from dialman.domains.interface import Scenario
 from dialman.errors import InputError
 from dialman.files import StrPath
-from dialman.policy.file import policy_names
 from dialman.policy.table import Policy
 from dialman.runtime.log import LogWriter
-from dialman.runtime.partners import Report, Who, is_trainable, named_policy, seat
+from dialman.runtime.partners import Report, Who, is_trainable, logged_policy, named_policy, seat
 from dialman.runtime.replay import Log
 from dialman.runtime.seats import Player, PolicyPlayer, begin, seats_of
 from dialman.runtime.session import Session
+from dialman.runtime.viewer import Viewer
 from dialman.scenarios import load_scenario, scenario_names
 from dialman.text import quoted
 
@@ -34,6 +34,7 @@ def open_session(
     first: str | None = None,
     priorities: Sequence[str] = (),
     seed: int | None = None,
+    practice: bool = False,
     log: StrPath | bool = True,
     progress: Report | None = None,
 ) -> Session:
@@ -62,11 +63,31 @@ def open_session(
         log=_writer(scenario, log),
         seed=int.from_bytes(os.urandom(3)) if seed is None else seed,
         first=first,
+        practice=practice,
         priorities={scenario.roles[side]: priorities} if priorities else {},
     )
 
 
-def resume(log: Log, *, to: StrPath | bool = True, progress: Report | None = None) -> Session:
+def reopen(
+    log: Log,
+    *,
+    from_turn: int | None = None,
+    role: str | None = None,
+    partner: Who | None = None,
+    to: StrPath | bool = True,
+    progress: Report | None = None,
+) -> Session:
+    """A log's last dialogue, with the options of `dialman chat --resume`. Turns count from 1."""
+    if from_turn is not None:
+        return take_over(log, -1, from_turn - 1, role=role, partner=partner, to=to, progress=progress)
+    if role is not None:
+        raise InputError("With --resume, the log decides --role. Leave it out, or add --from TURN.")
+    return resume(log, partner=partner, to=to, progress=progress)
+
+
+def resume(
+    log: Log, *, partner: Who | None = None, to: StrPath | bool = True, progress: Report | None = None
+) -> Session:
     """Go on with a log's last dialogue, in the same file unless `to`, a torn line or a new seat forbids."""
     scenario = _playable(log, -1)
     transcript = log.dialogues[-1]
@@ -75,10 +96,20 @@ def resume(log: Log, *, to: StrPath | bool = True, progress: Report | None = Non
             f"The last dialogue in {log.path} is finished. To replay part of it, add --from TURN."
         )
     seats = seats_of(scenario, transcript.start)
-    players = [_returning(was, scenario, side, progress) for side, was in enumerate(seats)]
-    in_place = to is True and not log.notes and tuple(player.seat for player in players) == seats
+    side = 0 if seats[0].kind == "human" else 1
+    if partner is not None and seats[1 - side].kind == "human":
+        raise InputError("Two people had this dialogue. To replace one, add --from TURN and --role ROLE.")
+    players = [
+        _returning(was, scenario, place, progress)
+        if partner is None or place == side
+        else seat(partner, scenario, place, progress=progress)
+        for place, was in enumerate(seats)
+    ]
+    same = all(
+        now.seat == msgspec.structs.replace(was, path="") for now, was in zip(players, seats, strict=True)
+    )
+    in_place = to is True and not log.notes and same
     writer = LogWriter(scenario, log.path, continued=True) if in_place else _writer(scenario, to)
-    side = 0 if players[0].is_person else 1
     return _continued(log, -1, len(transcript.turns), players, side, writer, in_place=in_place)
 
 
@@ -110,6 +141,11 @@ def take_over(
     else:
         before = [step.after for step in log.steps(number) if step.turn < keep and step.after]
         side = (before[-1] if before else begin(scenario, transcript.start)).speaker
+    # Of two people, one who names a role says who they are. Otherwise a hand-over must come first.
+    viewer = Viewer.of(
+        transcript, scenario.roles[side] if len(people) == 2 and (role or not partner) else None
+    )
+    viewer.check_seat(scenario.roles[side])
     if partner is None and people != [1 - side]:
         theirs = _returning(seats[1 - side], scenario, 1 - side, progress)
     else:
@@ -154,11 +190,8 @@ def _returning(was: Seat, scenario: Scenario, side: int, progress: Report | None
     player = None
     if was.kind in ("human", "simulated"):
         player = seat(was.name if was.kind == "simulated" else "human", scenario, side)
-    elif was.kind == "policy" and (os.path.isfile(was.path) or was.name in policy_names()):  # noqa: PTH113
-        with suppress(InputError):
-            found = seat(was.path or was.name, scenario, side)
-            # An edited scenario's cached policy may share its name with a shipped one.
-            player = found if was.path or found.seat.fingerprint == was.fingerprint else None
+    elif was.kind == "policy" and (policy := logged_policy(was, scenario, side, retrained=True)):
+        player = PolicyPlayer(policy)
     if player is None:
         character = was.settings.get("character") if is_trainable(scenario, side) else None
         player = seat(None, scenario, side, character=character, progress=progress)
@@ -184,6 +217,7 @@ def _continued(
         side,
         seed=start.seed or 0,
         first=start.first,
+        practice=start.practice,
         priorities=start.priorities,
         log=writer,
         past=log.dialogues[number].turns[:keep],

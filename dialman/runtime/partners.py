@@ -1,17 +1,22 @@
 """From the WHO of `--partner` and `--player` to somebody in a seat."""
 
 import hashlib
+import inspect
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
 
+from dialman import places
+from dialman.cache import mark_used, prune, source_digest
+from dialman.corpus.format import Seat
 from dialman.domains.interface import Recipe, Scenario
 from dialman.errors import InputError
-from dialman.files import StrPath, cache_folder, explained
+from dialman.files import PACKAGE, StrPath, cache_folder
 from dialman.policy.file import load_policy, policy_names, save_policy
 from dialman.policy.table import Policy
 from dialman.runtime.log import file_name
@@ -25,6 +30,10 @@ Who = StrPath | Policy | Player | Chooser
 """`human`, `hidden`, a profile, a policy (itself, its shipped name or its path), or a function."""
 
 Report = Callable[["Progress"], None]
+
+MOST_CACHED, DAYS_CACHED = 40, 90
+# Training never runs this code, so a change to it leaves cached policies as good as they were.
+_INTERFACES = ("cli", "tui", "review", "runtime", "studies", "language", "api.py", "gym.py")
 
 
 def characters(scenario: Scenario) -> tuple[str, ...]:
@@ -49,7 +58,9 @@ def ready_policy(scenario: Scenario, side: int, character: str | None = None) ->
             if shipped.scenario.fingerprint == scenario.fingerprint:
                 return shipped
     with suppress(InputError):  # a cached policy that is missing, damaged or out of date is trained again
-        return load_policy(_cache_path(scenario, side, name, recipe))
+        cached = load_policy(path := _cache_path(scenario, side, name, recipe))
+        mark_used(path.parent)
+        return cached
     return None
 
 
@@ -67,15 +78,16 @@ def default_policy(
     from dialman.training.train import Progress, train
 
     name, recipe = _default(scenario, side, character)
+    path = _cache_path(scenario, side, name, recipe)  # before training, during which the corpus could change
     if progress:
         progress(Progress(0, recipe.dialogues, []))
     policy = train(scenario, side, recipe=recipe, progress=progress, stop=stop)
     policy.name = name
     if not (stop and stop()):
-        path = _cache_path(scenario, side, name, recipe)
         with suppress(InputError, OSError):  # without a cache, the only loss is training again next time
-            path.parent.mkdir(parents=True, exist_ok=True)
+            places.make_private(path.parent)
             save_policy(policy, path)
+            prune(path.parent.parent, keep=MOST_CACHED, days=DAYS_CACHED)
     return policy
 
 
@@ -94,11 +106,38 @@ def _default(scenario: Scenario, side: int, character: str | None) -> tuple[str,
 
 
 def _cache_path(scenario: Scenario, side: int, name: str, recipe: Recipe) -> Path:
-    corpus = Path(scenario.corpus(testing=False))
-    with explained(corpus, "read"):
-        changed = corpus.stat().st_mtime_ns if corpus.is_file() else 0
-    key = hashlib.sha256(msgspec.json.encode([scenario.fingerprint, side, recipe, changed])).hexdigest()
+    own = scenario.own_corpora.get("corpus")
+    code = _code_digest(Path(inspect.getfile(type(scenario))))
+    inputs = [scenario.data, side, recipe, own and own.checksum(), code]
+    key = hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()
     return cache_folder() / "policies" / key[:16] / f"{file_name(name)}.msgpack"
+
+
+@cache
+def _code_digest(domain: Path) -> str:
+    """Of dialman's version, the code that trains, and the domain's file, which may be another package's."""
+    from importlib.metadata import version
+
+    parts = [part for part in sorted(PACKAGE.iterdir()) if part.is_dir() or part.suffix == ".py"]
+    sources = [part for part in parts if part.name not in _INTERFACES]
+    return f"{version('dialman')} {source_digest([*sources, domain])}"
+
+
+def logged_policy(was: Seat, scenario: Scenario, side: int, *, retrained: bool = False) -> Policy | None:
+    """The policy that a log names. If it is gone, `retrained` allows the one that has taken over its file."""
+    files = [*places.recall(was.fingerprint), *([Path(was.path)] if was.path else [])]
+    beside = [scenario.folder / f"{Path(was.name).name}.msgpack"] if scenario.folder else []
+    shipped = [was.name] if was.name in policy_names() else []
+    successor = None
+    sources: list[StrPath] = [*shipped, *filter(os.path.isfile, [*files, *beside])]
+    for source in sources:
+        with suppress(InputError):
+            check_fit(policy := load_policy(source), scenario)
+            if policy.side == side and policy.fingerprint == was.fingerprint:
+                return policy
+            if policy.side == side and retrained and source in files:
+                successor = successor or policy
+    return successor
 
 
 def named_policy(who: Who | None, scenario: Scenario | None = None) -> PolicyPlayer | None:
@@ -116,7 +155,9 @@ def named_policy(who: Who | None, scenario: Scenario | None = None) -> PolicyPla
         if not (os.path.exists(who) or who.endswith(".msgpack")):  # noqa: PTH110 (as in `files.locate`)
             return None
     if isinstance(who, str | os.PathLike):
-        return PolicyPlayer(load_policy(who), str(Path(who).absolute()))
+        policy = load_policy(who)
+        places.remember(policy.fingerprint, Path(who))
+        return PolicyPlayer(policy)
     return None
 
 

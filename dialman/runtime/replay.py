@@ -18,8 +18,9 @@ from dialman.runtime.floor import Floor
 from dialman.runtime.history import latest_log
 from dialman.runtime.partners import check_fit
 from dialman.runtime.seats import begin
-from dialman.scenarios import stored_scenario
-from dialman.text import composed, quoted
+from dialman.runtime.viewer import Viewer
+from dialman.scenarios import stored_scenario, use_corpus
+from dialman.text import quoted
 
 
 class Step(NamedTuple):
@@ -55,6 +56,9 @@ class Log:
     def has_state(self, number: int) -> bool:
         return self.scenario is not None and bool(self.dialogues[number].start.seats)
 
+    def viewer(self, number: int) -> Viewer:
+        return Viewer.of(self.dialogues[number])
+
     def steps(self, number: int, advisor: Policy | None = None) -> list[Step]:
         """Every act of the dialogue at this place in `dialogues`. See `replayed` for `advisor`."""
         transcript = self.dialogues[number]
@@ -68,11 +72,13 @@ class Log:
             return replayed(self.scenario, transcript, advisor)
 
     def differences(self, number: int, policy: Policy) -> list[Difference]:
-        """Where `policy`, in its own role's seat, would have done something else."""
+        """Where `policy`, in its own role's seat, would have done something else. A secret seat has none."""
         if not (self.scenario and self.has_state(number)):
             raise InputError(f"{self.path} has no scenario for a policy to play. Leave out --policy.")
         check_fit(policy, self.scenario)
         steps, found, place = self.steps(number, policy), [], 0
+        if not self.viewer(number).may_advise(policy.role):
+            return []
         while place < len(steps):
             step, covered = steps[place], 1
             if step.before and step.role == policy.role:
@@ -99,31 +105,23 @@ class Log:
             raise InputError(f"{place} was altered or damaged. {error} Restore the file.") from None
 
 
-def open_log(path: StrPath | None = None) -> Log:
-    """A log, a corpus or a shipped corpus's name; by default, the latest log."""
+def open_log(path: StrPath | None = None, *, corpus: StrPath | None = None) -> Log:
+    """A log, a corpus or a shipped corpus's name; by default, the latest log.
+
+    `corpus` takes the place of the one that the scenario's simulated users were fitted to.
+    """
     if path is None:
         path = latest_log()
     elif isinstance(path, str) and path.replace("-", "").isalnum():
         path = locate(path, "corpora", ".jsonl", "log")
-    corpus = read_corpus(path)
-    data = corpus.header.scenario
+    content = read_corpus(path)
+    data = content.header.scenario
     scenario = None if data is None else stored_scenario(data, path)
-    if scenario is not None:
-        for transcript in corpus.dialogues:
-            _compose_names(transcript)
-    return Log(Path(path), scenario, corpus.dialogues, corpus.notes)
-
-
-def _compose_names(transcript: Transcript) -> None:
-    """A stored name may have its accents apart from their letters, which a loaded scenario's never has."""
-    start = transcript.start
-    start.first = start.first and composed(start.first)
-    start.seats = {composed(role): seat for role, seat in start.seats.items()}
-    start.priorities = {composed(role): order for role, order in start.priorities.items()}
-    for turn in transcript.turns:
-        turn.role = composed(turn.role)
-    if transcript.end and transcript.end.deal:
-        transcript.end.deal = {composed(name): composed(value) for name, value in transcript.end.deal.items()}
+    if scenario and corpus is not None and use_corpus(scenario, corpus):
+        content.notes.append(
+            f"{corpus} is not the corpus that {path} records, so simulated users may differ."
+        )
+    return Log(Path(path), scenario, content.dialogues, content.notes)
 
 
 def sentences(turn: Turn) -> list[str]:

@@ -41,8 +41,8 @@ class Player:
 
 
 class PolicyPlayer(Player):
-    def __init__(self, policy: Policy, path: str = "") -> None:
-        super().__init__(Seat("policy", policy.name, policy.fingerprint, policy.settings, path))
+    def __init__(self, policy: Policy) -> None:
+        super().__init__(Seat("policy", policy.name, policy.fingerprint, policy.settings))
         self.policy = policy
 
     def speak(self, floor: Floor, seed: int) -> None:

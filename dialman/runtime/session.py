@@ -6,8 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
+import msgspec
+
 from dialman.acts import RELEASE_TURN
-from dialman.corpus.format import End, Line, Start, Transcript, Turn, Undo
+from dialman.corpus.format import End, Line, Practice, Start, Transcript, Turn, Undo
 from dialman.domains.interface import Dialogue, Package, Scenario
 from dialman.domains.kernel import World
 from dialman.errors import IllegalActError, InputError, UnclearError
@@ -17,6 +19,7 @@ from dialman.runtime.reading import read_turn, yes_or_no
 from dialman.runtime.replay import redo
 from dialman.runtime.reply import Reply
 from dialman.runtime.seats import Player, begin, world_of
+from dialman.runtime.viewer import Viewer
 from dialman.text import one_line, quoted
 from dialman.training.dialogues import LARGEST_SEED
 
@@ -43,6 +46,7 @@ class Session:
     turns: list[Turn]
     done: bool  # the dialogue is over, and any deal is bound
     _confirmed: bool  # it was bound by a yes, which is no turn
+    _at_keyboard: int | None  # of two people, the one who has said that they alone are looking
 
     def __init__(
         self,
@@ -53,6 +57,7 @@ class Session:
         seed: int,
         first: str | None = None,
         priorities: Mapping[str, Sequence[str]] | None = None,
+        practice: bool = False,
         log: LogWriter | None = None,
         past: Sequence[Turn] = (),
         past_is_logged: bool = False,
@@ -62,7 +67,7 @@ class Session:
         self._side, self._lineup, self._log, self._first = side, players, log, first
         self._priorities = {role: list(order) for role, order in (priorities or {}).items()}
         self._worlds: dict[str, World] = {}
-        self._begin(seed, past, past_is_logged)
+        self._begin(seed, practice, past, past_is_logged)
 
     @property
     def dialogue(self) -> Dialogue:
@@ -73,9 +78,25 @@ class Session:
         return not any(player.is_person for player in self.players)
 
     @property
+    def shared(self) -> bool:
+        """Whether two people take turns at one keyboard."""
+        return all(player.is_person for player in self.players)
+
+    @property
+    def handing_over(self) -> bool:
+        """Whether the turn has passed between two people, and the next has yet to `take_keyboard`."""
+        return self.shared and not self.done and self._at_keyboard is None
+
+    @property
+    def viewer(self) -> Viewer:
+        """Whoever is at the keyboard. During a hand-over, both may be looking."""
+        role = None if self.handing_over else self.scenario.roles[self.side]
+        return Viewer(self.start.seats, role, self.start.practice, self.done)
+
+    @property
     def side(self) -> int:
         """Whose view to show: the user's own seat or, between two people, the speaker's."""
-        if all(player.is_person for player in self.players):
+        if self.shared:
             return self.dialogue.speaker
         return 1 - self._side if self.players[1 - self._side].is_person else self._side
 
@@ -119,11 +140,17 @@ class Session:
 
     def name(self, side: int) -> str:
         """Who is in a seat. A hidden partner is named only at the end."""
-        return self.players[side].seat.shown_name(ended=self.done)
+        return self.viewer.name(self.scenario.roles[side])
 
-    def is_secret(self, side: int) -> bool:
-        """Whether a seat's mind must not be shown yet."""
-        return self.players[side].seat.hidden and not self.done
+    def take_keyboard(self) -> None:
+        """End a hand-over: the speaker alone is looking."""
+        self._at_keyboard = self.side
+
+    def set_practice(self, on: bool) -> None:
+        """Hide the partner's mind until the end, or show it, in this dialogue and those that follow."""
+        if self._log:
+            self._log.amend(Practice(on))
+        self.start = msgspec.structs.replace(self.start, practice=on)
 
     def say(self, line: str) -> Reply:
         """Make the person's turn from typed acts or English, and get the answer."""
@@ -158,11 +185,12 @@ class Session:
         self._write([Undo(keep)])
         del self.turns[keep:], self._states[keep + 1 :]
         self.done = self._confirmed = False
+        self._pass_keyboard()
         return self.reply
 
     def new(self, seed: int | None = None) -> Reply:
         """Start another dialogue in the same log, by default with the next seed."""
-        self._begin((self._seed + 1) & LARGEST_SEED if seed is None else seed)
+        self._begin((self._seed + 1) & LARGEST_SEED if seed is None else seed, self.start.practice)
         return self.reply
 
     def close(self) -> None:
@@ -175,11 +203,15 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _begin(self, seed: int, past: Sequence[Turn] = (), past_is_logged: bool = False) -> None:
+    def _begin(
+        self, seed: int, practice: bool, past: Sequence[Turn] = (), past_is_logged: bool = False
+    ) -> None:
         players = (self._lineup[0].drawn(seed), self._lineup[1].drawn(seed))
         seats = {role: player.seat for role, player in zip(self.scenario.roles, players, strict=True)}
         now = time.strftime("%Y-%m-%dT%H:%M:%S%z")
-        start = Start(f"{now[:19]}-{seed}", {}, seats, seed, self._first, self._priorities, now)
+        start = Start(
+            f"{now[:19]}-{seed}", {}, seats, seed, self._first, self._priorities, now, practice=practice
+        )
         if (key := repr(seats)) not in self._worlds:
             self._worlds[key] = world_of(self.scenario, start, simulating=True)
         states = [begin(self.scenario, start, self._worlds[key])]
@@ -193,6 +225,7 @@ class Session:
         self._write([*lines, End(states[-1].deal())] if done else lines, worth_keeping=done)
         self.start, self.players, self.turns, self._states = start, players, turns, states
         self.done, self._confirmed, self._seed = done, False, seed
+        self._at_keyboard = None
 
     def _extend(self, made: list[tuple[Turn, Dialogue]]) -> None:
         turns, states = [turn for turn, _ in made], [after for _, after in made]
@@ -201,6 +234,11 @@ class Session:
         self.turns += turns
         self._states += states
         self.done = done
+        self._pass_keyboard()
+
+    def _pass_keyboard(self) -> None:
+        if self._at_keyboard != self.side:
+            self._at_keyboard = None
 
     def _write(self, lines: Sequence[Line], *, worth_keeping: bool = True) -> None:
         if self._log:

@@ -1,14 +1,16 @@
 """The shipped scenarios, and loading anyone's."""
 
 import importlib
+import os
 import tomllib
 from pathlib import Path
 from typing import Any
 
-from dialman.domains.interface import Scenario
+from dialman.domains.interface import CHECKSUMS, CORPUS_FIELDS, Scenario
 from dialman.errors import InputError
 from dialman.files import MEGABYTE, StrPath, locate, read_text, shipped_names
 from dialman.text import listed, one_line
+from dialman.users.own_corpus import OwnCorpus, RecordedCorpus, is_shipped, shareable
 
 DOMAINS = ("negotiation", "booking")
 LARGEST_SCENARIO = 1 * MEGABYTE
@@ -40,13 +42,41 @@ def scenario_from(data: dict[str, Any], origin: str, folder: Path | None = None)
     scenario: Scenario = importlib.import_module(f"dialman.domains.{kind}.scenario").build(
         data, origin, folder
     )
+    scenario.folder = folder and folder.absolute()
+    names = {field: name for field in CORPUS_FIELDS if (name := scenario.data.get(field))}
+    own = {field: name for field, name in names.items() if not is_shipped(name)}
+    scenario.own_corpora = {field: OwnCorpus(name, scenario.folder) for field, name in own.items()}
+    scenario.data = scenario.data | {field: shareable(name) for field, name in own.items()}
     return scenario
+
+
+def use_corpus(scenario: Scenario, corpus: StrPath) -> bool:
+    """Fit simulated users to `corpus`, a shipped name or a path. Returns whether it differs from their own."""
+    name, others = os.fspath(corpus), dict(scenario.own_corpora)
+    was = others.pop("corpus", None)
+    if is_shipped(name):
+        differs: bool = name != scenario.data.get("corpus", scenario.USUAL_CORPUS)
+    else:
+        others["corpus"] = now = OwnCorpus(str(locate(name, "corpora", ".jsonl", "corpus").absolute()), None)
+        differs, name = now.checksum() != (was and was.checksum()), shareable(now.name)
+    scenario.own_corpora = others
+    if differs:
+        scenario.data = scenario.data | {"corpus": name}
+    return differs
 
 
 def stored_scenario(data: dict[str, Any], path: StrPath) -> Scenario:
     """The scenario within a policy or a log. Nobody mends one there, so its first mistake is enough."""
+    checksums = data.get(CHECKSUMS)
+    recorded = checksums if isinstance(checksums, dict) else {}
     try:
-        return scenario_from(data, "its scenario")
+        scenario = scenario_from({key: data[key] for key in data if key != CHECKSUMS}, "its scenario")
     except InputError as error:
         first = str(error).splitlines()[:2][-1]  # several mistakes follow a line that counts them
         raise InputError(f"{path} was altered or damaged ({first.rstrip('.')}). Restore it.") from None
+    scenario.folder = Path(path).resolve().parent
+    scenario.own_corpora = {
+        field: RecordedCorpus(own.name, scenario.folder, os.fspath(path), str(recorded.get(field, "")))
+        for field, own in scenario.own_corpora.items()
+    }
+    return scenario

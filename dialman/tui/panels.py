@@ -4,6 +4,7 @@ from textual.content import Content
 
 from dialman.corpus.format import Decision
 from dialman.domains.interface import Dialogue, Facts
+from dialman.runtime.viewer import Viewer
 from dialman.text import figure
 from dialman.tui.lines import (
     BAD,
@@ -77,8 +78,15 @@ def decision(who: str, made: Decision, width: int, most: int | None = None) -> l
     return [q_values(who, made, width, most), state]
 
 
-def minds(dialogue: Dialogue, sides: tuple[int, ...], width: int) -> list[Lines]:
-    return [section(f"{dialogue.scenario.roles[side]}'s mind", dialogue.mind(side), width) for side in sides]
+def minds(viewer: Viewer, dialogue: Dialogue, width: int) -> list[Lines]:
+    roles = enumerate(dialogue.scenario.roles)
+    return [section(f"{role}'s mind", viewer.mind(dialogue, side), width) for side, role in roles]
+
+
+def withheld(viewer: Viewer, width: int, style: str = MUTED) -> Lines:
+    """Why a program's mind is not shown, if it is not."""
+    reasons = (viewer.why_no_mind(role) for role in viewer.seats if role not in viewer.people)
+    return paragraph(reason, width, style) if (reason := next(filter(None, reasons), None)) else []
 
 
 def result(dialogue: Dialogue, width: int) -> Lines:

@@ -14,10 +14,14 @@ from dialman.runtime.replay import Difference, Log, Step
 class Tape:
     def __init__(self, log: Log, number: int, policy: Policy | None = None) -> None:
         self.log, self.number, self.policy = log, number, policy
+        self.viewer = log.viewer(number)
+        self._turns = list(map(self.viewer.turn, self.transcript.turns))
         found = {each.step: each for each in log.differences(number, policy)} if policy else {}
         self.steps: list[Step] = []
         self.differences: dict[int, Difference] = {}  # by position in `steps`
         for place, step in enumerate(log.steps(number, policy)):
+            if step.decision and not self.viewer.sees_mind(step.role):
+                step = step._replace(decision=None)
             if place in found:
                 self.differences[len(self.steps)] = found[place]
             if step.implicit and not (step.decision or place in found):
@@ -61,10 +65,10 @@ class Tape:
     def turns(self) -> list[Turn]:
         """What has been said so far. The last turn may be cut short."""
         place = self.step.turn
-        whole, made = self.transcript.turns[place], self.position - self._start_of(place) + 1
+        whole, made = self._turns[place], self.position - self._start_of(place) + 1
         text = whole.text[:made] if isinstance(whole.text, list) else whole.text
         cut = msgspec.structs.replace(whole, acts=whole.acts[:made], text=text)
-        return [*self.transcript.turns[:place], cut]
+        return [*self._turns[:place], cut]
 
     def neighbour(self, direction: int) -> int | None:
         """The next or the previous dialogue in which something was said."""

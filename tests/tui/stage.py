@@ -72,8 +72,8 @@ async def running(first, size=SMALL):
         yield pilot
 
 
-def chatting(session, size=SMALL, **options):
-    return running(lambda: screen_for(session, **options), size)
+def chatting(session, size=SMALL):
+    return running(lambda: screen_for(session), size)
 
 
 def replaying(path, size=SMALL, policy=None):

@@ -80,8 +80,8 @@ async def test_markup_and_control_characters_stay_text():
 
 
 async def test_practice_hides_the_partner_until_the_end():
-    async with chatting(lease(), practice=True) as pilot:
-        for key in ("f2", "escape", "ctrl+r"):
+    async with chatting(lease()) as pilot:
+        for key in ("f4", "f2", "escape"):
             await pilot.press(key)
             assert "61.5" not in seen(pilot)
             assert "firm" not in seen(pilot)

@@ -33,7 +33,7 @@ async def test_the_choices_reach_the_dialogue():
         await pilot.click("#start")
         await until(pilot, lambda: isinstance(pilot.app.screen, ChatScreen))
         chat = pilot.app.screen
-        assert (chat.session.scenario.name, chat.session.name(1), chat.practice) == (
+        assert (chat.session.scenario.name, chat.session.name(1), chat.session.start.practice) == (
             "campsite",
             "human",
             True,
@@ -75,4 +75,4 @@ async def test_the_screen_answers_during_training_and_the_policy_can_be_played(m
         saved = pilot.app.screen.query_one("TrainTab").saved
         await pilot.press("enter")
         await until(pilot, lambda: isinstance(pilot.app.screen, ChatScreen))
-        assert pilot.app.screen.session.players[0].seat.path == str(saved)
+        assert pilot.app.screen.session.players[0].policy.fingerprint == load_policy(saved).fingerprint

@@ -29,7 +29,6 @@ from dialman.language.lexicon import Lexicon, Topic
 from dialman.text import figure, listed, quoted
 from dialman.users.source import UserSource
 
-STAND_IN_CORPUS = "appointments"
 _RATES = {"misunderstanding": checks.MOST_MISUNDERSTANDING, "asks_for_taken": 1.0}  # and their limits
 
 DEFAULT_RECIPE = Recipe(
@@ -49,12 +48,14 @@ PAPER_RECIPE = Recipe(
 
 
 def build(data: dict[str, Any], origin: str, folder: Path | None) -> Scenario:
-    return BookingScenario(*checks.checked(data, origin, folder), folder)
+    return BookingScenario(*checks.checked(data, origin, folder))
 
 
 class BookingScenario(Scenario):
-    def __init__(self, spec: Spec, calendar: Calendar, folder: Path | None) -> None:
-        self.spec, self.calendar, self.folder, self.data = spec, calendar, folder, checks.stored(spec)
+    USUAL_CORPUS = "appointments"
+
+    def __init__(self, spec: Spec, calendar: Calendar) -> None:
+        self.spec, self.calendar, self.data = spec, calendar, checks.stored(spec)
         self.name, self.title = spec.name, spec.title or spec.name
         self.roles = (spec.roles[RECEPTIONIST], spec.roles[PATIENT])
         self.slots = tuple(spec.slots)
@@ -158,12 +159,6 @@ class BookingScenario(Scenario):
         if side == PATIENT:
             return PATIENT_SIGHT
         return receptionist_sight(self.slots, settings.get("state") == "paper")
-
-    def corpus(self, *, testing: bool) -> str:
-        name = (testing and self.spec.test_corpus) or self.spec.corpus
-        if name and self.folder and (self.folder / name).exists():
-            return str(self.folder / name)
-        return name or STAND_IN_CORPUS
 
     def _terms(self, settings: Settings) -> Terms:
         spec, rewards, slots = self.spec, self.spec.rewards, len(self.slots)

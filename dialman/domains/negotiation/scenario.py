@@ -50,17 +50,18 @@ def build(data: dict[str, Any], origin: str, folder: Path | None) -> Scenario:
     if spec.stances:
         from dialman.domains.negotiation.stance.scenario import StanceScenario
 
-        return StanceScenario(spec, data, folder)
+        return StanceScenario(spec, data)
     from dialman.domains.negotiation.trading.scenario import TradingScenario
 
-    return TradingScenario(spec, data, folder)
+    return TradingScenario(spec, data)
 
 
 class NegotiationScenario(Scenario):
+    USUAL_CORPUS = "casino"
     kinds: tuple[str, ...] = KINDS
 
-    def __init__(self, spec: Spec, data: dict[str, Any], folder: Path | None) -> None:
-        self.spec, self.data, self.folder = spec, data, folder
+    def __init__(self, spec: Spec, data: dict[str, Any]) -> None:
+        self.spec, self.data = spec, data
         self.name, self.title = spec.name, spec.title or spec.name
         first, second = spec.roles
         self.roles = (first, second)
@@ -116,10 +117,6 @@ class NegotiationScenario(Scenario):
         from dialman.users.fitting import fit_users
 
         return fit_users(users, self.roles, [f"{side} {kind}" for side in (0, 1) for kind in self.kinds])
-
-    def corpus(self, *, testing: bool) -> str:
-        name = (testing and self.spec.test_corpus) or self.spec.corpus or "casino"
-        return str(self.folder / name) if self.folder and (self.folder / name).exists() else name
 
     def warnings(self) -> list[str]:
         return checks.warnings(self.spec)

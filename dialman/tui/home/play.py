@@ -11,6 +11,7 @@ from dialman.policy.file import load_policy
 from dialman.runtime.log import file_name
 from dialman.runtime.opening import open_session
 from dialman.runtime.partners import characters, check_fit, is_trainable, seat
+from dialman.runtime.viewer import Viewer
 from dialman.tui.home.choices import Choice, ScenarioForm, field, named, trained_folder
 from dialman.tui.lines import MUTED, STRONG, paragraph, plain, spaced
 from dialman.tui.screens.chat import play
@@ -20,7 +21,7 @@ CHARACTER = "\0character "
 PARTNERS = {
     "": "The policy that was trained for this seat.",
     "hidden": "Drawn at random, and named only at the end.",
-    "human": "Two people take turns at this keyboard.",
+    "human": "Two people take turns at this keyboard, and each sees only their own points.",
 }
 MODES = {
     "chat": "Your partner's mind is one key away, and so is a hint.",
@@ -77,7 +78,9 @@ class PlayTab(ScenarioForm):
     def describe(self) -> None:
         scenario, side, partner = self.scenario, self.side, self._partner.chosen
         unseated = open_session(scenario, partner="human", seed=self._seed, log=False)
-        briefing = unseated.dialogue.briefing(side)
+        # With another person as the partner, both may be looking.
+        viewer = Viewer.of(unseated.transcript, None if partner == "human" else scenario.roles[side])
+        briefing = viewer.briefing(unseated.dialogue, side)
         self._briefing.show(
             lambda width: spaced(paragraph(scenario.title, width, STRONG), paragraph(briefing, width))
         )
@@ -96,6 +99,7 @@ class PlayTab(ScenarioForm):
             partner=None if character or not partner else partner,
             character=character,
             seed=self._seed,
+            practice=mode == "practice",
         )
         if mode == "watch":
             scenario, side = self.scenario, self.side
@@ -104,4 +108,4 @@ class PlayTab(ScenarioForm):
                 lambda report: opening(player=seat(None, scenario, side, progress=report), progress=report),
             )
         else:
-            play(self.app, lambda report: opening(progress=report), practice=mode == "practice")
+            play(self.app, lambda report: opening(progress=report))

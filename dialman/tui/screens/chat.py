@@ -13,6 +13,7 @@ from dialman.text import listed, quoted
 from dialman.tui.lines import STRONG, Lines, heading, labelled, paragraph
 from dialman.tui.screens.live import LiveScreen
 from dialman.tui.widgets import prompt
+from dialman.tui.widgets.hand_over import HandOver
 
 COMMANDS = {
     "/hint": "hint",
@@ -27,6 +28,7 @@ COMMANDS = {
     "/home": "app.home",
     "/quit": "app.quit",
 }
+PRIVATE = ("hint", "offer", "review", "briefing")  # not on offer while two people may be looking
 
 
 class ChatScreen(LiveScreen):
@@ -46,19 +48,35 @@ class ChatScreen(LiveScreen):
         Binding("escape", "escape", show=False),
     ]
 
-    def __init__(self, session: Session, *, practice: bool = False) -> None:
-        super().__init__(session, practice=practice)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self.prompt = prompt.Prompt(session, list(COMMANDS))
+        self.hand_over = HandOver()
 
     def controls(self) -> ComposeResult:
         yield self.prompt
+        yield self.hand_over
 
     def show(self) -> None:
         super().show()
+        session = self.session
         self.prompt.reset()
+        self.prompt.display = not session.handing_over
+        if session.handing_over:
+            self.prompt.input.forget()
+            self.hand_over.ask(session.scenario.roles[session.side])
+        elif self.hand_over.display:
+            self.hand_over.display = False
+            self.set_focus(self.prompt.input)
+
+    def on_hand_over_taken(self) -> None:
+        self.session.take_keyboard()
+        self.show()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         session = self.session
+        if action in PRIVATE and session.handing_over:
+            return False
         if action == "offer":
             return not session.done and session.dialogue.stakes(session.side) is not None
         return not session.done if action == "hint" else super().check_action(action, parameters)
@@ -118,8 +136,9 @@ class ChatScreen(LiveScreen):
             self.app.push_screen(builder, lambda offer: self._suggest(offer and before + offer))
 
     def action_practice(self) -> None:
-        self.practice = not self.practice
-        self.show()
+        with self.reporting():
+            self.session.set_practice(not self.session.start.practice)
+            self.show()
 
     def action_escape(self) -> None:
         if self.prompt.input.value:
@@ -130,20 +149,20 @@ class ChatScreen(LiveScreen):
             self.action_back()
 
 
-def screen_for(session: Session, *, practice: bool = False) -> LiveScreen:
+def screen_for(session: Session) -> LiveScreen:
     if not session.watching:
-        return ChatScreen(session, practice=practice)
+        return ChatScreen(session)
     from dialman.tui.screens.watch import WatchScreen
 
     return WatchScreen(session)
 
 
-def play(app: App[Any], opening: Callable[[Report], Session], *, practice: bool = False) -> None:
+def play(app: App[Any], opening: Callable[[Report], Session]) -> None:
     """Open a session, which may have to train a partner first, and then its screen."""
     from dialman.tui.screens.dialogs import Wait
 
     def seated(session: Session | None) -> None:
         if session:
-            app.push_screen(screen_for(session, practice=practice))
+            app.push_screen(screen_for(session))
 
     app.push_screen(Wait(opening), seated)

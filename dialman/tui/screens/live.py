@@ -12,8 +12,6 @@ from dialman.tui import panels
 from dialman.tui.lines import MUTED, WARNING, Lines, heading, paragraph, spaced
 from dialman.tui.screens.table import TableScreen
 
-HIDDEN = "This is practice, so your partner's mind and Q-values are hidden until the end."
-
 
 class LiveScreen(TableScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -22,21 +20,11 @@ class LiveScreen(TableScreen):
         Binding("ctrl+r", "review", "Review", tooltip="Judge each move, and see what was left on the table"),
     ]
 
-    def __init__(self, session: Session, *, practice: bool = False) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(session.scenario.roles)
-        self.session, self.practice = session, practice
-        self._was_done, self._briefed = session.done, session.side
-        people = [
-            role for role, who in zip(self.transcript.roles, session.players, strict=True) if who.is_person
-        ]
-        self.transcript.you = people if len(people) == 1 else ()
-
-    @property
-    def secret(self) -> bool:
-        """Whether the partner's mind must stay hidden."""
-        session = self.session
-        partner = session.players[1 - session.side]
-        return (self.practice or partner.seat.hidden or partner.is_person) and not session.done
+        self.session = session
+        self._viewer = session.viewer  # for whom the screen was last drawn
+        self.transcript.you = () if session.shared else self._viewer.people
 
     def on_mount(self) -> None:
         self.transcript.begin(self._opening)
@@ -54,19 +42,18 @@ class LiveScreen(TableScreen):
             f"{role}: {'you' if role in self.transcript.you else session.name(side)}"
             for side, role in enumerate(session.scenario.roles)
         ]
-        self.title_bar.show(session.scenario.title, " · ".join(["practice"] * self.practice + seats))
-        if self._briefed != session.side:
-            self._briefed = session.side
+        viewer = session.viewer
+        self.title_bar.show(session.scenario.title, " · ".join(["practice"] * viewer.practice + seats))
+        if self._viewer != viewer:
+            self._viewer = viewer
             self.briefing_page.redraw()
-            self.transcript.redraw()
-        self.transcript.show_turns(session.turns, self._ending)
-        self.sidebar.redraw()
-        if self._was_done != session.done:
-            self._was_done = session.done
+            self.transcript.begin(self._opening)
             self.refresh_bindings()
+        self.transcript.show_turns(session.turns, self._ending, viewer.turn)
+        self.sidebar.redraw()
 
     def briefing(self, width: int) -> Lines:
-        return paragraph(self.session.dialogue.briefing(self.session.side), width)
+        return paragraph(self.session.viewer.briefing(self.session.dialogue, self.session.side), width)
 
     def _opening(self, width: int) -> Lines:
         return [] if self.wide else [heading("Briefing (F3)", width), *self.briefing(width)]
@@ -81,33 +68,32 @@ class LiveScreen(TableScreen):
 
     def _decided(self) -> Turn | None:
         """The last turn of a policy. It is never more than a few turns back."""
-        return next((turn for turn in reversed(self.session.turns[-4:]) if turn.decisions), None)
-
-    def _open_minds(self) -> tuple[int, ...]:
-        return tuple(side for side, player in enumerate(self.session.players) if not player.is_person)
+        recent = map(self.session.viewer.turn, reversed(self.session.turns[-4:]))
+        return next((turn for turn in recent if turn.decisions), None)
 
     def sections(self, width: int, most_moves: int | None) -> list[Lines]:
-        session = self.session
+        session, viewer = self.session, self.session.viewer
         title = "If you say yes" if session.held else "On the table"
-        sections = [panels.section(title, session.dialogue.facts(session.side), width)]
-        if self.secret:
-            return [*sections, paragraph(HIDDEN, width, MUTED) if self._open_minds() else []]
+        sections = [panels.section(title, viewer.facts(session.dialogue, session.side), width)]
         if turn := self._decided():
             # Letting go of the turn is the least telling of its moves.
             telling = [each for each in turn.decisions if each.move != RELEASE_TURN.kind] or turn.decisions
             sections += panels.decision(turn.role, telling[-1], width, most_moves)
+        withheld = panels.withheld(viewer, width)
         if session.watching or session.done:
-            return [*sections, *panels.minds(session.dialogue, self._open_minds(), width)]
-        return sections if turn else [*sections, paragraph("F2 shows your partner's mind.", width, MUTED)]
+            return [*sections, *panels.minds(viewer, session.dialogue, width), withheld]
+        if turn or withheld or session.shared:
+            return [*sections, withheld]
+        return [*sections, paragraph("F2 shows your partner's mind.", width, MUTED)]
 
     def mind_sections(self, width: int) -> list[Lines]:
-        if not self._open_minds():
+        session = self.session
+        if session.shared:
             return [paragraph("Both seats hold people, whose minds are their own.", width)]
-        if self.secret:
-            return [paragraph(HIDDEN, width)]
-        sections = panels.minds(self.session.dialogue, self._open_minds(), width)
+        sections = panels.minds(session.viewer, session.dialogue, width)
         if turn := self._decided():
             sections += [spaced(*panels.decision(turn.role, each, width)) for each in turn.decisions]
+        sections.append(panels.withheld(session.viewer, width, ""))
         return sections if any(sections) else [paragraph("There is nothing to show yet.", width)]
 
     def action_undo(self) -> None:
@@ -128,10 +114,11 @@ class LiveScreen(TableScreen):
         from dialman.tui.screens.review import ReviewScreen
 
         session = self.session
-        if self.secret or session.held or not session.turns:
+        if session.handing_over or session.held or not session.turns:
             self.tell("The review comes when the dialogue is over.")
         else:
-            self.app.push_screen(ReviewScreen(Case.of(session)), self._revisit)
+            with self.reporting():
+                self.app.push_screen(ReviewScreen(Case.of(session)), self._revisit)
 
     def _revisit(self, turn: int | None) -> None:
         """Open the dialogue in replay, at a turn that was chosen in the review."""

@@ -19,7 +19,6 @@ from dialman.tui.tape import Tape
 from dialman.tui.widgets.scrubber import Scrubber
 
 NO_STATE = "This file has no scenario, so it has a transcript and no state."
-HIDDEN = "Your partner is hidden until this dialogue is finished."
 
 
 class ReplayScreen(TableScreen):
@@ -74,12 +73,8 @@ class ReplayScreen(TableScreen):
     @property
     def _side(self) -> int:
         """Whose view to show: a person's, where there was one."""
-        people = [role for role, seat in self._seats.items() if seat.kind == "human"]
+        people = self.tape.viewer.people
         return self.transcript.roles.index(people[0]) if people else 1
-
-    @property
-    def _secret(self) -> bool:
-        return self.tape.transcript.end is None and any(seat.hidden for seat in self._seats.values())
 
     def on_mount(self) -> None:
         self._load(self.tape)
@@ -92,10 +87,7 @@ class ReplayScreen(TableScreen):
         self.tape, scenario = tape, tape.log.scenario
         spoken = dict.fromkeys(turn.role for turn in tape.transcript.turns)
         self.transcript.roles = list(scenario.roles if scenario else spoken)
-        seats = [
-            f"{role}: {seat.shown_name(ended=bool(tape.transcript.end))}"
-            for role, seat in self._seats.items()
-        ]
+        seats = [f"{role}: {tape.viewer.name(role)}" for role in self._seats]
         self.title_bar.show(
             f"Replay: {scenario.title if scenario else tape.log.path.name}", " · ".join(seats)
         )
@@ -132,7 +124,7 @@ class ReplayScreen(TableScreen):
 
     def briefing(self, width: int) -> Lines:
         first = self.tape.steps[0].before
-        return paragraph(first.briefing(self._side) if first else NO_STATE, width)
+        return paragraph(self.tape.viewer.briefing(first, self._side) if first else NO_STATE, width)
 
     def _decisions(self, width: int, most_moves: int | None) -> list[Lines]:
         tape, step = self.tape, self.tape.step
@@ -140,7 +132,12 @@ class ReplayScreen(TableScreen):
         recent = reversed(tape.steps[max(tape.position - MOST_ACTS_IN_A_TURN, 0) : tape.position + 1])
         last = next((each for each in recent if each.decision), step)
         sections = panels.decision(last.role, last.decision, width, most_moves) if last.decision else []
-        if tape.policy and step.before and step.role == tape.policy.role:
+        if (
+            tape.policy
+            and step.before
+            and step.role == tape.policy.role
+            and tape.viewer.may_advise(step.role)
+        ):
             other = panels.decision(tape.policy.name, tape.policy.decide(step.before)[1], width, most_moves)
             return [other[0], *sections] if step.decision else other
         return sections
@@ -158,15 +155,12 @@ class ReplayScreen(TableScreen):
                 else []
             )
             return [paragraph(NO_STATE, width, MUTED), *about, deal]
-        table = panels.section("On the table", dialogue.facts(self._side), width)
-        if self._secret:
-            return [table, paragraph(HIDDEN, width, MUTED)]
-        seats = [self._seats[role] for role in dialogue.scenario.roles]
-        machines = tuple(side for side, seat in enumerate(seats) if seat.kind != "human")
+        viewer = self.tape.viewer
         return [
-            table,
+            panels.section("On the table", viewer.facts(dialogue, self._side), width),
             *self._decisions(width, most_moves),
-            *panels.minds(dialogue, machines, width),
+            *panels.minds(viewer, dialogue, width),
+            panels.withheld(viewer, width),
         ]
 
     def mind_sections(self, width: int) -> list[Lines]:
@@ -176,7 +170,7 @@ class ReplayScreen(TableScreen):
         tape = self.tape
         playable = tape.dialogue is not None
         possible = {
-            "review": playable and not self._secret,
+            "review": playable and tape.viewer.sees_points(self.transcript.roles[self._side]),
             "take_over": playable,
             "compare": playable,
             "resume": playable
@@ -217,7 +211,9 @@ class ReplayScreen(TableScreen):
         tape = self.tape
 
         def compared(name: str) -> Tape:
-            return Tape(tape.log, tape.number, load_policy(name))
+            other = Tape(tape.log, tape.number, policy := load_policy(name))
+            tape.viewer.check_seat(policy.role)
+            return other
 
         assert tape.log.scenario
         usual = f"{tape.log.scenario.name}-{self.transcript.roles[self._side]}"
@@ -229,13 +225,13 @@ class ReplayScreen(TableScreen):
         from dialman.review.case import Case
         from dialman.tui.screens.review import ReviewScreen
 
-        review = ReviewScreen(Case.from_log(self.tape.log, self.tape.number))
-        self.app.push_screen(review, self._go_to_turn)
+        with self.reporting():
+            review = ReviewScreen(Case.from_log(self.tape.log, self.tape.number))
+            self.app.push_screen(review, self._go_to_turn)
 
     def action_take_over(self) -> None:
         tape, step = self.tape, self.tape.step
-        has_person = any(seat.kind == "human" for seat in self._seats.values())
-        again = self._seats[step.role].kind == "human" or not has_person
+        again = step.role in tape.viewer.people or not tape.viewer.people
         keep = min(step.turn + (not again), len(tape.transcript.turns) - bool(tape.transcript.end))
         work = partial(take_over, tape.log, tape.number, keep, to=self._logging)
         play(self.app, lambda report: work(progress=report))

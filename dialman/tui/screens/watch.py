@@ -33,10 +33,6 @@ class WatchScreen(LiveScreen):
         self._status = Static(id="status")
         self._timer: Timer | None = None
 
-    @property
-    def secret(self) -> bool:
-        return False
-
     def controls(self) -> ComposeResult:
         yield self._status
 

@@ -61,6 +61,10 @@ class TurnInput(LineInput):
         self.value = one_line(line) + " " * line.endswith(" ")
         self.cursor_position = len(self.value)
 
+    def forget(self) -> None:
+        """Before another person types here."""
+        self.value, self._history, self._recalled, self._draft = "", [], 0, ""
+
     def choices(self) -> tuple[Suggestions, int]:
         """The completions, and the place of the one that Tab has put in the line, or -1."""
         if self._cycle and self._cycle[0] == self.value:

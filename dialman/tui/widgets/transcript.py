@@ -1,6 +1,6 @@
 """The dialogue so far: each act with its sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from textual.content import Content
 
@@ -20,14 +20,21 @@ class Transcript(Page, can_focus=False):
         self._ends: list[int] = []  # where each turn's lines end, after the opening's
         self._opening: Drawing = lambda width: []
         self._ending: Drawing = lambda width: []
+        self._seen: Callable[[Turn], Turn] | None = None
         self._following = True
 
     def begin(self, opening: Drawing) -> None:
         self._opening, self._turns, self._following = opening, [], True
         self.redraw()
 
-    def show_turns(self, turns: Sequence[Turn], closing: Drawing | None = None) -> None:
-        """Only the turns after the last one that is already shown are laid out."""
+    def show_turns(
+        self,
+        turns: Sequence[Turn],
+        closing: Drawing | None = None,
+        seen: Callable[[Turn], Turn] | None = None,
+    ) -> None:
+        """Only the turns after the last one that is already shown are laid out, each as it is `seen`."""
+        self._seen = seen
         kept = min(len(turns), len(self._turns))
         while kept and turns[kept - 1] is not self._turns[kept - 1]:
             kept -= 1
@@ -50,7 +57,9 @@ class Transcript(Page, can_focus=False):
         following = self._following
         del self.lines[self._ends[kept] :], self._ends[kept + 1 :]
         for turn in self._turns[kept:]:
-            self.lines += [BLANK] * bool(self.lines) + self._turn_lines(turn)
+            self.lines += [BLANK] * bool(self.lines) + self._turn_lines(
+                self._seen(turn) if self._seen else turn
+            )
             self._ends.append(len(self.lines))
         if closing := self._ending(self.text_width):
             self.lines += [BLANK] * bool(self.lines) + closing
