@@ -126,7 +126,7 @@ async def _say(pilot, line):
 
 
 async def tui_home(count):
-    from dialman.tui.screens.home import HomeScreen
+    from dialman.tui.home.screen import HomeScreen
 
     os.environ["XDG_DATA_HOME"] = str(Path(str(count)).resolve())
     async with _opened(HomeScreen) as pilot:
@@ -168,8 +168,8 @@ async def tui_coach(_):
 
 
 async def tui_train(_):
+    from dialman.tui.home.screen import HomeScreen
     from dialman.tui.home.train import TrainTab
-    from dialman.tui.screens.home import HomeScreen
 
     async with _opened(HomeScreen) as pilot:
         await pilot.press("f4")

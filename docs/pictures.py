@@ -14,8 +14,8 @@ from textual.pilot import Pilot
 
 from dialman.runtime.opening import open_session
 from dialman.tui.app import DialmanApp
+from dialman.tui.home.screen import HomeScreen
 from dialman.tui.screens.chat import ChatScreen
-from dialman.tui.screens.home import HomeScreen
 
 IMAGES = Path(__file__).parent / "images"
 SIZE = (118, 34)

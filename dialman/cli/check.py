@@ -66,11 +66,11 @@ def _scenario(file: str) -> Findings:
 
     scenario = load_scenario(file)
     settings = scenario.settled({})
-    for corpus in dict.fromkeys(scenario.corpus(testing=testing) for testing in (False, True)):
-        try:
+    try:
+        for corpus in dict.fromkeys(scenario.corpus(testing=testing) for testing in (False, True)):
             scenario.world((settings, settings), UserSource(corpus))
-        except InputError as error:
-            raise InputError(f"{file}, corpus: {error}") from None
+    except InputError as error:
+        raise InputError(f"{file}, corpus: {error}") from None
     summary = f"scenario for the roles {listed(scenario.roles, 'and')}"
     return summary, [f"{file}, {warning}" for warning in scenario.warnings()]
 

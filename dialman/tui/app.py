@@ -11,7 +11,7 @@ from textual.screen import Screen
 
 from dialman.files import StrPath
 from dialman.tui import themes
-from dialman.tui.screens.base import TALL, WIDE, BaseScreen
+from dialman.tui.screens.base import TALL, WIDE, BaseScreen, Play
 
 if TYPE_CHECKING:
     from dialman.policy.table import Policy
@@ -57,12 +57,19 @@ class DialmanApp(App[None]):
             yield SystemCommand("Theme", "Choose among all themes", self.action_change_theme)
         yield SystemCommand("Quit", "Leave dialman (^c)", self.action_quit)
 
+    def on_play(self, play: Play) -> None:
+        from dialman.tui.screens.dialogs import Wait
+
+        self.push_screen(
+            Wait(play.opening), lambda session: session and self.push_screen(screen_for(session))
+        )
+
     def action_toggle_dark(self) -> None:
         if not self.no_color:
             self.theme = (themes.LIGHT if self.current_theme.dark else themes.DARK).name
 
     def action_home(self) -> None:
-        from dialman.tui.screens.home import HomeScreen
+        from dialman.tui.home.screen import HomeScreen
 
         for screen in self.screen_stack:
             if isinstance(screen, HomeScreen):
@@ -71,15 +78,20 @@ class DialmanApp(App[None]):
         self.push_screen(HomeScreen())
 
 
+def screen_for(session: "Session") -> BaseScreen:
+    from dialman.tui.screens.chat import ChatScreen
+    from dialman.tui.screens.watch import WatchScreen
+
+    return WatchScreen(session) if session.watching else ChatScreen(session)
+
+
 def run_home() -> None:
-    from dialman.tui.screens.home import HomeScreen
+    from dialman.tui.home.screen import HomeScreen
 
     _run(HomeScreen)
 
 
 def run_chat(session: "Session") -> None:
-    from dialman.tui.screens.chat import screen_for
-
     _run(partial(screen_for, session))
 
 

@@ -12,8 +12,7 @@ from dialman.runtime.replay import open_log
 from dialman.runtime.seats import Player
 from dialman.runtime.session import Session
 from dialman.scenarios import scenario_from
-from dialman.tui.app import DialmanApp
-from dialman.tui.screens.chat import screen_for
+from dialman.tui.app import DialmanApp, screen_for
 from dialman.tui.screens.replay import ReplayScreen
 from dialman.tui.tape import Tape
 

@@ -7,7 +7,7 @@ from dialman.corpus.format import read_corpus
 from dialman.review import background, coach
 from dialman.tui import themes
 from dialman.tui.app import DialmanApp
-from dialman.tui.screens.home import HomeScreen
+from dialman.tui.home.screen import HomeScreen
 from dialman.tui.screens.watch import WatchScreen
 from tests.tui.stage import CLOSING, HINT, LARGE, TRADE, Scripted, chatting, lease, running, say, seen, until
 

@@ -4,8 +4,8 @@ from dialman.files import logs_folder
 from dialman.policy.file import load_policy
 from dialman.training import train
 from dialman.tui.home.choices import FROM_FILE
+from dialman.tui.home.screen import HomeScreen
 from dialman.tui.screens.chat import ChatScreen
-from dialman.tui.screens.home import HomeScreen
 from dialman.tui.screens.replay import ReplayScreen
 from tests.tui.stage import CLOSING, logged, running, say, seen, until
 

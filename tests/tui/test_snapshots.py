@@ -5,7 +5,7 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from dialman.review import background, coach
 from dialman.tui.home import choices
-from dialman.tui.screens.home import HomeScreen
+from dialman.tui.home.screen import HomeScreen
 from tests.tui.stage import (
     CLOSING,
     HINT,

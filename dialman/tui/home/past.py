@@ -15,7 +15,7 @@ from dialman.runtime.history import Entry, list_logs, search
 from dialman.runtime.opening import resume
 from dialman.runtime.replay import open_log
 from dialman.tui.lines import GOOD, MUTED, WARNING, cell, plain
-from dialman.tui.screens.chat import play
+from dialman.tui.screens.base import Play
 from dialman.tui.screens.dialogs import Wait
 from dialman.tui.widgets.prompt import LineInput
 from dialman.tui.widgets.rows import Rows
@@ -111,7 +111,7 @@ class PastTab(Widget):
         if self.found and not self.found[self.rows.cursor].summary.unfinished:
             self.notify("That dialogue is finished. To play part of it again, replay it and press t.")
         elif path := self._path():
-            play(self.app, lambda report: resume(open_log(path), progress=report))
+            self.post_message(Play(lambda report: resume(open_log(path), progress=report)))
 
     def _path(self) -> Path | None:
         return self.found[self.rows.cursor].path if self.found else None

@@ -14,7 +14,7 @@ from dialman.runtime.partners import characters, check_fit, is_trainable, seat
 from dialman.runtime.viewer import Viewer
 from dialman.tui.home.choices import Choice, ScenarioForm, field, named, trained_folder
 from dialman.tui.lines import MUTED, STRONG, paragraph, plain, spaced
-from dialman.tui.screens.chat import play
+from dialman.tui.screens.base import Play
 from dialman.tui.widgets.page import Page
 
 CHARACTER = "\0character "
@@ -103,9 +103,12 @@ class PlayTab(ScenarioForm):
         )
         if mode == "watch":
             scenario, side = self.scenario, self.side
-            play(
-                self.app,
-                lambda report: opening(player=seat(None, scenario, side, progress=report), progress=report),
+            self.post_message(
+                Play(
+                    lambda report: opening(
+                        player=seat(None, scenario, side, progress=report), progress=report
+                    )
+                )
             )
         else:
-            play(self.app, lambda report: opening(progress=report))
+            self.post_message(Play(lambda report: opening(progress=report)))

@@ -20,7 +20,7 @@ from dialman.runtime.partners import characters
 from dialman.tui.background import in_background
 from dialman.tui.home.choices import Choice, ScenarioForm, field, named, trained_folder
 from dialman.tui.lines import BAD, GOOD, MUTED, plain
-from dialman.tui.screens.chat import play
+from dialman.tui.screens.base import Play
 from dialman.tui.widgets.chart import ChartView
 
 if TYPE_CHECKING:
@@ -104,7 +104,7 @@ class TrainTab(ScenarioForm):
 
     def on_button_pressed(self, pressed: Button.Pressed) -> None:
         if pressed.button is self._play:
-            play(self.app, lambda report: open_session(self.saved))
+            self.post_message(Play(lambda report: open_session(self.saved)))
         elif self.training:
             self._stopping.set()
             self._status.update(plain("Stopping…", MUTED))

@@ -1,11 +1,13 @@
 """What every screen has: a title, a footer of keys, help, and a way to report bad input."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, ClassVar
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Footer
 
@@ -14,8 +16,19 @@ from dialman.text import harmless
 from dialman.tui.lines import ACCENT, Lines, heading, labelled, paragraph, spaced
 from dialman.tui.widgets.title import Title
 
+if TYPE_CHECKING:
+    from dialman.runtime.partners import Report
+    from dialman.runtime.session import Session
+
 WIDE = 130  # columns from which there is room for a third panel
 TALL = 32
+
+
+@dataclass
+class Play(Message):
+    """Asks the app to open a session, which may have to train a partner first, and then its screen."""
+
+    opening: "Callable[[Report], Session]"
 
 
 class BaseScreen(Screen[Any]):

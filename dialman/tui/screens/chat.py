@@ -1,13 +1,11 @@
 """A person's side of a live dialogue."""
 
-from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from dialman.errors import InputError
-from dialman.runtime.partners import Report
 from dialman.runtime.session import Session
 from dialman.text import listed, quoted
 from dialman.tui.lines import STRONG, Lines, heading, labelled, paragraph
@@ -147,22 +145,3 @@ class ChatScreen(LiveScreen):
             if self.session.log_path and not self.session.done:
                 self.tell("The dialogue is saved. You can resume it from Past dialogues.")
             self.action_back()
-
-
-def screen_for(session: Session) -> LiveScreen:
-    if not session.watching:
-        return ChatScreen(session)
-    from dialman.tui.screens.watch import WatchScreen
-
-    return WatchScreen(session)
-
-
-def play(app: App[Any], opening: Callable[[Report], Session]) -> None:
-    """Open a session, which may have to train a partner first, and then its screen."""
-    from dialman.tui.screens.dialogs import Wait
-
-    def seated(session: Session | None) -> None:
-        if session:
-            app.push_screen(screen_for(session))
-
-    app.push_screen(Wait(opening), seated)

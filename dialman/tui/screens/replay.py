@@ -12,7 +12,7 @@ from dialman.runtime.opening import resume, take_over
 from dialman.runtime.replay import open_log
 from dialman.tui import panels
 from dialman.tui.lines import MUTED, WARNING, Lines, heading, labelled, paragraph, spaced
-from dialman.tui.screens.chat import play
+from dialman.tui.screens.base import Play
 from dialman.tui.screens.dialogs import Ask
 from dialman.tui.screens.table import TableScreen
 from dialman.tui.tape import Tape
@@ -170,7 +170,7 @@ class ReplayScreen(TableScreen):
         tape = self.tape
         playable = tape.dialogue is not None
         possible = {
-            "review": playable and tape.viewer.sees_points(self.transcript.roles[self._side]),
+            "review": playable and any(map(tape.viewer.sees_points, self._seats)),
             "take_over": playable,
             "compare": playable,
             "resume": playable
@@ -234,12 +234,12 @@ class ReplayScreen(TableScreen):
         again = step.role in tape.viewer.people or not tape.viewer.people
         keep = min(step.turn + (not again), len(tape.transcript.turns) - bool(tape.transcript.end))
         work = partial(take_over, tape.log, tape.number, keep, to=self._logging)
-        play(self.app, lambda report: work(progress=report))
+        self.post_message(Play(lambda report: work(progress=report)))
 
     def action_resume(self) -> None:
         # Read again, since an earlier resuming will have added to the file.
         path = self.tape.log.path
-        play(self.app, lambda report: resume(open_log(path), progress=report))
+        self.post_message(Play(lambda report: resume(open_log(path), progress=report)))
 
     def action_leave(self) -> None:
         if self.check_action("back", ()):
