@@ -48,7 +48,7 @@ def run_plain(session: Session) -> None:
             except InputError as error:
                 if isinstance(error, LogError) and not has_terminal():
                     raise
-                show(f"Refused: {error}")
+                chat.refuse(error)
     finally:
         chat.wipe_secrets()
 
@@ -93,7 +93,9 @@ class _PlainChat:
             show(f"You are the {roles[side]}.\n")
             self._briefing()
         if not session.watching:
-            examples = listed(session.dialogue.examples()[:3])
+            # The speaker's own examples can tell which issue matters most to them.
+            neutral = [example for example, _ in session.scenario.act_help()]
+            examples = listed((neutral if session.shared else session.dialogue.examples())[:3])
             show(f"\nType in your own words, or acts such as {examples}. For more: /help\n")
         self._shown = 0
         self.catch_up()
@@ -118,11 +120,16 @@ class _PlainChat:
         elif not session.watching:
             self._facts()
 
+    def refuse(self, error: InputError) -> None:
+        show(f"Refused: {error}")
+        self._secrets_on_screen |= self._session.shared and has_terminal()  # its advice is for the speaker
+
     def wipe_secrets(self) -> None:
         """Where one of two people has asked for something private, take it off the terminal."""
         if self._secrets_on_screen and not self._session.done:
             wipe()
-            self._secrets_on_screen, self._shown = False, 0
+            self._shown = 0
+        self._secrets_on_screen = False
 
     def take(self, line: str) -> None:
         word = line.strip().casefold()
@@ -227,8 +234,8 @@ class _PlainChat:
         self.catch_up()
 
     def _new(self) -> None:
-        self.wipe_secrets()
         self._session.new()
+        self.wipe_secrets()
         show("")
         self.introduce()
 

@@ -18,11 +18,17 @@ from dialman.corpus.format import Seat, Transcript, Turn
 from dialman.errors import InputError
 
 if TYPE_CHECKING:
-    from dialman.domains.interface import Dialogue, Facts
+    from dialman.domains.interface import Dialogue, Facts, Scenario
 
 
 class SecretError(InputError):
     """What was asked for would give away another seat's secrets."""
+
+
+def public_briefing(scenario: "Scenario") -> str:
+    """What both sides may read, such as before anyone has taken a seat."""
+    story = str(scenario.data.get("briefing", "")).strip()
+    return f"{story}\n\nEach side reads its own part, with its points, once it is seated.".strip()
 
 
 class Viewer(NamedTuple):
@@ -82,7 +88,7 @@ class Viewer(NamedTuple):
     def briefing(self, dialogue: "Dialogue", side: int) -> str:
         if self.sees_points(dialogue.scenario.roles[side]):
             return dialogue.briefing(side)
-        return "Each briefing is private until the dialogue ends."
+        return public_briefing(dialogue.scenario)
 
     def facts(self, dialogue: "Dialogue", side: int) -> "Facts":
         """The table as `side` sees it or, where that is secret, as the viewer does."""

@@ -100,7 +100,7 @@ class RecordedCorpus(OwnCorpus):
         raise self._missing(f"but {found[0]} has other content now" if found else "which was not found")
 
     def checksum(self) -> str:
-        return self.recorded or super().checksum()
+        return super().checksum() or self.recorded
 
     def _unchecked(self, path: Path) -> Path:
         if not os.path.exists(path):  # noqa: PTH110 (as in `files.locate`)

@@ -1,6 +1,5 @@
 """Choosing a scenario, a role and a partner, with the briefing beside them."""
 
-import os
 from functools import partial
 
 from textual.app import ComposeResult
@@ -11,7 +10,7 @@ from dialman.policy.file import load_policy
 from dialman.runtime.log import file_name
 from dialman.runtime.opening import open_session
 from dialman.runtime.partners import characters, check_fit, is_trainable, seat
-from dialman.runtime.viewer import Viewer
+from dialman.runtime.viewer import public_briefing
 from dialman.tui.home.choices import Choice, ScenarioForm, field, named, trained_folder
 from dialman.tui.lines import MUTED, STRONG, paragraph, plain, spaced
 from dialman.tui.screens.base import Play
@@ -37,7 +36,6 @@ class PlayTab(ScenarioForm):
         super().__init__()
         self._partner, self._mode = Choice("partner", self._check), Choice("mode")
         self._briefing, self._about = Page(title="Your briefing"), Static(classes="about")
-        self._seed = 0
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="form", can_focus=False):
@@ -70,17 +68,12 @@ class PlayTab(ScenarioForm):
         self._mode.offer(named(MODES))
 
     def draw_again(self) -> None:
-        """The seed is drawn here, since the briefing can depend on it."""
-        self._seed = int.from_bytes(os.urandom(3))
         self.offer_the_rest()
         self.describe()
 
     def describe(self) -> None:
         scenario, side, partner = self.scenario, self.side, self._partner.chosen
-        unseated = open_session(scenario, partner="human", seed=self._seed, log=False)
-        # With another person as the partner, both may be looking.
-        viewer = Viewer.of(unseated.transcript, None if partner == "human" else scenario.roles[side])
-        briefing = viewer.briefing(unseated.dialogue, side)
+        briefing = public_briefing(scenario)  # whoever is choosing may yet take the other role
         self._briefing.show(
             lambda width: spaced(paragraph(scenario.title, width, STRONG), paragraph(briefing, width))
         )
@@ -98,7 +91,6 @@ class PlayTab(ScenarioForm):
             role=self.scenario.roles[self.side],
             partner=None if character or not partner else partner,
             character=character,
-            seed=self._seed,
             practice=mode == "practice",
         )
         if mode == "watch":
