@@ -8,19 +8,26 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from types import FunctionType
 from typing import TYPE_CHECKING
 
+from dialman.arguments import checked
 from dialman.corpus.format import Transcript, write_corpus
 from dialman.domains.interface import Scenario
 from dialman.errors import InputError
-from dialman.files import StrPath
+from dialman.files import StrPath, logs_folder
+from dialman.kinds import IMPORTED_CORPUS
+from dialman.outputs import check_output
 from dialman.policy.file import load_policy, policy_names, save_policy
+from dialman.policy.portrait import Portrait, portrait
 from dialman.policy.table import Policy
 from dialman.review import coach
 from dialman.review.case import Case
 from dialman.review.results import Hint, Review
+from dialman.review.summary import Summary, summarise
 from dialman.runtime.conversation import Conversation
 from dialman.runtime.opening import open_session
+from dialman.runtime.parsing import opened, parsed
 from dialman.runtime.partners import Who, check_fit, seat
 from dialman.runtime.replay import Log, open_log
 from dialman.runtime.reply import Reply
@@ -45,11 +52,13 @@ __all__ = [
     "InputError",
     "Log",
     "Policy",
+    "Portrait",
     "Progress",
     "Reply",
     "Review",
     "Scenario",
     "Score",
+    "Summary",
     "Transcript",
     "UserSource",
     "ceiling",
@@ -57,14 +66,17 @@ __all__ = [
     "evaluate",
     "hint",
     "import_corpus",
+    "inspect",
     "load_policy",
     "load_scenario",
     "open_log",
+    "parse",
     "policy_names",
     "review_dialogue",
     "save_policy",
     "scenario_names",
     "score_corpus",
+    "summary",
     "sweep",
     "train",
     "watch",
@@ -168,7 +180,7 @@ def sweep(
     output: StrPath,
     *,
     seeds: Sequence[int] = (0,),
-    against: Sequence[Profiles] = ((),),
+    against: str | Sequence[Profiles] = ((),),
     settings: Mapping[str, Sequence[object]] | None = None,
     preset: str | None = None,
     corpus: StrPath | None = None,
@@ -176,6 +188,7 @@ def sweep(
     test_dialogues: int = 2000,
     jobs: int | None = None,
     scheduler: str | None = None,
+    force: bool = False,
 ) -> list[dict[str, str]]:
     """Train and evaluate over a grid, doing only the runs that the CSV file `output` lacks."""
     from dialman.studies import sweep as study
@@ -191,7 +204,7 @@ def sweep(
         os.fspath(test_corpus) if test_corpus else None,
         test_dialogues,
     )
-    return study.sweep(grid, output, jobs=jobs, scheduler=scheduler)
+    return study.sweep(grid, output, jobs=jobs, scheduler=scheduler, force=force)
 
 
 def watch(
@@ -235,12 +248,34 @@ def review_dialogue(
     return coach.review(Case.from_log(log, number, role))
 
 
+def summary(
+    folder: StrPath | None = None, *, judge: bool = False, csv: StrPath | None = None, force: bool = False
+) -> Summary:
+    """A row for each dialogue in a folder of logs, by default your own. `judge` also counts costly moves."""
+    folder = logs_folder() if folder is None else Path(folder)
+    return summarise(folder, judging=judge, csv_path=csv, force=force)
+
+
+def inspect(policy: StrPath | Policy) -> Portrait:
+    """What a policy is, what it sees, and what it does most often."""
+    return portrait(policy if isinstance(policy, Policy) else load_policy(policy))
+
+
+def parse(
+    scenario: StrPath | Scenario, text: str, *, role: str | None = None, after: str | Sequence[str] = ()
+) -> list[str]:
+    """The acts in a line of `role`, by default the last role. `after` is the partner's last turn, as acts."""
+    scenario = _scenario(scenario)
+    return parsed(opened(scenario, 1 if role is None else scenario.side(role)), text, after)
+
+
 def import_corpus(
     path: StrPath,
     output: StrPath,
     *,
     mapping: StrPath | None = None,
     columns: Mapping[str, str] | None = None,
+    force: bool = False,
 ) -> list[str]:
     """Convert a file or a folder to a corpus, and give a line for each kind of thing that was left out.
 
@@ -256,8 +291,9 @@ def import_corpus(
     get = headings.get
     named = Named(get("dialogue"), get("speaker"), acts, get("text"), get("participant"))
     found = Import(os.fspath(mapping) if mapping else None, named=named)
+    check_output(output, IMPORTED_CORPUS, force=force, inputs=[path])
     found.read(Path(path), Path(output))
-    write_corpus(output, found.header(Path(path)), found.dialogues)
+    write_corpus(output, found.header(Path(path)), found.dialogues, force=force)
     return found.findings.lines()
 
 
@@ -300,3 +336,9 @@ def _source(corpus: StrPath | UserSource) -> UserSource:
 
 def _users(corpus: StrPath | UserSource | None, scenario: Scenario, *, testing: bool) -> UserSource:
     return _source(corpus or scenario.corpus(testing=testing))
+
+
+# Done here for all of them, so that no function can be added without it.
+globals().update(
+    {name: checked(globals()[name]) for name in __all__ if isinstance(globals()[name], FunctionType)}
+)

@@ -5,6 +5,10 @@ class InputError(ValueError):
     """Bad input of any kind. Nothing was changed."""
 
 
+class ArgumentError(InputError, TypeError):
+    """A function was given the wrong kind of argument."""
+
+
 class UnknownActError(InputError):
     """A typed line is not made of this scenario's speech acts."""
 

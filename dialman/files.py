@@ -1,8 +1,10 @@
 """Where files are, and reading and writing them without loss."""
 
 import os
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -49,8 +51,6 @@ def explained(path: StrPath, verb: str) -> Iterator[None]:
     """Turn the system's refusal to read or write `path` into an `InputError`."""
     try:
         yield
-    except FileExistsError:
-        raise InputError(f"{path} exists already, and is left as it is. Choose another name.") from None
     except OSError as error:
         raise InputError(f"Cannot {verb} {path}: {error.strerror or error}. Choose another path.") from None
 
@@ -76,27 +76,44 @@ def read_text(path: Path, limit: int, what: str) -> str:
 
 
 @contextmanager
-def writing(path: StrPath, *, replace: bool = True) -> Iterator[BinaryIO]:
-    """Write a file that appears whole or not at all."""
+def writing(path: StrPath) -> Iterator[BinaryIO]:
+    """Write a file that appears whole or not at all, with the permissions of any that it replaces.
+
+    This replaces whatever is there, so a file that a user names goes through `outputs` instead.
+    """
     target = Path(path)
     with explained(target, "write"):
-        if not replace and target.exists():
-            raise FileExistsError
         if target.exists() and not target.is_file():
             # A device or a pipe, such as /dev/stdout, must not be replaced by a file.
             with target.open("wb") as stream:
                 yield stream
             return
-        target = target.resolve()
-        draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
+        draft, earlier = draft_path(target), target.stat() if target.exists() else None
         try:
-            with draft.open("xb") as file:
+            with open(draft, "xb", opener=partial(os.open, mode=0o600 if earlier else 0o666)) as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(target)
+            if earlier:
+                _inherit(draft, earlier)
+            draft.replace(os.path.realpath(target))
         finally:
             draft.unlink(missing_ok=True)
+
+
+def draft_path(target: Path) -> Path:
+    """A new hidden name beside `target`, or beside the file that it links to."""
+    real = Path(os.path.realpath(target))
+    return real.with_name(f".{real.name[:50]}.{os.urandom(4).hex()}.part")
+
+
+def _inherit(draft: Path, earlier: os.stat_result) -> None:
+    if hasattr(os, "chown"):
+        for owner in (-1, earlier.st_uid):
+            with suppress(OSError):  # only root may give a file away, and others only to their own groups
+                os.chown(draft, owner, earlier.st_gid)
+    with suppress(OSError):  # some file systems have no permissions
+        draft.chmod(stat.S_IMODE(earlier.st_mode))
 
 
 def unused_path(path: Path) -> Path:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from dialman.cli import options
 from dialman.cli.output import note, print_json, print_table
 from dialman.errors import InputError
 from dialman.text import harmless, listed, quoted
@@ -55,6 +56,7 @@ def corpus() -> None:
 @click.option("--text-column", metavar="HEADING", help="The column of what was said.")
 @click.option("--participant-column", metavar="HEADING", help="The column that names people.")
 @click.option("--encoding", metavar="NAME", help="Of a text table, such as cp1252. Default: UTF-8.")
+@options.force
 @_json
 def import_(
     path: Path,
@@ -67,6 +69,7 @@ def import_(
     text_column: str | None,
     participant_column: str | None,
     encoding: str | None,
+    force: bool,
     as_json: bool,
 ) -> None:
     """Convert a file or a folder to a corpus.
@@ -90,10 +93,13 @@ def import_(
     from dialman.corpus.format import write_corpus
     from dialman.corpus.importing import Import
     from dialman.files import unused_path
+    from dialman.kinds import IMPORTED_CORPUS
+    from dialman.outputs import check_output
 
     named = Named(dialogue_column, speaker_column, act_columns, text_column, participant_column)
     found = Import(mapping, dict(map(_renaming, roles)), named, encoding)
     target = output or unused_path(Path(f"{path.resolve().stem or 'corpus'}.jsonl"))
+    check_output(target, IMPORTED_CORPUS, force=force, inputs=[path])
     # Millions of small objects are made and none is dropped, so looking for cycles would only cost time.
     gc.disable()
     try:
@@ -101,7 +107,7 @@ def import_(
     finally:
         gc.freeze()
         gc.enable()
-    write_corpus(target, found.header(path), found.dialogues)
+    write_corpus(target, found.header(path), found.dialogues, force=force)
     _print_import(found, target, as_json)
 
 

@@ -5,8 +5,10 @@ from pathlib import Path
 
 import click
 
+from dialman.cli import options
 from dialman.errors import InputError
-from dialman.files import PACKAGE, writing
+from dialman.files import PACKAGE
+from dialman.outputs import output_file
 from dialman.text import harmless, quoted
 
 STARTERS = {path.parent.name: path for path in sorted(PACKAGE.glob("domains/*/starter.toml"))}
@@ -21,8 +23,9 @@ STARTERS = {path.parent.name: path for path in sorted(PACKAGE.glob("domains/*/st
     show_default=True,
     help="The kind of dialogue.",
 )
-def new(name: str, kind: str) -> None:
-    """Write NAME.toml, a commented scenario that works as it stands. No file is ever overwritten.
+@options.force
+def new(name: str, kind: str, force: bool) -> None:
+    """Write NAME.toml, a commented scenario that works as it stands. Only --force replaces a file.
 
     \b
     Example:
@@ -32,7 +35,7 @@ def new(name: str, kind: str) -> None:
     path = Path(name if name.casefold().endswith(".toml") else f"{name}.toml")
     if not path.name[: -len(".toml")].strip(". "):
         raise InputError(f"{quoted(name)} is not a name for a scenario. Give one, such as: dialman new lease")
-    with writing(path, replace=False) as file:
+    with output_file(path, None, force=force) as file:
         file.write(STARTERS[kind].read_bytes())
     typed = shlex.quote(str(path))
     click.echo(harmless(f"Wrote {path}. Edit it, then:\n  dialman check {typed}\n  dialman chat {typed}"))

@@ -29,4 +29,5 @@ def simulated_users(command: F) -> F:
     return command
 
 
+force = click.option("--force", is_flag=True, help="Replace the output file, whatever it holds.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

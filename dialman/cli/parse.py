@@ -5,11 +5,10 @@ import json
 import click
 import msgspec
 
-from dialman.acts import parse_turn
 from dialman.cli.lines import input_lines
-from dialman.domains.interface import Dialogue, Scenario, Setup
+from dialman.domains.interface import Dialogue
 from dialman.errors import InputError
-from dialman.runtime.reading import acts_in
+from dialman.runtime.parsing import opened, parsed
 from dialman.scenarios import load_scenario
 
 _EXAMPLE = '{"text": "only 9 hours", "after": "offer salary=90000"}'
@@ -40,20 +39,12 @@ def parse(scenario: str, role: str | None) -> None:
         click.echo(json.dumps(answer(dialogue, line, number)))
 
 
-def opened(scenario: Scenario, side: int) -> Dialogue:
-    """A new dialogue in which `side` is to speak."""
-    settings = scenario.settled({})
-    return scenario.start(scenario.world((settings, settings), None), Setup(seed=0, first=side))
-
-
 def answer(dialogue: Dialogue, line: str, number: int) -> dict[str, object]:
     try:
         given = msgspec.json.decode(line, type=_Line) if line.lstrip().startswith("{") else _Line(line)
     except (msgspec.DecodeError, RecursionError) as error:
         return {"acts": [], "error": f"Line {number} cannot be read ({error}). Write it as: {_EXAMPLE}"}
-    after = ";".join(given.after) if isinstance(given.after, list) else given.after or ""
     try:
-        acts = acts_in(dialogue, given.text, [str(act) for act in parse_turn(after)])
+        return {"acts": parsed(dialogue, given.text, given.after or "")}
     except InputError as error:
         return {"acts": [], "error": str(error)}
-    return {"acts": [str(act) for act in acts]}

@@ -1,15 +1,14 @@
 """`dialman review`."""
 
 import shutil
-from pathlib import Path
 
 import click
 
+from dialman.cli import options
 from dialman.cli.output import note, print_json
 from dialman.errors import InputError
-from dialman.files import writing
-
-_FORMATS = {".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html", ".txt": "text"}
+from dialman.kinds import REVIEW
+from dialman.outputs import check_output
 
 
 @click.command()
@@ -20,13 +19,15 @@ _FORMATS = {".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm":
 )
 @click.option("-o", "--output", metavar="FILE", help="Write a .md, .html or .txt file.")
 @click.option("--corpus", metavar="FILE", help="The scenario's corpus, if it has moved.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@options.force
+@options.as_json
 def review(
     log_path: str | None,
     role: str | None,
     dialogue: int | None,
     output: str | None,
     corpus: str | None,
+    force: bool,
     as_json: bool,
 ) -> None:
     """Judge each move of a logged dialogue, and show what both sides could have had.
@@ -42,19 +43,15 @@ def review(
 
     from dialman.review import coach, export
     from dialman.review.case import Case
-    from dialman.review.report import whole_blocks
-    from dialman.review.text import blocks_text
     from dialman.runtime.replay import open_log
     from dialman.runtime.viewer import SecretError
 
-    kind = _FORMATS.get(Path(output).suffix.casefold()) if output is not None else "text"
-    if kind is None:
-        raise InputError(f"Cannot tell the format of {output}. End its name with .md, .html or .txt.")
     if output and as_json:
         raise InputError("--json prints its result, so it cannot go with -o. Give one of them.")
     log = open_log(log_path, corpus=corpus)
-    if output and Path(output).exists() and Path(output).samefile(log.path):
-        raise InputError(f"{output} is the log itself, and is left as it is. Choose another name.")
+    if output is not None:
+        export.writer_for(output)
+        check_output(output, REVIEW, force=force, inputs=[log.path])
     for line in log.notes:
         note(line)
     count = len(log.dialogues)
@@ -78,15 +75,8 @@ def review(
     ]
     if as_json:
         print_json(reviews)
-        return
-    if kind == "text":
-        width = 80 if output else min(shutil.get_terminal_size().columns, 110)
-        page = blocks_text([block for one in reviews for block in whole_blocks(one)], width, 18) + "\n"
+    elif output is None:
+        click.echo(export.plain(reviews, min(shutil.get_terminal_size().columns, 110)), nl=False)
     else:
-        page = export.html(reviews) if kind == "html" else export.markdown(reviews)
-    if output is None:
-        click.echo(page, nl=False)
-        return
-    with writing(output) as file:
-        file.write(page.encode())
-    note(f"Wrote {output}")
+        export.save(reviews, output, force=force)
+        note(f"Wrote {output}")

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from dialman.cli import options
 from dialman.cli.output import note, print_json, print_table
-from dialman.errors import InputError
-from dialman.files import writing
 from dialman.text import rough
 
 if TYPE_CHECKING:
@@ -29,11 +28,12 @@ _FIGURES = {
 @click.option(
     "--csv", "csv_path", type=Path, metavar="FILE", help="Also write a row for each dialogue as CSV."
 )
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@options.force
+@options.as_json
 @click.option(
     "--judge", is_flag=True, help="Also count the costly moves. It takes a second or so a dialogue."
 )
-def summary(folder: Path | None, csv_path: Path | None, as_json: bool, judge: bool) -> None:
+def summary(folder: Path | None, csv_path: Path | None, force: bool, as_json: bool, judge: bool) -> None:
     """Summarise the logs in FOLDER and its subfolders. A bad log is reported and left out.
 
     FOLDER defaults to where your own logs are kept.
@@ -43,19 +43,12 @@ def summary(folder: Path | None, csv_path: Path | None, as_json: bool, judge: bo
       dialman summary class/ --csv class.csv
     """
     from dialman.files import logs_folder
-    from dialman.review.summary import csv_bytes, log_files, summarise
+    from dialman.review.summary import summarise
 
-    folder = folder or logs_folder()
-    if csv_path and csv_path.exists() and any(map(csv_path.samefile, log_files(folder))):
-        raise InputError(f"{csv_path} is one of the logs, and is left as it is. Choose another name.")
-    found = summarise(folder, judging=judge)
+    found = summarise(folder or logs_folder(), judging=judge, csv_path=csv_path, force=force)
     for problem in found.problems:
         note(problem)
-    if not found.dialogues:
-        raise InputError(f"{folder} holds no dialogue that can be read. Give logs from dialman chat.")
     if csv_path:
-        with writing(csv_path) as file:
-            file.write(csv_bytes(found.dialogues))
         note(f"Wrote {csv_path}")
     if as_json:
         print_json(found)

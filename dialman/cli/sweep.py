@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import click
 
+from dialman.cli import options
 from dialman.cli.output import note, print_table
 from dialman.errors import InputError
 from dialman.text import quoted
@@ -41,6 +42,7 @@ MOST_SUMMARY_ROWS = 200
 @click.option("-j", "--jobs", type=click.IntRange(1, 1024), help="Runs at once.  [default: one a core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
 @click.option("-o", "--output", metavar="FILE", help="The CSV file.  [default: SCENARIO-sweep.csv]")
+@options.force
 def sweep(
     scenario: str,
     roles: tuple[str, ...],
@@ -55,6 +57,7 @@ def sweep(
     jobs: int | None,
     scheduler: str | None,
     output: str | None,
+    force: bool,
 ) -> None:
     """Train a policy for each combination of role, partners, settings and seed, and score it.
 
@@ -87,7 +90,7 @@ def sweep(
     output = output or f"{loaded.name}-sweep.csv"
     progress = _Progress(output)
     try:
-        rows = study.sweep(grid, output, jobs=jobs, scheduler=scheduler, progress=progress)
+        rows = study.sweep(grid, output, jobs=jobs, scheduler=scheduler, force=force, progress=progress)
     except KeyboardInterrupt:
         note(f"\nStopped. Finished runs are in {output}, and the same command does the rest.")
         raise click.exceptions.Exit(130) from None

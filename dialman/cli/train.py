@@ -45,6 +45,7 @@ def _settings(context: click.Context, parameter: click.Parameter, given: tuple[s
 @click.option("--trace-decay", type=float, help="λ, from 0 to 1.")
 @click.option("--discount", type=float, help="From 0 to 1.")
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="[default: SCENARIO-ROLE.msgpack]")
+@options.force
 def train(
     scenario_name: str,
     role: str,
@@ -56,6 +57,7 @@ def train(
     preset: str | None,
     settings: dict[str, str],
     output: Path | None,
+    force: bool,
     **changes: Any,
 ) -> None:
     """Train a policy against simulated users.
@@ -66,7 +68,9 @@ def train(
     Example:
       dialman train temperature --role florist --against altruist -o mine.msgpack
     """
-    from dialman.policy.file import check_output, save_policy
+    from dialman.kinds import POLICY
+    from dialman.outputs import check_output
+    from dialman.policy.file import save_policy
     from dialman.runtime.log import file_name
     from dialman.scenarios import load_scenario
     from dialman.training import train as training
@@ -79,7 +83,7 @@ def train(
     recipe = varied(scenario, side, preset, settings | given)
     users = UserSource(corpus or scenario.corpus(testing=False), model, group)
     path = output or Path(f"{file_name(f'{scenario.name}-{scenario.roles[side]}')}.msgpack")
-    check_output(path)
+    check_output(path, POLICY, force=force, inputs=[scenario_name, users.corpus])
     started = time.perf_counter()
     policy, interrupted = _until_interrupted(
         f"Training the {scenario.roles[side]}",
@@ -98,7 +102,7 @@ def train(
         path = unused_path(path)
     elif output is None and path.exists():
         _keep_earlier(path, policy)
-    save_policy(policy, path, replace=not interrupted)
+    save_policy(policy, path, force=force)
     if not interrupted:
         _show_curve(policy.training.curve)
     how = (
@@ -142,7 +146,7 @@ def _keep_earlier(path: Path, policy: "Policy") -> None:
 
     if path.read_bytes() != pack(policy)[0]:
         kept = unused_path(path.with_stem(f"{path.stem}-earlier"))
-        shutil.copyfile(path, kept)
+        shutil.copy(path, kept)
         note(f"The policy that was in {path} is now in {kept}.")
 
 

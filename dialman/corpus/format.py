@@ -10,7 +10,9 @@ from typing import Any
 import msgspec
 
 from dialman.errors import InputError
-from dialman.files import MEGABYTE, StrPath, explained, writing
+from dialman.files import MEGABYTE, StrPath, explained
+from dialman.kinds import CORPUS, IMPORTED_CORPUS, LOG, refuse_mix_up
+from dialman.outputs import output_file
 from dialman.text import one_line
 
 VERSION = 1
@@ -118,9 +120,9 @@ def encode(line: Line) -> bytes:
 
 
 def write_corpus(
-    path: StrPath, header: Header, dialogues: Iterable[Transcript], *, replace: bool = True
+    path: StrPath, header: Header, dialogues: Iterable[Transcript], *, force: bool = False
 ) -> None:
-    with writing(path, replace=replace) as file:
+    with output_file(path, IMPORTED_CORPUS, force=force) as file:
         file.write(encode(header))
         for dialogue in dialogues:
             ending = [dialogue.end] if dialogue.end else []
@@ -214,6 +216,7 @@ def _check_header(path: Path, raw: bytes) -> None:
     except _UNREADABLE:
         found = _Versioned("", 0)
     if found.type != "dialman" or found.version < 1:
+        refuse_mix_up(path, "a dialman log or corpus", LOG, CORPUS)
         raise InputError(
             f"{path} is not a dialman log or corpus, or its first line is cut short. "
             "To convert another format, use: dialman corpus import"

@@ -5,8 +5,6 @@ the checksum covers exactly what is read. Only the rows that training visited ar
 """
 
 import hashlib
-import tempfile
-from pathlib import Path
 from typing import Any
 
 import msgpack
@@ -14,7 +12,9 @@ import msgspec
 import numpy as np
 
 from dialman.errors import InputError
-from dialman.files import MEGABYTE, StrPath, explained, locate, read_bytes, shipped_names, writing
+from dialman.files import MEGABYTE, StrPath, locate, read_bytes, shipped_names
+from dialman.kinds import POLICY, refuse_mix_up
+from dialman.outputs import output_file
 from dialman.policy.table import Policy, QTable, Training
 from dialman.scenarios import stored_scenario
 from dialman.text import composed, one_line
@@ -62,26 +62,15 @@ def pack(policy: Policy) -> tuple[bytes, str]:
     return msgpack.packb(envelope), checksum[:FINGERPRINT_LENGTH]
 
 
-def check_output(path: Path) -> None:
-    """Refuse, before any training, a path that cannot be written or holds something other than a policy."""
-    with explained(path, "write"):
-        if path.is_dir():
-            raise InputError(f"{path} is a folder. Name a file in it, such as {path / 'mine.msgpack'}.")
-        if not path.exists():
-            tempfile.TemporaryFile(dir=path.parent).close()
-        elif path.is_file() and path.suffix != ".msgpack":
-            with path.open("rb") as file:
-                if not _OPENING.startswith(file.read(len(_OPENING))):
-                    raise InputError(f"{path} is not a policy, and is left as it is. Choose another name.")
-
-
-def save_policy(policy: Policy, path: StrPath, *, replace: bool = True) -> None:
-    with writing(path, replace=replace) as file:
+def save_policy(policy: Policy, path: StrPath, *, force: bool = False) -> None:
+    """Only `force` replaces a file that is not a policy."""
+    with output_file(path, POLICY, force=force) as file:
         file.write(pack(policy)[0])
 
 
 def load_policy(name_or_path: StrPath) -> Policy:
     path = locate(name_or_path, "policies", ".msgpack", "policy")
+    refuse_mix_up(path, "a policy", POLICY)
     packed, checksum = _opened(read_bytes(path, LARGEST_POLICY, "policy"), str(path))
     try:
         content = msgspec.convert(msgpack.unpackb(packed), _Content)

@@ -1,14 +1,20 @@
-"""Reviews as Markdown, and as one HTML page that needs no other file and runs no script."""
+"""Reviews as text, as Markdown, and as one HTML page that needs no other file and runs no script."""
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from dialman.errors import InputError
+from dialman.files import StrPath
+from dialman.kinds import REVIEW
+from dialman.outputs import output_file
 from dialman.review.charts import Chart, chart_text
 from dialman.review.report import Block, Heading, Items, Table, whole_blocks
 from dialman.review.results import Review
 from dialman.review.svg import chart_figure
+from dialman.review.text import blocks_text
 from dialman.text import one_line
 
 # Whatever could start markup, a link or an entity. An underscore within a word cannot.
@@ -32,6 +38,24 @@ svg { font-size: 13px; fill: currentColor; max-width: 100%; height: auto; vertic
 .grid { color: var(--faint); } .package { color: var(--dot); } .curve, .mine { color: var(--mine); }
 .theirs, .costly, .turning { color: var(--theirs); } .frontier, .better { color: var(--good); }
 """
+
+
+def writer_for(path: StrPath) -> Callable[[Sequence[Review]], str]:
+    """The format that a file's name asks for."""
+    writers = {".html": html, ".htm": html, ".md": markdown, ".markdown": markdown, ".txt": plain}
+    if (suffix := Path(path).suffix.casefold()) not in writers:
+        raise InputError(f"Cannot tell the format of {path}. End its name with .md, .html or .txt.")
+    return writers[suffix]
+
+
+def save(reviews: Sequence[Review], path: StrPath, *, force: bool = False) -> None:
+    page = writer_for(path)(reviews)
+    with output_file(path, REVIEW, force=force) as file:
+        file.write(page.encode())
+
+
+def plain(reviews: Sequence[Review], width: int = 80) -> str:
+    return blocks_text([block for review in reviews for block in whole_blocks(review)], width, 18) + "\n"
 
 
 def markdown(reviews: Sequence[Review]) -> str:

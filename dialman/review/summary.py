@@ -10,7 +10,9 @@ import msgspec
 
 from dialman.domains.interface import Package
 from dialman.errors import InputError
-from dialman.files import explained
+from dialman.files import StrPath, explained
+from dialman.kinds import SUMMARY
+from dialman.outputs import check_output, output_file
 from dialman.review import coach
 from dialman.review.case import Case
 from dialman.review.debrief import deal_of, unclaimed
@@ -64,12 +66,22 @@ def log_files(folder: Path) -> list[Path]:
     return sorted(found)
 
 
-def summarise(folder: Path, *, judging: bool = False) -> Summary:
+def summarise(
+    folder: Path, *, judging: bool = False, csv_path: StrPath | None = None, force: bool = False
+) -> Summary:
     """`judging` reviews every dialogue, which takes up to a second or two for each."""
-    summary = Summary([], [])
-    for path in log_files(folder):
+    summary, logs = Summary([], []), log_files(folder)
+    if csv_path is not None:
+        check_output(csv_path, SUMMARY, force=force, inputs=logs)
+    for path in logs:
         name = one_line(path.name if path == folder else path.relative_to(folder).as_posix())
         summary.dialogues.extend(_rows(path, name, judging, summary.problems))
+    if not summary.dialogues:
+        advice = f"{folder} holds no dialogue that can be read. Give logs from dialman chat."
+        raise InputError("\n".join([advice, *summary.problems]))
+    if csv_path is not None:
+        with output_file(csv_path, SUMMARY, force=force) as file:
+            file.write(csv_bytes(summary.dialogues))
     return summary
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
+from dialman.arguments import checked_methods
 from dialman.domains.interface import Scenario
 from dialman.files import StrPath
 from dialman.policy.table import Policy
@@ -13,6 +14,7 @@ from dialman.runtime.replay import open_log
 from dialman.runtime.reply import Reply
 
 
+@checked_methods
 class Conversation:
     """Talk with a policy, a simulated user or a function. The options are those of `dialman chat`.
 

@@ -86,7 +86,7 @@ def default_policy(
     if not (stop and stop()):
         with suppress(InputError, OSError):  # without a cache, the only loss is training again next time
             places.make_private(path.parent)
-            save_policy(policy, path)
+            save_policy(policy, path, force=True)
             prune(path.parent.parent, keep=MOST_CACHED, days=DAYS_CACHED)
     return policy
 

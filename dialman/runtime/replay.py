@@ -20,7 +20,7 @@ from dialman.runtime.partners import check_fit
 from dialman.runtime.seats import begin
 from dialman.runtime.viewer import Viewer
 from dialman.scenarios import stored_scenario, use_corpus
-from dialman.text import quoted
+from dialman.text import composed, quoted
 
 
 class Step(NamedTuple):
@@ -121,7 +121,21 @@ def open_log(path: StrPath | None = None, *, corpus: StrPath | None = None) -> L
         content.notes.append(
             f"{corpus} is not the corpus that {path} records, so simulated users may differ."
         )
+    for transcript in content.dialogues if scenario else ():
+        _compose_names(transcript)
     return Log(Path(path), scenario, content.dialogues, content.notes)
+
+
+def _compose_names(transcript: Transcript) -> None:
+    """A stored name may have its accents apart from their letters, which a loaded scenario's never has."""
+    start = transcript.start
+    start.first = start.first and composed(start.first)
+    start.seats = {composed(role): seat for role, seat in start.seats.items()}
+    start.priorities = {composed(role): order for role, order in start.priorities.items()}
+    for turn in transcript.turns:
+        turn.role = composed(turn.role)
+    if transcript.end and transcript.end.deal:
+        transcript.end.deal = {composed(name): composed(value) for name, value in transcript.end.deal.items()}
 
 
 def sentences(turn: Turn) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Any
 from dialman.domains.interface import CHECKSUMS, CORPUS_FIELDS, Scenario
 from dialman.errors import InputError
 from dialman.files import MEGABYTE, StrPath, locate, read_text, shipped_names
+from dialman.kinds import SCENARIO, refuse_mix_up
 from dialman.text import listed, one_line
 from dialman.users.own_corpus import OwnCorpus, RecordedCorpus, is_shipped, shareable
 
@@ -22,6 +23,7 @@ def scenario_names() -> list[str]:
 
 def load_scenario(name_or_path: StrPath) -> Scenario:
     path = locate(name_or_path, "scenarios", ".toml", "scenario")
+    refuse_mix_up(path, "a scenario", SCENARIO)
     try:
         data = tomllib.loads(read_text(path, LARGEST_SCENARIO, "scenario"))
     except InputError:

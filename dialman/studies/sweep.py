@@ -4,30 +4,29 @@ import hashlib
 import itertools
 import math
 import os
-import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import joblib
 import msgspec
 
 from dialman.domains.interface import Recipe, Scenario
 from dialman.errors import InputError
-from dialman.files import StrPath, explained
+from dialman.files import StrPath
 from dialman.scenarios import scenario_from
 from dialman.studies.sweep_file import MEASURES, Row, SweepFile
-from dialman.text import no_formula, one_line, quoted
+from dialman.studies.workers import on_cluster, on_cores
+from dialman.text import no_formula
 from dialman.training.dialogues import check_run, profile_numbers
 from dialman.training.evaluate import evaluate
 from dialman.training.train import check_recipe, train
 from dialman.training.variation import PARAMETERS, varied
 from dialman.users.fitting import corpus_names
+from dialman.users.own_corpus import corpus_checksum
 from dialman.users.source import UserSource
 
 MOST_RUNS = 20_000
-CONNECTING_SECONDS = 10
 
 
 class Grid(NamedTuple):
@@ -53,6 +52,7 @@ class Run(NamedTuple):
     against: list[str]
     seed: int
     corpora: tuple[str, str]
+    checksums: tuple[str, str]  # of those corpora
     test_dialogues: int
     row: Row  # the columns that describe it
 
@@ -63,27 +63,44 @@ def sweep(
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
+    force: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> list[Row]:
     """Do the runs that `output` lacks, and give the grid's rows. `progress` gets the runs done and in all."""
     runs = {run.row["run"]: run for run in _runs(grid)}
-    file = SweepFile(Path(output), [*next(iter(runs.values())).row, *MEASURES], order=list(runs))
+    if jobs is not None and jobs < 1:
+        raise InputError(f"{jobs} jobs would do nothing. Give at least 1, or leave it out.")
+    file = SweepFile(Path(output), [*next(iter(runs.values())).row, *MEASURES], list(runs), force=force)
     missing = [
         run
         for key, run in runs.items()
-        if len(file.rows.get(key, ())) != len(grid.scenario.profiles(1 - run.side))
+        if not file.has(key, [_cell(profile) for profile in grid.scenario.profiles(1 - run.side)])
     ]
     report = progress or (lambda done, total: None)
     report(len(runs) - len(missing), len(runs))
     if missing:
-        with _workers(jobs, scheduler), file.saving(), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", ".*tasks", module="joblib")  # those that Ctrl-C cancels
-            parallel = joblib.Parallel(return_as="generator_unordered", batch_size=1)
-            with closing(parallel(map(joblib.delayed(perform), missing))) as finished:
-                for done, rows in enumerate(finished, len(runs) - len(missing) + 1):
-                    file.add(rows)
-                    report(done, len(runs))
-    return [row for key in runs for row in file.rows[key]]
+        results = (
+            on_cores(perform, missing, jobs)
+            if scheduler is None
+            else on_cluster(perform_elsewhere, missing, jobs, scheduler)
+        )
+        with file.saving(), closing(results):
+            for done, rows in enumerate(results, len(runs) - len(missing) + 1):
+                file.add(rows)
+                report(done, len(runs))
+    return [
+        run.row | {column: row[column] for column in MEASURES}
+        for key, run in runs.items()
+        for row in file.rows[key]
+    ]
+
+
+def perform_elsewhere(run: Run) -> list[Row]:
+    """On another machine, the same path may hold another corpus."""
+    for corpus, checksum in dict(zip(run.corpora, run.checksums, strict=True)).items():
+        if _corpus(corpus)[1] != checksum:
+            raise InputError(f"A worker lacks {corpus}, or has another version. Copy it to every worker.")
+    return perform(run)
 
 
 def perform(run: Run) -> list[Row]:
@@ -129,7 +146,15 @@ def _runs(grid: Grid) -> Iterator[Run]:
             row = {"run": f"r{hashlib.sha256(inputs).hexdigest()[:12]}"}
             row |= {column: _cell(value) for column, value in described.items()}
             yield Run(
-                scenario.data, side, recipe, profiles, seed, (training, testing), grid.test_dialogues, row
+                scenario.data,
+                side,
+                recipe,
+                profiles,
+                seed,
+                (training, testing),
+                (trained_on, tested_on),
+                grid.test_dialogues,
+                row,
             )
 
 
@@ -137,11 +162,7 @@ def _corpus(name: str) -> tuple[str, str]:
     """How a worker finds a corpus, and a checksum, so that runs on one that has changed are done again."""
     if name.casefold() in corpus_names() or not os.path.exists(name):  # noqa: PTH110 (as in `files.locate`)
         return name, ""
-    path, digest = Path(name).resolve(), hashlib.sha256()
-    for part in sorted(path.rglob("*.jsonl")) if path.is_dir() else [path]:
-        with explained(part, "read"), part.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return str(path), digest.hexdigest()
+    return str(Path(name).resolve()), corpus_checksum(Path(name))
 
 
 def _cell(value: object) -> str:
@@ -150,29 +171,3 @@ def _cell(value: object) -> str:
     if isinstance(value, str):
         return no_formula(value)
     return f"{value:.10g}" if isinstance(value, float) else str(value)
-
-
-@contextmanager
-def _workers(jobs: int | None, scheduler: str | None) -> Iterator[None]:
-    if scheduler is None:
-        # Compiled loops release the GIL, so threads use every core, compile once and leave nothing behind.
-        with joblib.parallel_config("threading", n_jobs=jobs or -1):
-            yield
-        return
-    try:
-        from distributed import Client
-    except ModuleNotFoundError:
-        raise InputError("--scheduler needs Dask. Install it with: pip install distributed") from None
-    try:
-        client = Client(scheduler, timeout=CONNECTING_SECONDS)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"Cannot reach a Dask scheduler at {quoted(scheduler)} ({one_line(str(error))}). "
-            "Check the address, such as tcp://127.0.0.1:8786."
-        ) from None
-    with client, joblib.parallel_config("dask", n_jobs=jobs or -1):
-        try:
-            client.wait_for_workers(1, timeout=CONNECTING_SECONDS)
-        except TimeoutError:
-            raise InputError(f"The scheduler at {quoted(scheduler)} has no workers. Start one.") from None
-        yield

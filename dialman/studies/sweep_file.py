@@ -7,75 +7,116 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from filelock import FileLock
+
 from dialman.errors import InputError
-from dialman.files import MEGABYTE, explained, read_text, writing
+from dialman.files import MEGABYTE, explained, read_text
+from dialman.kinds import SWEEP
+from dialman.outputs import check_output, output_file
 
 LARGEST_FILE = 256 * MEGABYTE
-MEASURES = {
-    "tested_against": "against",
-    **{name: name for name in ("total_reward", "ci95", "outcome_reward", "actions", "incoherent")},
-    **{name: name for name in ("agreement_rate", "fallback_rate")},
-}
+SCORES = (
+    "total_reward",
+    "ci95",
+    "outcome_reward",
+    "actions",
+    "incoherent",
+    "agreement_rate",
+    "fallback_rate",
+)
+MEASURES = {"tested_against": "against", **{name: name for name in SCORES}}
 """The columns that evaluation fills, each with its field of `Score`."""
 
 Row = dict[str, str]
 
 
 class SweepFile:
-    """Rows by run. They are saved in the grid's `order`, after those of earlier grids, which are kept."""
+    """Rows by run. They are saved in the grid's `order`, after those of other grids.
 
-    def __init__(self, path: Path, columns: list[str], order: Sequence[str]) -> None:
-        self._path, self._columns = path, columns
+    Each save reads the file again under a lock, so it keeps the rows and columns that others have added.
+    """
+
+    def __init__(self, path: Path, columns: list[str], order: Sequence[str], *, force: bool = False) -> None:
+        check_output(path, SWEEP, force=force)
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is not a file that a sweep can resume from. Name a CSV file.")
+        self._path, self._columns, self._force = path, columns, force
         self._places = {key: place for place, key in enumerate(order)}
+        self._unsaved: dict[str, list[Row]] = {}
         self._next_save = 0.0
-        self.rows: dict[str, list[Row]] = {}
-        for row in self._read():
-            self.rows.setdefault(row["run"], []).append(row)
+        self.rows = self._read()[1]
+
+    def has(self, run: str, profiles: Sequence[str]) -> bool:
+        """Whether a run has every score against each of these profiles."""
+        rows = self.rows.get(run, [])
+        return sorted(row.get("tested_against", "") for row in rows) == sorted(profiles) and all(
+            _is_number(row.get(column, "")) for row in rows for column in SCORES
+        )
 
     def add(self, rows: list[Row]) -> None:
-        self.rows[rows[0]["run"]] = rows
+        self.rows[rows[0]["run"]] = self._unsaved[rows[0]["run"]] = rows
         if time.monotonic() >= self._next_save:
             self._save()
 
     @contextmanager
     def saving(self) -> Iterator[None]:
-        """Save first, to find a path that cannot be written before any work is done, and save last."""
-        self._save()
         try:
             yield
         finally:
-            self._save()
+            if self._unsaved:
+                self._save()
 
     def _save(self) -> None:
-        started, text = time.monotonic(), io.StringIO()
-        writer = csv.DictWriter(text, self._columns, lineterminator="\n")
-        writer.writeheader()
-        for key in sorted(self.rows, key=lambda key: self._places.get(key, -1)):
-            writer.writerows(self.rows[key])
-        with writing(self._path) as file:
-            file.write(text.getvalue().encode())
+        started, text, real = time.monotonic(), io.StringIO(), self._path.resolve()
+        with explained(self._path, "write"), FileLock(real.with_name(f".{real.name[:100]}.lock")):
+            header, saved = self._read()
+            for run, rows in self._unsaved.items():
+                earlier = {row.get("tested_against"): row for row in saved.get(run, [])}
+                saved[run] = [earlier.get(row["tested_against"], {}) | row for row in rows]
+            writer = csv.DictWriter(text, list(dict.fromkeys([*header, *self._columns])), lineterminator="\n")
+            writer.writeheader()
+            for run in sorted(saved, key=lambda run: self._places.get(run, -1)):
+                writer.writerows(saved[run])
+            with output_file(self._path, SWEEP, force=self._force) as file:
+                file.write(text.getvalue().encode())
+        self._unsaved.clear()
         # The whole file is replaced each time, so saving is held to a tenth of the time.
         self._next_save = started + 10 * (time.monotonic() - started)
 
-    def _read(self) -> list[Row]:
-        with explained(self._path, "read"):
-            if not self._path.exists():
-                return []
-            if not self._path.is_file():
-                raise InputError(f"{self._path} is not a file that a sweep can resume from. Name a CSV file.")
+    def _read(self) -> tuple[list[str], dict[str, list[Row]]]:
+        if not (self._path.exists() and SWEEP.fits(self._path)):
+            return [], {}
         text = read_text(self._path, LARGEST_FILE, "sweep's results")
         try:
-            header, *lines = list(csv.reader(io.StringIO(text, newline=""))) or [self._columns]
+            header, *lines = (
+                [cell.strip() for cell in cells]
+                for cells in csv.reader(io.StringIO(text, newline=""), skipinitialspace=True)
+            )
         except csv.Error:
             header, lines = [], []
-        if header != self._columns:
+        while header and not header[-1]:
+            header.pop()
+        if "run" not in header or len(set(header)) < len(header):
             raise InputError(
-                f"{self._path} does not have this sweep's comma-separated columns, and is left as it is. "
-                "Name another file with -o."
+                f"{self._path} needs commas between its cells and a different heading for each column, and is "
+                "left as it is. Save it that way, or name another file."
             )
-        # Only a copy that was cut short has a part of a line. That run is done again.
-        lines = lines if text.endswith(("\n", "\r")) else lines[:-1]
+        # Only a copy that was cut short ends in a part of a line. That run is done again.
+        if lines and len(lines[-1]) < len(header) and not text.endswith(("\n", "\r")):
+            lines.pop()
+        rows: dict[str, list[Row]] = {}
         for number, cells in enumerate(lines, 2):
-            if any(cells) and len(cells) != len(header):
-                raise InputError(f"{self._path}, line {number} has the wrong number of cells. Remove it.")
-        return [dict(zip(header, cells, strict=True)) for cells in lines if any(cells)]
+            if any(cells[len(header) :]):
+                raise InputError(f"{self._path}, line {number} has more cells than the header. Mend it.")
+            if any(cells):
+                row = dict(zip(header, cells, strict=False))
+                rows.setdefault(row.get("run", ""), []).append(row)
+        return header, rows
+
+
+def _is_number(cell: str) -> bool:
+    try:
+        float(cell)
+    except ValueError:
+        return False
+    return True

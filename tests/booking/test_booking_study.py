@@ -1,5 +1,6 @@
 """The study's statistics, on figures small enough to work by hand."""
 
+import numpy as np
 import pytest
 
 from dialman.studies.appointments import analysis, experiments, show
@@ -36,3 +37,25 @@ def test_the_study_runs_both_experiments_and_says_that_its_corpus_is_synthetic(m
         assert (len(strategy.with_forthcoming_patient) == 2) == (strategy.reward == "flexible")
     show(study)
     assert "follow from its" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("folds", [2, 5, 10])
+def test_the_anova_is_that_of_statsmodels(folds):
+    from pandas import DataFrame
+    from statsmodels.formula.api import ols
+    from statsmodels.stats.anova import anova_lm
+
+    draws = np.random.default_rng(folds)
+    cells = [
+        Cell(reward, group, "older", 0, draws.normal(draws.normal(), 1, folds).tolist())
+        for reward in ("strict", "flexible")
+        for group in ("older", "younger")
+    ]
+    rows = [(cell.reward, cell.trained_on, score) for cell in cells for score in cell.folds]
+    table = anova_lm(
+        ols("score ~ reward * group", DataFrame(rows, columns=["reward", "group", "score"])).fit()
+    )
+    effects = analysis.anova(cells)
+    assert [effect.f for effect in effects] == pytest.approx(list(table["F"][:3]))
+    assert [effect.p for effect in effects] == pytest.approx(list(table["PR(>F)"][:3]))
+    assert {effect.degrees_of_freedom for effect in effects} == {(1, table["df"]["Residual"])}

@@ -60,6 +60,6 @@ def test_nothing_is_overwritten_unasked_and_inputs_never_are(tmp_path):
     assert "study-2.jsonl" in run("corpus", "import", "study.csv").stdout
     before = (tmp_path / "study.csv").read_bytes()
     for path in ("study.csv", "."):
-        with pytest.raises(InputError, match="is an input"):
+        with pytest.raises(InputError, match="left as it is"):
             run("corpus", "import", path, "-o", "study.csv")
     assert (tmp_path / "study.csv").read_bytes() == before

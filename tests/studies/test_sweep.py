@@ -1,6 +1,8 @@
 import csv
 import shutil
+import threading
 
+import distributed
 import pytest
 from click.testing import CliRunner
 
@@ -8,6 +10,7 @@ import dialman
 from dialman.cli.sweep import sweep as command
 from dialman.files import shipped_folder
 from dialman.studies import sweep as study
+from dialman.studies import workers
 
 GRID = {
     "seeds": [0, 1],
@@ -54,14 +57,79 @@ def test_any_number_of_jobs_writes_the_same_file(whole, tmp_path):
     assert (tmp_path / "out.csv").read_bytes() == whole
 
 
-def test_a_dask_cluster_writes_the_same_file(whole, tmp_path):
-    distributed = pytest.importorskip("distributed")
+@pytest.fixture
+def cluster(monkeypatch):
+    """Its one worker has one thread, and lives in this process."""
+    monkeypatch.setattr(workers, "PATIENCE_SECONDS", 2)
     with distributed.LocalCluster(
-        n_workers=1, processes=False, protocol="tcp://", host="127.0.0.1", dashboard_address="127.0.0.1:0"
+        n_workers=1,
+        threads_per_worker=1,
+        processes=False,
+        protocol="tcp://",
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
     ) as cluster:
-        sweep(tmp_path / "out.csv", scheduler=cluster.scheduler_address)
-        assert cluster.workers[0].state.executed_count >= 8
+        yield cluster
+
+
+def test_a_dask_cluster_writes_the_same_file(whole, tmp_path, cluster):
+    sweep(tmp_path / "out.csv", scheduler=cluster.scheduler_address)
+    assert cluster.workers[0].state.executed_count == 8
     assert (tmp_path / "out.csv").read_bytes() == whole
+
+
+def test_a_cluster_gets_no_more_runs_at_once_than_jobs(cluster):
+    results = workers.on_cluster(abs, range(-5, 0), 1, cluster.scheduler_address)
+    assert [cluster.workers[0].state.executed_count for _ in results] == [1, 2, 3, 4, 5]
+
+
+def test_a_worker_with_other_code_is_refused(tmp_path, cluster, monkeypatch):
+    monkeypatch.setattr(workers, "code_checksum", lambda: threading.current_thread().name)
+    with pytest.raises(dialman.InputError, match="another version of dialman"):
+        sweep(tmp_path / "out.csv", scheduler=cluster.scheduler_address)
+
+
+def test_a_worker_with_another_corpus_is_refused(tmp_path, cluster):
+    corpus = shutil.copy(shipped_folder("corpora") / "temperature.jsonl", tmp_path)
+    grid = study.Grid(dialman.load_scenario("temperature"), ["florist"], corpus=corpus)
+
+    def swap(done, total):
+        shutil.copy(shipped_folder("corpora") / "temperature-reversed.jsonl", corpus)
+
+    with pytest.raises(dialman.InputError, match=r"temperature\.jsonl, or has another version"):
+        study.sweep(grid, tmp_path / "out.csv", scheduler=cluster.scheduler_address, progress=swap)
+
+
+def test_a_lost_scheduler_is_explained(cluster):
+    results = workers.on_cluster(abs, range(5), 1, cluster.scheduler_address)
+    next(results)
+    cluster.close()
+    with pytest.raises(dialman.InputError, match=r"Lost the cluster|no workers"):
+        list(results)
+
+
+def test_two_sweeps_at_once_keep_each_others_rows(whole, tmp_path):
+    path, groups = tmp_path / "out.csv", [group.split(",") for group in GRID["against"]]
+    grid = study.Grid(
+        dialman.load_scenario("temperature"), ["florist"], **GRID | {"against": groups, "seeds": [0]}
+    )
+    study.sweep(grid, path, progress=lambda done, total: done == 1 and sweep(path, seeds=[1]))
+    assert sorted(path.read_bytes().splitlines()) == sorted(whole.splitlines())
+
+
+def test_a_last_row_without_a_newline_is_kept(whole, tmp_path):
+    (path := tmp_path / "out.csv").write_bytes(whole.rstrip())
+    sweep(path, seeds=[2])
+    assert set(whole.splitlines()) < set(path.read_bytes().splitlines())
+
+
+def test_a_blank_score_is_worked_out_again_and_added_columns_stay(whole, tmp_path, performed):
+    header, *rows = ([*cells, "my note"] for cells in csv.reader(whole.decode().splitlines()))
+    wanted = "".join(",".join(cells) + "\n" for cells in [header, *rows])
+    rows[4][header.index("total_reward")] = ""
+    (path := tmp_path / "out.csv").write_text("\n".join(map(",".join, [header, *rows])))
+    sweep(path)
+    assert (len(performed), path.read_text()) == (1, wanted)
 
 
 def test_after_an_interruption_only_the_rest_is_done(whole, tmp_path, performed):

@@ -14,10 +14,11 @@ from dialman.studies.appointments.results import Cell, Contrast, Effect, Finding
 
 REWARDS = ("strict", "flexible")
 SIGNIFICANCE = 0.05
+# Each effect's sign for the four cells, by reward and then by group, and what the paper reports.
 _EFFECTS = {
-    "reward": ("reward", "F = 1, p = 0.3"),
-    "group": ("training group", "F = 3, p = 0.09"),
-    "reward:group": ("interaction", "F = 51, p = 0.000"),
+    "reward": ((1, 1, -1, -1), "F = 1, p = 0.3"),
+    "training group": ((1, -1, 1, -1), "F = 3, p = 0.09"),
+    "interaction": ((1, -1, -1, 1), "F = 51, p = 0.000"),
 }
 _CONTRASTS = {
     "strict": ("younger", "older", "20 [11, 30], p = 0.000"),
@@ -38,18 +39,17 @@ def _observations(cells: Sequence[Cell]) -> dict[tuple[str, str], list[float]]:
 
 
 def anova(cells: Sequence[Cell]) -> list[Effect]:
-    from pandas import DataFrame
-    from statsmodels.formula.api import ols
-    from statsmodels.stats.anova import anova_lm
+    """Two factors of two levels, with as many folds in each cell, so each effect is one contrast of means."""
+    from scipy.stats import f as f_distribution
 
-    rows = [(*key, score) for key, scores in _observations(cells).items() for score in scores]
-    data = DataFrame(rows, columns=["reward", "group", "score"])
-    table = anova_lm(ols("score ~ reward * group", data).fit())
-    freedom = (1, int(table["df"]["Residual"]))
-    return [
-        Effect(name, freedom, float(table["F"][term]), float(table["PR(>F)"][term]), published)
-        for term, (name, published) in _EFFECTS.items()
-    ]
+    scores = np.array(list(_observations(cells).values()))  # [cell, fold]
+    folds = scores.shape[1]
+    freedom, error = (1, len(scores) * (folds - 1)), scores.var(axis=1, ddof=1).mean()
+    effects = []
+    for name, (signs, published) in _EFFECTS.items():
+        f = float(folds * np.dot(signs, scores.mean(axis=1)) ** 2 / len(scores) / error)
+        effects.append(Effect(name, freedom, f, float(f_distribution.sf(f, *freedom)), published))
+    return effects
 
 
 def tukey(cells: Sequence[Cell]) -> list[Contrast]:

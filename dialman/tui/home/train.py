@@ -142,7 +142,7 @@ class TrainTab(ScenarioForm):
         with explained(trained_folder(), "make"):
             trained_folder().mkdir(parents=True, exist_ok=True)
         path = unused_path(trained_folder() / f"{file_name(policy.name)}.msgpack")
-        save_policy(policy, path, replace=False)
+        save_policy(policy, path)
         return path
 
     def _draw(self) -> None:

@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.widgets import Static, TabbedContent, TabPane
 
 from dialman.errors import InputError
-from dialman.files import unused_path, writing
+from dialman.files import unused_path
 from dialman.review import background, export, report
 from dialman.review.case import Case
 from dialman.review.charts import Layer, frontier_chart, reward_chart
@@ -28,7 +28,6 @@ from dialman.tui.widgets.page import Page
 from dialman.tui.widgets.rows import Rows
 
 WAITING = "Playing out each move… The first review of a kind of scenario takes up to a minute."
-FORMATS = {".html": export.html, ".htm": export.html, ".md": export.markdown, ".markdown": export.markdown}
 VERDICTS: dict[Verdict, tuple[str, str]] = {
     "best": ("✓ best", GOOD),
     "good": ("✓ good", GOOD),
@@ -154,10 +153,7 @@ class ReviewScreen(BaseScreen):
     def _save(self, name: str) -> Path:
         assert self.review
         path = Path(name)
-        if path.suffix.casefold() not in FORMATS:
-            raise InputError(f"Cannot tell the format of {name}. End its name with .html or .md.")
-        with writing(path, replace=False) as file:
-            file.write(FORMATS[path.suffix.casefold()]([self.review]).encode())
+        export.save([self.review], path)
         self.tell(f"Saved {path.absolute()}")
         return path
 

@@ -1,0 +1,19 @@
+"""Reading single lines as speech acts, outside any dialogue."""
+
+from collections.abc import Sequence
+
+from dialman.acts import parse_turn
+from dialman.domains.interface import Dialogue, Scenario, Setup
+from dialman.runtime.reading import acts_in
+
+
+def opened(scenario: Scenario, side: int) -> Dialogue:
+    """A new dialogue in which `side` is to speak."""
+    settings = scenario.settled({})
+    return scenario.start(scenario.world((settings, settings), None), Setup(seed=0, first=side))
+
+
+def parsed(dialogue: Dialogue, text: str, after: str | Sequence[str]) -> list[str]:
+    """`after` is the partner's last turn, as typed acts."""
+    heard = parse_turn(after if isinstance(after, str) else ";".join(after))
+    return [str(act) for act in acts_in(dialogue, text, [str(act) for act in heard])]
