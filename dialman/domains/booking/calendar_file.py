@@ -1,158 +1,184 @@
 """A calendar from a table: a row for each entry, and a column for each slot that it limits."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from dialman.corpus.tables import Row, read_rows
-from dialman.domains.booking.calendar import MOST_ENTRIES, Calendar
-from dialman.domains.booking.names import TIME, is_day, is_name, iso_day, slot_name, spellings, value_name
+from dialman.corpus.tables import read_sheets
+from dialman.domains.booking.calendar import MOST_ENTRIES, Calendar, Entries
+from dialman.domains.booking.calendar_cells import Column
+from dialman.domains.booking.calendar_header import (
+    ALL_DAY,
+    END_DATE,
+    END_TIME,
+    NO,
+    YES,
+    Header,
+    declared_meanings,
+    declaring,
+    read_header,
+)
+from dialman.domains.booking.names import TIME, is_day, value_name
+from dialman.domains.booking.spans import (
+    MINUTES_A_DAY,
+    Minutes,
+    day_minutes,
+    overlapping,
+    slot_of,
+    time_minutes,
+)
 from dialman.errors import InputError
-from dialman.text import listed, nearest, quoted
+from dialman.kinds import refuse_mix_up
+from dialman.text import listed, quoted
 
-ROWS_ABOVE_THE_HEADER = 20
-LONGEST_VALUE = 100
-_SERIAL = re.compile(r"[45]\d{4}")
-_YES, _NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0")
-_FREE = ("free", "available", "open", "vacant")
-_TAKEN = ("taken", "booked", "busy", "unavailable", "reserved", "closed", "full", "blocked")
-_STATUS = dict.fromkeys(_FREE, True) | dict.fromkeys(_TAKEN, False)
-# By a column's name: whether each word in it means free.
-_STATUS_COLUMNS = {
-    **dict.fromkeys(("status", "state"), _STATUS),
-    **dict.fromkeys(
-        (*_FREE, "availability"), _STATUS | dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
-    ),
-    **dict.fromkeys(_TAKEN, _STATUS | dict.fromkeys(_YES, False) | dict.fromkeys((*_NO, ""), True)),
-}
+_APART = 1 << 36  # more minutes than any date has, so that the spans of two people never meet
 
 
-class _Column:
-    """One slot's cells. Each distinct one is numbered as it comes, and understood once at the end."""
-
-    def __init__(self, path: Path, slot: str, place: int) -> None:
-        self.path, self.slot, self.place = path, slot, place
-        self.cells: dict[str, int] = {}
-        self.first_lines: list[int] = []
-
-    def read(self, cell: str, line: int) -> int:
-        if cell not in self.cells:
-            if len(cell) > LONGEST_VALUE or not is_name(value_name(cell)):
-                fault = "too long or holds control characters" if value_name(cell) else "missing"
-                raise InputError(f"{self.path}, line {line}: the {self.slot} is {fault}. Mend the row.")
-            self.cells[cell] = len(self.cells)
-            self.first_lines.append(line)
-        return self.cells[cell]
-
-    def understood(self, listed_values: Sequence[str], uses: np.ndarray) -> tuple[list[str], np.ndarray]:
-        """The slot's values, and each distinct cell's place among them. `uses` counts each cell's rows."""
-        names = list(map(value_name, self.cells))
-        if not listed_values or any(map(is_day, listed_values)):
-            names = self._with_iso_days(names, uses)
-        values = list(listed_values) or self._own_values(names, uses)
-        numbers = {value: number for number, value in enumerate(values)}
-        places = []
-        for cell, name in enumerate(names):
-            if not (found := [numbers[word] for word in spellings(name) if word in numbers]):
-                choices = listed(nearest(name, values[:2000], cutoff=0.8) or values)
-                problem = f"there is no {self.slot} {quoted(name)}. Write {choices}, or add it to [slots]."
-                raise self._error(cell, problem)
-            places.append(found[0])
-        return values, np.array(places)
-
-    def _with_iso_days(self, names: list[str], uses: np.ndarray) -> list[str]:
-        """Days as 2030-03-25, by the one order of day and month that reads the most rows."""
-        if self.slot.endswith(("day", "date")) and all(_SERIAL.fullmatch(name) for name in names):
-            raise self._error(
-                0, f"{names[0]} is a spreadsheet's number for a day. Format the column as dates."
-            )
-        readings = [[iso_day(name, month_first=way) or name for name in names] for way in (False, True)]
-        day_first, month_first = (uses[list(map(is_day, reading))].sum() for reading in readings)
-        if day_first == month_first:
-            for cell, (one, other) in enumerate(zip(*readings, strict=True)):
-                if one != other:
-                    raise self._error(
-                        cell, f"{names[cell]} may be {one} or {other}. Write days in that form."
-                    )
-        return readings[int(month_first > day_first)]
-
-    def _own_values(self, names: list[str], uses: np.ndarray) -> list[str]:
-        """A column mostly of times or of days may hold nothing else, and is put in order."""
-        for fits, example in (
-            (TIME.fullmatch, "a time, such as 09:30"),
-            (is_day, "a day, such as 2030-03-25"),
-        ):
-            fitting = np.array([bool(fits(name)) for name in names])
-            if 2 * uses[fitting].sum() >= uses.sum():
-                for odd in np.flatnonzero(~fitting).tolist():
-                    raise self._error(odd, f"{quoted(names[odd])} is unlike its column. Write {example}.")
-                return sorted(set(names))
-        return list(dict.fromkeys(names))
-
-    def _error(self, cell: int, problem: str) -> InputError:
-        return InputError(f"{self.path}, line {self.first_lines[cell]}: {problem}")
-
-
-def read_calendar(path: Path, slots: Mapping[str, Sequence[str]]) -> tuple[dict[str, list[str]], Calendar]:
+def read_calendar(
+    path: Path, slots: Mapping[str, Sequence[str]], columns: Mapping[str, Any]
+) -> tuple[dict[str, list[str]], Calendar]:
     """Each slot's values, and the entries that are free. One that any row calls taken is not."""
-    rows = read_rows(path)
-    header, names = _header(path, rows, slots)
-    columns = [_Column(path, slot, names.index(slot)) for slot in slots if slot in names]
-    status = next((name for name in names if name in _STATUS_COLUMNS and name not in slots), None)
-    numbers: list[int] = []
-    free: list[bool] = []
-    for line, cells in rows:
-        if any(cells[len(names) :]):
-            raise InputError(f"{path}, line {line}: this row has more cells than the header. Mend it.")
-        if cells == header:
-            continue
-        cells += [""] * (len(names) - len(cells))
-        numbers += [column.read(cells[column.place], line) for column in columns]
-        free.append(status is None or _is_free(path, line, status, cells[names.index(status)]))
-        if len(free) > MOST_ENTRIES:
-            raise InputError(f"{path} has more than {MOST_ENTRIES:,} entries. Keep the nearest dates only.")
-    if not any(free):
-        raise InputError(f"{path} has no free entry. Add a row for each, under the header.")
-    values, entries = {slot: list(known) for slot, known in slots.items()}, []
-    for column, own in zip(columns, np.reshape(numbers, (-1, len(columns))).T, strict=True):
-        values[column.slot], places = column.understood(slots[column.slot], np.bincount(own))
-        entries.append(places[own])
-    table = np.array(entries, np.uint32)
-    if not all(free):
-        same = np.unique(table, axis=1, return_inverse=True)[1].ravel()
-        table = table[:, ~np.isin(same, same[~np.array(free)])]
-    limited = tuple(number for number, slot in enumerate(slots) if slot in names)
-    return values, Calendar(tuple(map(len, values.values())), limited, table)
-
-
-def _header(
-    path: Path, rows: Iterator[Row], slots: Mapping[str, Sequence[str]]
-) -> tuple[list[str], list[str]]:
-    """The first row that names a slot: its cells, and their names."""
-    by_letters = {slot.replace("_", ""): slot for slot in slots}
-    for line, cells in islice(rows, ROWS_ABOVE_THE_HEADER + 1):
-        names = [by_letters.get(name.replace("_", ""), name) for name in map(slot_name, cells)]
-        if not (named := [name for name in names if name in slots]):
-            continue
-        for slot, values in slots.items():
-            if named.count(slot) > 1:
-                raise InputError(f"{path}, line {line}: two columns are named {slot}. Keep one.")
-            # A misspelt heading would otherwise leave every value of its slot free.
-            others = [name for name in names if name and name not in slots and name not in _STATUS_COLUMNS]
-            if slot not in named and (others or not values):
-                advice = f"Rename or remove {listed(map(quoted, others))}." if others else "Add one."
-                raise InputError(f"{path}, line {line}: there is no column {slot}. {advice}")
-        return cells, names
+    refuse_mix_up(path, "a calendar")
+    declared, table, hidden = declared_meanings(str(path), columns, list(slots)), _Table(slots), list[str]()
+    for sheet, rows in read_sheets(path, hidden):
+        where = f"{path}, sheet {quoted(sheet)}" if sheet else str(path)
+        if header := read_header(where, rows, slots, declared):
+            table.add(where, sheet, header, rows)
+    if any(table.free):
+        values, entries = table.free_entries(path)
+        if entries.size:
+            limited = tuple(number for number, slot in enumerate(slots) if slot in table.columns)
+            return values, Calendar(tuple(map(len, values.values())), limited, entries)
+    unread = f" Hidden sheets are not read: {listed(map(quoted, hidden), 'and')}." if hidden else ""
     raise InputError(
-        f"{path}, line 1: there is no header. Start with a row that names {listed(slots, 'and')}."
+        f"{path} has no free entry. Add a row for each under the header or, to give only what is taken, "
+        f"use an iCalendar file.{unread}"
     )
 
 
-def _is_free(path: Path, line: int, column: str, cell: str) -> bool:
-    if (free := _STATUS_COLUMNS[column].get(cell.casefold())) is None:
-        words = "free or taken" if column in ("status", "state") else "yes or no"
-        raise InputError(f"{path}, line {line}: the column {column} holds {quoted(cell)}. Write {words}.")
+class _Table:
+    """The rows of every sheet, with each cell as its number in its column."""
+
+    def __init__(self, slots: Mapping[str, Sequence[str]]) -> None:
+        self.slots = slots
+        self.columns: dict[str, Column] = {}  # the slots in order, then the parts of an entry's end
+        self.numbers: list[int] = []
+        self.free: list[bool] = []
+
+    def add(self, where: str, sheet: str, header: Header, rows: Iterator[tuple[int, list[str]]]) -> None:
+        places, width = self._places(where, sheet, header), len(header.cells)
+        for line, cells in rows:
+            if any(cells[width:]):
+                raise InputError(f"{where}, line {line}: this row has more cells than the header. Mend it.")
+            if cells == header.cells:
+                continue
+            cells = [*cells[:width], *[""] * (width - len(cells)), sheet]
+            self.numbers += [column.read(cells[place], where, line) for column, place in places]
+            self.free.append(_is_free(header, cells, where, line))
+            if len(self.free) > MOST_ENTRIES:
+                raise InputError(f"{where} has over {MOST_ENTRIES:,} entries. Keep the nearest dates only.")
+
+    def _places(self, where: str, sheet: str, header: Header) -> list[tuple[Column, int]]:
+        """A sheet that is named for a slot's value, such as one for each doctor, needs no such column."""
+        places = dict(header.places)
+        for slot, values in self.slots.items():
+            if slot not in places and value_name(sheet) in values:
+                places[slot] = len(header.cells)
+            elif slot not in places and not values:
+                raise InputError(
+                    f"{where}: there is no column {slot}. Add one, or list its values in [slots]."
+                )
+        names = [name for name in (*self.slots, END_DATE, END_TIME, ALL_DAY) if name in places]
+        self.columns = self.columns or {name: Column(name) for name in names}
+        if differing := sorted(self.columns.keys() ^ set(names)):
+            raise InputError(f"{where}: only some sheets have the column {differing[0]}. Give it to all.")
+        return [(self.columns[name], places[name]) for name in names]
+
+    def free_entries(self, path: Path) -> tuple[dict[str, list[str]], Entries]:
+        cells = dict(zip(self.columns, np.reshape(self.numbers, (-1, len(self.columns))).T, strict=True))
+        values, entries = {slot: list(known) for slot, known in self.slots.items()}, {}
+        for slot in filter(cells.__contains__, self.slots):
+            values[slot], places = self.columns[slot].understood(values[slot], np.bincount(cells[slot]))
+            entries[slot] = places[cells[slot]]
+        table, free = np.array(list(entries.values()), np.uint32), np.array(self.free)
+        if free.all():
+            return values, table
+        if len(cells) > len(entries):
+            starts, ends = self._spans(path, cells, {slot: values[slot] for slot in entries}, table)
+        else:
+            starts = _groups(table)
+            ends = starts + 1
+        return values, table[:, ~overlapping(starts, ends, starts[~free], ends[~free])]
+
+    def _spans(
+        self, path: Path, cells: Mapping[str, NDArray[Any]], values: Mapping[str, list[str]], table: Entries
+    ) -> tuple[Minutes, Minutes]:
+        """Where each row starts and ends, so that a long appointment takes every entry that it covers."""
+        names, lists = list(values), list(values.values())
+        day, clock = slot_of(lists, is_day), slot_of(lists, TIME.fullmatch)
+        for part, slot, what in ((END_DATE, day, "dates"), (END_TIME, clock, "times")):
+            if part in cells and slot is None:
+                raise InputError(f"{path}: an {part} needs one slot of {what}. {declaring(part)}")
+        none = np.zeros(table.shape[1], np.int64)
+        first_day = last_day = none if day is None else day_minutes(lists[day])[table[day]]
+        first_time = none if clock is None else time_minutes(lists[clock])[table[clock]]
+        last_time = none + MINUTES_A_DAY if clock is None or END_DATE in cells else first_time
+        if END_DATE in cells and day is not None:
+            last_day = day_minutes(self._ends(path, END_DATE, names[day]))[cells[END_DATE]]
+        if END_TIME in cells and clock is not None:
+            last_time = time_minutes(self._ends(path, END_TIME, names[clock]))[cells[END_TIME]]
+        starts, ends = first_day + first_time, last_day + last_time
+        # An end before its start is on the next day or a 12-hour clock, and the longer reading is safe.
+        ends = np.where(ends < starts, np.maximum(ends + MINUTES_A_DAY, starts), ends)
+        if ALL_DAY in cells:
+            whole = self._all_day()[cells[ALL_DAY]]
+            starts = np.where(whole, first_day, starts)
+            ends = np.where(whole, np.maximum(ends, first_day + MINUTES_A_DAY), ends)
+        apart = _groups(np.delete(table, [slot for slot in (day, clock) if slot is not None], 0)) * _APART
+        return apart + starts, apart + np.maximum(ends, starts + 1)
+
+    def _ends(self, path: Path, part: str, slot: str) -> list[str]:
+        """Each distinct cell of an end's column, read together with the starts, which settle its form."""
+        both, ends, starts = Column(part), self.columns[part], self.columns[slot]
+        cells = dict(
+            zip([*starts.cells, *ends.cells], [*starts.first_places, *ends.first_places], strict=True)
+        )
+        both.cells, both.first_places = {cell: n for n, cell in enumerate(cells)}, list(cells.values())
+        values, places = both.understood((), np.ones(len(cells), int))
+        if not all(map(is_day if part == END_DATE else TIME.fullmatch, values)):
+            raise InputError(f"{path}: the column {part} holds something else. {declaring(part)}")
+        return [values[places[both.cells[cell]]] for cell in ends.cells]
+
+    def _all_day(self) -> NDArray[np.bool_]:
+        column = self.columns[ALL_DAY]
+        for cell, place in zip(column.cells, column.first_places, strict=True):
+            if value_name(cell) not in YES + NO:
+                raise InputError(f"{place}: the column {ALL_DAY} holds {quoted(cell)}. Write yes or no.")
+        return np.array([value_name(cell) in YES for cell in column.cells])
+
+
+def _groups(table: Entries) -> Minutes:
+    """The same number for the same entry."""
+    if not len(table):
+        return np.zeros(table.shape[1], np.int64)
+    return np.unique(table, axis=1, return_inverse=True)[1].ravel().astype(np.int64)
+
+
+def _is_free(header: Header, cells: list[str], where: str, line: int) -> bool:
+    for place in header.unnamed:
+        if cells[place]:
+            raise InputError(
+                f"{where}, line {line}: column {place + 1} has no heading. {declaring(str(place + 1))}"
+            )
+    free = True
+    for place, status in header.statuses.items():
+        if (says := status.is_free(cells[place])) is None:
+            raise InputError(
+                f"{where}, line {line}: the column {header.cells[place]} holds {quoted(cells[place])}. "
+                f"Write {status.advice}, or give its words under [columns] in the scenario."
+            )
+        free &= says
     return free

@@ -1,17 +1,19 @@
 """From a booking scenario's tables to a checked `Spec` and its calendar."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from dialman.domains.booking.calendar import MOST_ENTRIES, Block, Calendar
-from dialman.domains.booking.names import is_name, slot_name, value_name
+from dialman.domains.booking.names import afternoon_doubt, is_name, slot_name, value_name
 from dialman.domains.booking.rules import MOST_SLOTS
+from dialman.domains.booking.spans import MINUTES_A_DAY
 from dialman.domains.booking.spec import Packed, Spec
 from dialman.domains.shape import Mistakes, shaped, within
 from dialman.errors import InputError
+from dialman.kinds import ICALENDAR, kind_of
 
 MOST_EXCHANGES = 10_000
 MOST_MISUNDERSTANDING = 0.9
@@ -25,18 +27,24 @@ def checked(data: dict[str, Any], origin: str, folder: Path | None) -> tuple[Spe
     _check_slots(spec, mistakes)
     _check_numbers(spec, mistakes)
     mistakes.report()
-    calendar = _stored_calendar(spec, origin, folder)
+    path = _calendar_path(spec, origin, folder)
+    has_events = path is not None and (path.suffix.casefold() == ".ics" or kind_of(path) is ICALENDAR)
+    if not has_events and (path or spec.packed.slots) and spec.free:
+        mistakes.add("free", "the calendar file gives the free entries already. Keep one of the two.")
+        mistakes.report()
+    if path and has_events:
+        calendar = _less_events(spec, path, mistakes)
+    elif path:
+        from dialman.domains.booking.calendar_file import read_calendar
+
+        spec.slots, calendar = read_calendar(path, spec.slots, spec.columns or {})
+    else:
+        calendar = _unpacked(spec, origin) if spec.packed.slots else _of_blocks(spec, (), mistakes)
+    if path:
+        _pack(spec, calendar, path)
     _check_words(spec, mistakes)
-    free, taken = (_blocks(spec, name, mistakes) for name in ("free", "taken"))
+    taken = _blocks(spec, "taken", mistakes)
     mistakes.report()
-    if calendar is None:
-        limited = sorted({slot for block in (*free, *taken) for slot in block})
-        try:
-            calendar = Calendar.of_blocks([*map(len, spec.slots.values())], limited, free or [{}])
-        except ValueError:
-            mistakes.add("free", f"the calendar has over {MOST_ENTRIES:,} entries. Name fewer values.")
-            mistakes.report()
-    assert calendar is not None
     for number, block in enumerate(taken, 1):
         if set(block) <= set(calendar.limited):
             calendar = calendar.without(block)
@@ -67,10 +75,10 @@ def _check_slots(spec: Spec, mistakes: Mistakes) -> None:
             mistakes.add(place, "a value is empty, holds control characters or comes twice. Mend it.")
         elif not names and not spec.calendar:
             mistakes.add(place, 'this has no values. List them, or name a table: calendar = "free.csv"')
+        elif doubt := afternoon_doubt(list(map(str, values)), padded_too=False):
+            mistakes.add(place, doubt[1])
         slots[name] = names
     spec.slots = slots
-    if (spec.calendar or spec.packed.slots) and spec.free:
-        mistakes.add("free", "the calendar file gives the free entries already. Keep one of the two.")
     spec.roles = [value_name(role) for role in spec.roles]
     if len(spec.roles) != 2 or len(set(spec.roles)) != 2 or not all(map(slot_name, spec.roles)):
         mistakes.add("roles", 'name who books, then who asks, such as ["receptionist", "patient"].')
@@ -78,6 +86,7 @@ def _check_slots(spec: Spec, mistakes: Mistakes) -> None:
 
 def _check_numbers(spec: Spec, mistakes: Mistakes) -> None:
     mistakes.bounded("exchanges", spec.exchanges, 2, MOST_EXCHANGES)
+    mistakes.bounded("duration", spec.duration, 1, MINUTES_A_DAY)
     mistakes.bounded("misunderstanding", spec.misunderstanding, 0, MOST_MISUNDERSTANDING)
     mistakes.bounded("asks_for_taken", spec.asks_for_taken, 0, 1)
     for table, most in (("rewards", 1_000_000), ("overlooked", 1)):
@@ -85,21 +94,44 @@ def _check_numbers(spec: Spec, mistakes: Mistakes) -> None:
             mistakes.bounded(within(table, name), value, 0, most)
 
 
-def _stored_calendar(spec: Spec, origin: str, folder: Path | None) -> Calendar | None:
-    if spec.calendar:
-        if folder is None:
-            raise InputError(f"{origin}, calendar: stored data cannot name a file. Load the scenario's file.")
-        from dialman.domains.booking.calendar_file import read_calendar
-
-        path = folder / spec.calendar
-        spec.slots, calendar = read_calendar(path, spec.slots)
-        names = list(spec.slots)
-        spec.calendar, spec.packed = "", Packed([names[slot] for slot in calendar.limited], calendar.packed())
-        if max(len(spec.packed.entries), len(msgspec.json.encode(spec.slots))) > LARGEST_PACKED:
-            raise InputError(f"{path} is too large to store in a log. Keep the nearest dates only.")
-        return calendar
-    if not spec.packed.slots:
+def _calendar_path(spec: Spec, origin: str, folder: Path | None) -> Path | None:
+    if not spec.calendar:
         return None
+    if folder is None:
+        raise InputError(f"{origin}, calendar: stored data cannot name a file. Load the scenario's file.")
+    return folder / spec.calendar
+
+
+def _of_blocks(spec: Spec, also_limited: Collection[int], mistakes: Mistakes) -> Calendar:
+    free, taken = (_blocks(spec, name, mistakes) for name in ("free", "taken"))
+    limited = sorted({*also_limited, *(slot for block in (*free, *taken) for slot in block)})
+    try:
+        return Calendar.of_blocks([*map(len, spec.slots.values())], limited, free or [{}])
+    except ValueError:
+        mistakes.add("free", f"the calendar has over {MOST_ENTRIES:,} entries. Name fewer values.")
+        mistakes.report()
+        raise
+
+
+def _less_events(spec: Spec, path: Path, mistakes: Mistakes) -> Calendar:
+    from dialman.domains.booking.events import dated_slots, without_events
+
+    values = list(spec.slots.values())
+    calendar = _of_blocks(spec, dated_slots(path, values), mistakes)
+    mistakes.report()
+    return without_events(calendar, values, path, spec.time_zone, spec.duration)
+
+
+def _pack(spec: Spec, calendar: Calendar, path: Path) -> None:
+    """Put the file's contents in the spec, in place of all that says how to read it."""
+    names = list(spec.slots)
+    spec.packed = Packed([names[slot] for slot in calendar.limited], calendar.packed())
+    spec.calendar, spec.columns, spec.free = "", None, []
+    if max(len(spec.packed.entries), len(msgspec.json.encode(spec.slots))) > LARGEST_PACKED:
+        raise InputError(f"{path} is too large to store in a log. Keep the nearest dates only.")
+
+
+def _unpacked(spec: Spec, origin: str) -> Calendar:
     try:
         limited = [list(spec.slots).index(slot) for slot in spec.packed.slots]
         return Calendar.unpacked([*map(len, spec.slots.values())], limited, spec.packed.entries)

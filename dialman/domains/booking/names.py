@@ -1,6 +1,7 @@
 """One spelling for each slot and value, however it was typed or saved."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime
 
@@ -9,6 +10,8 @@ from dialman.text import folded, harmless
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::00)?)? ?(?:([ap])\.?m\.?)?")
 _DAY = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ t]00:00(?::00)?)?")
 _OTHER_DAY = re.compile(r"(\d\d?|[a-z]{3,9})[-/.](\d\d?|[a-z]{3,9})[-/.](\d\d){1,2}")
+_BARE_TIME = re.compile(r"(\d\d?):[0-5]\d(?::00)?")
+FIRST_USUAL_HOUR = 6  # an earlier one is more likely to be of the afternoon
 TIME = re.compile(r"([01]\d|2[0-3]):[0-5]\d")
 
 
@@ -39,6 +42,29 @@ def spellings(word: str) -> list[str]:
         hour, minute = int(match[1]), match[2] or "00"
         found += [f"{hour:02}:{minute}", *([f"{hour + 12}:{minute}"] if 1 <= hour <= 7 else [])]
     return found
+
+
+def afternoon_doubt(written: Sequence[str], *, padded_too: bool) -> tuple[int, str] | None:
+    """The place of a time, such as 1:00 after 12:00, that may be on a 12-hour clock, and what to ask.
+
+    A spreadsheet turns a typed 1:00 into 01:00, so in a table the `padded_too` are in doubt.
+    """
+    bare = {place: found[1] for place, text in enumerate(written) if (found := _BARE_TIME.fullmatch(text))}
+    hours = set(map(int, bare.values()))
+    if hours & {0, 23}:  # open round the clock
+        return None
+    for place, hour in bare.items():
+        name, padded = value_name(written[place]), len(hour) == 2
+        if padded and (max(hours) > 12 or not padded_too):
+            continue
+        follows_later = not padded and any(value_name(text) > name for text in written[:place])
+        if 1 <= int(hour) < FIRST_USUAL_HOUR or (1 <= int(hour) <= 7 and follows_later and max(hours) <= 12):
+            choice = f"{name} or {int(hour) + 12}{name[2:]}"
+            return (
+                place,
+                f"{written[place]} may be {choice}. Write times with am or pm, or on the 24-hour clock.",
+            )
+    return None
 
 
 def is_name(name: str) -> bool:

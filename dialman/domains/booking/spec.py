@@ -37,7 +37,11 @@ class Spec(Struct, forbid_unknown_fields=True):
     roles: list[str] = field(default_factory=lambda: ["receptionist", "patient"])
     briefings: dict[str, str] = {}  # by role
     exchanges: int | None = None  # then there is no booking; ten for each slot, and at least thirty
-    calendar: str = ""  # a table of entries, with a column for each slot that it limits
+    calendar: str = ""  # a table with a column for each slot that it limits, or an iCalendar file of events
+    # By a table's heading: a slot's name, "ignore", or the words that mean free and taken.
+    columns: dict[str, Any] | None = None
+    time_zone: str | None = None  # of the slots' days and times, such as "Europe/London"
+    duration: int | None = None  # the minutes that a booking must have clear of events
     free: list[dict[str, Any]] = []  # each block is every combination of the values that it names
     taken: list[dict[str, Any]] = []
     packed: Packed = field(default_factory=Packed)

@@ -1,0 +1,35 @@
+"""Days and times as minutes on one line, and which spans of it meet a taken one."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+
+import numpy as np
+from numpy.typing import NDArray
+
+MINUTES_A_DAY = 24 * 60
+
+Minutes = NDArray[np.int64]
+
+
+def slot_of(values: Sequence[Sequence[str]], fits: Callable[[str], object]) -> int | None:
+    """The one slot whose values all fit, such as the one that holds days."""
+    found = [slot for slot, names in enumerate(values) if names and all(map(fits, names))]
+    return found[0] if len(found) == 1 else None
+
+
+def day_minutes(days: Sequence[str]) -> Minutes:
+    return np.array([date.fromisoformat(day).toordinal() * MINUTES_A_DAY for day in days], np.int64)
+
+
+def time_minutes(times: Sequence[str]) -> Minutes:
+    return np.array([int(time[:2]) * 60 + int(time[3:]) for time in times], np.int64)
+
+
+def overlapping(
+    starts: Minutes, ends: Minutes, taken_starts: Minutes, taken_ends: Minutes
+) -> NDArray[np.bool_]:
+    """Which spans share a minute with a taken one. A span does not include its end."""
+    order = np.argsort(taken_starts)
+    latest_end = np.concatenate([[np.iinfo(np.int64).min], np.maximum.accumulate(taken_ends[order])])
+    meets: NDArray[np.bool_] = latest_end[np.searchsorted(taken_starts[order], ends)] > starts
+    return meets
