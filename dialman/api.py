@@ -33,7 +33,6 @@ from dialman.runtime.replay import Log, open_log
 from dialman.runtime.reply import Reply
 from dialman.runtime.seats import Chooser, chosen_move, function_name
 from dialman.scenarios import load_scenario, scenario_names
-from dialman.text import pick
 from dialman.training import train as trainer
 from dialman.training.evaluate import Score, compare
 from dialman.training.functions import compare_uncompiled
@@ -82,7 +81,6 @@ __all__ = [
     "watch",
 ]
 
-_COLUMNS = ("dialogue", "speaker", "act", "text", "participant")
 
 Profiles = str | Sequence[str]
 """Simulated users by name, as a list or with commas between them. None named means all."""
@@ -274,23 +272,22 @@ def import_corpus(
     output: StrPath,
     *,
     mapping: StrPath | None = None,
-    columns: Mapping[str, str] | None = None,
+    roles: Mapping[str, str] | None = None,
+    columns: Mapping[str, str | int | Sequence[str | int]] | None = None,
+    header: bool | None = None,
+    encoding: str | None = None,
     force: bool = False,
 ) -> list[str]:
     """Convert a file or a folder to a corpus, and give a line for each kind of thing that was left out.
 
-    `columns` gives a table's heading for any of dialogue, speaker, act, text and participant.
+    `columns` gives a table's heading, or its column's number from 1, for any of dialogue, speaker, act, text,
+    participant and time. Dialogue and act may have several. The other arguments are `corpus import`'s options.
     """
     from dialman.corpus.columns import Named
     from dialman.corpus.importing import Import
 
-    headings = {
-        _COLUMNS[pick(name, _COLUMNS, "column")]: heading for name, heading in (columns or {}).items()
-    }
-    acts = (headings["act"],) if "act" in headings else ()
-    get = headings.get
-    named = Named(get("dialogue"), get("speaker"), acts, get("text"), get("participant"))
-    found = Import(os.fspath(mapping) if mapping else None, named=named)
+    name = os.fspath(mapping) if mapping else None
+    found = Import(name, dict(roles or {}), Named.of(columns or {}), encoding, header)
     check_output(output, IMPORTED_CORPUS, force=force, inputs=[path])
     found.read(Path(path), Path(output))
     write_corpus(output, found.header(Path(path)), found.dialogues, force=force)

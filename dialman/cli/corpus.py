@@ -8,6 +8,7 @@ import click
 
 from dialman.cli import options
 from dialman.cli.output import note, print_json, print_table
+from dialman.cli.progress import shown_progress
 from dialman.errors import InputError
 from dialman.text import harmless, listed, quoted
 
@@ -50,12 +51,25 @@ def corpus() -> None:
     "Schema-Guided's Services get theirs unasked.",
 )
 @click.option("--role", "roles", metavar="OLD=NEW", multiple=True, help="Rename a speaker. Repeatable.")
-@click.option("--dialogue-column", metavar="HEADING", help="The column that names each row's dialogue.")
-@click.option("--speaker-column", metavar="HEADING", help="The column of roles.")
-@click.option("--act-column", "act_columns", metavar="HEADING", multiple=True, help="Labels. Repeatable.")
-@click.option("--text-column", metavar="HEADING", help="The column of what was said.")
-@click.option("--participant-column", metavar="HEADING", help="The column that names people.")
-@click.option("--encoding", metavar="NAME", help="Of a text table, such as cp1252. Default: UTF-8.")
+@click.option(
+    "--dialogue-column",
+    "dialogue_columns",
+    metavar="COLUMN",
+    multiple=True,
+    help="What names each row's dialogue. Repeatable, as for a session and a number within it.",
+)
+@click.option("--speaker-column", metavar="COLUMN", help="Roles.")
+@click.option("--act-column", "act_columns", metavar="COLUMN", multiple=True, help="Labels. Repeatable.")
+@click.option("--text-column", metavar="COLUMN", help="What was said.")
+@click.option("--participant-column", metavar="COLUMN", help="What names people.")
+@click.option("--time-column", metavar="COLUMN", help="Times or numbers that order a dialogue's rows.")
+@click.option(
+    "--header/--no-header",
+    "has_header",
+    default=None,
+    help="Whether a table whose columns you give by number has a header. Default: judged from its first row.",
+)
+@click.option("--encoding", metavar="NAME", help="Of text and JSON, such as cp1252. Default: UTF-8.")
 @options.force
 @_json
 def import_(
@@ -63,20 +77,23 @@ def import_(
     output: Path | None,
     mapping: str | None,
     roles: tuple[str, ...],
-    dialogue_column: str | None,
+    dialogue_columns: tuple[str, ...],
     speaker_column: str | None,
     act_columns: tuple[str, ...],
     text_column: str | None,
     participant_column: str | None,
+    time_column: str | None,
+    has_header: bool | None,
     encoding: str | None,
     force: bool,
     as_json: bool,
 ) -> None:
     """Convert a file or a folder to a corpus.
 
-    PATH may hold CSV, TSV or xlsx tables, 'speaker, act' listings, ConvLab's unified format, Schema-Guided
-    Dialogue, CaSiNo or Negochat. A table's columns are guessed unless you name them. To train, the roles and
-    acts must be a scenario's; a mapping file turns your labels into those:
+    PATH may hold CSV, TSV, xlsx or ods tables, JSON records, 'speaker, act' listings, ConvLab's unified
+    format, Schema-Guided Dialogue, MultiWOZ, KVRET, CaSiNo or Negochat. A table's columns are guessed unless
+    you give them, by heading or by number from 1. To train, the roles and acts must be a scenario's; a
+    mapping file turns your labels into those:
 
     \b
       [roles]
@@ -96,14 +113,15 @@ def import_(
     from dialman.kinds import IMPORTED_CORPUS
     from dialman.outputs import check_output
 
-    named = Named(dialogue_column, speaker_column, act_columns, text_column, participant_column)
-    found = Import(mapping, dict(map(_renaming, roles)), named, encoding)
+    named = Named(dialogue_columns, speaker_column, act_columns, text_column, participant_column, time_column)
+    found = Import(mapping, dict(map(_renaming, roles)), named, encoding, has_header)
     target = output or unused_path(Path(f"{path.resolve().stem or 'corpus'}.jsonl"))
     check_output(target, IMPORTED_CORPUS, force=force, inputs=[path])
     # Millions of small objects are made and none is dropped, so looking for cycles would only cost time.
     gc.disable()
     try:
-        found.read(path, target)
+        with shown_progress():
+            found.read(path, target)
     finally:
         gc.freeze()
         gc.enable()
@@ -156,7 +174,9 @@ def stats(file: str, group: str | None, by: tuple[str, ...], as_json: bool) -> N
     from dialman.users.source import UserSource
     from dialman.users.stats import describe
 
-    (print_json if as_json else _print_stats)(describe(UserSource(file, group=group), by))
+    with shown_progress():
+        found = describe(UserSource(file, group=group), by)
+    (print_json if as_json else _print_stats)(found)
 
 
 def _print_stats(found: "Stats") -> None:
@@ -226,7 +246,8 @@ def score(
     from dialman.users.scoring import Trial, score_corpus
     from dialman.users.source import UserSource
 
-    scores = score_corpus(Trial(UserSource(file, group=group), test, folds, seed), models, by)
+    with shown_progress():
+        scores = score_corpus(Trial(UserSource(file, group=group), test, folds, seed), models, by)
     if as_json:
         print_json(vars(scores.models[0]) | vars(scores))
     else:

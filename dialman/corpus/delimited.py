@@ -11,6 +11,7 @@ from typing import NamedTuple, TextIO
 from dialman.corpus.cells import LARGEST_TABLE, PlainRow
 from dialman.errors import InputError
 from dialman.files import MEGABYTE, explained
+from dialman.progress import report_progress
 from dialman.text import quoted
 
 SAMPLE = 1 << 16
@@ -79,16 +80,17 @@ def delimited_rows(path: Path, encoding: str | None) -> Iterator[PlainRow]:
         named = re.fullmatch(r'"?sep=([^\r\n"])"?\s*', waiting[0], re.IGNORECASE) if waiting else None
         if named:
             waiting.popleft()
+            waiting.extend(file.readlines(SAMPLE))
         layout, line = _layout(list(waiting)[:200], named[1] if named else "\t;,|"), 2 if named else 1
-        separator, width = layout.separator, layout.width
+        separator, width, size = layout.separator, layout.width, path.stat().st_size
         taken: list[str] = []  # the lines of the row that is being read
 
         def lines() -> Iterator[str]:
             while waiting:
-                taken.append(waiting.popleft())
-                yield taken[-1]
-            for text in file:
-                taken.append(text)
+                taken.append(text := waiting.popleft())
+                if not waiting:
+                    waiting.extend(file.readlines(SAMPLE))
+                    report_progress(f"Reading {path.name}", file.buffer.tell(), size)
                 yield text
 
         while True:

@@ -2,9 +2,14 @@
 
 from collections import Counter
 
+from dialman.errors import InputError
 from dialman.text import one_line
 
 PLACES_KEPT = 5
+
+
+class UnrecognisedError(InputError):
+    """A file holds no dialogues in a known format."""
 
 
 class Findings:

@@ -13,6 +13,7 @@ from dialman.errors import InputError
 from dialman.files import MEGABYTE, StrPath, explained
 from dialman.kinds import CORPUS, IMPORTED_CORPUS, LOG, refuse_mix_up
 from dialman.outputs import output_file
+from dialman.progress import report_progress
 from dialman.text import one_line
 
 VERSION = 1
@@ -103,6 +104,14 @@ class Transcript:
     def deal(self) -> dict[str, str] | None:
         return self.end.deal if self.end else None
 
+    def only_annotated_role(self) -> str | None:
+        """The one role that has acts, where another speaks too."""
+        if all(turn.acts for turn in self.turns):
+            return None
+        annotated = {turn.role for turn in self.turns if turn.acts}
+        alone = len(annotated) == 1 and any(turn.role not in annotated for turn in self.turns)
+        return annotated.pop() if alone else None
+
 
 @dataclass
 class Corpus:
@@ -176,11 +185,12 @@ class _Versioned(msgspec.Struct):
 def _lines(path: Path, notes: list[str]) -> Iterator[Iterable[tuple[int, Line]]]:
     """Numbered lines, a block at a time."""
     with explained(path, "read"), path.open("rb") as file:
-        if path.stat().st_size > LARGEST_FILE:
+        if (size := path.stat().st_size) > LARGEST_FILE:
             raise InputError(f"{path} is too large: the limit is {LARGEST_FILE // MEGABYTE} MB. Split it.")
-        number, opened = 1, False
+        number, opened, done = 1, False, 0
         while block := file.read(BLOCK if opened else 0) + file.readline(LONGEST_LINE + 1):
-            raws = io.BytesIO(block).readlines()
+            raws, done = io.BytesIO(block).readlines(), done + len(block)
+            report_progress(f"Reading {path.name}", done, size)
             if len(raws[-1]) > LONGEST_LINE:
                 place = f"{path}, line {number + len(raws) - 1}"
                 raise InputError(f"{place}: a line may have {LONGEST_LINE // MEGABYTE} MB at most.")

@@ -1,37 +1,42 @@
 """Importing a file or a folder: recognising each file's format, and gathering its dialogues."""
 
 import re
+import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from dialman.acts import Act
 from dialman.corpus import published
-from dialman.corpus.cells import PlainRow
 from dialman.corpus.columns import Named, find_columns
 from dialman.corpus.delimited import SAMPLE, NotTextError, opened_text
-from dialman.corpus.findings import Findings
+from dialman.corpus.findings import Findings, UnrecognisedError
 from dialman.corpus.format import VERSION, Header, Transcript, stream_corpus
 from dialman.corpus.listing import is_listing, read_listing
 from dialman.corpus.mapping import Mapping
+from dialman.corpus.reading import Reading
 from dialman.corpus.rows import Assembler
-from dialman.corpus.spreadsheet import find_header, guess_dialogue, read_table
+from dialman.corpus.table_import import TableImport
 from dialman.corpus.tables import WORKBOOKS, read_sheets
 from dialman.errors import InputError
-from dialman.files import MEGABYTE, read_text
-from dialman.text import listed, one_line, quoted
+from dialman.progress import part_of, report_progress
+from dialman.text import quoted
 
-LARGEST_JSON = 512 * MEGABYTE
-SUFFIXES = (".json", ".jsonl", ".csv", ".tsv", ".txt", *WORKBOOKS)
+JSON = (".json", ".jsonl", ".ndjson")
+TABLES = (".csv", ".tsv", ".tab", *WORKBOOKS)
 NO_MAPPING = "none"
-KNOWN = "a table, a 'speaker, act' listing, CaSiNo, Negochat, Schema-Guided Dialogue or ConvLab's format"
-
-
-class UnrecognisedError(InputError):
-    """A file holds no dialogues in a known format."""
+KNOWN = (
+    "a table, a 'speaker, act' listing, CaSiNo, Negochat, Schema-Guided Dialogue, MultiWOZ, KVRET or "
+    "ConvLab's format"
+)
+_TO_CONVERT = {
+    **dict.fromkeys((".zip", ".gz"), "is an archive. Unpack it, and import the folder."),
+    ".eaf": "is ELAN's own file. Export it as tab-delimited text, and import that.",
+    ".textgrid": "is Praat's own file. Choose Down to Table, save that as tab-separated text and import it.",
+}
 
 
 @dataclass
@@ -40,13 +45,20 @@ class Import:
     roles: dict[str, str] = field(default_factory=dict)
     named: Named = field(default_factory=Named)
     encoding: str | None = None
+    has_header: bool | None = None  # for a table whose columns are given by number; None guesses
 
     def __post_init__(self) -> None:
+        if self.has_header is False and not self.named.all_by_number():
+            raise InputError("Without a header, give columns by number: --speaker-column 1 --act-column 2")
         self.dialogues: list[Transcript] = []
         self.findings = Findings()
         self.readings: dict[str, None] = {}  # how files were read, such as "casino, mapped by campsite"
         self._mappings: dict[str | None, Mapping] = {}
         self._ids: set[str] = set()
+        self._formats = published.Formats(self.encoding)
+        self._tables = TableImport(self.named, self.has_header, self.findings, partial(self._mapping, None))
+        # Schema-Guided's dialogues, by whether a shipped mapping fits them.
+        self._guided: dict[bool, list[Transcript]] = {True: [], False: []}
 
     def header(self, origin: Path) -> Header:
         return Header(VERSION, about={"origin": origin.resolve().name, "read as": "; ".join(self.readings)})
@@ -66,6 +78,38 @@ class Import:
             )
             why = next(iter(self.findings.lines()), otherwise)
             raise InputError(f"{path} has no dialogues to import. {why}")
+        self._leave_out_other_services()
+        self._check_annotation()
+
+    def _leave_out_other_services(self) -> None:
+        """Mapped and unmapped dialogues share no role or label, so together they would be no one corpus."""
+        if self.mapping is None and all(self._guided.values()):
+            finding = (
+                "Dialogues of other services than appointments, left out (--map none keeps all, with their "
+                "own labels)"
+            )
+            others = {dialogue.start.id: None for dialogue in self._guided[False]}
+            for name in others:
+                self.findings.add(finding, f"dialogue {name}")
+            self.dialogues = [dialogue for dialogue in self.dialogues if dialogue.start.id not in others]
+            self.readings.pop(published.SCHEMA_GUIDED, None)
+
+    def _check_annotation(self) -> None:
+        for dialogue in self.dialogues:
+            if dialogue.start.partial or all(turn.acts for turn in dialogue.turns):
+                continue
+            place = f"dialogue {dialogue.start.id}"
+            if not any(turn.acts for turn in dialogue.turns):
+                self.findings.add("Dialogues without any act, kept for their text", place)
+            elif (role := dialogue.only_annotated_role()) is not None:
+                finding = f"Dialogues in which only {quoted(role)} is annotated, kept but never fitted to"
+                self.findings.add(finding, place)
+            else:
+                for number, turn in enumerate(dialogue.turns, 1):
+                    if not turn.acts:
+                        self.findings.add(
+                            "Turns without an act, kept for their text", f"{place}, turn {number}"
+                        )
 
     def _protect_inputs(self, path: Path, output: Path) -> None:
         """Within the folder, only the result of an earlier import of it may be replaced."""
@@ -80,17 +124,21 @@ class Import:
             raise InputError(f"{output} is an input, and is left as it is. Choose another name for -o.")
 
     def _read_folder(self, folder: Path, skip: Path | None) -> None:
-        for path in sorted(folder.rglob("*"), key=_natural_order):
+        paths = sorted(folder.rglob("*"), key=_natural_order)
+        for number, path in enumerate(paths):
             name = path.relative_to(folder)
             hidden = any(part.startswith((".", "~$")) for part in name.parts)
             if hidden or not path.is_file() or (skip and path.resolve() == skip.resolve()):
                 continue
+            if path.name == published.ACTS_FILE:
+                continue  # read with the dialogues that it annotates
             try:
-                if path.suffix.casefold() not in SUFFIXES:
+                if path.suffix.casefold() not in (*JSON, *TABLES, ".txt"):
                     raise UnrecognisedError
-                self._read_file(path, name.as_posix())
+                with part_of(f"Importing {folder.resolve().name}", number, len(paths)):
+                    self._read_file(path, name.as_posix())
             except InputError as error:
-                tabular = path.suffix.casefold() in (".csv", ".tsv", *WORKBOOKS)
+                tabular = path.suffix.casefold() in TABLES
                 if isinstance(error, UnrecognisedError) and not tabular:
                     self.findings.add("Files without dialogues, passed over", name.as_posix())
                 else:
@@ -119,22 +167,33 @@ class Import:
     def _recognised(self, path: Path, name: str) -> Iterator[Transcript]:
         if not path.is_file():
             raise InputError(f"{path} is not a file, and a pipe cannot be imported. Save it to a file first.")
-        if path.suffix.casefold() in WORKBOOKS:
-            return self._tables(path, name)
-        if path.suffix.casefold() in (".zip", ".gz"):
-            raise InputError(f"{path} is an archive. Unpack it, and import the folder.")
+        suffix = path.suffix.casefold()
+        if suffix in WORKBOOKS:
+            return self._sheets(path, name)
+        if suffix in _TO_CONVERT:
+            raise InputError(f"{path} {_TO_CONVERT[suffix]}")
         with opened_text(path, self.encoding) as file:
             opening = file.read(SAMPLE)
-        if re.match(r'\s*\{\s*"type"\s*:\s*"dialman"', opening):
-            return self._own(path, name)
-        if re.match(r'\s*(\{|\[\s*[\[\]{"\d])', opening) or path.suffix.casefold() in (".json", ".jsonl"):
+        if re.match(r'\s*\{(.*,)?\s*"type"\s*:\s*"dialman"', opening):
+            return self._own(path, name) if self.encoding is None else self._own_recoded(path, name)
+        if re.match(r'\s*(\{\s*["}]|\[\s*[\[\]{"])', opening) or suffix in JSON:
             return self._published(path, name)
-        return self._tables(path, name, opening.splitlines()[:200])
+        sample = opening.splitlines()[:200]
+        headed = any(self.named) or any(_wide_header(line, self.named) for line in sample)
+        if sample and not headed and is_listing(sample, self._mapping(None).labels):
+            return self._listing(path, name)
+        return self._sheets(path, name)
+
+    def _own_recoded(self, path: Path, name: str) -> Iterator[Transcript]:
+        with tempfile.TemporaryDirectory() as folder, opened_text(path, self.encoding) as file:
+            with (copy := Path(folder, path.name)).open("w", encoding="utf-8", newline="") as recoded:
+                recoded.writelines(file)
+            yield from self._own(copy, name)
 
     def _own(self, path: Path, name: str) -> Iterator[Transcript]:
         mapping, notes = self._mapping(None, "dialman"), list[str]()
         for dialogue in stream_corpus(path, notes)[1]:
-            reading = published.Reading(mapping, self.findings, f"{name}, dialogue {dialogue.start.id}")
+            reading = Reading(mapping, self.findings, f"{name}, dialogue {dialogue.start.id}")
             dialogue.turns = [
                 reading.turn(number, turn.role, map(Act.parse, turn.acts), turn.said)
                 for number, turn in enumerate(dialogue.turns, 1)
@@ -149,66 +208,38 @@ class Import:
             self.findings.add("Torn lines", note)
 
     def _published(self, path: Path, name: str) -> Iterator[Transcript]:
-        try:
-            data = msgspec.json.decode(read_text(path, LARGEST_JSON, "JSON file"))
-        except (msgspec.DecodeError, RecursionError) as error:
-            raise InputError(
-                f"{path} is not valid JSON: {one_line(str(error))}. Mend it or fetch it again."
-            ) from None
-        dialogues = data if isinstance(data, list) else [data]
-        if not (found := published.recognise(dialogues)):
-            raise UnrecognisedError(f"{path} holds no dialogues in a known format. It should be {KNOWN}.")
-        mapping = self._mapping(published.shipped_mapping(found, dialogues), found.name)
-        for number, dialogue in enumerate(dialogues, 1):
-            own = dialogue.get("dialogue_id") if isinstance(dialogue, dict) else None
-            place = (
-                name if dialogue is data else f"{name}, dialogue {f'no. {number}' if own is None else own}"
-            )
+        records = published.read_records(path, self.encoding)
+        formats = [self._formats.of(record, path) for record in records]
+        if not (usual := next(filter(None, formats), None)):
             try:
-                yield found.read(dialogue, published.Reading(mapping, self.findings, place))
+                yield from self._tables.read(name, [("", published.record_rows(records))])
+            except UnrecognisedError as error:
+                how = f"As a table, {error}" if next(published.record_rows(records), None) else ""
+                raise UnrecognisedError(f"{path} is valid JSON, but does not hold {KNOWN}. {how}") from None
+            return
+        for number, (record, own_format) in enumerate(zip(records, formats, strict=True), 1):
+            report_progress(f"Reading {name}", number, len(records))
+            found, own = own_format or usual, record.get("dialogue_id") if isinstance(record, dict) else None
+            place = f"{name}, dialogue {f'no. {number}' if own is None else own}" if records[1:] else name
+            try:
+                reading = Reading(self._mapping(found.mapping, found.name), self.findings, place)
+                dialogue = found.read(record, reading)
             except msgspec.ValidationError as error:
                 self.findings.add("Malformed dialogues, left out", f"{place}: {error}")
-
-    def _tables(self, path: Path, name: str, sample: list[str] | None = None) -> Iterator[Transcript]:
-        headed = any(_wide_header(line, self.named) for line in sample or ())
-        if sample and not any(self.named) and not headed and is_listing(sample, self._mapping(None).labels):
-            with opened_text(path, self.encoding) as file:
-                yield from read_listing(file, Assembler(self._mapping(None, "listing"), self.findings, name))
-            return
-        unread: dict[str, list[PlainRow]] = {}
-        found, hidden = False, list[str]()
-        for sheet, rows in read_sheets(path, hidden, self.encoding):
-            place, above = f"{name}, sheet {sheet}" if sheet else name, list[PlainRow]()
-            if not (columns := find_header(rows, self.named, above)):
-                unread[place] = above
                 continue
-            found, opening = True, list(islice(rows, 20))
-            columns = guess_dialogue(columns, opening)
-            assembler = Assembler(self._mapping(None, f"table ({columns})"), self.findings, place)
-            for line, _ in above:
-                assembler.note("Rows above the header, passed over", line)
-            if columns.dialogue is None:
-                self.findings.add("No dialogue column (name one with --dialogue-column)", place)
-            yield from read_table(chain(opening, rows), columns, assembler)
+            if found.name == published.SCHEMA_GUIDED:
+                self._guided[found.mapping is not None].append(dialogue)
+            yield dialogue
+
+    def _listing(self, path: Path, name: str) -> Iterator[Transcript]:
+        with opened_text(path, self.encoding) as file:
+            yield from read_listing(file, Assembler(self._mapping(None, "listing"), self.findings, name))
+
+    def _sheets(self, path: Path, name: str) -> Iterator[Transcript]:
+        hidden: list[str] = []
+        yield from self._tables.read(name, read_sheets(path, hidden, self.encoding))
         for sheet in hidden:
             self.findings.add("Hidden sheets, left out", f"{name}, sheet {sheet}")
-        if not found:
-            raise UnrecognisedError(self._no_header(path, [row for rows in unread.values() for row in rows]))
-        for place, rows_seen in unread.items():
-            if rows_seen:
-                self.findings.add("Sheets without speaker and act columns, passed over", place)
-
-    def _no_header(self, path: Path, rows: list[PlainRow]) -> str:
-        if not rows:
-            return f"{path} is empty. It should hold {KNOWN}."
-        line, cells = max(rows, key=lambda row: sum(map(bool, row[1])))
-        given = [name for name in (*self.named.acts, *self.named) if isinstance(name, str)]
-        wanted = f"the columns {listed(map(quoted, given), 'and')}, with " if given else ""
-        return (
-            f"{path} has no header with {wanted}a speaker and an act. Line {line} has "
-            f"{listed(map(quoted, filter(None, cells)), 'and')}. "
-            "Name the columns with --speaker-column, --act-column and --dialogue-column."
-        )
 
 
 def _wide_header(line: str, named: Named) -> bool:

@@ -6,23 +6,26 @@ from collections.abc import Collection
 from dialman.acts import Act
 from dialman.corpus.mapping import key, labelled
 
-NO_LABEL = frozenset({"", "-", "–", "—", "n/a", "na", "#n/a", "nan", "null"})
-_CALL = re.compile(r"([^\s(),][^(),]*)\(([^()]*)\)")
+# How people, Excel, R, pandas and SQL write a gap. Case counts: `na` and `null` are tags in real corpora.
+MISSING = frozenset({"", "-", "–", "—", "n/a", "N/A", "#N/A", "NA", "<NA>", "NaN", "nan", "NULL"})
+_CALL = re.compile(r"([^\s(),][^(),]*)\(([^()]*)\)(?=\s*([,&]|$)|\s*[^(),]+\()")
 
 
 def parse_labels(cell: str, known: Collection[str]) -> list[Act]:
     """Reads `Self need, small talk`, `reject; offer middle`, `offer,middle` and `inform(food=thai)`."""
+    # Python writes a list as ['greet', 'offer'].
+    cell = re.sub(r"""(?<![^;])\[(['"].*?['"])?\](?![^;])""", lambda some: _unlisted(some[1] or ""), cell)
     parts = (part.strip() for part in re.split(r"[;|\r\n]", cell))
-    return [
-        act for part in parts if part.casefold() not in NO_LABEL for act in _acts(part, known) if act.kind
-    ]
+    labels = (part for part in parts if part not in MISSING or key(part) in known)
+    return [act for part in labels for act in _acts(part, known) if act.kind]
 
 
 def _acts(part: str, known: Collection[str]) -> list[Act]:
     if key(part) in known:
         return [labelled(part)]
-    if len(part) < 1000 and part.endswith(")") and (calls := _CALL.findall(part)):
-        return [labelled(label, _pairs(inside)) for label, inside in calls]
+    if len(part) < 1000 and (call := _CALL.search(part)):
+        before, after = part[: call.start()].strip(" ,&"), part[call.end() :].strip(" ,&")
+        return [*_acts(before, known), labelled(call[1], _pairs(call[2])), *_acts(after, known)]
     acts: list[Act] = []
     for piece in filter(None, map(str.strip, re.split(r"(?<!\d),|,(?!\d{3})", part))):
         typed = Act.parse(piece)
@@ -35,6 +38,10 @@ def _acts(part: str, known: Collection[str]) -> list[Act]:
         else:
             acts.append(labelled(piece))
     return acts
+
+
+def _unlisted(items: str) -> str:
+    return re.sub(r"""['"],\s*['"]""", ";", items[1:-1])
 
 
 def _pairs(inside: str) -> list[tuple[str, str]]:

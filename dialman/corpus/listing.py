@@ -4,11 +4,12 @@ import re
 from collections.abc import Collection, Iterable
 
 from dialman.acts import Act
+from dialman.corpus.columns import Named, find_columns
 from dialman.corpus.format import Transcript
 from dialman.corpus.mapping import key
-from dialman.corpus.rows import Assembler, Converted
+from dialman.corpus.rows import Assembler, Converted, Said
 
-_LINE = re.compile(r"([^\W\d][\w -]{0,39}?) *[,:;\t]\s*([^\W\d].*)")
+_LINE = re.compile(r"([^\W\d][\w -]{0,39}?) *[,:;\t]\s*((?:[^\W\d]|[+%^]).*)")
 _WRAPPING = " \t\r\n\xa0,;[]"
 _HEADINGS = re.compile(
     r"(speaker|role) *[,:;\t]\s*(\w+[ _])?acts?|[^,]*sequence of speech acts", re.IGNORECASE
@@ -34,23 +35,31 @@ def is_listing(sample: list[str], known: Collection[str]) -> bool:
 def read_listing(lines: Iterable[str], assembler: Assembler) -> list[Transcript]:
     """An empty line, or one of dashes, ends a dialogue. `#` starts a comment."""
     known: dict[str, Converted] = {}
-    dialogue = "1"
+    blocks: list[list[Said]] = [[]]
     for number, line in enumerate(lines, 1):
         if line not in known:
             if not line.strip(_WRAPPING + "-=*"):
-                dialogue = str(len(assembler.rows) + 1)
+                blocks.append([])
                 continue
             if line.lstrip().startswith("#") or _HEADINGS.fullmatch(line.strip(_WRAPPING)):
                 continue
             if not (found := _split(line)):
                 assembler.note("Lines that are not 'speaker, act', left out", number)
                 continue
+            if (
+                not known
+                and find_columns(list(found), Named())
+                and key(found[0]) in ("speaker", "role", "who")
+            ):
+                continue
             known[line] = _convert(number, *found, assembler)
         role, acts, findings = known[line]
         for finding in findings:
             assembler.note(finding, number)
-        assembler.rows[dialogue].append((0, role, acts, ""))
-    return assembler.dialogues()
+        blocks[-1].append((0, 0, role, acts, "", number, ()))
+    dialogues = [assembler.dialogue(str(n), rows) for n, rows in enumerate(filter(None, blocks), 1)]
+    assembler.check_roles(dialogues)
+    return dialogues
 
 
 def _convert(number: int, speaker: str, rest: str, assembler: Assembler) -> Converted:

@@ -75,8 +75,9 @@ class Mapping:
         role = self._roles.get(key(speaker)) or word(speaker)
         return self._renamed.get(key(speaker)) or self._renamed.get(key(role)) or role
 
-    def slot(self, name: str) -> str:
-        return self._slots.get(key(name), name)
+    def _slot(self, name: str) -> str | None:
+        """A line for `area` serves `hotel.area` too, unless that has its own."""
+        return self._slots.get(key(name), self._slots.get(key(name.partition(".")[2] or name)))
 
     def convert(self, speaker: str, acts: Iterable[Act]) -> Mapped:
         converted: list[Act] = []
@@ -99,12 +100,14 @@ class Mapping:
 
     def _argument(self, argument: Argument, findings: list[str]) -> Argument | None:
         name, value = argument
-        if not name and key(value) not in self._slots:
+        slot = self._slot(name or value) if self._slots else None
+        if slot is None and not name:
             return Argument("", self._values.get(key(value), value))
-        if not (slot := self.slot(name or value)):
+        if slot == "":
             return None
-        if self._slots and key(name or value) not in self._slots and slot not in self._slots.values():
-            findings.append(f"Unmapped slot {quoted(slot)}, kept as it is")
+        if slot is None and self._slots and name not in self._slots.values():
+            findings.append(f"Unmapped slot {quoted(name)}, kept as it is")
+        slot = slot or name
         value = self._values.get(key(value), value) if name else ""
         return Argument(slot, value) if value else Argument("", slot)
 

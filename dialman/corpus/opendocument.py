@@ -5,9 +5,11 @@ import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 from xml.etree.ElementTree import Element, iterparse
 
 from dialman.corpus.cells import MOST_CELLS, PlainRow, Sheet, shown, too_large
+from dialman.progress import report_progress
 
 CONTENT = "content.xml"
 MOST_COLUMNS, LONGEST_GAP = 16_384, 1000
@@ -22,7 +24,7 @@ Events = Iterator[tuple[str, Element]]
 def opendocument_sheets(path: Path, archive: zipfile.ZipFile) -> Iterator[Sheet]:
     hiding = set()  # the styles of hidden sheets
     with archive.open(CONTENT) as content:
-        events = iterparse(content, ("start", "end"))
+        events = _events(content, f"Reading {path.name}", archive.getinfo(CONTENT).file_size)
         for event, element in events:
             if (event, element.tag) == ("end", f"{STYLE}style"):
                 if any(part.get(f"{TABLE}display") == "false" for part in element):
@@ -33,6 +35,13 @@ def opendocument_sheets(path: Path, archive: zipfile.ZipFile) -> Iterator[Sheet]
                 yield Sheet(element.get(f"{TABLE}name", ""), visible, _rows(path, rows))
                 for _ in rows:  # those that the caller did not want
                     pass
+
+
+def _events(content: IO[bytes], task: str, size: int) -> Events:
+    for number, event in enumerate(iterparse(content, ("start", "end"))):
+        if not number % 10_000:
+            report_progress(task, content.tell(), size)
+        yield event
 
 
 def _row_elements(events: Events, table: Element) -> Iterator[Element]:

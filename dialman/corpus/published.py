@@ -1,230 +1,144 @@
-"""Readers for corpora published as JSON: CaSiNo, Negochat, Schema-Guided Dialogue and ConvLab's format."""
+"""JSON and JSON Lines: recognising a published corpus, and reading other records as a table's rows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
-from msgspec import Struct
 
-from dialman.acts import Act
-from dialman.corpus.findings import Findings
-from dialman.corpus.format import Attribute, End, Start, Transcript, Turn
-from dialman.corpus.mapping import Mapping, labelled, word
-from dialman.text import quoted
+from dialman.corpus import negotiations, services
+from dialman.corpus.cells import PlainRow, shown
+from dialman.corpus.delimited import opened_text
+from dialman.corpus.format import Transcript
+from dialman.corpus.reading import Reading
+from dialman.errors import InputError
+from dialman.files import MEGABYTE
+from dialman.text import one_line
 
-ADULT_AGES = range(16, 111)
-
-
-class Reading(NamedTuple):
-    """One dialogue's reading: how it is mapped, where it is, and what is found on the way."""
-
-    mapping: Mapping
-    findings: Findings
-    place: str
-
-    def turn(self, number: int, speaker: str, acts: Iterable[Act], text: str) -> Turn:
-        mapped = self.mapping.convert(speaker, acts)
-        for finding in mapped.findings:
-            self.findings.add(finding, f"{self.place}, turn {number}")
-        return Turn(self.mapping.role(speaker), list(mapped.acts), text)
-
-
-class _CampsiteEntry(Struct):
-    id: str
-    text: str
-    task_data: dict[str, Any] = {}
-
-
-class _Camper(Struct):
-    value2issue: dict[str, str] = {}
-    outcomes: dict[str, Attribute] = {}
-    demographics: dict[str, Attribute] = {}
-    personality: dict[str, Attribute | dict[str, Attribute]] = {}
-
-
-class _Casino(Struct):
-    chat_logs: list[_CampsiteEntry]
-    dialogue_id: int | str = ""
-    participant_info: dict[str, _Camper] = {}
-    annotations: list[tuple[str, str]] = []
-
-
-_DEAL_MOVES = ("Submit-Deal", "Accept-Deal", "Reject-Deal", "Walk-Away")
-
-
-def _casino(data: object, reading: Reading) -> Transcript:
-    dialogue = msgspec.convert(data, _Casino)
-    start = Start(str(dialogue.dialogue_id), partial=not dialogue.annotations)
-    for seat, camper in dialogue.participant_info.items():
-        role = reading.mapping.role(seat)
-        start.participants[role] = _attributes(camper, reading)
-        start.priorities[role] = [
-            word(camper.value2issue.get(rank, "")) for rank in ("High", "Medium", "Low")
-        ]
-    if start.partial:
-        reading.findings.add(
-            "Dialogues without strategy labels, kept with their deal moves only", reading.place
-        )
-    turns, labels, offered, deal = [], list(dialogue.annotations), None, None
-    for number, entry in enumerate(dialogue.chat_logs, 1):
-        if entry.text in _DEAL_MOVES:
-            kept, given = (_units(entry, share) for share in ("issue2youget", "issue2theyget"))
-            acts = [labelled(entry.text, kept.items())]
-            if entry.text == "Accept-Deal":
-                deal = offered
-            offered = kept if entry.id == "mturk_agent_1" else given
-        # Labels are matched by their text, as a few dialogues lack some.
-        elif found := next((label for label in labels if label[0].split() == entry.text.split()), None):
-            labels.remove(found)
-            acts = [labelled(label) for label in found[1].split(",") if label.strip()]
-        else:
-            acts = []
-            if not start.partial:
-                reading.findings.add("Chat entries that no label matches", f"{reading.place}, turn {number}")
-        turns.append(reading.turn(number, entry.id, acts, entry.text))
-    for text, _ in labels:
-        reading.findings.add("Labels that match no chat entry, left out", f"{reading.place}, {quoted(text)}")
-    return Transcript(start, turns, End(deal or None))
-
-
-def _units(entry: _CampsiteEntry, share: str) -> dict[str, str]:
-    units = msgspec.convert(entry.task_data.get(share, {}), dict[str, str | int])
-    return {item: str(count) for item, count in sorted((word(item), n) for item, n in units.items())}
-
-
-def _attributes(camper: _Camper, reading: Reading) -> dict[str, Attribute]:
-    attributes = dict(camper.demographics)
-    for name, value in camper.personality.items():
-        attributes |= value if isinstance(value, dict) else {name: value}
-    if isinstance(age := attributes.get("age"), int) and age not in ADULT_AGES:
-        reading.findings.add("Impossible ages, left out", f"{reading.place} (age {attributes.pop('age')})")
-    return attributes | camper.outcomes
-
-
-class _NegochatTurn(Struct):
-    role: str
-    input: str = ""
-    data: Any = ""
-    output: list[dict[str, bool | str | dict[str, Any]]] = []
-
-
-class _Negochat(Struct):
-    turns: list[_NegochatTurn]
-
-
-def _negochat(data: object, reading: Reading) -> Transcript:
-    turns = []
-    for number, turn in enumerate(msgspec.convert(data, _Negochat).turns, 1):
-        acts = [labelled(label, _payload(payload)) for act in turn.output for label, payload in act.items()]
-        text = turn.input or (turn.data if isinstance(turn.data, str) else "")
-        turns.append(reading.turn(number, turn.role, acts, text))
-    return Transcript(Start(""), turns)
-
-
-def _payload(payload: bool | str | dict[str, Any]) -> list[tuple[str, str]]:
-    """Nothing, an issue, or issues with values. A query wraps its issue in `Offer`."""
-    if isinstance(payload, dict):
-        return [
-            (str(value), "") if name == "Offer" else (name, str(value)) for name, value in payload.items()
-        ]
-    return [(payload, "")] if isinstance(payload, str) and payload != "Offer" else []
-
-
-class _Action(Struct):
-    act: str
-    slot: str = ""
-    values: list[str] = []
-    canonical_values: list[str] = []
-
-
-class _Frame(Struct):
-    actions: list[_Action] = []
-
-
-class _GuidedTurn(Struct):
-    speaker: str
-    frames: list[_Frame]
-    utterance: str = ""
-
-
-class _Guided(Struct):
-    turns: list[_GuidedTurn]
-    dialogue_id: str | int = ""
-    services: list[str] = []
-
-
-def _schema_guided(data: object, reading: Reading) -> Transcript:
-    dialogue, turns = msgspec.convert(data, _Guided), []
-    for number, turn in enumerate(dialogue.turns, 1):
-        acts = [
-            labelled(action.act, [(action.slot, "/".join(action.canonical_values or action.values))])
-            for frame in turn.frames
-            for action in frame.actions
-        ]
-        turns.append(reading.turn(number, turn.speaker, acts, turn.utterance))
-    user: dict[str, Attribute] = {"service": "+".join(dialogue.services)}
-    return Transcript(Start(str(dialogue.dialogue_id), {reading.mapping.role("USER"): user}), turns)
-
-
-class _Intent(Struct):
-    intent: str
-    slot: str = ""
-    value: Attribute = None
-
-
-class _UnifiedTurn(Struct):
-    speaker: str
-    utterance: str = ""
-    dialogue_acts: dict[str, list[_Intent]] = {}
-
-
-class _Unified(Struct):
-    turns: list[_UnifiedTurn]
-    dialogue_id: str | int = ""
-    data_split: str = ""
-    domains: list[str] = []
-
-
-def _convlab(data: object, reading: Reading) -> Transcript:
-    dialogue, turns = msgspec.convert(data, _Unified), []
-    for number, turn in enumerate(dialogue.turns, 1):
-        acts = [
-            labelled(act.intent, [(act.slot, "" if act.value is None else str(act.value))])
-            for found in turn.dialogue_acts.values()
-            for act in found
-        ]
-        turns.append(reading.turn(number, turn.speaker, acts, turn.utterance))
-    user: dict[str, Attribute] = {"domain": "+".join(dialogue.domains), "split": dialogue.data_split}
-    return Transcript(Start(str(dialogue.dialogue_id), {reading.mapping.role("user"): user}), turns)
+LARGEST_JSON = 512 * MEGABYTE
+ACTS_FILE = "dialog_acts.json"
+SCHEMA_GUIDED = "schema-guided"
+MOST_FIELDS = 200  # of records that are read as rows
+_UNREADABLE = (msgspec.DecodeError, RecursionError)
 
 
 class Format(NamedTuple):
     name: str
-    marks: frozenset[str]  # keys of a dialogue or of a turn that only this format has
     read: Callable[[object, Reading], Transcript]
+    mapping: str | None = None  # the shipped one
 
 
-FORMATS = (
-    Format("casino", frozenset({"chat_logs"}), _casino),
-    Format("schema-guided", frozenset({"frames"}), _schema_guided),
-    Format("convlab", frozenset({"dialogue_acts", "utt_idx"}), _convlab),
-    Format("negochat", frozenset({"output"}), _negochat),
-)
+def _text(path: Path, encoding: str | None) -> str:
+    with opened_text(path, encoding) as file:
+        if path.stat().st_size > LARGEST_JSON:
+            raise InputError(f"{path} is too large: the limit for JSON is {LARGEST_JSON // MEGABYTE} MB.")
+        return file.read()
 
 
-def recognise(dialogues: list[Any]) -> Format | None:
-    for dialogue in dialogues:
-        if isinstance(dialogue, dict):
-            turns = dialogue["turns"] if isinstance(dialogue.get("turns"), list) else []
-            keys = ({"chat_logs"} & set(dialogue)).union(*(turn for turn in turns if isinstance(turn, dict)))
-            if found := next((known for known in FORMATS if known.marks & keys), None):
-                return found
-    return None
+def _invalid(place: object, error: Exception) -> InputError:
+    return InputError(f"{place} is not valid JSON: {one_line(str(error))}. Mend it or fetch it again.")
 
 
-def shipped_mapping(found: Format, dialogues: list[Any]) -> str | None:
-    """The mapping to the shipped scenario that these dialogues match, if any does."""
-    if found.name == "schema-guided":
-        services = [str(dialogue.get("services")) for dialogue in dialogues if isinstance(dialogue, dict)]
-        return "appointment" if all(names.startswith("['Services_") for names in services) else None
-    return {"casino": "campsite", "negochat": "job-offer"}.get(found.name)
+def read_records(path: Path, encoding: str | None) -> list[Any]:
+    """The items of a JSON list, the values on the lines of JSON Lines, or a file's one value."""
+    text = _text(path, encoding)
+    try:
+        data = msgspec.json.decode(text)
+    except _UNREADABLE as whole:
+        data = []
+        for number, line in enumerate(text.split("\n") if "\n" in text else text.split("\r"), 1):
+            try:
+                data += [msgspec.json.decode(line)] if line.strip() else []
+            except _UNREADABLE as error:
+                raise (_invalid(f"{path}, line {number}", error) if data else _invalid(path, whole)) from None
+        return [item for value in data for item in (value if isinstance(value, list) else [value])]
+    if not isinstance(data, dict):
+        return data if isinstance(data, list) else [data]
+    if data and all(isinstance(value, dict) and {"log", "turns"} & set(value) for value in data.values()):
+        return [{"dialogue_id": name} | dialogue for name, dialogue in data.items()]
+    return next((data[name] for name in ("dialogues", "data") if isinstance(data.get(name), list)), [data])
+
+
+class Formats:
+    """Recognises each dialogue's format, and keeps the acts of MultiWOZ 2.2, which its files share."""
+
+    def __init__(self, encoding: str | None) -> None:
+        self._encoding = encoding
+        self._acts: dict[Path, services.ActsFile] = {}
+
+    def of(self, dialogue: object, path: Path) -> Format | None:
+        if not isinstance(dialogue, dict):
+            return None
+        if "chat_logs" in dialogue:
+            return Format("casino", negotiations.read_casino, "campsite")
+        if {"text", "metadata"} <= _fields(dialogue.get("log")):
+            return Format("multiwoz", services.read_multiwoz)
+        if {"turn", "data"} <= _fields(dialogue.get("dialogue")):
+            return Format("kvret", services.read_kvret)
+        fields = _fields(dialogue.get("turns"))
+        if "frames" in fields:
+            framed = (frame for turn in _objects(dialogue["turns"]) for frame in _objects(turn.get("frames")))
+            if not any(frame.get("actions") for frame in framed) and (
+                "turn_id" in fields or _acts_file(path)
+            ):
+                return self._multiwoz_22(path)
+            names = dialogue.get("services")
+            booking = isinstance(names, list) and names and all(str(n).startswith("Services_") for n in names)
+            return Format(SCHEMA_GUIDED, services.read_schema_guided, "appointment" if booking else None)
+        if "utt_idx" in fields or {"dialogue_acts", "utterance"} <= fields:
+            return Format("convlab", services.read_convlab)
+        return Format("negochat", negotiations.read_negochat, "job-offer") if "output" in fields else None
+
+    def _multiwoz_22(self, path: Path) -> Format:
+        file = _acts_file(path)
+        if file and file not in self._acts:
+            try:
+                self._acts[file] = msgspec.json.decode(_text(file, self._encoding), type=services.ActsFile)
+            except _UNREADABLE as error:
+                raise _invalid(file, error) from None
+
+        def read(data: object, reading: Reading) -> Transcript:
+            if not file:
+                missing = f"Dialogues without their acts (put {ACTS_FILE} beside their file or its folder)"
+                reading.findings.add(missing, reading.place)
+            return services.read_multiwoz_22(data, reading, self._acts[file] if file else {})
+
+        return Format("multiwoz 2.2", read)
+
+
+def _acts_file(path: Path) -> Path | None:
+    near = (folder / ACTS_FILE for folder in path.resolve().parents[:2])
+    return next(filter(Path.is_file, near), None)
+
+
+def _objects(value: object) -> list[dict[str, Any]]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def _fields(value: object) -> set[str]:
+    return set().union(*_objects(value))
+
+
+def record_rows(records: list[Any]) -> Iterator[PlainRow]:
+    """A header, and a row for each record or for each of its `turns`. A row's line is its record's number."""
+    rows = []
+    for number, record in enumerate(records, 1):
+        fields = record if isinstance(record, dict) else {}
+        if nested := next((name for name in ("turns", "utterances") if _objects(fields.get(name))), None):
+            own = fields.get("dialogue_id", fields.get("id", number))
+            shared = {
+                name: value for name, value in fields.items() if name not in (nested, "id", "dialogue_id")
+            }
+            rows += [(number, {"dialogue_id": own} | shared | turn) for turn in _objects(fields[nested])]
+        else:
+            rows.append((number, fields))
+    headings = list(dict.fromkeys(name for _, row in rows for name in row))
+    if 0 < len(headings) <= MOST_FIELDS:
+        yield 0, headings
+        yield from ((number, [_cell(row.get(name)) for name in headings]) for number, row in rows)
+
+
+def _cell(value: object) -> str:
+    """A list holds several labels."""
+    items = value if isinstance(value, list) else [value]
+    return "" if any(isinstance(item, dict | list) for item in items) else ";".join(map(shown, items))

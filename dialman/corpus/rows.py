@@ -1,25 +1,31 @@
 """Dialogues put together from rows that each hold a speaker and labels: a table's or a listing's."""
 
-from collections import Counter, defaultdict
-from operator import itemgetter
+from collections import Counter
+from typing import Final
 
 from dialman.acts import RELEASE_TURN
 from dialman.corpus.findings import Findings
-from dialman.corpus.format import Attribute, Start, Transcript, Turn
-from dialman.corpus.labels import parse_labels
+from dialman.corpus.format import Start, Transcript, Turn
+from dialman.corpus.labels import MISSING, parse_labels
 from dialman.corpus.mapping import Mapping
 from dialman.text import quoted
 
 RELEASE = RELEASE_TURN.kind
-Said = tuple[int, str, tuple[str, ...], str]  # the row's turn number, role, acts and text
+# A row, as a plain tuple because named ones are slow to make by the million. PERSON holds its other cells.
+Said = tuple[float, float, str, tuple[str, ...], str, int, tuple[str, ...]]
+TURN: Final = 0
+TIME: Final = 1
+ROLE: Final = 2
+ACTS: Final = 3
+LINE: Final = 5
+PERSON: Final = 6
 Converted = tuple[str, tuple[str, ...], tuple[str, ...]]  # the role, the acts, and findings about them
 
 
 class Assembler:
     def __init__(self, mapping: Mapping, findings: Findings, place: str) -> None:
         self.mapping, self.findings, self.place = mapping, findings, place
-        self.rows: defaultdict[str, list[Said]] = defaultdict(list)  # by dialogue
-        self.participants: defaultdict[str, dict[str, dict[str, Attribute]]] = defaultdict(dict)
+        self.labels = mapping.labels
         self._first_lines: dict[str, int] = {}  # by role
 
     def note(self, finding: str, line: int) -> None:
@@ -27,32 +33,33 @@ class Assembler:
 
     def convert(self, line: int, speaker: str, labels: str) -> Converted:
         """Slow, so a reader keeps the result for other rows with the same speaker and labels."""
-        role, parsed = self.mapping.role(speaker), parse_labels(labels, self.mapping.labels)
+        role, parsed = self.mapping.role(speaker), parse_labels(labels, self.labels)
         acts, findings = self.mapping.convert(speaker, parsed)
         self._first_lines.setdefault(role, line)
+        if labels.strip(";") in MISSING - {""} and not parsed:
+            return (
+                role,
+                acts,
+                (*findings, f"{quoted(labels.strip(';'))} read as no label (map it to keep it)"),
+            )
         return role, acts, findings if parsed else (*findings, "Rows without a label, kept for their text")
 
-    def dialogues(self) -> list[Transcript]:
-        dialogues = []
-        for name in list(self.rows):
-            given = self.rows.pop(name)
-            rows = sorted(given, key=itemgetter(0))
-            if rows != given:
-                self.findings.add("Dialogues put in the order of their turn numbers", f"{self.place}, {name}")
-            dialogues.append(Transcript(Start(name, self.participants[name]), _turns(rows)))
+    def dialogue(self, name: str, rows: list[Said]) -> Transcript:
+        return Transcript(Start(name), _turns(rows))
+
+    def check_roles(self, dialogues: list[Transcript]) -> None:
         if len(self._first_lines) > 2:
             spoken = Counter(turn.role for dialogue in dialogues for turn in dialogue.turns)
             for role, _ in spoken.most_common()[2:]:
                 place = f"{self.place}, line {self._first_lines[role]} ({quoted(role)})"
                 self.findings.add("Roles beyond a scenario's two, kept as they are", place)
-        return dialogues
 
 
 def _turns(rows: list[Said]) -> list[Turn]:
     """A turn runs until another speaks, or until `release_turn`."""
     turns: list[Turn] = []
     turn = None
-    for _, role, acts, text in rows:
+    for _, _, role, acts, text, _, _ in rows:
         if turn is None or turn.role != role:
             turns.append(turn := Turn(role, [], text))
         elif text:

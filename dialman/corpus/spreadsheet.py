@@ -2,161 +2,147 @@
 
 import functools
 import re
-import unicodedata
-from collections.abc import Iterable
-from itertools import islice
-from operator import eq, itemgetter
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
 
 from dialman.corpus.cells import PlainRow
-from dialman.corpus.columns import Columns, Named, find_columns, plain
-from dialman.corpus.format import Attribute, Transcript
-from dialman.corpus.labels import NO_LABEL
-from dialman.corpus.mapping import key
-from dialman.corpus.rows import Assembler, Converted
+from dialman.corpus.columns import Columns
+from dialman.corpus.format import Transcript
+from dialman.corpus.labels import MISSING
+from dialman.corpus.order import in_order, moment, separated
+from dialman.corpus.people import People
+from dialman.corpus.rows import LINE, Assembler, Converted, Said
+from dialman.progress import report_progress
 from dialman.text import quoted
 
-ROWS_ABOVE_HEADER = 50
-_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d{1,17}([eE][+-]\d\d)?)?")
 _WHOLE = re.compile(r"^(\d+)[.,]0+$")
-Speaker = tuple[str, str]  # a dialogue and a role
+Name = tuple[str, ...]  # a dialogue's cell in each of the columns that name it
+_turn_number = functools.lru_cache(4096)(moment)
 
 
-def find_header(rows: Iterable[PlainRow], named: Named, above: list[PlainRow]) -> Columns | None:
-    """Reads up to the header, and adds the rows before it to `above`."""
-    for row in islice(rows, ROWS_ABOVE_HEADER + 1):
-        if columns := find_columns(row[1], named):
-            return columns
-        above.append(row)
-    return None
+def uses_na_as_tag(columns: Columns, opening: list[PlainRow]) -> bool:
+    """`NA` is how R writes a gap, except among other short tags in capitals, such as SD and QY."""
+    labels = {cell for _, cells in opening for cell in cells[columns.acts[0] :][:1]} - MISSING
+    short = [label for label in labels if len(label) <= 2 and label.isupper()]
+    return len(columns.acts) == 1 and len(short) > len(labels) / 2
 
 
-def guess_dialogue(columns: Columns, opening: list[PlainRow]) -> Columns:
-    """With no better heading, `id` names the dialogue if it repeats. Otherwise it only numbers the rows."""
-    for column in columns.others() if columns.dialogue is None else ():
-        ids = [cells[column : column + 1] for _, cells in opening]
-        if plain(columns.headings[column]) == "id" and any(map(eq, ids, ids[1:])):
-            return columns._replace(dialogue=column)
-    return columns
+class Table:
+    def __init__(self, columns: Columns, assembler: Assembler) -> None:
+        self.columns, self.assembler = columns, assembler
+        kept = [column for column in (columns.participant, *columns.others()) if column is not None]
+        self._people = People(columns, kept, assembler)
+        self._blocks: dict[Name, list[list[Said]]] = {}  # the runs of rows that have each name
+        self._untimed: set[int] = set()  # lines
 
+    def read(self, rows: Iterable[PlainRow]) -> list[Transcript]:
+        self._gather(rows)
+        dialogues = list(self._dialogues())
+        casts = self._people.settle()
+        for dialogue in dialogues:
+            dialogue.start.participants = casts.get(dialogue.start.id, {})
+        self.assembler.check_roles(dialogues)
+        return dialogues
 
-def read_table(rows: Iterable[PlainRow], columns: Columns, assembler: Assembler) -> list[Transcript]:
-    width = len(columns.headings)
-    # A column that the table lacks is read from an empty cell past the last.
-    of_dialogue, of_text, of_person, of_turn = (
-        width if column is None else column
-        for column in (columns.dialogue, columns.text, columns.participant, columns.turn)
-    )
-    people = _People(columns, [c for c in (of_person, *columns.others()) if c < width], assembler)
-    said_in, person_in = itemgetter(columns.speaker, *columns.acts), itemgetter(*people.kept, width, width)
-    known: dict[tuple[str, ...], Converted] = {}
-    cast: dict[str, tuple[str, ...]] = {}  # the cells about each role in its last row of this dialogue
-    dialogue, turn, next_line = "", 0, 0
-    for line, cells in rows:
-        if len(cells) != width:
-            if any(cells[width:]):
-                assembler.note("Rows with more cells than the header, left out", line)
-                continue
-            cells[len(cells) :] = [""] * (width - len(cells))
-            del cells[width:]
-        cells.append("")
-        if (converted := known.get(said := said_in(cells))) is None:
-            if said == said_in(columns.headings):
-                continue  # the header again, as where tables were pasted together
-            if not said[0]:
-                assembler.note("Rows without a speaker, left out", line)
-                continue
-            converted = known[said] = assembler.convert(line, _WHOLE.sub(r"\1", said[0]), ";".join(said[1:]))
-        if cells[of_dialogue] != dialogue or not dialogue:
-            if cells[of_dialogue]:
-                dialogue = cells[of_dialogue]
-            elif columns.dialogue is None:
-                restarted = cells[of_turn] in ("0", "1") and int(cells[of_turn]) < turn
-                if not dialogue or restarted or (columns.turn is None and line > next_line):
-                    dialogue = str(len(assembler.rows) + 1)
+    def _gather(self, rows: Iterable[PlainRow]) -> None:
+        columns, note, width = self.columns, self.assembler.note, len(self.columns.headings)
+        # A column that the table lacks is read from an empty cell past the last.
+        of_text, of_turn, of_time = (
+            width if c is None else c for c in (columns.text, columns.turn, columns.time)
+        )
+        said_in, name_in = (
+            itemgetter(columns.speaker, *columns.acts),
+            itemgetter(*columns.dialogue, width, width),
+        )
+        person_in = itemgetter(*self._people.kept, width, width)
+        known: dict[tuple[str, ...], Converted] = {}
+        cast: dict[str, tuple[str, ...]] = {}  # each role's last cells, which its next row shares if it can
+        name: Name = ()
+        block: list[Said] = []
+        turn, time, next_line = 0.0, 0.0, 0
+        for line, cells in rows:
+            if len(cells) != width:
+                if any(cells[width:]):
+                    note("Rows with more cells than the header, left out", line)
+                    continue
+                cells = (cells + [""] * width)[:width]
+            cells.append("")
+            if (converted := known.get(said := said_in(cells))) is None:
+                if not said[0]:
+                    note("Rows without a speaker, left out", line)
+                    continue
+                if said == said_in(columns.headings):
+                    continue  # the header again, as where tables were pasted together
+                speaker = _WHOLE.sub(r"\1", said[0])
+                converted = known[said] = self.assembler.convert(line, speaker, ";".join(said[1:]))
+            number = _turn_number(cells[of_turn]) if cells[of_turn] else None
+            if not columns.dialogue:
+                # Numbers that fall back where another speaker's rows begin are put in order later.
+                restarted = number in (0, 1) and number < turn and len(cast) > 1
+                gap = columns.turn is None and line > next_line and (columns.time is None or len(cast) > 1)
+                following = (str(len(self._blocks) + 1),) if not name or restarted or gap else name
                 next_line = line + 1 + "".join(cells).count("\n")
-            elif dialogue:
-                assembler.note("Rows without a dialogue, given to the one above", line)
-            else:
-                assembler.note("Rows without a dialogue, left out", line)
+            elif (following := name_in(cells)) != name and not (
+                following := self._filled(following, name, line)
+            ):
                 continue
-            earlier, cast = assembler.rows[dialogue], {}
-            turn = earlier[-1][0] if earlier else 0
-        if cells[of_turn] and cells[of_turn].isdecimal():
-            turn = int(cells[of_turn][:18])
-        role, acts, findings = converted
-        if findings:
+            if following != name:
+                name, block, cast, blocks = following, [], {}, self._blocks.setdefault(following, [])
+                turn, time = blocks[-1][-1][:2] if blocks else (0, 0)
+                blocks.append(block)
+            if number is not None:
+                turn = number
+            if of_time < width:
+                if (when := moment(cells[of_time])) is None:
+                    self._untimed.add(line)
+                else:
+                    time = when
+            role, acts, findings = converted
             for finding in findings:
-                assembler.note(finding, line)
-        earlier.append((turn, role, acts, cells[of_text]))
-        if cast.get(role) != (person := person_in(cells)):
-            cast[role] = person
-            people.add(line, (dialogue, role), person)
-    people.settle()
-    return assembler.dialogues()
+                note(finding, line)
+            if cast.get(role) != (person := person_in(cells)):
+                cast[role] = person
+            block.append((turn, time, role, acts, cells[of_text], line, cast[role]))
 
+    def _filled(self, cells: Name, above: Name, line: int) -> Name:
+        """An empty cell stands for the one above it."""
+        if not any(cells):
+            fate = "given to the one above" if above else "left out"
+            self.assembler.note(f"Rows without a dialogue, {fate}", line)
+            return above
+        return tuple(_WHOLE.sub(r"\1", cell) or old for cell, old in zip(cells, above or cells, strict=True))
 
-class _People:
-    """Any other column is an attribute, if it mostly stays the same for each participant in a dialogue."""
+    def _dialogues(self) -> Iterator[Transcript]:
+        last, total = max(len(self.columns.dialogue) - 1, 0), len(self._blocks)
+        shared = len({name[last] for name in self._blocks}) < total
+        used: Counter[str] = Counter()
+        for number, name in enumerate(list(self._blocks)):
+            report_progress(f"Putting {self.assembler.place} in order", number, total)
+            own = "/".join(filter(None, name)) if shared else name[last]
+            for rows in self._parts(own, self._blocks.pop(name)):
+                used[own] += 1
+                unique = own if used[own] == 1 else f"{own} ({used[own]})"
+                cast: dict[str, tuple[str, ...]] = {}
+                for _, _, role, _, _, line, person in rows if self._people.kept else ():
+                    if cast.get(role) is not person:
+                        cast[role] = person
+                        self._people.add(line, (unique, role), person)
+                yield self.assembler.dialogue(unique, rows)
 
-    def __init__(self, columns: Columns, kept: list[int], assembler: Assembler) -> None:
-        self.columns, self.kept, self.assembler = columns, kept, assembler
-        self.values: dict[Speaker, tuple[str, ...]] = {}
-        self.first_lines: dict[Speaker, int] = {}
-        self.changes: dict[int, dict[Speaker, int]] = {column: {} for column in kept}
+    def _parts(self, name: str, blocks: list[list[Said]]) -> Iterator[list[Said]]:
+        def note(finding: str) -> None:
+            self.assembler.findings.add(finding, f"{self.assembler.place}, dialogue {name}")
 
-    def add(self, line: int, who: Speaker, found: tuple[str, ...]) -> None:
-        if who not in self.values:
-            self.values[who], self.first_lines[who] = found, line
-            return
-        known = self.values[who]
-        for column, old, new in zip(self.kept, known, found, strict=False):
-            differs = old != new and old and new and who not in self.changes[column]
-            if differs and key(old) != key(new) and _typed(old) != _typed(new):
-                self.changes[column][who] = line
-        if "" in known[: len(self.kept)]:
-            self.values[who] = tuple(old or new for old, new in zip(known, found, strict=True))
-
-    def _check_numbers(self, place: int, heading: str) -> None:
-        given = {
-            who: found[place] for who, found in self.values.items() if found[place].casefold() not in NO_LABEL
-        }
-        words = [who for who, cell in given.items() if isinstance(_typed(cell), str)]
-        for who in words if len(words) < len(given) / 2 else ():
-            self.assembler.note(
-                f"Not a number in column {quoted(heading)}, kept as text", self.first_lines[who]
-            )
-
-    def settle(self) -> None:
-        names = {}
-        for place, column in enumerate(self.kept):
-            heading, lines = self.columns.headings[column], list(self.changes[column].values())
-            if len(lines) > max(1, len(self.values) / 10):
-                self.assembler.note(f"Column {quoted(heading)} varies for a participant, left out", lines[0])
-                continue
-            for line in lines:
-                self.assembler.note(f"Column {quoted(heading)} changes, and its first value is kept", line)
-            if column != self.columns.participant:
-                self._check_numbers(place, heading)
-            # `id` is the participant's, so another column of that name must not pass for it.
-            name = plain(heading) if plain(heading) != "id" else "id_column"
-            names[place] = "id" if column == self.columns.participant else name
-        described: dict[tuple[str, ...], dict[str, Attribute]] = {}  # one person is in many dialogues
-        for (dialogue, role), values in self.values.items():
-            if values not in described:
-                described[values] = {
-                    name: values[place] if name == "id" else _typed(values[place])
-                    for place, name in names.items()
-                    if values[place].casefold() not in NO_LABEL
-                }
-            if described[values]:
-                self.assembler.participants[dialogue][role] = described[values].copy()
-
-
-@functools.lru_cache(4096)
-def _typed(cell: str) -> Attribute:
-    cell = unicodedata.normalize("NFKC", cell)
-    # 1,234 could be either a thousand or a fraction, so it stays as text.
-    if not _NUMBER.fullmatch(cell) or re.search(r",\d{3}$", cell):
-        return cell
-    number = float(cell.replace(",", "."))
-    return int(number) if number.is_integer() else number
+        for rows in separated(blocks, self.columns.participant is not None, note):
+            timed = self.columns.time is not None
+            if self._untimed and (lines := [row[LINE] for row in rows if row[LINE] in self._untimed]):
+                timed, heading = len(lines) < len(rows) / 2, quoted(self.columns.name(self.columns.time or 0))
+                if timed:
+                    for line in lines:
+                        self.assembler.note(
+                            f"Rows without a time in {heading}, kept after the one above", line
+                        )
+                else:
+                    note(f"Dialogues without readable times in {heading}, not ordered by them")
+            yield from in_order(rows, timed, note)

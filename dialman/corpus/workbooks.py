@@ -15,6 +15,7 @@ from dialman.corpus.cells import LARGEST_TABLE, MOST_CELLS, PlainRow, Sheet, sho
 from dialman.corpus.opendocument import CONTENT, opendocument_sheets
 from dialman.errors import InputError
 from dialman.files import MEGABYTE, explained
+from dialman.progress import report_progress
 from dialman.text import one_line
 
 SMALL_GRID = 1_000_000  # cells that may be held however few are filled
@@ -77,6 +78,7 @@ def _blocks(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
     with archive.open(name) as part:
         block = b""
         while more := part.read(MEGABYTE):
+            report_progress("Opening the workbook", part.tell(), archive.getinfo(name).file_size)
             yield (block := block[-100:] + more)
 
 
@@ -100,7 +102,7 @@ def _whole_sheets(file: BinaryIO) -> Iterator[Sheet]:
     def rows(name: str) -> Iterator[PlainRow]:
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         merges = [(left, top, bottom) for (top, left), (bottom, _) in sheet.merged_cell_ranges]
-        yield from _rows(sheet.to_python(skip_empty_area=False), merges)
+        yield from _rows(name, sheet.to_python(skip_empty_area=False), sheet.total_height, merges)
 
     for about in book.sheets_metadata:
         if about.typ == python_calamine.SheetTypeEnum.WorkSheet:
@@ -114,13 +116,14 @@ def _streamed_sheets(file: BinaryIO, archive: zipfile.ZipFile) -> Iterator[Sheet
     import openpyxl
 
     def rows(sheet: Any) -> Iterator[PlainRow]:
+        height = sheet.max_row or 0
         sheet.reset_dimensions()
         merges = [
             (_column_number(left), int(top) - 1, int(bottom) - 1)
             for block in _blocks(archive, sheet._worksheet_path)
             for left, top, bottom in _MERGE.findall(block)
         ]
-        yield from _rows(map(_trimmed, sheet.iter_rows(values_only=True)), merges)
+        yield from _rows(sheet.title, map(_trimmed, sheet.iter_rows(values_only=True)), height, merges)
 
     # Its warnings are of what would be lost in saving the workbook.
     warnings.filterwarnings("ignore", module="openpyxl")
@@ -138,13 +141,17 @@ def _trimmed(values: Sequence[object]) -> Sequence[object]:
     return values[:end]
 
 
-def _rows(grid: Iterable[Sequence[object]], merges: list[Merge]) -> Iterator[PlainRow]:
+def _rows(
+    name: str, grid: Iterable[Sequence[object]], height: int, merges: list[Merge]
+) -> Iterator[PlainRow]:
     """A cell merged downwards stands for each of its rows that holds anything else."""
     starting: dict[int, list[Merge]] = {}
     for merge in merges:
         starting.setdefault(merge[1], []).append(merge)
     carried: dict[int, tuple[int, str]] = {}  # by column: the bottom row and the text
     for number, values in enumerate(grid):
+        if not number % 1000:
+            report_progress(f"Reading sheet {name}", number, height)
         if not values or not any(cells := list(map(shown, values))):
             continue
         for column, _, bottom in starting.get(number, ()):

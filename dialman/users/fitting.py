@@ -33,7 +33,14 @@ def report(note: str) -> None:
     logging.getLogger("dialman").warning(one_line(note))
 
 
-def report_partial(corpus: str, encoder: Encoder) -> None:
+def check_annotation(corpus: str, encoder: Encoder, sequences: ActSequences) -> None:
+    if encoder.one_sided and not sequences.counted.any():
+        raise InputError(
+            f"{corpus} has acts for only one speaker of each dialogue, so a model of it would be of monologues. "
+            "Annotate the other's turns, or import it again with an --act-column for each speaker."
+        )
+    if encoder.one_sided:
+        report(f"{corpus}: left out {encoder.one_sided:,} dialogues in which only one speaker is annotated.")
     if encoder.partial:
         report(f"{corpus}: left out {encoder.partial:,} dialogues that are only partly annotated.")
 
@@ -112,7 +119,7 @@ def fit_users(
     numbers = _numbers(encoder.alphabet, ours if set(theirs) <= set(ours) else theirs, alphabet)
     acts = np.array([kind != RELEASE for _, kind in encoder.alphabet], bool)
     _check_acts(source.corpus, int(acts[sequences.symbols].sum()), encoder.left_out, kinds)
-    report_partial(source.corpus, encoder)
+    check_annotation(source.corpus, encoder, sequences)
     symbols = np.array(numbers)[sequences.symbols]
     return automaton_of(
         sequences._replace(symbols=symbols, counted=sequences.counted & (symbols >= 0)), len(alphabet), model

@@ -10,7 +10,8 @@ from dialman.users.sequences import END, RELEASE, ActSequences, Integers, Symbol
 
 MOST_TURNS = 10_000  # simulated for precision and recall, in one fold
 LONGEST_TURN = 30
-SIMULATED_DIALOGUES = 400  # in one fold
+SIMULATED_DIALOGUES, FEWEST_SIMULATED = 400, 50  # in one fold
+MOST_SIMULATED_ODDS = 200_000_000  # of dialogues × their longest length × symbols, in one fold
 LONGEST_DIALOGUE = 5000
 
 
@@ -49,7 +50,9 @@ class Tally:
         self.chances.append(chances(model, test))
         self._compare_turns(model, test)
         longest = min(LONGEST_DIALOGUE, 4 * int(test.lengths.max()) + 50)
-        made = simulate(model, SIMULATED_DIALOGUES, longest, self.alphabet.end, self.random)
+        affordable = MOST_SIMULATED_ODDS // (longest * self.alphabet.size)
+        count = max(FEWEST_SIMULATED, min(SIMULATED_DIALOGUES, affordable))
+        made = simulate(model, count, longest, self.alphabet.end, self.random)
         for side, dialogues in enumerate((test, made)):
             acts = self.alphabet.is_act[dialogues.symbols]
             self.lengths[side].append(np.add.reduceat(acts, dialogues.starts(), dtype=np.int64))
@@ -78,6 +81,8 @@ class Tally:
             more = self.alphabet.is_act[symbols]
             going, states = going[more], model.advance(states[more], symbols[more])
             said[going, symbols[more]] += 1
+            if not len(going):
+                break
         return said
 
     def score(self, model: str) -> ModelScore:

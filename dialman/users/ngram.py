@@ -78,6 +78,7 @@ def _levels(grams: Grams, symbols: int, order: int) -> list[_Level]:
                 levels[-1].of_run[held] * width + older[held] - START, return_inverse=True
             )
             kept = np.bincount(which, grams.counts[held], len(keys)) >= least
+            kept |= len(levels) == 1 and (len(keys) + 1) * symbols <= MOST_CELLS  # the bigram's go last
             of_run = np.full(len(older), -1)
             of_run[held] = np.where(kept, np.cumsum(kept) - 1, -1)[which]
             levels.append(_Level(keys[kept] // width, keys[kept] % width + START, of_run))

@@ -1,11 +1,12 @@
 """A user model as scoring sees it: many dialogues in step, each with odds for its next act."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dialman.progress import report_progress
 from dialman.users.automaton import ActAutomaton
 from dialman.users.sequences import ActSequences, Integers
 
@@ -67,13 +68,29 @@ def draw(odds: Odds, random: np.random.Generator) -> Integers:
     return np.asarray((running[:, :-1] <= random.random((len(odds), 1)) * running[:, -1:]).sum(axis=1))
 
 
+def _sampler(model: Predictor, random: np.random.Generator) -> Callable[[States], Integers]:
+    if not isinstance(model, Lookup):
+        return lambda states: draw(model.odds(states), random)
+    # Context c's running odds are laid between c and c + 1, so a draw is one search, however many symbols.
+    contexts, symbols = model.automaton.odds.shape
+    line = (model.automaton.odds.cumsum(axis=1) + np.arange(contexts)[:, None]).ravel()
+
+    def sample(states: States) -> Integers:
+        found = np.searchsorted(line, states + random.random(len(states)), "right") - states * symbols
+        return np.asarray(found.clip(0, symbols - 1))
+
+    return sample
+
+
 def simulate(
     model: Predictor, dialogues: int, longest: int, end: int | None, random: np.random.Generator
 ) -> ActSequences:
     """Dialogues in which the model plays both sides, until it says `end` or reaches the limit."""
     said, going, states = np.full((dialogues, longest), -1), np.arange(dialogues), model.start(dialogues)
+    sample = _sampler(model, random)
     for place in range(longest):
-        said[going, place] = symbols = draw(model.odds(states), random)
+        report_progress("Simulating dialogues", place, longest)
+        said[going, place] = symbols = sample(states)
         more = symbols != end
         going, states = going[more], model.advance(states[more], symbols[more])
         if not len(going):

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dialman.progress import report_progress
 from dialman.users.automaton import ActAutomaton
 from dialman.users.linear import Floats, Linear
 from dialman.users.predictor import States, walk
@@ -25,6 +26,7 @@ def as_automaton(model: Linear, sequences: ActSequences) -> ActAutomaton:
 
     places, successor = located(states), np.empty((len(states), symbols), np.int64)
     for symbol in range(symbols):
+        report_progress("Making an automaton of the linear model", symbol, symbols)
         choices = np.flatnonzero(last == symbol)
         if len(choices) == 1:
             successor[:, symbol] = choices[0]

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from dialman.corpus.format import Transcript
 from dialman.errors import InputError
+from dialman.progress import part_of
 from dialman.text import folded, listed, quoted
-from dialman.users.fitting import report, report_partial, select
+from dialman.users.fitting import check_annotation, report, select
 from dialman.users.folds import make_folds
 from dialman.users.groups import Group, Person, groups_by, people, usable_attributes
 from dialman.users.measures import Alphabet, ModelScore, Tally
@@ -50,7 +51,6 @@ class Trial:
         self.casts: list[dict[str, Person]] = []
         encoder = Encoder(ending=True)
         parts = [self._read(source._replace(corpus=name), encoder) for name in (source.corpus, test) if name]
-        report_partial(source.corpus, encoder)
         if len(encoder.alphabet) > MOST_SYMBOLS:
             raise InputError(
                 f"{source.corpus} has {len(encoder.alphabet):,} pairs of role and act, and the limit is "
@@ -79,6 +79,7 @@ class Trial:
                 yield dialogue
 
         found = encoder.encode(noting(), Group.parse(source.group) if source.group else None)
+        check_annotation(source.corpus, encoder, found)
         if not found.counted.any():
             raise InputError(f"{source.corpus} has no speech acts to score. Choose an annotated corpus.")
         self.casts += [casts[dialogue] for dialogue in np.unique(found.dialogue_of()[found.counted])]
@@ -98,8 +99,11 @@ class Trial:
 
     def score(self, model: str) -> ModelScore:
         tally = Tally(self.alphabet, self.seed)
-        for train, test in self.splits():
-            tally.add(predictor_of(train, self.alphabet.size, model), test)
+        for fold, (train, test) in enumerate(self.splits()):
+            with part_of(f"Scoring the {model} model", 2 * fold, 2 * self.folds):
+                fitted = predictor_of(train, self.alphabet.size, model)
+            with part_of(f"Scoring the {model} model", 2 * fold + 1, 2 * self.folds):
+                tally.add(fitted, test)
         return tally.score(model)
 
     def coverage(self, groups: Sequence[Group], model: str) -> Coverage:
@@ -107,9 +111,10 @@ class Trial:
         found = [[[np.empty(0)] for _ in groups] for _ in groups]
         for fold in range(self.folds):
             tests = [self.sequences.counting(mask & (self.fold == fold)) for mask in masks]
-            for row, mask in zip(found, masks, strict=True):
+            for place, (row, mask) in enumerate(zip(found, masks, strict=True)):
                 if len((train := self.sequences.counting(mask & (self.fold != fold))).symbols):
-                    fitted = predictor_of(train, self.alphabet.size, model)
+                    with part_of("Comparing groups", fold * len(masks) + place, self.folds * len(masks)):
+                        fitted = predictor_of(train, self.alphabet.size, model)
                     for cell, test in zip(row, tests, strict=True):
                         cell.append(chances(fitted, test))
         pooled = [[np.concatenate(cell) for cell in row] for row in found]

@@ -63,15 +63,14 @@ class Encoder:
     def __init__(self, kinds: Collection[str] | None = None, *, ending: bool = False) -> None:
         self.alphabet: dict[Symbol, int] = {END: 0} if ending else {}
         self.left_out: Counter[str] = Counter()
-        self.partial = (
-            0  # dialogues that do not count, as they are only partly annotated and others are whole
-        )
+        self.partial = 0  # dialogues that do not count, as they are partly annotated and others are whole
+        self.one_sided = 0  # dialogues that do not count, as they have only one of their speakers' acts
         self._kinds, self._ending = kinds, ending
         self._known: dict[tuple[str, ...], _Turn] = {}
 
     def encode(self, dialogues: Iterable[Transcript], group: Group | None = None) -> ActSequences:
         """One sequence for each dialogue. The acts of those outside `group` do not count."""
-        symbols, lengths, partial, skipped = array("q"), [], [], array("q")
+        symbols, lengths, partial, one_sided, skipped = array("q"), [], [], [], array("q")
         for dialogue in dialogues:
             sequence = self._sequence(dialogue)
             if group and (outsiders := {folded(role) for role in group.outsiders(dialogue)}):
@@ -80,9 +79,13 @@ class Encoder:
             symbols.fromlist(sequence)
             lengths.append(len(sequence))
             partial.append(dialogue.start.partial)
-        whole = np.ones(len(partial), bool) if all(partial) else ~np.array(partial)
-        self.partial += int((~whole).sum())
-        counted = np.repeat(whole, lengths)
+            one_sided.append(dialogue.only_annotated_role() is not None)
+        is_partial, is_one_sided = np.array(partial, bool), np.array(one_sided, bool)
+        if not (~is_partial & ~is_one_sided & (np.array(lengths) > 0)).any():
+            is_partial[:] = False
+        self.partial = int(is_partial.sum())
+        self.one_sided = int((is_one_sided & ~is_partial).sum())
+        counted = np.repeat(~is_partial & ~is_one_sided, lengths)
         counted[np.array(skipped, np.int64)] = False
         return ActSequences(np.array(symbols, np.int64), np.array(lengths, np.int64), counted)
 

@@ -1,4 +1,3 @@
-import json
 from collections import Counter
 from pathlib import Path
 
@@ -25,17 +24,6 @@ TURNS = [
     [("florist", ["provide_argument low", "offer low"]), ("grocer", ["accept"])],
     [("grocer", ["offer high"])],
 ]
-
-
-@pytest.fixture
-def imported(tmp_path):
-    def run(content, name="study.csv", **options):
-        (tmp_path / name).write_text(content if isinstance(content, str) else json.dumps(content), "utf-8")
-        found = Import(**options)
-        found.read(tmp_path / name)
-        return found
-
-    return run
 
 
 def turns(found):
@@ -75,6 +63,7 @@ def test_malformed_rows_are_counted_with_their_lines(imported):
         "Rows without a speaker, left out": ["study.csv, line 6"],
         "Rows without a label, kept for their text": ["study.csv, line 7"],
         "Rows with more cells than the header, left out": ["study.csv, line 8"],
+        "Dialogues in which only 'grocer' is annotated, kept but never fitted to": ["dialogue d2"],
     }
 
 
@@ -85,9 +74,9 @@ def test_a_mistyped_role_and_a_mistyped_number_are_reported(imported):
 
 
 def test_a_column_that_varies_is_no_attribute(imported):
-    found = imported("dialogue,speaker,act,start\n1,a,offer,0\n1,b,reject,1\n1,a,offer,2\n1,b,accept,3\n")
+    found = imported("dialogue,speaker,act,pitch\n1,a,offer,0\n1,b,reject,1\n1,a,offer,2\n1,b,accept,3\n")
     assert found.dialogues[0].start.participants == {}
-    assert "'start' varies" in found.findings.lines()[0]
+    assert "'pitch' varies" in found.findings.lines()[0]
 
 
 def test_rows_are_ordered_by_their_turn_numbers(imported):
@@ -110,9 +99,9 @@ def test_table_1_as_pasted_gives_its_first_column(imported):
 
 def test_columns_that_cannot_be_guessed_can_be_named(imported):
     table = TABLE.replace("dialogue,speaker", "Runde,Wer").replace(",act,", ",Sprechakt,")
-    with pytest.raises(InputError, match=r"Line 1 has 'Runde', 'Wer'.*--speaker-column"):
+    with pytest.raises(InputError, match=r"Line 1 has 'Runde' \(1\), 'Wer'.*--speaker-column"):
         imported(table)
-    assert turns(imported(table, named=Named("runde", "Wer", ("Sprechakt",)))) == TURNS
+    assert turns(imported(table, named=Named(("runde",), "Wer", ("Sprechakt",)))) == TURNS
 
 
 def test_the_papers_listing(imported):
@@ -135,6 +124,12 @@ def test_the_papers_listing(imported):
         ("offer salary=90000, hours=9", ["offer salary=90000 hours=9"]),
         ("inform(food=modern thai, area), bye()", ["inform food=modern-thai area", "bye"]),
         ("n/a", []),
+        ("NA", []),
+        ("na", ["na"]),
+        ("null", ["null"]),
+        ("greet, inform(food=thai), thanks", ["greet", "inform food=thai", "thanks"]),
+        ("['greet', 'offer low']", ["greet", "offer low"]),
+        ("[]", []),
     ],
 )
 def test_labels_in_a_cell(cell, acts):

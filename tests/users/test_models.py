@@ -100,3 +100,26 @@ def test_runs_of_a_huge_alphabet_are_counted_without_overflow():
     start, unknown = ngram.START, ngram.UNKNOWN
     assert grams.runs.tolist() == [[7, 90_000, start, unknown, unknown], [90_000, start, *[unknown] * 3]]
     assert grams.counts.tolist() == [3, 3]
+
+
+def named_speakers(dialogues, length, order, speakers=12, tags=20):
+    """Two of many speakers in each dialogue. A tag follows from the last, or at order 0 from nothing."""
+    random = np.random.default_rng(0)
+    following = random.dirichlet(np.full(tags, 0.3), tags)
+    rows = []
+    for _ in range(dialogues):
+        pair, said = random.choice(speakers, 2, replace=False), [0]
+        for _ in range(length):
+            said.append(random.choice(tags, p=following[said[-1] * order]))
+        rows.append([pair[place % 2] * tags + tag for place, tag in enumerate(said[1:])])
+    return ActSequences.of(rows), speakers * tags
+
+
+@pytest.mark.parametrize("shape", [(30, 60, 0), (30, 60, 1), (10, 600, 0)])
+@pytest.mark.parametrize("model", ["linear", "trigram", "5-gram"])
+def test_no_model_is_far_worse_than_the_bigram_on_a_sparse_corpus(model, shape):
+    sequences, symbols = named_speakers(*shape)
+    held = sequences.dialogue_of() % 5 == 2
+    train, test = sequences.counting(~held), sequences.counting(held)
+    own, bigram = (perplexity(chances(predictor_of(train, symbols, one), test)) for one in (model, "bigram"))
+    assert own < 1.05 * bigram
