@@ -7,6 +7,7 @@ import click
 
 from dialman.cli import options
 from dialman.cli.output import print_json, print_table
+from dialman.cli.progress import shown_progress
 from dialman.text import harmless, rough
 
 if TYPE_CHECKING:
@@ -55,9 +56,16 @@ def evaluate(
     results = []
     for policies in rivals.values():
         users = UserSource(corpus or policies[0].scenario.corpus(testing=True), model, group)
-        scores = compare(
-            policies, against, users=users, dialogues=dialogues, seed=seed, threads=threads, ceilings=ceiling
-        )
+        with shown_progress():
+            scores = compare(
+                policies,
+                against,
+                users=users,
+                dialogues=dialogues,
+                seed=seed,
+                threads=threads,
+                ceilings=ceiling,
+            )
         results += scores
         if not as_json:
             _show(

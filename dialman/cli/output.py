@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dialman.text import harmless
+from dialman.cli.progress import shown_progress
+from dialman.progress import watching
+from dialman.text import harmless, one_line
 
 if TYPE_CHECKING:
     from dialman.training.train import Progress
@@ -37,7 +39,8 @@ def training_progress(title: str) -> Iterator[Callable[["Progress"], None]]:
     """A progress bar in a terminal, and a single line elsewhere."""
     if not sys.stderr.isatty():
         note(f"{title}...")
-        yield lambda _: None
+        with shown_progress():
+            yield lambda _: None
         return
     from rich import progress
     from rich.console import Console
@@ -53,4 +56,5 @@ def training_progress(title: str) -> Iterator[Callable[["Progress"], None]]:
             detail = f"{now.done:,} dialogues{reward}" if now.done else "compiling"
             bar.update(task, completed=now.done, total=now.total, detail=detail)
 
-        yield show
+        with watching(lambda work, share: bar.update(task, detail=f"{one_line(work)}: {share:.0%}")):
+            yield show

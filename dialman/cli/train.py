@@ -1,5 +1,6 @@
 """`dialman train`."""
 
+import contextvars
 import os
 import shutil
 import threading
@@ -128,7 +129,7 @@ def _until_interrupted(
             if now.done:
                 learned.set()
 
-        future = ThreadPoolExecutor(1).submit(run, progress, stop.is_set)
+        future = ThreadPoolExecutor(1).submit(contextvars.copy_context().run, run, progress, stop.is_set)
         while not future.done() and (learned.is_set() or not stop.is_set()):
             try:
                 wait([future], timeout=0.1)

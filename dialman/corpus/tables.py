@@ -1,28 +1,13 @@
 """Rows of text tables and workbooks, as spreadsheets and annotation tools save them."""
 
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 from dialman.corpus.cells import PlainRow
 from dialman.corpus.delimited import delimited_rows
 from dialman.files import StrPath
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-
-
-class Row(NamedTuple):
-    line: int  # where the row starts, from 1
-    cells: list[str]  # without spaces around them
-
-
-def read_rows(path: StrPath, encoding: str | None = None) -> Iterator[Row]:
-    """The rows that are not empty, of a text table or of a workbook's first visible sheet that has any."""
-    for _, rows in read_sheets(path, [], encoding):
-        if first := next(rows, None):
-            yield from map(Row._make, chain([first], rows))
-            return
 
 
 def read_sheets(

@@ -8,14 +8,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dialman.corpus.tables import Row, read_rows, read_sheets
+from dialman.corpus.tables import read_sheets
 from dialman.errors import InputError
+
+
+def read_rows(path, encoding=None):
+    return [row for _, rows in read_sheets(path, [], encoding) for row in rows]
 
 
 def rows_of(tmp_path, content, name="table.csv", **options):
     path = tmp_path / name
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return list(read_rows(path, **options))
+    return read_rows(path, **options)
 
 
 cell = st.text(st.sampled_from('ab é,;\t|"\n'), max_size=6).map(lambda text: f"x{text}x")
@@ -31,12 +35,12 @@ def test_what_a_spreadsheet_writes_is_read_back(tmp_path_factory, body, separato
     table, path = [["one", "two", "three"], *map(list, body)], tmp_path_factory.mktemp("t") / "t.csv"
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file, delimiter=separator, lineterminator=ending).writerows(table)
-    assert [row.cells for row in read_rows(path)] == table
+    assert [cells for _, cells in read_rows(path)] == table
 
 
 def test_lines_count_empty_rows_and_breaks_within_cells(tmp_path):
     found = rows_of(tmp_path, 'sep=;\na;b\n;\n"x\ny"; 1,5 \nc;d')
-    assert found == [Row(2, ["a", "b"]), Row(4, ["x\ny", "1,5"]), Row(6, ["c", "d"])]
+    assert found == [(2, ["a", "b"]), (4, ["x\ny", "1,5"]), (6, ["c", "d"])]
 
 
 def test_an_unpaired_quote_does_not_swallow_the_rest(tmp_path):
@@ -46,7 +50,7 @@ def test_an_unpaired_quote_does_not_swallow_the_rest(tmp_path):
 
 def test_tab_separated_text_may_have_bare_quotes(tmp_path):
     found = rows_of(tmp_path, 'a\tb\nc\t"No," she said\ne\t"f\n', "table.tsv")
-    assert found[1:] == [Row(2, ["c", '"No," she said']), Row(3, ["e", '"f'])]
+    assert found[1:] == [(2, ["c", '"No," she said']), (3, ["e", '"f'])]
 
 
 @settings(derandomize=True, deadline=None, max_examples=100)
@@ -62,7 +66,7 @@ def test_bare_quotes_never_join_rows(tmp_path_factory, texts, separator, column)
     for row, text in zip(table, ["text", *texts], strict=True):
         row.insert(column, text)
     found = rows_of(tmp_path_factory.mktemp("t"), "\n".join(map(separator.join, table)))
-    assert [row.cells for row in found] == table
+    assert [cells for _, cells in found] == table
 
 
 def test_a_comma_table_whose_quotes_take_in_rows_is_refused(tmp_path):
@@ -72,7 +76,7 @@ def test_a_comma_table_whose_quotes_take_in_rows_is_refused(tmp_path):
 
 def test_prose_over_several_lines_stays_one_cell(tmp_path):
     found = rows_of(tmp_path, 'who,act,text\nA,inform,"Well\nred, green, blue"\nB,ack,"u" turn\n')
-    assert [row.cells[2] for row in found[1:]] == ["Well\nred, green, blue", '"u" turn']
+    assert [cells[2] for _, cells in found[1:]] == ["Well\nred, green, blue", '"u" turn']
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
@@ -80,7 +84,7 @@ def test_another_encoding_is_refused_until_it_is_named(tmp_path, encoding):
     content = "a,café\n".encode(encoding)
     with pytest.raises(InputError, match="not UTF-8"):
         rows_of(tmp_path, content)
-    assert rows_of(tmp_path, content, encoding=encoding) == [Row(1, ["a", "café"])]
+    assert rows_of(tmp_path, content, encoding=encoding) == [(1, ["a", "café"])]
 
 
 def test_a_workbook_gives_its_cells_as_they_are_shown(tmp_path):
@@ -91,9 +95,9 @@ def test_a_workbook_gives_its_cells_as_they_are_shown(tmp_path):
     sheet.append([None, " x "])
     sheet.merge_cells("A2:A3")
     book.save(tmp_path / "book.xlsx")
-    assert list(read_rows(tmp_path / "book.xlsx")) == [
-        Row(2, ["d1", "3", "2.5", "09:30", "2026-01-31"]),
-        Row(3, ["d1", "x", "", "", ""]),
+    assert read_rows(tmp_path / "book.xlsx") == [
+        (2, ["d1", "3", "2.5", "09:30", "2026-01-31"]),
+        (3, ["d1", "x", "", "", ""]),
     ]
 
 

@@ -15,7 +15,7 @@ def corpus(tmp_path):
             text, fields = (dialogue, {}) if isinstance(dialogue, str) else dialogue
             turns = [Turn(turn.split()[0], turn.split()[1:]) for turn in text.split("/")]
             transcripts.append(Transcript(Start(str(number), **fields), turns))
-        write_corpus(tmp_path / name, Header(VERSION), transcripts)
+        write_corpus(tmp_path / name, Header(VERSION), transcripts, force=True)
         return str(tmp_path / name)
 
     return write
