@@ -21,7 +21,9 @@ def corpus_checksum(path: Path) -> str:
     digest = hashlib.sha256()
     with explained(path, "read"):
         for part in sorted(path.rglob("*.jsonl")) if path.is_dir() else [path]:
-            if part.is_file():
+            if part.is_file() and os.access(
+                part, os.R_OK
+            ):  # fitting, too, leaves out a log that it cannot read
                 status = part.stat()
                 digest.update(
                     _file_digest(part.absolute(), status.st_size, status.st_ctime_ns, status.st_mtime_ns)
@@ -110,7 +112,7 @@ class RecordedCorpus(OwnCorpus):
 
     def _missing(self, problem: str) -> InputError:
         return InputError(
-            f"{self.holder} was made with the corpus {quoted(self.name)}, {problem}. "
+            f"{self.holder} needs the corpus {quoted(self.name)}, {problem}. "
             f"Put the original beside {Path(self.holder).name}, or name a corpus with --corpus."
         )
 
