@@ -15,6 +15,17 @@ from dialman.files import StrPath, draft_path, explained, writing
 from dialman.kinds import Kind, kind_of
 
 
+class KeptFileError(InputError):
+    """An output's name belongs to a file that only force would replace."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.cause} Choose another name, or replace it with --force (in Python, force=True)."
+
+
 def check_output(
     path: StrPath, kind: Kind | None, *, force: bool = False, inputs: Iterable[StrPath] = ()
 ) -> None:
@@ -29,10 +40,7 @@ def check_output(
             if any(Path(source).exists() and target.samefile(source) for source in inputs):
                 raise InputError(f"{target} is an input, and is left as it is. Choose another name.")
             if not force and (reason := _worth_keeping(target, kind)):
-                raise InputError(
-                    f"{target} {reason}, and is left as it is. "
-                    "Choose another name, or replace it with --force (in Python, force=True)."
-                )
+                raise KeptFileError(f"{target} {reason}, and is left as it is.")
         if target.is_file() or not target.exists():
             draft = draft_path(target)
             draft.touch(exist_ok=False)

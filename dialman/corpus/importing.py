@@ -22,6 +22,7 @@ from dialman.corpus.rows import Assembler
 from dialman.corpus.table_import import TableImport
 from dialman.corpus.tables import WORKBOOKS, read_sheets
 from dialman.errors import InputError
+from dialman.kinds import ICALENDAR, POLICY, SCENARIO, kind_of, refuse_mix_up
 from dialman.progress import part_of, report_progress
 from dialman.text import quoted
 
@@ -66,6 +67,8 @@ class Import:
     def read(self, path: Path, output: Path | None = None) -> None:
         """Add the dialogues of a file, or of every file under a folder. `output` must not be an input."""
         self._mapping(None)
+        if kind_of(path) in (SCENARIO, POLICY, ICALENDAR):
+            refuse_mix_up(path, "a file of dialogues")
         if output and output.is_file():
             self._protect_inputs(path, output)
         if path.is_dir():

@@ -118,6 +118,7 @@ def test_python_follows_the_same_rule():
         ("sweep policy", "is a policy, not a scenario"),
         ("parse table.csv", "is a table, not a scenario"),
         ("evaluate scenario", "is a scenario, not a policy"),
+        ("corpus import scenario", "is a scenario, not a file of dialogues"),
         ("replay policy", "is a policy, not a dialman log"),
         ("train temperature --role florist --corpus table.csv", "dialman corpus import"),
     ],

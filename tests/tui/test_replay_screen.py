@@ -88,7 +88,7 @@ async def test_a_review_is_exported_beside_what_exists_and_leads_back_to_a_turn(
         await until(pilot, lambda: pilot.app.screen.review)
         await pilot.press("e")
         await say(pilot, "mine.md")
-        assert "✗ mine.md" in seen(pilot)
+        assert "is not a review" in seen(pilot) and "--force" not in seen(pilot)
         await say(pilot, "new.html")
         pilot.app.clear_notifications()
         await pilot.press("home", "n", "enter")

@@ -12,6 +12,7 @@ from textual.widgets import Static, TabbedContent, TabPane
 
 from dialman.errors import InputError
 from dialman.files import unused_path
+from dialman.outputs import KeptFileError
 from dialman.review import background, export, report
 from dialman.review.case import Case
 from dialman.review.charts import Layer, frontier_chart, reward_chart
@@ -153,7 +154,10 @@ class ReviewScreen(BaseScreen):
     def _save(self, name: str) -> Path:
         assert self.review
         path = Path(name)
-        export.save([self.review], path)
+        try:
+            export.save([self.review], path)
+        except KeptFileError as error:
+            raise InputError(f"{error.cause} Choose another name.") from None
         self.tell(f"Saved {path.absolute()}")
         return path
 
