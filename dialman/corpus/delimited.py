@@ -35,7 +35,9 @@ def opened_text(path: Path, encoding: str | None) -> Iterator[TextIO]:
         try:
             with file:
                 if "\0" in file.read(SAMPLE):
-                    raise UnicodeError
+                    raise NotTextError(
+                        f"{path} holds NUL bytes, so it is not {encoding or 'UTF-8'} text. Save it as UTF-8."
+                    )
                 file.seek(0)
                 yield file
         except UnicodeError:
@@ -57,20 +59,23 @@ class _Layout(NamedTuple):
 
     def swallows(self, lines: list[str], cells: list[str]) -> bool:
         """Whether a stray quotation mark, closed by a later one, has made one cell of several."""
-        if not any(self.separator in cell for cell in cells):
-            return False
-        first, *later = (self.literal(line) for line in lines)
-        if not later:
-            return self.separator in NOT_IN_PROSE and len(cells) < len(first) == self.width
-        if self.separator in NOT_IN_PROSE and all(len(row) == self.width for row in (first, *later)):
-            return True
-        # A line of prose may have as many commas as a row, but hardly another row's speaker in its place.
-        return any(
-            cell and ((column, cell) in self.values or [cell] == first[column : column + 1])
-            for row in later
-            if len(row) >= max(2, self.width - (self.separator in NOT_IN_PROSE))
-            for column, cell in enumerate(row[: self.width - 1])
-        )
+        rows, unquoted = list(map(self.literal, lines)), self.separator in NOT_IN_PROSE
+        if len(rows) == 1:
+            return unquoted and len(cells) < len(rows[0]) == self.width
+        for column, cell in enumerate(cells):
+            opening, *later = [piece.split(self.separator) for piece in re.split("\r\n?|\n", cell)]
+            if not later or self.separator not in cell:
+                continue
+            if unquoted and all(len(row) == self.width for row in rows):
+                return True
+            # Prose may have as many commas as a row, but hardly a speaker or a label in its own column.
+            within = list(enumerate(opening))[1:] if column == 0 else []
+            within += [pair for piece in later for pair in enumerate(piece[:-1])]
+            known = self.values | set(enumerate(cells[:column]))
+            wide = len(rows[-1]) >= self.width - unquoted
+            if wide and any(text.strip() and (place, text.strip()) in known for place, text in within):
+                return True
+        return False
 
 
 def delimited_rows(path: Path, encoding: str | None) -> Iterator[PlainRow]:

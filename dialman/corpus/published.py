@@ -1,5 +1,6 @@
 """JSON and JSON Lines: recognising a published corpus, and reading other records as a table's rows."""
 
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ import msgspec
 from dialman.corpus import negotiations, services
 from dialman.corpus.cells import PlainRow, shown
 from dialman.corpus.delimited import opened_text
+from dialman.corpus.findings import UnrecognisedError
 from dialman.corpus.format import Transcript
 from dialman.corpus.reading import Reading
 from dialman.errors import InputError
@@ -19,6 +21,7 @@ LARGEST_JSON = 512 * MEGABYTE
 ACTS_FILE = "dialog_acts.json"
 SCHEMA_GUIDED = "schema-guided"
 MOST_FIELDS = 200  # of records that are read as rows
+_STRING_OR_NAN = re.compile(r'("(?:[^"\\]++|\\.?)*+"?)|NaN')
 _UNREADABLE = (msgspec.DecodeError, RecursionError)
 
 
@@ -32,7 +35,9 @@ def _text(path: Path, encoding: str | None) -> str:
     with opened_text(path, encoding) as file:
         if path.stat().st_size > LARGEST_JSON:
             raise InputError(f"{path} is too large: the limit for JSON is {LARGEST_JSON // MEGABYTE} MB.")
-        return file.read()
+        text = file.read()
+    # Python's own json writes a gap in a data frame as NaN, which is not JSON.
+    return _STRING_OR_NAN.sub(lambda found: found[1] or "null", text) if "NaN" in text else text
 
 
 def _invalid(place: object, error: Exception) -> InputError:
@@ -41,7 +46,8 @@ def _invalid(place: object, error: Exception) -> InputError:
 
 def read_records(path: Path, encoding: str | None) -> list[Any]:
     """The items of a JSON list, the values on the lines of JSON Lines, or a file's one value."""
-    text = _text(path, encoding)
+    if not (text := _text(path, encoding)).strip():
+        raise UnrecognisedError(f"{path} is empty. Fetch or save it again.")
     try:
         data = msgspec.json.decode(text)
     except _UNREADABLE as whole:

@@ -76,6 +76,10 @@ class Table:
                     continue  # the header again, as where tables were pasted together
                 speaker = _WHOLE.sub(r"\1", said[0])
                 converted = known[said] = self.assembler.convert(line, speaker, ";".join(said[1:]))
+            if not converted[1] and of_text < width and not cells[of_text] and not any(said[1:]):
+                note("Rows with neither a label nor text, left out", line)
+                next_line = line + 1
+                continue
             number = _turn_number(cells[of_turn]) if cells[of_turn] else None
             if not columns.dialogue:
                 # Numbers that fall back where another speaker's rows begin are put in order later.

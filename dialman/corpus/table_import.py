@@ -38,7 +38,7 @@ class TableImport(NamedTuple):
                 assembler.note("Rows above the header, passed over", line)
             if headed and self.header is None and self.named.all_by_number():
                 assembler.note("Taken as a header (if it is none, add --no-header)", opening[start - 1][0])
-            if not columns.dialogue:
+            if not columns.dialogue and opening[start:]:
                 self.findings.add("No dialogue column (name one with --dialogue-column)", place)
             yield from Table(columns, assembler).read(chain(opening[start:], rows))
         if not read_any:

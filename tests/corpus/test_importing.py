@@ -48,8 +48,9 @@ def test_a_table_gives_turns_and_participants(imported):
         TABLE.replace("\nd1,florist,P1,61,offer", "\n,Florist.,,,Offer"),
         TABLE.replace("d2,", TABLE.splitlines()[0] + "\nd2,"),
         TABLE.replace("\n", ",,\n"),
+        TABLE + ",Total,,118,,\n",
     ],
-    ids=["semicolons", "title and gaps", "headings", "filled down", "header again", "empty columns"],
+    ids=["semicolons", "title and gaps", "headings", "filled down", "header again", "empty columns", "total"],
 )
 def test_a_table_as_people_save_it_gives_the_same_corpus(imported, saved):
     assert imported(saved).dialogues == imported(TABLE).dialogues

@@ -128,6 +128,12 @@ def test_other_records_are_read_as_a_table(imported, nested):
     assert acts(imported(records, "d.json")) == [[("a", "greet", "offer low"), ("b", "accept")]]
 
 
+def test_nan_is_a_gap_except_within_text(imported):
+    record = {"speaker": "a", "act": "offer", "text": 'a "NaN" \\', "age": float("nan")}
+    (dialogue,) = imported([record], "d.json").dialogues
+    assert (dialogue.turns[0].text, dialogue.start.participants) == (record["text"], {})
+
+
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 def test_json_and_corpora_are_read_in_the_encoding_that_is_named(tmp_path, encoding):
     source, corpus = tmp_path / "source.json", tmp_path / "corpus.jsonl"

@@ -22,7 +22,8 @@ def rows_of(tmp_path, content, name="table.csv", **options):
     return read_rows(path, **options)
 
 
-cell = st.text(st.sampled_from('ab é,;\t|"\n'), max_size=6).map(lambda text: f"x{text}x")
+# A cell with both line breaks and separators can be the very bytes of two rows with bare quotes.
+cell = (st.text('ab é,;\t|"', max_size=6) | st.text('ab é"\n', max_size=6)).map(lambda text: f"x{text}x")
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
@@ -72,6 +73,11 @@ def test_bare_quotes_never_join_rows(tmp_path_factory, texts, separator, column)
 def test_a_comma_table_whose_quotes_take_in_rows_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"line 2: .* up to line 4"):
         rows_of(tmp_path, 'who,act,text\nA,inform,"Take it, he said\nB,ack,mm\nA,inform,that was it"\n')
+
+
+def test_prose_over_several_lines_may_stand_before_the_label(tmp_path):
+    found = rows_of(tmp_path, 'who,text,act,note\nA,"Well\nyes, sure",inform,x\nB,mm,inform,x\n')
+    assert found[1] == (2, ["A", "Well\nyes, sure", "inform", "x"])
 
 
 def test_prose_over_several_lines_stays_one_cell(tmp_path):
