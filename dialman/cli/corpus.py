@@ -122,10 +122,10 @@ def import_(
     try:
         with shown_progress():
             found.read(path, target)
+            write_corpus(target, found.header(path), found.dialogues, force=force)
     finally:
         gc.freeze()
         gc.enable()
-    write_corpus(target, found.header(path), found.dialogues, force=force)
     _print_import(found, target, as_json)
 
 

@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
+from operator import length_hint
 from pathlib import Path
 from typing import Any
 
@@ -133,7 +134,8 @@ def write_corpus(
 ) -> None:
     with output_file(path, IMPORTED_CORPUS, force=force) as file:
         file.write(encode(header))
-        for dialogue in dialogues:
+        for number, dialogue in enumerate(dialogues):
+            report_progress("Writing the corpus", number, length_hint(dialogues))
             ending = [dialogue.end] if dialogue.end else []
             file.write(_encoder.encode_lines([dialogue.start, *dialogue.turns, *ending]))
 

@@ -1,5 +1,6 @@
 """Importing a file or a folder: recognising each file's format, and gathering its dialogues."""
 
+import os
 import re
 import tempfile
 from collections.abc import Iterator
@@ -99,9 +100,11 @@ class Import:
 
     def _check_annotation(self) -> None:
         for dialogue in self.dialogues:
+            place = f"dialogue {dialogue.start.id}"
+            if len(dialogue.turns) == 1 and len(dialogue.turns[0].acts) > 3:
+                self.findings.add("Dialogues with one speaker (put both speakers' rows in one table)", place)
             if dialogue.start.partial or all(turn.acts for turn in dialogue.turns):
                 continue
-            place = f"dialogue {dialogue.start.id}"
             if not any(turn.acts for turn in dialogue.turns):
                 self.findings.add("Dialogues without any act, kept for their text", place)
             elif (role := dialogue.only_annotated_role()) is not None:
@@ -135,6 +138,9 @@ class Import:
                 continue
             if path.name == published.ACTS_FILE:
                 continue  # read with the dialogues that it annotates
+            if _is_earlier_import(path, folder):
+                self.findings.add("Earlier imports of these same files, passed over", name.as_posix())
+                continue
             try:
                 if path.suffix.casefold() not in (*JSON, *TABLES, ".txt"):
                     raise UnrecognisedError
@@ -152,8 +158,13 @@ class Import:
             dialogues = list(self._recognised(path, name))
         except NotTextError as error:
             raise InputError(f"{error} Or name its encoding, as in --encoding cp1252 or utf-16.") from None
+        first: dict[str, Transcript] = {}
         for dialogue in dialogues:
             own = dialogue.start.id or path.stem
+            if first.setdefault(own, dialogue) is not dialogue and first[own].turns == dialogue.turns:
+                self.findings.add(
+                    "Dialogues that stand twice in one file, both kept", f"{name}, dialogue {own}"
+                )
             unique = own if own not in self._ids else f"{name}:{own}"
             dialogue.start.id = unique if unique not in self._ids else f"{unique}:{len(self.dialogues) + 1}"
             self._ids.add(dialogue.start.id)
@@ -243,6 +254,17 @@ class Import:
         yield from self._tables.read(name, read_sheets(path, hidden, self.encoding))
         for sheet in hidden:
             self.findings.add("Hidden sheets, left out", f"{name}, sheet {sheet}")
+
+
+def _is_earlier_import(path: Path, folder: Path) -> bool:
+    """Whether a file was imported from this folder, or from a file beside it."""
+    try:
+        origin = stream_corpus(path, [])[0].about.get("origin") if path.suffix == ".jsonl" else None
+    except InputError:
+        return False
+    if not origin or origin == path.name:
+        return False
+    return origin == folder.resolve().name or os.path.isfile(path.parent / origin)  # noqa: PTH113 (long names)
 
 
 def _wide_header(line: str, named: Named) -> bool:

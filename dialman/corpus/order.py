@@ -85,23 +85,37 @@ def _passes_midnight(rows: list[Said]) -> bool:
     return any(before // hour == 23 and after < hour for hour in (60, 3600))
 
 
+def _speakers_blocks(rows: list[Said]) -> list[int]:
+    """How many rows each speaker has, if there are several and each one's rows stand together."""
+    sizes = [len(list(run)) for _, run in groupby(rows, itemgetter(ROLE))]
+    return sizes if 1 < len(sizes) == len(set(map(itemgetter(ROLE), rows))) else []
+
+
+def _are_no_times(rows: list[Said], *, restarting: bool) -> bool:
+    """Whether the values are rather offsets within a text, a number for each speaker, or each one's count."""
+    times, own = [row[TIME] for row in rows], {(row[ROLE], row[TIME]) for row in rows}
+    if times.count(min(times)) > max(2, len(rows) / 3) or len(own) == len(dict(own)) < len(rows):
+        return True
+    shared = len(own) - len(set(times))
+    return shared > len(rows) / 4 and not restarting and not _speakers_blocks(rows)
+
+
 def in_order(rows: list[Said], timed: bool, note: Note) -> list[list[Said]]:
     """The rows by turn number and then, if `timed`, by time: as one dialogue, or several if they restart."""
     order = itemgetter(TURN, TIME) if timed else itemgetter(TURN)
     if (ordered := sorted(rows, key=order)) == rows:
-        speakers = [len(list(run)) for _, run in groupby(rows, itemgetter(ROLE))]
-        one_block_each = 1 < len(speakers) == len(set(map(itemgetter(ROLE), rows))) and min(speakers) > 3
-        if one_block_each and order(rows[0]) == order(rows[-1]):
+        if order(rows[0]) == order(rows[-1]) and min(_speakers_blocks(rows), default=0) > 3:
             note("Dialogues that seem to be sorted by speaker (name their order with --time-column)")
         return [rows]
     numbered = ordered[0][TURN] != ordered[-1][TURN]
     if not numbered and _passes_midnight(rows):
         return [rows]
-    if not numbered and sum(row[TIME] == ordered[0][TIME] for row in rows) > max(2, len(rows) / 3):
+    runs = _restarts(rows, TURN if numbered else TIME)
+    if not numbered and _are_no_times(rows, restarting=bool(runs)):
         note("Dialogues whose times are too alike to order them, kept in the table's order")
         return [rows]
     what = "turn numbers" if numbered else "times"
-    if runs := _restarts(rows, TURN if numbered else TIME):
+    if runs:
         note(f"Dialogues whose {what} start again, parted there")
         return [sorted(run, key=order) for run in runs]
     note(f"Dialogues put in the order of their {what}")

@@ -1,5 +1,6 @@
 import json
 
+import openpyxl
 import pytest
 from click.testing import CliRunner
 
@@ -63,3 +64,21 @@ def test_nothing_is_overwritten_unasked_and_inputs_never_are(tmp_path):
         with pytest.raises(InputError, match="left as it is"):
             run("corpus", "import", path, "-o", "study.csv")
     assert (tmp_path / "study.csv").read_bytes() == before
+
+
+def test_a_folders_earlier_imports_do_not_double_it():
+    for _ in range(2):
+        found = json.loads(run("corpus", "import", ".", "--json").stdout)
+        assert found["dialogues"] == 10
+
+
+def test_a_hidden_sheet_is_reported_and_a_visible_copy_too(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [("dialogue", "speaker", "act"), (1, "a", "offer"), (1, "b", "accept")]:
+        book.active.append(row)
+    for state, dialogues, finding in [("hidden", 1, "Hidden sheets"), ("visible", 2, "stand twice")]:
+        book.copy_worksheet(book.active).sheet_state = state
+        book.save(tmp_path / "book.xlsx")
+        result = run("corpus", "import", "book.xlsx", "--json")
+        assert json.loads(result.stdout)["dialogues"] == dialogues
+        assert finding in result.stderr

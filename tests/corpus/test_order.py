@@ -83,6 +83,13 @@ def test_times_that_do_not_order_the_rows_leave_them_as_they_are(imported, times
     assert said(imported(table("speaker,act,time", rows))) == [SAID]
 
 
+@pytest.mark.parametrize(("speakers", "numbers"), [("abab", "1212"), ("aababb", "121323")])
+def test_a_number_or_a_count_for_each_speaker_is_no_order(imported, speakers, numbers):
+    rows = [(who, f"act{place}") for place, who in enumerate(speakers)]
+    numbered = [(*row, number) for row, number in zip(rows, numbers, strict=True)]
+    assert said(imported(table("speaker,act,position", numbered))) == [rows]
+
+
 def test_rows_sorted_by_speaker_without_times_are_reported(imported):
     found = imported(table("speaker,act,text", sorted(SAID * 2)))
     assert any("sorted by speaker" in line for line in found.findings.lines())
