@@ -14,12 +14,12 @@ from pathlib import Path
 from random import Random
 
 import msgspec
+from dialman.domains.booking.moves import CONFIRMATIONS
+from dialman.domains.kernel import NOBODY, seeded
 
 from dialman import Conversation
-from dialman.domains.booking.moves import CONFIRMATIONS
-from dialman.domains.booking.patients import PATIENTS
-from dialman.domains.interface import Setup
-from dialman.domains.kernel import NOBODY, seeded
+from dialman.core.domain import Setup
+from dialman.domains.booking.agents.fitting import PATIENTS
 from dialman.policy.file import load_policy
 from dialman.scenarios import load_scenario
 from dialman.studies.appointments.experiments import wizards

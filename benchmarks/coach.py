@@ -10,7 +10,7 @@ import time
 
 import numpy as np
 
-from dialman.domains.interface import Stakes
+from dialman.core.domain import Stakes
 from dialman.review import coach
 from dialman.review.case import Case
 from dialman.review.frontier import cloud, frontier

@@ -19,8 +19,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dialman.acts import Act, Argument
-from dialman.cli.parse import answer, opened
-from dialman.domains.interface import Scenario
+from dialman.cli.parse import answer
+from dialman.core.domain import Scenario
 from dialman.scenarios import load_scenario, scenario_from
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
@@ -179,7 +179,7 @@ def measure(
     scored: Callable[[str], bool],
     errors: bool,
 ) -> None:
-    dialogue, counts, times = opened(scenario, side), Counter[str](), []
+    dialogue, counts, times = scenario.opening(side), Counter[str](), []
     tallies = []  # each turn's part of F1's numerator and denominator
     for case in cases:
         line = json.dumps({"text": case.text, "after": case.after})

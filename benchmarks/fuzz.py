@@ -29,8 +29,8 @@ import msgspec
 from mutations import damaged_bytes, damaged_line, damaged_value
 
 from dialman import InputError
+from dialman.core.domain import Scenario
 from dialman.corpus.importing import Import
-from dialman.domains.interface import Scenario
 from dialman.files import shipped_folder
 from dialman.policy.file import load_policy, pack
 from dialman.policy.table import Policy
@@ -42,7 +42,7 @@ from dialman.runtime.replay import open_log
 from dialman.runtime.session import Session
 from dialman.scenarios import load_scenario, scenario_from, scenario_names
 from dialman.text import harmless, one_line
-from dialman.training.evaluate import evaluate
+from dialman.training.evaluate import compare
 from dialman.training.train import train
 from dialman.users.source import UserSource
 
@@ -113,7 +113,7 @@ def talk(luck: Random, session: Session, turns: int) -> None:
         if session.done:
             dialogue.ending()
             return
-        session.say("yes" if session.held else luck.choice(dialogue.examples()))
+        session.say("yes" if session.pending_deal else luck.choice(dialogue.examples()))
 
 
 def damaged_json_lines(luck: Random, content: bytes) -> bytes:
@@ -137,7 +137,7 @@ def policies(luck: Random, name: str, path: Path) -> None:
     policy = load_policy(path)
     talk(luck, open_session(policy, seed=0, log=False), 2)
     if luck.random() < COMPILED_SHARE:
-        evaluate(policy, dialogues=3)
+        compare([policy], dialogues=3)
 
 
 def logs(luck: Random, name: str, path: Path) -> None:
@@ -179,7 +179,7 @@ def corpora(luck: Random, name: str, path: Path) -> None:
     if luck.random() < COMPILED_SHARE:
         brief_policy(scenario, 0, users)
     else:
-        scenario.world((scenario.settled({}), scenario.settled({})), users)
+        scenario.check_users(users)
 
 
 def lines(luck: Random, name: str, path: Path) -> None:

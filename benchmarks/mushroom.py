@@ -19,6 +19,7 @@ import time
 from dataclasses import replace
 
 import numpy as np
+from dialman.training.dialogues import await_turn, open_dialogue, world_for
 from mushroom_rl.algorithms.value import SARSALambda
 from mushroom_rl.core import Core, Environment, MDPInfo
 from mushroom_rl.policy import EpsGreedy
@@ -27,7 +28,6 @@ from mushroom_rl.utils.spaces import Discrete
 
 from dialman.policy.table import QTable
 from dialman.scenarios import load_scenario
-from dialman.training.dialogues import await_turn, open_dialogue, world_for
 from dialman.training.evaluate import evaluate
 from dialman.training.train import Learning, learner_for, train
 from dialman.users.source import UserSource
@@ -35,13 +35,13 @@ from dialman.users.source import UserSource
 SIDE = 0
 SCENARIO = load_scenario("temperature")
 RECIPE = SCENARIO.recipe(SIDE, "paper")
-SIGHT = SCENARIO.sight(SIDE, SCENARIO.settled(RECIPE.settings))
+SPACES = SCENARIO.spaces(SIDE, SCENARIO.settled(RECIPE.settings))
 WORLD = world_for(SCENARIO, SIDE, RECIPE.settings, UserSource("temperature"))
 
 
 class Negotiation(Environment):
     def __init__(self, profile):
-        super().__init__(MDPInfo(Discrete(SIGHT.rows), Discrete(len(SIGHT.moves)), RECIPE.discount, np.inf))
+        super().__init__(MDPInfo(Discrete(SPACES.rows), Discrete(len(SPACES.moves)), RECIPE.discount, np.inf))
         self.profile, self.play, self.number = profile, WORLD.blank(), 0
 
     def reset(self, state=None):
@@ -79,7 +79,7 @@ def theirs(profile):
 
 
 def ours(profile, seed):
-    table = QTable.empty(SIGHT.rows, len(SIGHT.moves), RECIPE.experience)
+    table = QTable.empty(SPACES.rows, len(SPACES.moves), RECIPE.experience)
     learning = Learning(WORLD, table, None, learner_for(RECIPE, SIDE, seed), [profile])
     return timed(lambda: learning.run(None, None))
 

@@ -8,10 +8,11 @@ from statistics import fmean
 
 from dialman.domains.kernel import NOBODY
 from dialman.domains.negotiation.rules import ACCEPT, OFFER, REJECT, RELEASE, coherent_kinds
+from dialman.training.dialogues import world_for
+
 from dialman.policy.file import load_policy
 from dialman.policy.table import NO_MOVE, best_move
 from dialman.scenarios import load_scenario
-from dialman.training.dialogues import world_for
 from dialman.training.evaluate import compare, evaluate
 from dialman.training.train import train
 from dialman.users.source import UserSource

@@ -5,20 +5,21 @@ Bad input raises `InputError`. Nothing is printed, and no file is written unless
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from types import FunctionType
 from typing import TYPE_CHECKING
 
 from dialman.arguments import checked
+from dialman.core.domain import Scenario
 from dialman.corpus.format import Transcript, write_corpus
-from dialman.domains.interface import Scenario
 from dialman.errors import InputError
 from dialman.files import StrPath, logs_folder
 from dialman.kinds import IMPORTED_CORPUS
 from dialman.outputs import check_output
+from dialman.policy.contestants import Chooser, Partners, each_named
+from dialman.policy.contestants import Who as Player
 from dialman.policy.file import load_policy, policy_names, save_policy
+from dialman.policy.lineups import lineups
 from dialman.policy.portrait import Portrait, portrait
 from dialman.policy.table import Policy
 from dialman.review import coach
@@ -27,15 +28,13 @@ from dialman.review.results import Hint, Review
 from dialman.review.summary import Summary, summarise
 from dialman.runtime.conversation import Conversation
 from dialman.runtime.opening import open_session
-from dialman.runtime.parsing import opened, parsed
-from dialman.runtime.partners import Who, check_fit, seat
+from dialman.runtime.parsing import parsed
+from dialman.runtime.partners import Who
 from dialman.runtime.replay import Log, open_log
 from dialman.runtime.reply import Reply
-from dialman.runtime.seats import Chooser, chosen_move, function_name
 from dialman.scenarios import load_scenario, scenario_names
 from dialman.training import train as trainer
 from dialman.training.evaluate import Score, compare
-from dialman.training.functions import compare_uncompiled
 from dialman.training.train import Progress
 from dialman.training.variation import varied
 from dialman.users.source import UserSource
@@ -82,15 +81,11 @@ __all__ = [
 ]
 
 
-Profiles = str | Sequence[str]
-"""Simulated users by name, as a list or with commas between them. None named means all."""
-
-
 def train(
     scenario: StrPath | Scenario,
     role: str,
     *,
-    against: Profiles | Policy = (),
+    against: Partners = (),
     preset: str | None = None,
     settings: Mapping[str, object] | None = None,
     corpus: StrPath | UserSource | None = None,
@@ -105,14 +100,12 @@ def train(
     """
     scenario = _scenario(scenario)
     side = scenario.side(role)
-    if isinstance(against, Policy):
-        seat(against, scenario, 1 - side)  # refuses one for another role or scenario
     changes = {**(settings or {}), **({} if dialogues is None else {"dialogues": dialogues})}
     return trainer.train(
         scenario,
         side,
         recipe=varied(scenario, side, preset, changes),
-        against=against if isinstance(against, Policy) else _names(against),
+        against=against,
         users=_users(corpus, scenario, testing=False),
         seed=seed,
         progress=progress,
@@ -121,44 +114,31 @@ def train(
 
 
 def evaluate(
-    *policies: StrPath | Policy | Chooser,
-    against: Profiles = (),
+    *policies: Player,
+    against: Partners = (),
     corpus: StrPath | UserSource | None = None,
     dialogues: int = 2000,
     seed: int = 0,
     scenario: StrPath | Scenario | None = None,
     role: str | None = None,
 ) -> list[Score]:
-    """Score policies and functions of one role on the same random draws: by policy, then by profile.
+    """Score players of one role on the same random draws: by player, then by partner.
 
-    A function plays the scenario and role of the Q-tables beside it. With none, give `scenario` and `role`.
+    Anyone who is not a policy plays the scenario and role of the policies beside them. With none, give
+    `scenario` and `role`.
     """
-    players = [who if isinstance(who, Policy) or callable(who) else load_policy(who) for who in policies]
-    tables = [player for player in players if isinstance(player, Policy)]
-    if not players or not (tables or (scenario and role)):
-        raise InputError("Give a policy to evaluate, or a function together with scenario= and role=.")
-    scenario = _scenario(scenario or tables[0].scenario)
-    side = scenario.side(role or tables[0].role)
-    for table in tables:
-        check_fit(table, scenario)
-        if table.side != side:
-            raise InputError(f"{table.name} is not a {scenario.roles[side]}. Evaluate each role on its own.")
-    users = _users(corpus, scenario, testing=True)
-    if len(tables) == len(players):
-        here = [replace(table, scenario=scenario) for table in tables]
-        return compare(here, _names(against), users=users, dialogues=dialogues, seed=seed)
-    named = [
-        (who.name, who) if isinstance(who, Policy) else (function_name(who), partial(chosen_move, who))
-        for who in players
-    ]
-    return compare_uncompiled(scenario, side, named, _names(against), users, dialogues, seed)
+    players, *others = lineups(policies, None if scenario is None else _scenario(scenario), role)
+    if others:
+        raise InputError(f"{others[0][0].name} has another role or scenario. Evaluate each role on its own.")
+    users = _users(corpus, players[0].scenario, testing=True)
+    return compare(players, against, users=users, dialogues=dialogues, seed=seed)
 
 
 def ceiling(
     scenario: StrPath | Scenario,
     role: str,
     *,
-    against: Profiles = (),
+    against: str | Sequence[str] = (),
     corpus: StrPath | UserSource | None = None,
 ) -> float | None:
     """The best mean total reward of any policy that is told only that it faces one of `against`.
@@ -169,7 +149,7 @@ def ceiling(
 
     scenario = _scenario(scenario)
     users = _users(corpus, scenario, testing=True)
-    return solver.ceiling(scenario, scenario.side(role), {}, _names(against), users)
+    return solver.ceiling(scenario, scenario.side(role), {}, against, users)
 
 
 def sweep(
@@ -178,7 +158,7 @@ def sweep(
     output: StrPath,
     *,
     seeds: Sequence[int] = (0,),
-    against: str | Sequence[Profiles] = ((),),
+    against: str | Sequence[Partners] = ((),),
     settings: Mapping[str, Sequence[object]] | None = None,
     preset: str | None = None,
     corpus: StrPath | None = None,
@@ -193,9 +173,9 @@ def sweep(
 
     grid = study.Grid(
         _scenario(scenario),
-        _names(role),
+        role.split(",") if isinstance(role, str) else role,
         seeds,
-        [_names(group) for group in ([against] if isinstance(against, str) else against)],
+        [each_named(group) for group in ([against] if isinstance(against, str) else against)],
         settings or {},
         preset,
         os.fspath(corpus) if corpus else None,
@@ -264,7 +244,7 @@ def parse(
 ) -> list[str]:
     """The acts in a line of `role`, by default the last role. `after` is the partner's last turn, as acts."""
     scenario = _scenario(scenario)
-    return parsed(opened(scenario, 1 if role is None else scenario.side(role)), text, after)
+    return parsed(scenario.opening(1 if role is None else scenario.side(role)), text, after)
 
 
 def import_corpus(
@@ -321,10 +301,6 @@ def score_corpus(
 
 def _scenario(scenario: StrPath | Scenario) -> Scenario:
     return scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
-
-
-def _names(names: Profiles) -> list[str]:
-    return names.split(",") if isinstance(names, str) else list(names)
 
 
 def _source(corpus: StrPath | UserSource) -> UserSource:

@@ -1,6 +1,6 @@
 """Every scenario as a Gymnasium environment. Importing this registers `dialman/SCENARIO-v0`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,20 +11,26 @@ try:
 except ModuleNotFoundError:
     raise ModuleNotFoundError("dialman.gym needs Gymnasium. Install it with: pip install gymnasium") from None
 
-from dialman.domains.interface import Scenario
-from dialman.domains.kernel import NOBODY
+from dialman.core.agent import Speech
+from dialman.core.chance import LARGEST_SEED, reseed
+from dialman.core.domain import Scenario
+from dialman.core.play import begin, play, view_of
+from dialman.core.rules import NOBODY
 from dialman.errors import InputError
 from dialman.files import StrPath
-from dialman.policy.table import Policy
-from dialman.runtime.partners import seat
+from dialman.policy.contestants import Partners, contestants
 from dialman.scenarios import load_scenario, scenario_names
-from dialman.text import pick
-from dialman.training.dialogues import LARGEST_SEED, await_turn, open_dialogue, profile_numbers, world_for
+from dialman.text import quoted
+from dialman.training.matches import learners_matches
 from dialman.users.source import UserSource
 
 MOST_REDRAWS = 1000
 
 Observation = NDArray[np.int64]
+
+
+class RenderModeError(InputError, TypeError):
+    """Stable-Baselines3 asks for pictures, and does without them only after a `TypeError`."""
 
 
 class DialogueEnv(gymnasium.Env[Observation, int]):
@@ -41,7 +47,7 @@ class DialogueEnv(gymnasium.Env[Observation, int]):
         self,
         scenario: StrPath | Scenario,
         role: str | None = None,
-        against: str | Sequence[str] | Policy = (),
+        against: Partners = (),
         settings: Mapping[str, str] | None = None,
         corpus: StrPath | None = None,
         render_mode: str | None = None,
@@ -49,38 +55,35 @@ class DialogueEnv(gymnasium.Env[Observation, int]):
         self.scenario = scenario if isinstance(scenario, Scenario) else load_scenario(scenario)
         self._side = 0 if role is None else self.scenario.side(role)
         self.role = self.scenario.roles[self._side]
-        if isinstance(against, Policy):
-            seat(against, self.scenario, 1 - self._side)  # refuses one for another role or scenario
-            self._rival: Policy | None = against
-            self._profiles = [NOBODY]
-        else:
-            self._rival = None
-            names = against.split(",") if isinstance(against, str) else against
-            self._profiles = profile_numbers(self.scenario, self._side, names)
-        settled = self.scenario.settled(settings or {})
+        partners, settled = (
+            contestants(against, self.scenario, 1 - self._side),
+            self.scenario.settled(settings or {}),
+        )
         users = UserSource(str(corpus or self.scenario.corpus(testing=False)))
-        self._world = world_for(self.scenario, self._side, settled, users, self._rival)
-        self._state, self._playing = self._world.blank(), False
-        self._sight = self.scenario.sight(self._side, settled)
-        self.features, self.moves = self._sight.features, self._sight.moves
+        self._matches = learners_matches(self.scenario, self._side, settled, partners, users)
+        self._script, self._speech = self.scenario.script(self._side, settled), Speech()
+        self._match, self._position, self._playing = self._matches[0], self._matches[0].new_position(), False
+        self._spaces = self.scenario.spaces(self._side, settled)
+        self.features, self.moves = self._spaces.features, self._spaces.moves
         self._sizes = [len(feature.values) for feature in self.features]
         self._row = self._allowed = 0
         self._earned = 0.0
         self.observation_space = gymnasium.spaces.MultiDiscrete(self._sizes)
         self.action_space: gymnasium.Space[Any] = gymnasium.spaces.Discrete(len(self.moves))
-        if render_mode is not None:
-            pick(render_mode, ["ansi"], "render mode")
+        if render_mode not in (None, "ansi"):
+            raise RenderModeError(f"There is no render mode {quoted(str(render_mode))}. Choose ansi.")
         self.render_mode = render_mode
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        profile = int(self.np_random.choice(self._profiles))
-        luck = int(self.np_random.integers(LARGEST_SEED))
+        self._match = self._matches[self.np_random.choice(len(self._matches))]
+        self._position, drawn = self._match.new_position(), int(self.np_random.integers(LARGEST_SEED))
         # A partner may end a dialogue in its opening turn, but an episode needs at least one step.
         for number in range(MOST_REDRAWS):
-            open_dialogue(self._world, self._state, self._side, profile, luck, number)
+            reseed(self._position.rng, drawn, number)
+            begin(self._match, self._position, NOBODY)
             self._listen()
             if self._playing:
                 self._earned = 0.0
@@ -93,15 +96,17 @@ class DialogueEnv(gymnasium.Env[Observation, int]):
             raise gymnasium.error.ResetNeeded("No dialogue is in progress. Call reset() first.")
         if not self.action_space.contains(action):
             raise InputError(f"An action is a whole number from 0 to {len(self.moves) - 1}, not {action!r}.")
-        world, state = self._world, self._state
+        game, state, secrets = self._match.game, self._position.state, self._position.secrets
+        view, memory = view_of(self._position, self._side), self._position.player
         replaced = not self._allowed >> int(action) & 1
-        world.move(state, world.fallback(state) if replaced else int(action))
+        move = self._script.fallback(view, memory) if replaced else int(action)
+        self._script.make(view, memory, move, self._speech)
         self._listen()
-        before, self._earned = self._earned, float(world.reward(state, self._side))
+        before, self._earned = self._earned, float(game.reward(state, secrets, self._side))
         observation, info = self._seen()
         info["replaced"] = replaced
         if state.over:
-            info |= {"agreed": bool(state.agreed), "score": float(world.score(state, self._side))}
+            info |= {"agreed": bool(state.agreed), "score": float(game.score(state, secrets, self._side))}
         return observation, self._earned - before, not self._playing, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
@@ -111,19 +116,20 @@ class DialogueEnv(gymnasium.Env[Observation, int]):
     def render(self) -> Any:
         if self.render_mode is None:
             return None
-        allowed = [name for name, on in zip(self.moves, self.action_masks(), strict=True) if on]
-        lines = [f"{name}: {value}" for name, value in self._sight.describe(self._row).items()]
+        allowed = self._spaces.named(self._allowed)
+        lines = [f"{name}: {value}" for name, value in self._spaces.describe(self._row).items()]
         return "\n".join(
             [*lines, f"moves: {', '.join(allowed)}" if self._playing else "The dialogue is over."]
         )
 
     def _listen(self) -> None:
-        await_turn(self._world, self._state, self._side, self._rival.table if self._rival else None)
-        self._playing = not self._state.over
-        # The world shows the speaker's view, which at the end may be the partner's. So the last one stands.
+        play(self._match, self._position, self._speech)
+        self._playing = not self._position.state.over
+        # A script observes only when its side is to speak, so at the end the last observation stands.
         if self._playing:
-            self._row = int(self._world.observe(self._state))
-            self._allowed = int(self._world.allowed(self._state))
+            view, memory = view_of(self._position, self._side), self._position.player
+            self._row = int(self._script.observe(view, memory))
+            self._allowed = int(self._script.allowed(view, memory))
 
     def _seen(self) -> tuple[Observation, dict[str, Any]]:
         observation = np.array(np.unravel_index(self._row, self._sizes), np.int64)

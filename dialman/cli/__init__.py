@@ -88,3 +88,6 @@ def main() -> None:
     except OSError as error:
         click.echo(f"Error: {harmless(str(error))}. Check the path and the free space.", err=True)
         sys.exit(2)
+    finally:
+        if coach := sys.modules.get("dialman.review.background"):
+            coach.stop()

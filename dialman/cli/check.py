@@ -65,10 +65,9 @@ def _scenario(file: str) -> Findings:
     from dialman.users.source import UserSource
 
     scenario = load_scenario(file)
-    settings = scenario.settled({})
     try:
         for corpus in dict.fromkeys(scenario.corpus(testing=testing) for testing in (False, True)):
-            scenario.world((settings, settings), UserSource(corpus))
+            scenario.check_users(UserSource(corpus))
     except InputError as error:
         raise InputError(f"{file}, corpus: {error}") from None
     summary = f"scenario for the roles {listed(scenario.roles, 'and')}"

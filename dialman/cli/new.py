@@ -7,21 +7,18 @@ import click
 
 from dialman.cli import options
 from dialman.errors import InputError
-from dialman.files import PACKAGE
+from dialman.files import MEGABYTE, read_bytes
 from dialman.outputs import output_file
-from dialman.text import harmless, quoted
-
-STARTERS = {path.parent.name: path for path in sorted(PACKAGE.glob("domains/*/starter.toml"))}
+from dialman.text import harmless, pick, quoted
 
 
 @click.command()
 @click.argument("name")
 @click.option(
     "--kind",
-    type=click.Choice(list(STARTERS), case_sensitive=False),
     default="negotiation",
     show_default=True,
-    help="The kind of dialogue.",
+    help="The domain: negotiation, booking, or one that another package adds.",
 )
 @options.force
 def new(name: str, kind: str, force: bool) -> None:
@@ -35,7 +32,12 @@ def new(name: str, kind: str, force: bool) -> None:
     path = Path(name if name.casefold().endswith(".toml") else f"{name}.toml")
     if not path.name[: -len(".toml")].strip(". "):
         raise InputError(f"{quoted(name)} is not a name for a scenario. Give one, such as: dialman new lease")
+    from dialman.core import registry
+
+    kind = registry.kinds()[pick(kind, registry.kinds(), "domain")]
+    starter = registry.starter(kind)
+    content = read_bytes(starter, MEGABYTE, "scenario") if starter.exists() else f'kind = "{kind}"\n'.encode()
     with output_file(path, None, force=force) as file:
-        file.write(STARTERS[kind].read_bytes())
+        file.write(content)
     typed = shlex.quote(str(path))
     click.echo(harmless(f"Wrote {path}. Edit it, then:\n  dialman check {typed}\n  dialman chat {typed}"))

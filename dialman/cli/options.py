@@ -8,6 +8,9 @@ import click
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+WHO = "a profile, a policy, untrained or module:function"
+
+
 def _names(context: click.Context, parameter: click.Parameter, value: str | None) -> list[str]:
     return list(dict.fromkeys(name.strip() for name in (value or "").split(",") if name.strip()))
 
@@ -23,7 +26,9 @@ def simulated_users(command: F) -> F:
         click.option(
             "--corpus", metavar="FILE", help="Fit the simulated users to this corpus or log folder."
         ),
-        click.option("--against", metavar="PROFILE,...", callback=_names, help="[default: every profile]"),
+        click.option(
+            "--against", metavar="WHO,...", callback=_names, help=f"Each {WHO}.  [default: every profile]"
+        ),
     ):
         command = option(command)
     return command

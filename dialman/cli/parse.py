@@ -6,9 +6,9 @@ import click
 import msgspec
 
 from dialman.cli.lines import input_lines
-from dialman.domains.interface import Dialogue
+from dialman.core.domain import Dialogue
 from dialman.errors import InputError
-from dialman.runtime.parsing import opened, parsed
+from dialman.runtime.parsing import parsed
 from dialman.scenarios import load_scenario
 
 _EXAMPLE = '{"text": "only 9 hours", "after": "offer salary=90000"}'
@@ -34,7 +34,7 @@ def parse(scenario: str, role: str | None) -> None:
       echo '{"text": "90k if you work 9 hours"}' | dialman parse job-offer --role employer
     """
     loaded = load_scenario(scenario)
-    dialogue = opened(loaded, loaded.side(role) if role else 1)
+    dialogue = loaded.opening(loaded.side(role) if role else 1)
     for number, line in enumerate(input_lines(), 1):
         click.echo(json.dumps(answer(dialogue, line, number)))
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from dialman.cli.lines import has_terminal, input_lines, show, wipe
 from dialman.cli.output import note
+from dialman.core.domain import Facts
 from dialman.corpus.format import Decision, Turn
-from dialman.domains.interface import Facts
 from dialman.errors import InputError
 from dialman.runtime.completion import completer
 from dialman.runtime.log import LogError
@@ -113,7 +113,7 @@ class _PlainChat:
             show(f"  {facts_words(self._result())}")
             if not session.watching:
                 show("Use /review, /new, /undo or /quit.")
-        elif session.held:
+        elif session.pending_deal:
             show(session.question())
         elif session.shared:
             show(f"It is the {session.scenario.roles[session.side]}'s turn.")
@@ -173,9 +173,8 @@ class _PlainChat:
 
     def _result(self) -> Facts:
         session = self._session
-        world, state = session.dialogue.world, session.dialogue.state
         return [
-            (f"{role} ({session.name(side)})", f"reward {figure(world.score(state, side))}")
+            (f"{role} ({session.name(side)})", f"reward {figure(session.dialogue.score(side))}")
             for side, role in enumerate(session.scenario.roles)
         ]
 

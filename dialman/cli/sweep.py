@@ -23,9 +23,9 @@ MOST_SUMMARY_ROWS = 200
 )
 @click.option(
     "--against",
-    metavar="PROFILE,...",
+    metavar="WHO,...",
     multiple=True,
-    help="Profiles to train against together. Repeat it to compare.  [default: all]",
+    help=f"Partners to train against together: {options.WHO}. Repeat it to compare.  [default: every profile]",
 )
 @click.option(
     "--set",
@@ -137,13 +137,17 @@ def _settings(texts: Sequence[str]) -> dict[str, list[str]]:
 
 
 def _summarise(rows: list[dict[str, str]], columns: list[str]) -> None:
-    groups: dict[tuple[str, ...], list[float]] = {}
+    groups: dict[tuple[str, ...], list[dict[str, str]]] = {}
     for row in rows:
-        groups.setdefault(tuple(row[column] for column in columns), []).append(float(row["total_reward"]))
+        groups.setdefault(tuple(row[column] for column in columns), []).append(row)
     if len(groups) > MOST_SUMMARY_ROWS:
         return
-    table = [
-        [*group, len(totals), *(f"{measure(totals):,.1f}" for measure in (statistics.fmean, min, max))]
-        for group, totals in groups.items()
-    ]
-    print_table([*columns, "seeds", "mean", "least", "most"], table, "Total reward, over the seeds")
+    table = []
+    for group, own in groups.items():
+        totals = [float(row["total_reward"]) for row in own]
+        untrained = statistics.fmean(float(row["untrained_reward"]) for row in own)
+        figures = (statistics.fmean(totals), min(totals), max(totals), untrained)
+        table.append([*group, len(totals), *(f"{figure:,.1f}" for figure in figures)])
+    print_table(
+        [*columns, "seeds", "mean", "least", "most", "untrained"], table, "Total reward, over the seeds"
+    )

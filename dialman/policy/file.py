@@ -15,7 +15,8 @@ from dialman.errors import InputError
 from dialman.files import MEGABYTE, StrPath, locate, read_bytes, shipped_names
 from dialman.kinds import POLICY, refuse_mix_up
 from dialman.outputs import output_file
-from dialman.policy.table import Policy, QTable, Training
+from dialman.policy.agent import QTable
+from dialman.policy.table import Policy, Training
 from dialman.scenarios import stored_scenario
 from dialman.text import composed, one_line
 
@@ -49,8 +50,8 @@ def pack(policy: Policy) -> tuple[bytes, str]:
         scenario=policy.scenario.stored(),
         scenario_fingerprint=policy.scenario.fingerprint,
         role=policy.role,
-        features=list(policy.sight.features),
-        moves=policy.sight.moves,
+        features=list(policy.spaces.features),
+        moves=policy.spaces.moves,
         training=policy.training,
         rows=rows.astype("<u4").tobytes(),
         values=policy.values[rows].astype("<f4").tobytes(),
@@ -79,19 +80,19 @@ def load_policy(name_or_path: StrPath) -> Policy:
     scenario = stored_scenario(content.scenario, path)
     try:
         side = scenario.side(content.role)
-        sight = scenario.sight(side, scenario.settled(content.training.recipe.settings))
+        spaces = scenario.spaces(side, scenario.settled(content.training.recipe.settings))
     except InputError as error:
         raise InputError(f"{path}: {error} Train it again.") from None
     features = [(composed(name), tuple(map(composed, values))) for name, values in content.features]
-    if (features, tuple(map(composed, content.moves))) != (list(sight.features), sight.moves):
+    if (features, tuple(map(composed, content.moves))) != (list(spaces.features), spaces.moves):
         raise InputError(f"{path} has features or moves that this dialman does not know. Train it again.")
     table = QTable.empty(
-        sight.rows, len(sight.moves), min(max(content.training.recipe.experience, 0), 1 << 32)
+        spaces.rows, len(spaces.moves), min(max(content.training.recipe.experience, 0), 1 << 32)
     )
     # Compiled code does not check bounds, so the arrays are checked here.
     try:
         rows = np.frombuffer(content.rows, "<u4")
-        values = np.frombuffer(content.values, "<f4").reshape(len(rows), len(sight.moves))
+        values = np.frombuffer(content.values, "<f4").reshape(len(rows), len(spaces.moves))
         if not np.isfinite(values).all():
             raise ValueError
         table.values[rows], table.visits[rows] = (
@@ -102,7 +103,7 @@ def load_policy(name_or_path: StrPath) -> Policy:
         raise InputError(
             f"{path} has a Q-table of the wrong shape or with bad numbers. Train it again."
         ) from None
-    return Policy(path.stem, scenario, side, sight, table, content.training, checksum[:FINGERPRINT_LENGTH])
+    return Policy(path.stem, scenario, side, spaces, table, content.training, checksum[:FINGERPRINT_LENGTH])
 
 
 def _opened(raw: bytes, path: str) -> tuple[bytes, str]:

@@ -3,7 +3,8 @@
 import msgspec
 import numpy as np
 
-from dialman.policy.table import NO_MOVE, Policy, Training, best_move
+from dialman.policy.agent import NO_MOVE, best_move
+from dialman.policy.table import Policy, Training
 
 HABITS = 12
 
@@ -32,13 +33,13 @@ class Portrait(msgspec.Struct):
 
 
 def portrait(policy: Policy) -> Portrait:
-    sight, visits = policy.sight, policy.visits.sum(axis=1, dtype=np.int64)
+    spaces, visits = policy.spaces, policy.visits.sum(axis=1, dtype=np.int64)
     open_visits = visits * ((policy.visits > 0).sum(axis=1) > 1)
     table = policy.table._replace(experience=max(policy.table.experience, 1))
     habits = [
         Habit(
-            sight.describe(row),
-            sight.moves[move],
+            spaces.describe(row),
+            spaces.moves[move],
             round(float(policy.values[row, move]), 2),
             int(visits[row]),
         )
@@ -52,11 +53,11 @@ def portrait(policy: Policy) -> Portrait:
         policy.scenario.fingerprint,
         policy.role,
         policy.settings,
-        dict(sight.features),
-        sight.moves,
-        sight.rows,
+        dict(spaces.features),
+        spaces.moves,
+        spaces.rows,
         int(np.count_nonzero(visits)),
-        sight.fallback,
+        spaces.fallback,
         policy.training,
         habits,
     )

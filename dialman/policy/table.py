@@ -1,44 +1,19 @@
-"""A policy: a Q-table over named features and moves, and how it chooses."""
+"""A policy: a Q-table over a script's named features and moves, and how it was made."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from dialman.core.domain import Dialogue, Occupant, Scenario
+from dialman.core.recipe import Recipe, Settings, Spaces
 from dialman.corpus.format import Decision
-from dialman.domains.interface import Dialogue, Recipe, Scenario, Sight
-from dialman.domains.kernel import rule
+from dialman.policy.agent import QAgent, QTable
+from dialman.users.source import UserSource
 
-NO_MOVE = -1
-
-
-class QTable(NamedTuple):
-    values: NDArray[np.float64]  # [row, move]
-    visits: NDArray[np.uint32]
-    experience: int  # the visits that a move needs before its value is trusted
-
-    @classmethod
-    def empty(cls, rows: int, moves: int, experience: int) -> "QTable":
-        return cls(np.zeros((rows, moves)), np.zeros((rows, moves), np.uint32), experience)
-
-
-@rule
-def best_move(table: QTable, row: int, allowed: int) -> int:
-    """The allowed, trusted move of the highest value, the first among equals; else NO_MOVE."""
-    values, visits = table.values[row], table.visits[row]
-    best, highest = NO_MOVE, -np.inf
-    for move in range(len(values)):
-        if (allowed >> move) & 1 and visits[move] >= table.experience:
-            best = move if values[move] > highest else best
-            highest = max(highest, values[move])
-    return best
-
-
-@rule
-def is_forced(allowed: int) -> bool:
-    return allowed & (allowed - 1) == 0
+UNTRAINED = "untrained"
 
 
 class Training(msgspec.Struct, frozen=True, kw_only=True):
@@ -60,10 +35,18 @@ class Policy:
     name: str
     scenario: Scenario
     side: int
-    sight: Sight
+    spaces: Spaces
     table: QTable
     training: Training
     fingerprint: str = ""  # the start of its file's checksum
+
+    @classmethod
+    def untrained(cls, scenario: Scenario, side: int, settings: Settings | None = None) -> "Policy":
+        """An empty table, which leaves every move to the script."""
+        recipe = scenario.recipe(side, None).changed(settings, experience=1)
+        spaces = scenario.spaces(side, scenario.settled(recipe.settings))
+        training = Training(recipe=recipe, seed=0, dialogues=0, against=[], corpus="", users_fingerprint="")
+        return cls(UNTRAINED, scenario, side, spaces, QTable.empty(spaces.rows, len(spaces.moves)), training)
 
     @property
     def role(self) -> str:
@@ -85,18 +68,24 @@ class Policy:
     def visits(self) -> NDArray[np.uint32]:
         return self.table.visits
 
+    @property
+    def occupant(self) -> Occupant:
+        return Occupant(self.settings)
+
+    def agent(self, users: UserSource | None = None) -> QAgent[Any, Any, Any]:
+        return QAgent(self.scenario.script(self.side, self.settings), self.table)
+
     def decide(self, dialogue: Dialogue) -> tuple[int, Decision]:
         """The move for the dialogue's speaker, and the grounds for it."""
-        world, state = dialogue.world, dialogue.state
-        row, allowed = int(world.observe(state)), int(world.allowed(state))
-        move = best_move(self.table, row, allowed)
-        fallback = move == NO_MOVE and not is_forced(allowed)
-        if move == NO_MOVE:
-            move = int(world.fallback(state))
-        moves, visits = self.sight.moves, self.visits[row].tolist()
+        script, view, memory = dialogue.speakers_script()
+        move, fallback = QAgent(script, self.table).choose(view, memory)
+        row, allowed = int(script.observe(view, memory)), dialogue.allowed()
+        moves, visits = self.spaces.moves, self.visits[row].tolist()
         values = {
             moves[option]: round(value, 2) if visits[option] >= max(self.table.experience, 1) else None
             for option, value in enumerate(self.values[row].tolist())
             if allowed >> option & 1
         }
-        return move, Decision(moves[move], 1, self.sight.describe(row), values, sum(visits), fallback)
+        return int(move), Decision(
+            moves[move], 1, self.spaces.describe(row), values, sum(visits), bool(fallback)
+        )

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from dialman.core.domain import Dialogue, Scenario
 from dialman.corpus.format import Transcript
-from dialman.domains.interface import Dialogue, Scenario
 from dialman.errors import InputError
 from dialman.policy.table import Policy
 from dialman.review.debrief import Debrief, debrief

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import msgspec
 
 from dialman.acts import Act
-from dialman.domains.interface import Dialogue
+from dialman.core.domain import Dialogue
 from dialman.errors import IllegalActError, InputError
 from dialman.review.case import Case
 from dialman.review.lineup import Lineup, lineup
@@ -35,7 +35,7 @@ def quick_hint(case: Case) -> Hint:
     deadline = time.thread_time() + QUICK_SECONDS
     cast, plans = _hint_start(case, training=False)
     # Guessing a partner's secrets takes compiled code, and using the true ones would give them away.
-    if cast.positions[-1].has_secrets():
+    if cast.positions[-1].guesser():
         return _table_hint(case, cast)
     scores = race(Futures(cast.pairings, -1, case.side), plans, QUICK_BATCHES, ACTS_FOR_A_TURN, deadline)
     count = max(map(len, scores.values()), default=0)
@@ -57,12 +57,7 @@ def _hint_start(case: Case, *, training: bool) -> tuple[Lineup, list[Plan]]:
         raise IllegalActError("The dialogue is over, so there is no move to hint at. Ask for its review.")
     if now.speaker != case.side:
         raise IllegalActError(f"It is not the {case.role}'s turn. Ask again when it is.")
-    return cast, _plans(cast, -1, case.side)
-
-
-def _plans(cast: Lineup, place: int, side: int) -> list[Plan]:
-    positions, tables = cast.pairings[0]
-    return policy_plans(positions[place], tables[side])
+    return cast, policy_plans(cast.pairings[0][-1])
 
 
 def _played_hint(case: Case, cast: Lineup, scores: dict[Plan, Scores], *, provisional: bool) -> Hint:
@@ -79,15 +74,15 @@ def _table_hint(case: Case, cast: Lineup) -> Hint:
     now, policy = cast.positions[-1], cast.stand_in.policy
     # The table values a turn's first move, on the understanding that the policy finishes the turn.
     by_move: dict[int, Plan] = {}
-    for plan in policy_plans(now, cast.pairings[0].tables[case.side]):
+    for plan in policy_plans(now):
         by_move.setdefault(plan.opening_move, plan)
     plans = list(by_move.values())
     values: dict[Plan, float | None] = dict.fromkeys(plans)
     basis = f"A first look: these are the moves of {cast.stand_in}, not yet tried against this partner."
     if policy:
-        learned, so_far = policy.decide(now)[1].values, now.world.score(now.state, case.side)
+        learned, so_far = policy.decide(now)[1].values, now.score(case.side)
         for plan in plans:
-            value = learned.get(policy.sight.moves[plan.opening_move])
+            value = learned.get(policy.spaces.moves[plan.opening_move])
             values[plan] = None if value is None else so_far + value
         basis = (
             f"A first look: these are the values that {cast.stand_in} learned against all its training "
@@ -160,7 +155,7 @@ def review(case: Case) -> Review:
         opening=expected[0],
         steps=_with_turning_points(steps, stake),
         ending=last.ending() if ended else "The dialogue is unfinished.",
-        score=float(last.world.score(last.state, side)) if ended else None,
+        score=last.score(side) if ended else None,
         debrief=case.debrief(),
     )
 
@@ -176,7 +171,7 @@ def _weighed(case: Case, cast: Lineup) -> tuple[list[float], dict[int, tuple[Est
             expected.append(judged[place - 1][0].mean)
             continue
         futures = CompiledFutures(cast.pairings, place, case.side)
-        plans = _plans(cast, place, case.side) if own_turn else [Plan(())]
+        plans = policy_plans(cast.pairings[0][place]) if own_turn else [Plan(())]
         best, raced = next(iter(race(futures, plans, THOROUGH_BATCHES, most_acts).items()))
         fresh = range(RACED, RACED + len(raced))
         scores = futures.scores(best, fresh)

@@ -7,7 +7,7 @@ from itertools import pairwise
 import msgspec
 import numpy as np
 
-from dialman.domains.interface import Dialogue, Package, Stakes
+from dialman.core.domain import Dialogue, Package, Stakes
 from dialman.review.frontier import Frontier, cloud, evenly, frontier, worth
 
 MOST_FRONTIER_POINTS = 400

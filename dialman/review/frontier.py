@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dialman.domains.interface import Package, Stakes
+from dialman.core.domain import Package, Stakes
 
 Points = NDArray[np.float64]  # [package, (one side's points, the other's)]
 

@@ -1,23 +1,17 @@
 """Who plays a dialogue out for the coach: a stand-in for the player, and whoever the partner could be."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import msgspec
 
+from dialman.core.domain import CHARACTER, Dialogue, Scenario
 from dialman.corpus.format import Seat
-from dialman.domains.interface import Dialogue, Scenario
-from dialman.policy.table import Policy, QTable
+from dialman.policy.table import Policy
 from dialman.review.case import Case
-from dialman.runtime.partners import (
-    characters,
-    default_policy,
-    logged_policy,
-    ready_policy,
-)
-from dialman.runtime.seats import begin, seats_of, world_of
+from dialman.runtime.partners import default_policy, logged_policy, ready_policy
+from dialman.runtime.seats import begin, match_of, seats_of
 from dialman.text import listed
-
-Tables = tuple[QTable, QTable]  # by side
 
 
 class Actor(NamedTuple):
@@ -30,27 +24,16 @@ class Actor(NamedTuple):
     def simulated(self) -> bool:
         return self.seat.kind == "simulated"
 
-    def table(self, scenario: Scenario, side: int) -> QTable:
-        if self.policy:
-            return self.policy.table
-        if self.simulated:
-            return QTable.empty(1, 1, 1)
-        sight = scenario.sight(side, scenario.settled(self.seat.settings))
-        return QTable.empty(sight.rows, len(sight.moves), 1)
-
     def __str__(self) -> str:
         if self.simulated:
             return f"the simulated {self.seat.name}"
-        character = self.seat.settings.get("character")
+        character = self.seat.settings.get(CHARACTER)
         who = f"the policy {self.seat.name}" if self.policy else "the scenario's fallback rule"
         return f"{who} ({character})" if character else who
 
 
-class Pairing(NamedTuple):
-    """The logged acts, made again with one possible partner in the other seat."""
-
-    positions: list[Dialogue]
-    tables: Tables
+Pairing = list[Dialogue]
+"""The logged acts, made again with the stand-in as the player and one possible partner in the other seat."""
 
 
 class Lineup(NamedTuple):
@@ -71,12 +54,15 @@ def lineup(case: Case, *, training: bool) -> Lineup:
         actors = (partner, stand_in) if side else (stand_in, partner)
         seats = {role: actor.seat for role, actor in zip(scenario.roles, actors, strict=True)}
         start = msgspec.structs.replace(case.transcript.start, seats=seats)
-        opening = begin(scenario, start, world_of(scenario, start, simulating=True))
-        tables = (actors[0].table(scenario, 0), actors[1].table(scenario, 1))
-        positions = case.positions(opening)
+        match = match_of(scenario, start, simulating=True, side=side)
+        for own, actor in enumerate(actors):
+            if not actor.simulated:
+                policy = actor.policy or Policy.untrained(scenario, own, actor.seat.settings)
+                match = match.seating(own, replace(policy, scenario=scenario).agent())
+        positions = case.positions(begin(scenario, start, match))
         # The player knew who was seated. A stand-in that did not would waste turns on finding out.
         known = [now.recognised(1 - side) for now in positions] if len(partners) == 1 else positions
-        pairings.append(Pairing(known, tables))
+        pairings.append(known)
     missing = any(not (actor.simulated or actor.policy) for actor in (stand_in, *partners))
     return Lineup(stand_in, positions, pairings, against, missing)
 
@@ -84,7 +70,7 @@ def lineup(case: Case, *, training: bool) -> Lineup:
 def _default(scenario: Scenario, side: int, character: str | None, training: bool) -> Actor:
     if policy := (default_policy if training else ready_policy)(scenario, side, character):
         return _seated(policy)
-    return Actor(Seat("policy", "", settings={"character": character} if character else {}))
+    return Actor(Seat("policy", "", settings={CHARACTER: character} if character else {}))
 
 
 def _seated(policy: Policy) -> Actor:
@@ -98,16 +84,16 @@ def _partners(case: Case, training: bool) -> tuple[list[Actor], str]:
     if seat.hidden:
         # The player was not told which, so is judged against all that it could have been.
         policies = seat.kind == "policy"
-        choices = characters(scenario) if policies else scenario.profiles(side)
+        choices = scenario.characters() if policies else scenario.profiles(side)
         actors = [_default(scenario, side, one, training) for one in choices] if policies else simulated
-        revealed = f"; it was {seat.settings.get('character', seat.name)}" if case.viewer.revealed else ""
+        revealed = f"; it was {seat.settings.get(CHARACTER, seat.name)}" if case.viewer.revealed else ""
         return actors or simulated, f"a hidden partner ({listed(choices)}{revealed})"
     if seat.kind == "simulated":
         return [Actor(seat)], str(Actor(seat))
     if seat.kind == "policy":
         if policy := case.partner or logged_policy(seat, scenario, side):
             return [_seated(policy)], str(_seated(policy))
-        other = _default(scenario, side, seat.settings.get("character"), training)
+        other = _default(scenario, side, seat.settings.get(CHARACTER), training)
         if other.policy and other.policy.fingerprint == seat.fingerprint:
             return [other], str(other)
         return [other], f"{other}, in place of the logged {seat.name}, which was not found unchanged"

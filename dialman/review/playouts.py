@@ -1,56 +1,54 @@
-"""Playing a position out many times, with the same partners and the same luck whatever turn is tried."""
+"""Playing a position out many times, with the same partners and the same draws whatever turn is tried."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dialman.acts import RELEASE_TURN
-from dialman.domains.interface import Dialogue
-from dialman.domains.kernel import NOBODY, SecretWorld, World, seeded
-from dialman.policy.table import NO_MOVE, QTable, best_move
+from dialman.core.agent import Speech
+from dialman.core.chance import reseed
+from dialman.core.domain import Dialogue
+from dialman.core.guesser import Guesser
+from dialman.core.play import Match, play
 from dialman.review.lineup import Pairing
 from dialman.review.turns import Plan, make
+from dialman.training.layout import as_compiled
 
 Scores = NDArray[np.float64]
 PLAY_OUTS = 1200  # that a position has, numbered from 0
 GUESSES_TRIED = 60_000  # at the partner's secrets; each play-out has one of those that fit best
 # Not the dialogue's own seed, so that a hint cannot foresee the partner's real draws.
-_LUCK_SEED, _GUESS_SEED = 0x5EED1, 0x5EED2
+_PLAY_SEED, _GUESS_SEED = 0x5EED1, 0x5EED2
+Numbers = NDArray[np.int64]
 
 
-def play_out(world: World, states: Any, first: QTable, second: QTable, side: int, scores: Scores) -> None:
-    for number in range(len(scores)):
-        state = states[number]
-        while not state.over:
-            if state.profile[state.speaker] != NOBODY:
-                world.simulate(state)
-            else:
-                table = second if state.speaker else first
-                move = best_move(table, world.observe(state), world.allowed(state))
-                world.move(state, world.fallback(state) if move == NO_MOVE else move)
-        scores[number] = world.score(state, side)
+def play_out(match: Match, positions: Any, speech: Speech, numbers: Numbers, scores: Scores) -> None:
+    for place in range(len(scores)):
+        position = positions[place]
+        reseed(position.rng, _PLAY_SEED, int(numbers[place]))
+        play(match, position, speech)
+        scores[place] = match.game.score(position.state, position.secrets, match.side)
 
 
-def guess(world: SecretWorld, states: Any, partner: int, guesses: NDArray[np.intp], misfits: Scores) -> None:
-    """Put these numbered guesses into the states in turn, and say how badly each fits."""
+def guess(match: Match, guesser: Guesser, positions: Any, guesses: Numbers, badness: Scores) -> None:
+    """Put these numbered guesses into the positions in turn, and give each one's negative log-likelihood."""
     for place in range(len(guesses)):
-        state = states[place % len(states)]
-        state.luck = seeded(_GUESS_SEED, guesses[place])
-        world.redraw(state, partner)
-        misfits[place] = world.misfit(state, partner)
+        position = positions[place % len(positions)]
+        reseed(position.rng, _GUESS_SEED, guesses[place])
+        guesser.redraw(match, position)
+        badness[place] = guesser.negative_log_likelihood(match, position)
 
 
 class Futures:
-    """The ways in which one position could go on, in plain Python, for a world without secrets."""
+    """The ways in which one position could go on, in plain Python, for a game without secrets."""
 
     def __init__(self, pairings: Sequence[Pairing], place: int, side: int) -> None:
-        fitting = [pairing for pairing in pairings if pairing.positions[place].in_character(1 - side)]
+        fitting = [pairing for pairing in pairings if pairing[place].in_character(1 - side)]
         self._side, self._pairings = side, fitting or pairings
         self.acts_played = 0  # a measure of work that is the same on every machine
-        self._positions = [pairing.positions[place] for pairing in self._pairings]
+        self._positions = [pairing[place] for pairing in self._pairings]
 
     def scores(self, plan: Plan, numbers: range) -> Scores:
         """The totals of these play-outs after `plan` or, where it has no acts, from the position as it is."""
@@ -59,18 +57,16 @@ class Futures:
             own = numbers[offset::partners]
             now = self._positions[own[0] % partners]
             start = make(now, [*plan.acts, RELEASE_TURN]) if plan.acts else now
-            totals = np.full(len(own), float(start.world.score(start.state, self._side)))
+            totals = np.full(len(own), start.score(self._side))
             if not start.over:
                 self._run(own[0] % partners, start, own, totals)
             scores[offset::partners] = totals
         return scores
 
     def _run(self, partner: int, start: Dialogue, numbers: range, totals: Scores) -> None:
-        states = [start.state.copy() for _ in numbers]
-        for state, luck in zip(states, _lucks(numbers), strict=True):
-            state.luck = luck
-        play_out(start.world, states, *self._pairings[partner].tables, self._side, totals)
-        self.acts_played += sum(state.acts - start.state.acts for state in states)
+        positions = [start.position.copy() for _ in numbers]
+        play_out(start.match, positions, Speech(), np.array(numbers), totals)
+        self.acts_played += sum(position.state.acts - start.state.acts for position in positions)
 
 
 class CompiledFutures(Futures):
@@ -80,38 +76,42 @@ class CompiledFutures(Futures):
         from dialman.training import jit
 
         super().__init__(pairings, place, side)
-        world = self._positions[0].world
-        self._as_record = jit.as_record
-        self._play_out = jit.compiled(play_out, world)
-        self._guess = jit.compiled(guess, world) if self._positions[0].has_secrets() else None
-        self._worlds = [jit.as_compiled(now.world) for now in self._positions]
-        self._guesses: dict[int, NDArray[np.intp]] = {}
+        self._matches = [as_compiled(now.match) for now in self._positions]
+        self._guessers = [as_compiled(now.guesser()) for now in self._positions]
+        self._guesses: dict[int, Numbers] = {}
+        self._speech = as_compiled(Speech())
+        # A review's possible partners are all of one type, so they share their compiled loops.
+        match, guesser, positions = self._matches[0], self._guessers[0], _copies(self._positions[0], 1)
+        numbers, scores = np.zeros(0, np.int64), np.zeros(0)
+        self._play_out = jit.compiled(play_out, match, positions, self._speech, numbers, scores)
+        self._guess = jit.compiled(guess, match, guesser, positions, numbers, scores) if guesser else None
 
     def _run(self, partner: int, start: Dialogue, numbers: range, totals: Scores) -> None:
-        world, states = self._worlds[partner], self._copies(start, len(numbers))
+        match, positions, streams = (
+            self._matches[partner],
+            _copies(start, len(numbers)),
+            np.array(numbers, np.int64),
+        )
         if self._guess:
-            guesses = self._likely(partner)[np.array(numbers) // len(self._worlds)]
-            self._guess(world, states, 1 - self._side, guesses, totals)
-        states["luck"] = _lucks(numbers)
-        self._play_out(world, states, *self._pairings[partner].tables, self._side, totals)
-        self.acts_played += int((states["acts"] - start.state.acts).sum())
+            guesses = self._likely(partner)[streams // len(self._matches)]
+            self._guess(match, self._guessers[partner], positions, guesses, totals)
+        self._play_out(match, positions, self._speech, streams, totals)
+        self.acts_played += int((positions["state"]["acts"] - start.state.acts).sum())
 
-    def _likely(self, partner: int) -> NDArray[np.intp]:
+    def _likely(self, partner: int) -> Numbers:
         """Guesses drawn without replacement by their likelihood (the Gumbel top-k method), in no order."""
         if self._guess and partner not in self._guesses:
-            partners, random = len(self._worlds), np.random.default_rng(_GUESS_SEED)
-            misfits = np.zeros(GUESSES_TRIED // partners)
-            scratch = self._copies(self._positions[partner], 1)
-            self._guess(self._worlds[partner], scratch, 1 - self._side, np.arange(len(misfits)), misfits)
+            partners, random = len(self._matches), np.random.default_rng(_GUESS_SEED)
+            badness, scratch = np.zeros(GUESSES_TRIED // partners), _copies(self._positions[partner], 1)
+            tried = np.arange(len(badness), dtype=np.int64)
+            self._guess(self._matches[partner], self._guessers[partner], scratch, tried, badness)
             count = PLAY_OUTS // partners + 1
-            self._guesses[partner] = np.sort(np.argsort(misfits - random.gumbel(size=len(misfits)))[:count])
+            self._guesses[partner] = np.sort(
+                tried[np.argsort(badness - random.gumbel(size=len(tried)))[:count]]
+            )
         return self._guesses[partner]
 
-    def _copies(self, dialogue: Dialogue, count: int) -> Any:
-        record = self._as_record(dialogue.state)
-        return np.frombuffer(bytearray(record.tobytes()) * count, record.dtype)
 
-
-@cache
-def _lucks(numbers: range) -> list[int]:
-    return [seeded(_LUCK_SEED, number) for number in numbers]
+def _copies(dialogue: Dialogue, count: int) -> Any:
+    record = as_compiled(dialogue.position)
+    return np.frombuffer(bytearray(record.tobytes()) * count, record.dtype)

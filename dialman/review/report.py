@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from dialman.domains.interface import Package
+from dialman.core.domain import Package
 from dialman.review.charts import Chart, frontier_chart, reward_chart
 from dialman.review.debrief import Debrief
 from dialman.review.frontier import MOST_PLOTTED

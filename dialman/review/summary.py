@@ -8,7 +8,7 @@ from typing import Literal
 
 import msgspec
 
-from dialman.domains.interface import Package
+from dialman.core.domain import Package
 from dialman.errors import InputError
 from dialman.files import StrPath, explained
 from dialman.kinds import SUMMARY
@@ -116,7 +116,7 @@ def _row(case: Case, name: str, number: int, judging: bool) -> Row:
     )
     if end:
         row.outcome, row.deal = "deal" if end.deal else "no deal", deal_of(final, case.side) or end.deal
-        row.score = round(float(final.world.score(final.state, case.side)), 6)
+        row.score = round(float(final.score(case.side)), 6)
     if end and (stakes := final.stakes(case.side)):
         left = unclaimed(frontier(stakes), row.deal)
         row.points, row.partner_points = worth(stakes, row.deal)

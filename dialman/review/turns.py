@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dialman.acts import MOST_ACTS_IN_A_TURN, RELEASE_TURN, Act
-from dialman.domains.interface import Dialogue
-from dialman.policy.table import NO_MOVE, QTable, best_move
+from dialman.core.domain import Dialogue
+from dialman.policy.agent import NO_MOVE, QAgent
 from dialman.text import listed
 
 
@@ -49,8 +49,10 @@ def make(dialogue: Dialogue, acts: Sequence[Act]) -> Dialogue:
     return after
 
 
-def policy_plans(dialogue: Dialogue, table: QTable) -> list[Plan]:
-    """The first is what the table would do."""
+def policy_plans(dialogue: Dialogue) -> list[Plan]:
+    """The first is what the speaker's agent would do."""
+    agent = dialogue.match.agent(dialogue.speaker)
+    assert isinstance(agent, QAgent)
     found: dict[tuple[Act, ...], Plan] = {}
 
     def extend(now: Dialogue, plan: Plan, free: bool) -> None:
@@ -59,9 +61,7 @@ def policy_plans(dialogue: Dialogue, table: QTable) -> list[Plan]:
         if now.over or now.speaker != dialogue.speaker or RELEASE_TURN in plan.acts:
             found.setdefault(plan.acts, plan)
             return
-        allowed = now.world.allowed(now.state)
-        usual = best_move(table, now.world.observe(now.state), allowed)
-        usual = now.world.fallback(now.state) if usual == NO_MOVE else usual
+        allowed, (usual, _) = now.allowed(), agent.choose(now.view(now.speaker), now.memory(now.speaker))
         others = [move for move in range(allowed.bit_length()) if allowed >> move & 1 and move != usual]
         for move in [usual, *others] if free else [usual]:
             acts = now.acts_of(move)

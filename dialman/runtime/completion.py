@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dialman.acts import LONGEST_LINE, MOST_ACTS_IN_A_TURN, Act, parse_turn
 from dialman.errors import InputError
-from dialman.runtime.floor import Floor
+from dialman.runtime.draft import TurnDraft
 from dialman.runtime.session import Session
 from dialman.text import folded, harmless
 
@@ -25,7 +25,7 @@ def suggest(session: Session, typed: str, commands: Sequence[str] = ()) -> Sugge
     started, _, word = part.replace(",", " ").lstrip().rpartition(" ")
     if typed.lstrip().startswith("/") or session.done or session.watching:
         choices = [] if started or earlier else list(commands)
-    elif session.held:
+    elif session.pending_deal:
         choices = [] if started or earlier else ["yes", "no"]
     else:
         choices = _legal(session, earlier, started) if len(typed) <= LONGEST_LINE else []
@@ -36,13 +36,13 @@ def suggest(session: Session, typed: str, commands: Sequence[str] = ()) -> Sugge
 
 def _legal(session: Session, earlier: str, started: str) -> list[str]:
     """The acts before the last `;` are played first, since they change what is legal."""
-    floor, acts = Floor(session.dialogue, worded=False), parse_turn(earlier)
+    draft, acts = TurnDraft(session.dialogue, worded=False), parse_turn(earlier)
     with suppress(InputError):
         for act in acts[:MOST_ACTS_IN_A_TURN]:
-            if floor.held:
-                floor.make(floor.dialogue.resolve(act))
-        if floor.held and len(acts) < MOST_ACTS_IN_A_TURN:
-            return floor.dialogue.completions(Act.parse(started) if started.strip() else None)
+            if draft.is_open:
+                draft.make(draft.dialogue.resolve(act))
+        if draft.is_open and len(acts) < MOST_ACTS_IN_A_TURN:
+            return draft.dialogue.completions(Act.parse(started) if started.strip() else None)
     return []
 
 

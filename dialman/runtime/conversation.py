@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from dialman.arguments import checked_methods
-from dialman.domains.interface import Scenario
+from dialman.core.domain import Scenario
 from dialman.files import StrPath
 from dialman.policy.table import Policy
 from dialman.runtime.opening import open_session, reopen

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from io import FileIO
 from pathlib import Path
 
+from dialman.core.domain import Scenario
 from dialman.corpus.format import VERSION, Header, Line, Start, encode
-from dialman.domains.interface import Scenario
 from dialman.errors import InputError
 from dialman.files import StrPath, logs_folder, unused_path
 from dialman.places import make_private

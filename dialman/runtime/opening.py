@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgspec
 
+from dialman.core.domain import CHARACTER, Scenario
 from dialman.corpus.format import Seat
-from dialman.domains.interface import Scenario
 from dialman.errors import InputError
 from dialman.files import StrPath
 from dialman.policy.table import Policy
@@ -193,7 +193,7 @@ def _returning(was: Seat, scenario: Scenario, side: int, progress: Report | None
     elif was.kind == "policy" and (policy := logged_policy(was, scenario, side, retrained=True)):
         player = PolicyPlayer(policy)
     if player is None:
-        character = was.settings.get("character") if is_trainable(scenario, side) else None
+        character = was.settings.get(CHARACTER) if is_trainable(scenario, side) else None
         player = seat(None, scenario, side, character=character, progress=progress)
     player.seat = msgspec.structs.replace(player.seat, hidden=was.hidden)
     return player

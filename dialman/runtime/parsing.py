@@ -3,14 +3,8 @@
 from collections.abc import Sequence
 
 from dialman.acts import parse_turn
-from dialman.domains.interface import Dialogue, Scenario, Setup
+from dialman.core.domain import Dialogue
 from dialman.runtime.reading import acts_in
-
-
-def opened(scenario: Scenario, side: int) -> Dialogue:
-    """A new dialogue in which `side` is to speak."""
-    settings = scenario.settled({})
-    return scenario.start(scenario.world((settings, settings), None), Setup(seed=0, first=side))
 
 
 def parsed(dialogue: Dialogue, text: str, after: str | Sequence[str]) -> list[str]:

@@ -13,32 +13,30 @@ import msgspec
 
 from dialman import places
 from dialman.cache import mark_used, prune, source_digest
+from dialman.core.domain import CHARACTER, Scenario
+from dialman.core.recipe import Recipe
 from dialman.corpus.format import Seat
-from dialman.domains.interface import Recipe, Scenario
 from dialman.errors import InputError
 from dialman.files import PACKAGE, StrPath, cache_folder
+from dialman.policy import contestants
+from dialman.policy.contestants import Function, Profile, check_fit, contestant
 from dialman.policy.file import load_policy, policy_names, save_policy
-from dialman.policy.table import Policy
+from dialman.policy.table import UNTRAINED, Policy
 from dialman.runtime.log import file_name
-from dialman.runtime.seats import Chooser, FunctionPlayer, HiddenPlayer, Player, PolicyPlayer, SimulatedPlayer
-from dialman.text import folded, listed, pick, quoted
+from dialman.runtime.seats import FunctionPlayer, HiddenPlayer, Player, PolicyPlayer, SimulatedPlayer
+from dialman.text import folded, pick
 
 if TYPE_CHECKING:
     from dialman.training.train import Progress
 
-Who = StrPath | Policy | Player | Chooser
-"""`human`, `hidden`, a profile, a policy (itself, its shipped name or its path), or a function."""
+Who = contestants.Who | Player
+"""Anyone who can take a seat by themselves, or `human` or `hidden`."""
 
 Report = Callable[["Progress"], None]
 
 MOST_CACHED, DAYS_CACHED = 40, 90
 # Training never runs this code, so a change to it leaves cached policies as good as they were.
 _INTERFACES = ("cli", "tui", "review", "runtime", "studies", "language", "api.py", "gym.py")
-
-
-def characters(scenario: Scenario) -> tuple[str, ...]:
-    """The characters that a policy can have here, the default first."""
-    return scenario.setting_choices().get("character", ())
 
 
 def is_trainable(scenario: Scenario, side: int) -> bool:
@@ -95,14 +93,13 @@ def _default(scenario: Scenario, side: int, character: str | None) -> tuple[str,
     name, recipe = f"{scenario.name}-{scenario.roles[side]}", scenario.recipe(side, None)
     if character is None:
         return name, recipe
-    choices = characters(scenario)
+    choices = scenario.characters()
     if not choices:
         raise InputError(f"Policies for {scenario.name} have no characters. Leave out --character.")
     character = choices[pick(character, choices, "character")]
-    if character == scenario.settled(recipe.settings)["character"]:
+    if character == scenario.settled(recipe.settings)[CHARACTER]:
         return name, recipe
-    settings = {**recipe.settings, "character": character}
-    return f"{name}-{character}", msgspec.structs.replace(recipe, settings=settings)
+    return f"{name}-{character}", recipe.changed({CHARACTER: character})
 
 
 def _cache_path(scenario: Scenario, side: int, name: str, recipe: Recipe) -> Path:
@@ -125,6 +122,8 @@ def _code_digest(domain: Path) -> str:
 
 def logged_policy(was: Seat, scenario: Scenario, side: int, *, retrained: bool = False) -> Policy | None:
     """The policy that a log names. If it is gone, `retrained` allows the one that has taken over its file."""
+    if was.name == UNTRAINED and not was.fingerprint:
+        return Policy.untrained(scenario, side, was.settings)
     files = [*places.recall(was.fingerprint), *([Path(was.path)] if was.path else [])]
     beside = [scenario.folder / f"{Path(was.name).name}.msgpack"] if scenario.folder else []
     shipped = [was.name] if was.name in policy_names() else []
@@ -144,34 +143,10 @@ def named_policy(who: Who | None, scenario: Scenario | None = None) -> PolicyPla
     """The policy that `who` names, or None where it names something else."""
     if isinstance(who, PolicyPlayer):
         return who
-    if isinstance(who, Policy):
-        return PolicyPlayer(who)
-    if isinstance(who, str):
-        profiles = (*scenario.profiles(0), *scenario.profiles(1)) if scenario else ()
-        if folded(who.strip()) in ("human", "hidden", *map(folded, profiles)):
-            return None
-        if who.casefold() in policy_names():
-            return PolicyPlayer(load_policy(who))
-        if not (os.path.exists(who) or who.endswith(".msgpack")):  # noqa: PTH110 (as in `files.locate`)
-            return None
-    if isinstance(who, str | os.PathLike):
-        policy = load_policy(who)
+    policy = contestants.named_policy(who, scenario)
+    if policy and isinstance(who, str | os.PathLike) and who not in policy_names():
         places.remember(policy.fingerprint, Path(who))
-        return PolicyPlayer(policy)
-    return None
-
-
-def check_fit(policy: Policy, scenario: Scenario) -> None:
-    """Refuse a policy that would see or do something else here than it was trained to."""
-    with suppress(InputError):
-        if policy.scenario.roles == scenario.roles and policy.sight == scenario.sight(
-            policy.side, scenario.settled(policy.recipe.settings)
-        ):
-            return
-    raise InputError(
-        f"The policy {quoted(policy.name)} was trained on {policy.scenario.name}, and does not fit this "
-        f"scenario's roles, features or moves. Train one for {scenario.name} with: dialman train"
-    )
+    return PolicyPlayer(policy) if policy else None
 
 
 def seat(
@@ -183,7 +158,7 @@ def seat(
     progress: Report | None = None,
 ) -> Player:
     """The player that `who` names. None is the default partner, of `character` if one is given."""
-    role, profiles = scenario.roles[side], scenario.profiles(side)
+    profiles = scenario.profiles(side)
     if who is None:
         if character is None and profiles and not is_trainable(scenario, side):
             return SimulatedPlayer(profiles[0])
@@ -191,34 +166,22 @@ def seat(
     if character is not None:
         raise InputError("--character chooses the partner, so it cannot go with another. Give one of them.")
     if player := named_policy(who, scenario):
-        check_fit(player.policy, scenario)
-        if player.policy.side != side:
-            raise InputError(
-                f"The policy {quoted(player.policy.name)} plays the {player.policy.role}, not the {role}. "
-                "Choose another policy, or change --role."
-            )
-        return player
+        who = player.policy
     if isinstance(who, Player):
         return who
-    if callable(who):
-        return FunctionPlayer(who, scenario, side)
-    word = folded(str(who).strip())
+    word = folded(who.strip()) if isinstance(who, str) else None
     if word == "human":
         return Player()
     if word == "hidden":
         return _hidden(scenario, side, progress)
-    for profile in profiles:
-        if folded(profile) == word:
-            return SimulatedPlayer(profile)
-    shipped = [name for name in policy_names() if name.startswith(f"{scenario.name}-{role}")]
-    choices = listed([*shipped, *profiles, "hidden", "human"])
-    raise InputError(
-        f"Nobody named {quoted(str(who))} can play the {role}. Give a policy's path, or {choices}."
-    )
+    found = contestant(who, scenario, side, others=("hidden", "human"))
+    if isinstance(found, Profile):
+        return SimulatedPlayer(found.name)
+    return FunctionPlayer(found) if isinstance(found, Function) else PolicyPlayer(found)
 
 
 def _hidden(scenario: Scenario, side: int, progress: Report | None) -> Player:
-    choices = characters(scenario)
+    choices = scenario.characters()
     if len(choices) > 1 and is_trainable(scenario, side):
         # All are made ready, so that the wait does not tell which was drawn.
         return HiddenPlayer([seat(None, scenario, side, character=c, progress=progress) for c in choices])

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from dialman.acts import LONGEST_LINE, MOST_ACTS_IN_A_TURN, RELEASE_TURN, Act, parse_turn
+from dialman.core.domain import Dialogue
 from dialman.corpus.format import Turn
-from dialman.domains.interface import Dialogue
 from dialman.errors import IllegalActError, InputError, UnclearError, UnknownActError
-from dialman.runtime.floor import Floor
+from dialman.runtime.draft import TurnDraft
 from dialman.text import listed, nearest, one_line, quoted
 
 # Act syntax has no use for these, so they mark a line as English even where it starts with an act's name.
@@ -29,16 +29,15 @@ _LEADS = re.compile(
     r"maybe|perhaps|try|want|need|prefer|suggest|say|keep|make|go|just|only|rather|still|how|no|nope|never"
     r"|ok|okay|yes|yeah|sure|fine|well|hi|hello|hmm+|sorry|actually|definitely|really|very|agreed?|deal"
 )
-_ANSWERS = {"accept": True, "confirm_pos": True, "reject": False, "confirm_neg": False}
 
 
-def yes_or_no(line: str) -> bool | None:
+def yes_or_no(dialogue: Dialogue, line: str) -> bool | None:
     """A bare yes or no, typed as an act or in English."""
     if len(line) > LONGEST_LINE:
         return None
     acts = [str(act) for act in parse_turn(line) if act != RELEASE_TURN]
-    if len(acts) == 1 and acts[0] in _ANSWERS:
-        return _ANSWERS[acts[0]]
+    if len(acts) == 1 and acts[0] in dialogue.ANSWERS:
+        return dialogue.ANSWERS[acts[0]]
     from dialman.language.understand import plain_answer
 
     return plain_answer(line)
@@ -48,12 +47,12 @@ def read_turn(dialogue: Dialogue, line: str, after: Sequence[str]) -> tuple[Turn
     """The speaker's turn and the dialogue after it. `after` is the partner's last turn."""
     line = _cleaned(line)
     typed = _typed_acts(dialogue, line)
-    floor = Floor(dialogue, worded=bool(typed))
+    draft = TurnDraft(dialogue, worded=bool(typed))
     if typed:
-        _make_typed(floor, typed)
+        _make_typed(draft, typed)
     else:
-        _make_english(floor, _english_acts(dialogue, line, after))
-    return floor.finish(None if typed else line), floor.dialogue
+        _make_english(draft, _english_acts(dialogue, line, after))
+    return draft.finish(None if typed else line), draft.dialogue
 
 
 def acts_in(dialogue: Dialogue, line: str, after: Sequence[str]) -> list[Act]:
@@ -125,16 +124,13 @@ def _advice(dialogue: Dialogue) -> str:
 
 
 def _english_acts(dialogue: Dialogue, line: str, after: Sequence[str]) -> list[Act]:
-    from dialman.language.understand import understand
-
-    lexicon = dialogue.scenario.lexicon(dialogue.speaker)
-    reading = understand(line, lexicon, [Act.parse(act) for act in after])
+    reading = dialogue.scenario.understand(line, dialogue.speaker, [Act.parse(act) for act in after])
     if not reading.acts:
         raise UnclearError(f"{reading.question or 'What do you mean?'} {_advice(dialogue)}")
     return [dialogue.resolve(act) for act in reading.acts]
 
 
-def _make_typed(floor: Floor, acts: list[Act]) -> None:
+def _make_typed(draft: TurnDraft, acts: list[Act]) -> None:
     if len(acts) > 1 and acts[-1] == RELEASE_TURN:
         acts = acts[:-1]
     if len(acts) > MOST_ACTS_IN_A_TURN:
@@ -142,24 +138,24 @@ def _make_typed(floor: Floor, acts: list[Act]) -> None:
     if RELEASE_TURN in acts[:-1]:
         raise IllegalActError("release_turn ends your turn, so nothing can follow it. Leave it out.")
     for act in acts:
-        if _was_closed(floor):
-            raise IllegalActError(f"{floor.acts[-1]} ends the dialogue, so {act} cannot follow. Choose one.")
-        if floor.held and (refusal := floor.dialogue.refusal(act)):
+        if _was_closed(draft):
+            raise IllegalActError(f"{draft.acts[-1]} ends the dialogue, so {act} cannot follow. Choose one.")
+        if draft.is_open and (refusal := draft.dialogue.refusal(act)):
             raise IllegalActError(refusal)
-        floor.make(act)
+        draft.make(act)
 
 
-def _make_english(floor: Floor, acts: list[Act]) -> None:
+def _make_english(draft: TurnDraft, acts: list[Act]) -> None:
     """People say "no" with nothing to reject, and "thanks" after a deal. Such acts are passed over."""
     refusals = []
     for position, act in enumerate(acts):
-        if not floor.held:
+        if not draft.is_open:
             break
-        if refusal := floor.dialogue.refusal(act):
+        if refusal := draft.dialogue.refusal(act):
             refusals.append(refusal)
-        elif not _is_conditional(floor.dialogue, act, acts[position + 1 :]):
-            floor.make(act)
-    if not floor.acts:
+        elif not _is_conditional(draft.dialogue, act, acts[position + 1 :]):
+            draft.make(act)
+    if not draft.acts:
         raise IllegalActError(refusals[0])
 
 
@@ -167,11 +163,13 @@ def _is_conditional(dialogue: Dialogue, act: Act, rest: list[Act]) -> bool:
     """Whether `act` would end the dialogue although new terms follow it, as in "ok, but only 9 hours"."""
     if not any(later.arguments and later.kind in dialogue.COMMITTING for later in rest):
         return False
-    trial = Floor(dialogue, worded=False)
+    trial = TurnDraft(dialogue, worded=False)
     trial.make(act)
     return _was_closed(trial)
 
 
-def _was_closed(floor: Floor) -> bool:
+def _was_closed(draft: TurnDraft) -> bool:
     """Whether the speaker ended the dialogue, rather than the deadline."""
-    return floor.dialogue.over and (floor.dialogue.deal() is not None or floor.acts[-1].kind == "walk_away")
+    return draft.dialogue.over and (
+        draft.dialogue.deal() is not None or draft.acts[-1].kind in draft.dialogue.LEAVING
+    )

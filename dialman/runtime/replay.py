@@ -9,15 +9,16 @@ from typing import NamedTuple
 import msgspec
 
 from dialman.acts import RELEASE_TURN, Act
+from dialman.core.agent import External
+from dialman.core.domain import Dialogue, Scenario
 from dialman.corpus.format import Decision, Start, Transcript, Turn, read_corpus
-from dialman.domains.interface import Dialogue, Scenario
 from dialman.errors import InputError
 from dialman.files import StrPath, locate
+from dialman.policy.contestants import check_fit
 from dialman.policy.table import Policy
-from dialman.runtime.floor import Floor
+from dialman.runtime.draft import TurnDraft
 from dialman.runtime.history import latest_log
-from dialman.runtime.partners import check_fit
-from dialman.runtime.seats import begin
+from dialman.runtime.seats import begin, match_of
 from dialman.runtime.viewer import Viewer
 from dialman.scenarios import stored_scenario, use_corpus
 from dialman.text import composed, quoted
@@ -150,13 +151,13 @@ def replayed(scenario: Scenario, transcript: Transcript, advisor: Policy | None 
 
     With an `advisor`, its role's seat takes its settings, so that it can `decide` on any `Step.before`.
     """
-    dialogue, steps = begin(scenario, _advised(transcript.start, advisor)), []
+    dialogue, steps = _opening(scenario, transcript.start, advisor), []
     for place, turn in enumerate(transcript.turns):
         said = sentences(turn)
         decisions = (decision for decision in turn.decisions for _ in range(min(decision.acts, 100)))
         try:
-            for position, (act, floor) in enumerate(_redone(dialogue, turn, worded=False)):
-                after, implicit = floor.dialogue.copy(), position >= len(turn.acts)
+            for position, (act, draft) in enumerate(_redone(dialogue, turn, worded=False)):
+                after, implicit = draft.dialogue.copy(), position >= len(turn.acts)
                 sentence = "" if implicit else said[position]
                 steps.append(
                     Step(place, turn.role, act, sentence, implicit, next(decisions, None), dialogue, after)
@@ -171,27 +172,29 @@ def replayed(scenario: Scenario, transcript: Transcript, advisor: Policy | None 
 
 def redo(dialogue: Dialogue, turn: Turn) -> Dialogue:
     """The dialogue after a logged turn."""
-    *_, (_, floor) = _redone(dialogue, turn, worded=not turn.english)
-    return floor.dialogue
+    *_, (_, draft) = _redone(dialogue, turn, worded=not turn.english)
+    return draft.dialogue
 
 
-def _redone(dialogue: Dialogue, turn: Turn, *, worded: bool) -> Iterator[tuple[Act, Floor]]:
-    floor = Floor(dialogue, worded=worded)
-    if dialogue.over or turn.role != dialogue.scenario.roles[floor.side] or not turn.acts:
+def _redone(dialogue: Dialogue, turn: Turn, *, worded: bool) -> Iterator[tuple[Act, TurnDraft]]:
+    draft = TurnDraft(dialogue, worded=worded)
+    if dialogue.over or turn.role != dialogue.scenario.roles[draft.side] or not turn.acts:
         raise InputError(f"{quoted(turn.role)} cannot have had this turn.")
     for logged in turn.acts:
-        if not floor.held:
+        if not draft.is_open:
             raise InputError(f"{quoted(logged)} comes after the turn's end.")
-        act = floor.dialogue.resolve(Act.parse(logged))
-        floor.make(act)
-        yield act, floor
-    if floor.held:
-        floor.make(RELEASE_TURN)
-        yield RELEASE_TURN, floor
+        act = draft.dialogue.resolve(Act.parse(logged))
+        draft.make(act)
+        yield act, draft
+    if draft.is_open:
+        draft.make(RELEASE_TURN)
+        yield RELEASE_TURN, draft
 
 
-def _advised(start: Start, advisor: Policy | None) -> Start:
+def _opening(scenario: Scenario, start: Start, advisor: Policy | None) -> Dialogue:
     if advisor is None or advisor.role not in start.seats:
-        return start
+        return begin(scenario, start)
     seat = msgspec.structs.replace(start.seats[advisor.role], settings=advisor.settings)
-    return msgspec.structs.replace(start, seats={**start.seats, advisor.role: seat})
+    start = msgspec.structs.replace(start, seats={**start.seats, advisor.role: seat})
+    listener = External(scenario.script(advisor.side, advisor.settings))
+    return begin(scenario, start, match_of(scenario, start, simulating=False).seating(advisor.side, listener))

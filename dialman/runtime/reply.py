@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from dialman.domains.interface import Package
+from dialman.core.domain import Package
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,19 +9,19 @@ from typing import NamedTuple, Self
 import msgspec
 
 from dialman.acts import RELEASE_TURN
+from dialman.core.chance import LARGEST_SEED
+from dialman.core.domain import Dialogue, Package, Scenario
+from dialman.core.play import Match
 from dialman.corpus.format import End, Line, Practice, Start, Transcript, Turn, Undo
-from dialman.domains.interface import Dialogue, Package, Scenario
-from dialman.domains.kernel import World
 from dialman.errors import IllegalActError, InputError, UnclearError
-from dialman.runtime.floor import Floor
+from dialman.runtime.draft import TurnDraft
 from dialman.runtime.log import LogWriter
 from dialman.runtime.reading import read_turn, yes_or_no
 from dialman.runtime.replay import redo
 from dialman.runtime.reply import Reply
-from dialman.runtime.seats import Player, begin, world_of
+from dialman.runtime.seats import Player, begin, match_of
 from dialman.runtime.viewer import Viewer
 from dialman.text import one_line, quoted
-from dialman.training.dialogues import LARGEST_SEED
 
 MOST_MOVES_IN_A_TURN = 64  # a player that never lets go has its turn released for it
 
@@ -66,7 +66,7 @@ class Session:
         self.notes: list[str] = []  # what the user should be told at the start
         self._side, self._lineup, self._log, self._first = side, players, log, first
         self._priorities = {role: list(order) for role, order in (priorities or {}).items()}
-        self._worlds: dict[str, World] = {}
+        self._matches: dict[str, Match] = {}
         self._begin(seed, practice, past, past_is_logged)
 
     @property
@@ -101,7 +101,7 @@ class Session:
         return 1 - self._side if self.players[1 - self._side].is_person else self._side
 
     @property
-    def held(self) -> Package | None:
+    def pending_deal(self) -> Package | None:
         """The deal that waits for the person's plain yes or no."""
         return self.dialogue.deal() if self.dialogue.over and not self.done else None
 
@@ -126,15 +126,19 @@ class Session:
         if self.done:
             return Reply(acts, text or self.dialogue.ending(), True, self.dialogue.deal())
         return Reply(
-            acts, text, False, None, self.held or (None if self.watching else self.dialogue.read_back())
+            acts,
+            text,
+            False,
+            None,
+            self.pending_deal or (None if self.watching else self.dialogue.read_back()),
         )
 
     def question(self) -> str:
-        """What to ask the person while a deal is held; otherwise nothing."""
-        if not self.held:
+        """What to ask the person while a deal is pending; otherwise nothing."""
+        if not self.pending_deal:
             return ""
-        terms = self.dialogue.package(self.side) or self.held
-        whose = "" if terms == self.held else " (your share)"
+        terms = self.dialogue.package(self.side) or self.pending_deal
+        whose = "" if terms == self.pending_deal else " (your share)"
         shown = " ".join(f"{name}={value}" for name, value in terms.items())
         return f"The deal would be {shown}{whose}. Is that right? Answer yes or no."
 
@@ -154,7 +158,7 @@ class Session:
 
     def say(self, line: str) -> Reply:
         """Make the person's turn from typed acts or English, and get the answer."""
-        if self.held:
+        if self.pending_deal:
             return self._answer(line)
         turn, after = self._read(line)
         self._extend([(turn, after), *_answers(self.players, after, self._seed)])
@@ -162,7 +166,7 @@ class Session:
 
     def preview(self, line: str) -> Preview:
         try:
-            if self.held:
+            if self.pending_deal:
                 return Preview(["yes" if self._yes_or_no(line) else "no"])
             turn, _ = self._read(line)
         except InputError as error:
@@ -212,9 +216,9 @@ class Session:
         start = Start(
             f"{now[:19]}-{seed}", {}, seats, seed, self._first, self._priorities, now, practice=practice
         )
-        if (key := repr(seats)) not in self._worlds:
-            self._worlds[key] = world_of(self.scenario, start, simulating=True)
-        states = [begin(self.scenario, start, self._worlds[key])]
+        if (key := repr(seats)) not in self._matches:
+            self._matches[key] = match_of(self.scenario, start, simulating=True)
+        states = [begin(self.scenario, start, self._matches[key])]
         for turn in past:
             states.append(redo(states[-1], turn))
         answers = _answers(players, states[-1], seed)
@@ -256,14 +260,14 @@ class Session:
         return read_turn(self.dialogue, line, heard)
 
     def _yes_or_no(self, line: str) -> bool:
-        if (answer := yes_or_no(line)) is None:
+        if (answer := yes_or_no(self.dialogue, line)) is None:
             raise UnclearError(f"Nothing is agreed yet. {self.question()}")
         return answer
 
     def _answer(self, line: str) -> Reply:
         if not self._yes_or_no(line):
             return replace(self.undo(), acts=[], text="Nothing is agreed, and your last line is taken back.")
-        self._write([End(self.held)])
+        self._write([End(self.pending_deal)])
         self.done = self._confirmed = True
         return self.reply
 
@@ -285,12 +289,12 @@ def _answers(players: tuple[Player, Player], dialogue: Dialogue, seed: int) -> l
 
 
 def _turn_of(players: tuple[Player, Player], dialogue: Dialogue, seed: int) -> tuple[Turn, Dialogue]:
-    floor = Floor(dialogue)
+    draft = TurnDraft(dialogue)
     for _ in range(MOST_MOVES_IN_A_TURN):
-        players[floor.side].speak(floor, seed)
-        if not floor.held:
+        players[draft.side].speak(draft, seed)
+        if not draft.is_open:
             break
-    return floor.finish(), floor.dialogue
+    return draft.finish(), draft.dialogue
 
 
 def _is_done(players: tuple[Player, Player], turns: list[Turn], last_states: list[Dialogue]) -> bool:
@@ -301,7 +305,7 @@ def _is_done(players: tuple[Player, Player], turns: list[Turn], last_states: lis
         return after.over
     closing = turns[-1]
     if closing.role in people and closing.english:
-        return before.read_back() == after.deal() and yes_or_no(closing.said) is True
+        return before.read_back() == after.deal() and yes_or_no(after, closing.said) is True
     for role in people:
         for turn in reversed(turns):
             if turn.role == role and any(act.split()[0] in after.COMMITTING for act in turn.acts):

@@ -18,7 +18,7 @@ from dialman.corpus.format import Seat, Transcript, Turn
 from dialman.errors import InputError
 
 if TYPE_CHECKING:
-    from dialman.domains.interface import Dialogue, Facts, Scenario
+    from dialman.core.domain import Dialogue, Facts, Scenario
 
 
 class SecretError(InputError):

@@ -1,20 +1,23 @@
 """The shipped scenarios, and loading anyone's."""
 
-import importlib
 import os
 import tomllib
 from pathlib import Path
 from typing import Any
 
-from dialman.domains.interface import CHECKSUMS, CORPUS_FIELDS, Scenario
+from dialman.core import registry
+from dialman.core.domain import CHECKSUMS, CORPUS_FIELDS, Scenario
 from dialman.errors import InputError
 from dialman.files import MEGABYTE, StrPath, locate, read_text, shipped_names
 from dialman.kinds import SCENARIO, refuse_mix_up
-from dialman.text import listed, one_line
+from dialman.text import listed, one_line, quoted
 from dialman.users.own_corpus import OwnCorpus, RecordedCorpus, is_shipped, shareable
 
-DOMAINS = ("negotiation", "booking")
 LARGEST_SCENARIO = 1 * MEGABYTE
+
+
+class UnknownDomainError(InputError):
+    """A scenario's `kind` names no domain that is installed."""
 
 
 def scenario_names() -> list[str]:
@@ -38,12 +41,11 @@ def load_scenario(name_or_path: StrPath) -> Scenario:
 def scenario_from(data: dict[str, Any], origin: str, folder: Path | None = None) -> Scenario:
     """Check a scenario's data. Files that it names are read only where `folder` says where they are."""
     kind = str(data.get("kind", "")).strip().casefold()
-    if kind not in DOMAINS:
-        choices = listed(f'kind = "{domain}"' for domain in DOMAINS)
-        raise InputError(f"{origin}: the scenario's kind is missing or unknown. Start it with {choices}.")
-    scenario: Scenario = importlib.import_module(f"dialman.domains.{kind}.scenario").build(
-        data, origin, folder
-    )
+    if not (build := registry.builder(kind)):
+        choices = listed(f'kind = "{known}"' for known in registry.kinds())
+        problem = f"no domain {quoted(kind)} is installed" if kind else "the scenario's kind is missing"
+        raise UnknownDomainError(f"{origin}: {problem}. A scenario starts with {choices}.")
+    scenario = build(data, origin, folder)
     scenario.folder = folder and folder.absolute()
     names = {field: name for field in CORPUS_FIELDS if (name := scenario.data.get(field))}
     own = {field: name for field, name in names.items() if not is_shipped(name)}
@@ -73,6 +75,9 @@ def stored_scenario(data: dict[str, Any], path: StrPath) -> Scenario:
     recorded = checksums if isinstance(checksums, dict) else {}
     try:
         scenario = scenario_from({key: data[key] for key in data if key != CHECKSUMS}, "its scenario")
+    except UnknownDomainError:
+        kind = quoted(str(data.get("kind")))
+        raise InputError(f"{path} needs the domain {kind}. Install the package that adds it.") from None
     except InputError as error:
         first = str(error).splitlines()[:2][-1]  # several mistakes follow a line that counts them
         raise InputError(f"{path} was altered or damaged ({first.rstrip('.')}). Restore it.") from None

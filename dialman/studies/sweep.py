@@ -1,25 +1,28 @@
 """Training and evaluating over a grid, on this machine's cores or on a Dask cluster."""
 
 import hashlib
+import inspect
 import itertools
 import math
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
-from dialman.domains.interface import Recipe, Scenario
+from dialman.core.domain import Scenario
+from dialman.core.recipe import Recipe
 from dialman.errors import InputError
 from dialman.files import StrPath
-from dialman.scenarios import scenario_from
+from dialman.policy.contestants import Contestant, Function, Profile, Who, contestants
+from dialman.policy.table import Policy
 from dialman.studies.sweep_file import MEASURES, Row, SweepFile
 from dialman.studies.workers import on_cluster, on_cores
 from dialman.text import no_formula
-from dialman.training.dialogues import check_run, profile_numbers
-from dialman.training.evaluate import evaluate
+from dialman.training.evaluate import compare
+from dialman.training.runs import check_run
 from dialman.training.train import check_recipe, train
 from dialman.training.variation import PARAMETERS, varied
 from dialman.users.fitting import corpus_names
@@ -35,7 +38,7 @@ class Grid(NamedTuple):
     scenario: Scenario
     roles: Sequence[str]
     seeds: Sequence[int] = (0,)
-    against: Sequence[Sequence[str]] = ((),)  # each entry is trained against together; () is all profiles
+    against: Sequence[Sequence[Who | Contestant]] = ((),)  # each entry is met together; () is all profiles
     settings: Mapping[str, Sequence[object]] = {}
     preset: str | None = None
     corpus: str | None = None
@@ -44,12 +47,13 @@ class Grid(NamedTuple):
 
 
 class Run(NamedTuple):
-    """All that a worker needs, as plain data."""
+    """All that a worker needs."""
 
-    scenario: dict[str, Any]
+    scenario: Scenario
     side: int
     recipe: Recipe
-    against: list[str]
+    against: list[Contestant]
+    tested_against: list[Contestant]
     seed: int
     corpora: tuple[str, str]
     checksums: tuple[str, str]  # of those corpora
@@ -74,7 +78,7 @@ def sweep(
     missing = [
         run
         for key, run in runs.items()
-        if not file.has(key, [_cell(profile) for profile in grid.scenario.profiles(1 - run.side)])
+        if not file.has(key, [_cell(partner.name) for partner in run.tested_against])
     ]
     report = progress or (lambda done, total: None)
     report(len(runs) - len(missing), len(runs))
@@ -104,12 +108,16 @@ def perform_elsewhere(run: Run) -> list[Row]:
 
 
 def perform(run: Run) -> list[Row]:
-    scenario = scenario_from(run.scenario, "The sweep's scenario")
+
     training, testing = map(UserSource, run.corpora)
-    policy = train(scenario, run.side, recipe=run.recipe, against=run.against, users=training, seed=run.seed)
+    policy = train(
+        run.scenario, run.side, recipe=run.recipe, against=run.against, users=training, seed=run.seed
+    )
     return [
         run.row | {column: _cell(getattr(score, field)) for column, field in MEASURES.items()}
-        for score in evaluate(policy, users=testing, dialogues=run.test_dialogues, seed=run.seed)
+        for score in compare(
+            [policy], run.tested_against, users=testing, dialogues=run.test_dialogues, seed=run.seed
+        )
     ]
 
 
@@ -117,23 +125,26 @@ def _runs(grid: Grid) -> Iterator[Run]:
     size = math.prod(map(len, [grid.roles, grid.against, grid.seeds, *grid.settings.values()]))
     if not 1 <= size <= MOST_RUNS:
         raise InputError(f"That grid has {size:,} runs. Give one of 1 to {MOST_RUNS:,}.")
-    scenario, usual = grid.scenario, grid.scenario.settled({})
+    scenario = grid.scenario
     training, trained_on = _corpus(grid.corpus or scenario.corpus(testing=False))
     testing, tested_on = _corpus(grid.test_corpus or scenario.corpus(testing=True))
     for corpus in (training, testing):
-        scenario.world((usual, usual), UserSource(corpus))  # refuses a corpus that does not fit
+        scenario.check_users(UserSource(corpus))
     combinations = itertools.product(*grid.settings.values())
     for role, against, values in itertools.product(grid.roles, grid.against, combinations):
         side = scenario.side(role)
         recipe = varied(scenario, side, grid.preset, dict(zip(grid.settings, values, strict=True)))
-        profiles = [scenario.profiles(1 - side)[n] for n in profile_numbers(scenario, side, against)]
+        partners = contestants(against, scenario, 1 - side)
+        others = [partner for partner in partners if not isinstance(partner, Profile)]
+        profiles = [Profile(scenario, 1 - side, number) for number in range(len(scenario.profiles(1 - side)))]
+        versions = [*map(_version, others)]
         for seed in grid.seeds:
             check_recipe(recipe, seed)
             check_run(grid.test_dialogues, seed)
             described = {
                 "scenario": scenario.name,
                 "role": scenario.roles[side],
-                "trained_against": " ".join(profiles),
+                "trained_against": " ".join(partner.name for partner in partners),
                 "seed": seed,
                 **{name: getattr(recipe, name) for name in PARAMETERS},
                 **scenario.settled(recipe.settings),
@@ -141,21 +152,31 @@ def _runs(grid: Grid) -> Iterator[Run]:
                 "test_corpus": Path(testing).name,
                 "test_dialogues": grid.test_dialogues,
             }
-            inputs = msgspec.json.encode([described, scenario.fingerprint, trained_on, tested_on])
+            inputs = msgspec.json.encode([described, scenario.fingerprint, trained_on, tested_on, *versions])
             # The letter keeps a spreadsheet from reading the key as a number.
             row = {"run": f"r{hashlib.sha256(inputs).hexdigest()[:12]}"}
             row |= {column: _cell(value) for column, value in described.items()}
             yield Run(
-                scenario.data,
+                scenario,
                 side,
                 recipe,
-                profiles,
+                partners,
+                [*profiles, *others],
                 seed,
                 (training, testing),
                 (trained_on, tested_on),
                 grid.test_dialogues,
                 row,
             )
+
+
+def _version(partner: Policy | Function) -> str:
+    """So that runs against a policy or a function that has changed are done again."""
+    if isinstance(partner, Policy):
+        return partner.fingerprint
+    with suppress(OSError, TypeError):
+        return inspect.getsource(inspect.getmodule(partner.chooser) or partner.chooser)
+    return os.urandom(8).hex()  # its code cannot be read, so no earlier run can be trusted
 
 
 def _corpus(name: str) -> tuple[str, str]:

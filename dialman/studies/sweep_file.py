@@ -23,6 +23,7 @@ SCORES = (
     "incoherent",
     "agreement_rate",
     "fallback_rate",
+    "untrained_reward",
 )
 MEASURES = {"tested_against": "against", **{name: name for name in SCORES}}
 """The columns that evaluation fills, each with its field of `Score`."""

@@ -1,6 +1,6 @@
 """Lists every belief that a side can come to hold, and what leads from one to the next. Compiled only.
 
-A belief is the set of true states that fit what the side has heard, each with its chance. Beliefs leave out
+A belief is the set of true positions that fit what the side has heard, each with its chance. Beliefs leave out
 the clock, so each is expanded once for each era of the rules and not once for each tick.
 """
 
@@ -9,7 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dialman.domains.kernel import ExactWorld, rule
+from dialman.core.agent import Speech
+from dialman.core.play import deliver, view_of
+from dialman.core.rules import Record, rule
+from dialman.core.solvable import hashed
 
 WAIT = -1  # stands for a move where it is the partner or chance that acts
 OUTCOME = np.dtype([("chance", "f8"), ("key", "i8"), ("heard", "i8")])
@@ -20,7 +23,7 @@ EDGE = np.dtype([("belief", "i8"), ("chance", "f8")])
 
 
 @dataclass
-class Used:
+class Used(Record):
     """How much of each of a graph's arrays is filled."""
 
     outcomes: int = 0
@@ -102,10 +105,24 @@ def _add_edges(graph: Graph, era: int, revisit: bool) -> None:
 
 
 @rule
-def _keep_outcome(graph: Graph, key: int, chance: float) -> None:
+def position_key(match: Any, position: Any) -> int:
+    key = hashed(0, match.game.state_key(position.state, match.side))
+    key = hashed(key, match.player.script.key(view_of(position, match.side), position.player))
+    return hashed(key, match.partner.key(view_of(position, 1 - match.side), position.partner))
+
+
+@rule
+def _heard(speech: Speech) -> int:
+    heard = 0
+    for place in range(speech.size):
+        heard = hashed(hashed(heard, speech.kinds[place]), speech.abouts[place])
+    return heard
+
+
+@rule
+def _keep_outcome(graph: Graph, key: int, heard: int, chance: float) -> None:
     """Keep the newest trial, or add its chance to an outcome that is the same."""
     used = graph.used
-    heard = graph.trials[used.outcomes].heard
     for place in range(used.outcomes):
         if graph.outcomes[place].key == key and graph.outcomes[place].heard == heard:
             graph.outcomes[place].chance += chance
@@ -116,9 +133,31 @@ def _keep_outcome(graph: Graph, key: int, chance: float) -> None:
     used.outcomes += not used.full
 
 
-def expand(
-    world: ExactWorld, graph: Graph, side: int, era: int, clock: int, revisit: bool, most: int
-) -> None:
+@rule
+def _add_outcomes(match: Any, graph: Graph, speech: Speech, member: int, move: int) -> float:
+    """Try a move, or all that the partner may do, from one of a belief's positions. Returns the mean reward."""
+    position, side, reward = graph.states[member], match.side, 0.0
+    theirs, before = view_of(position, 1 - side), match.game.reward(position.state, position.secrets, side)
+    for choice in range(match.partner.choices(theirs, position.partner) if move == WAIT else 1):
+        chance = match.partner.chance(theirs, position.partner, choice) if move == WAIT else 1.0
+        chance *= graph.chances[member]
+        if chance <= 0:
+            continue
+        speech.size = 0
+        if move == WAIT:
+            match.partner.react(theirs, position.partner, choice, speech)
+        else:
+            match.player.script.make(view_of(position, side), position.player, move, speech)
+        graph.trials[graph.used.outcomes] = position
+        trial = graph.trials[graph.used.outcomes]
+        deliver(match, trial, speech)
+        reward += chance * (match.game.reward(trial.state, trial.secrets, side) - before)
+        if not trial.state.over:
+            _keep_outcome(graph, position_key(match, trial), _heard(speech), chance)
+    return float(reward)
+
+
+def expand(match: Any, graph: Graph, speech: Speech, era: int, clock: int, revisit: bool, most: int) -> None:
     """Link the outcomes that are waiting, then expand up to `most` of the visits that are."""
     used, last = graph.used, graph.used.expanded + most
     _add_edges(graph, era, revisit)
@@ -126,10 +165,11 @@ def expand(
         visit = graph.visits[used.expanded]
         belief = graph.beliefs[visit.belief]
         for member in range(belief.first, belief.last):
-            graph.states[member].clock = clock
-        deciding = graph.states[belief.first].speaker == side
-        allowed = world.allowed(graph.states[belief.first]) if deciding else 1
-        visit.row = world.observe(graph.states[belief.first]) if deciding else WAIT
+            graph.states[member].state.clock = clock
+        view, memory = view_of(graph.states[belief.first], match.side), graph.states[belief.first].player
+        deciding = view.state.speaker == match.side
+        allowed = match.player.script.allowed(view, memory) if deciding else 1
+        visit.row = match.player.script.observe(view, memory) if deciding else WAIT
         visit.first_branch = used.branches
         move = -1
         while allowed >> (move + 1) and not used.full:
@@ -140,21 +180,7 @@ def expand(
             branch.move, branch.first_edge, branch.reward = move if deciding else WAIT, used.edges, 0.0
             used.branches += 1
             for member in range(belief.first, belief.last):
-                state = graph.states[member]
-                before = world.reward(state, side)
-                for choice in range(1 if deciding else world.choices(state)):
-                    chance = graph.chances[member] * (1.0 if deciding else world.chance(state, choice))
-                    if chance <= 0:
-                        continue
-                    graph.trials[used.outcomes] = state
-                    trial = graph.trials[used.outcomes]
-                    if deciding:
-                        world.move(trial, move)
-                    else:
-                        world.react(trial, choice)
-                    branch.reward += chance * (world.reward(trial, side) - before)
-                    if not trial.over:
-                        _keep_outcome(graph, world.key(trial, side), chance)
+                branch.reward += _add_outcomes(match, graph, speech, member, move if deciding else WAIT)
             _add_edges(graph, era, revisit)
             room = len(graph.outcomes)
             used.full |= used.states + room > len(graph.states) or used.edges + room > len(graph.edges)

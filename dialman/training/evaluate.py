@@ -1,6 +1,7 @@
-"""Scoring policies against simulated users, all on the same random draws."""
+"""Scoring players against partners, all on the same random draws."""
 
 import os
+import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -11,16 +12,26 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from dialman.domains.kernel import World
-from dialman.policy.table import NO_MOVE, Policy, QTable, best_move, is_forced
-from dialman.training.dialogues import await_turn, check_run, open_dialogue, profile_numbers, world_for
+from dialman.core.agent import Speech
+from dialman.core.chance import reseed
+from dialman.core.play import Match, Position, begin, play
+from dialman.core.rules import NOBODY
+from dialman.errors import InputError
+from dialman.policy.contestants import Contestant, Function, Partners, contestants
+from dialman.policy.table import Policy
+from dialman.training.layout import as_compiled
+from dialman.training.runs import check_run, chunks
 from dialman.training.solver import ceiling
 from dialman.users.source import UserSource
 
-TOTAL, OUTCOME, ACTIONS, INCOHERENT, AGREED, MOVES, FALLBACKS, LEAD = range(8)
-MEASURES = 8
-MEMO_LINES = 4096
+TOTAL, OUTCOME, ACTIONS, INCOHERENT, AGREED, MOVES, FALLBACKS, LEAD, UNTRAINED_TOTAL, UNTRAINED_LEAD = range(
+    10
+)
+MEASURES = 10
 TESTING = 1 << 62  # flips a bit of the seed, so that no test dialogue repeats a training one
+BLOCKS, SMALLEST_BLOCK, LARGEST_BLOCK = 16, 2000, 50_000
+
+Measures = NDArray[np.float64]
 
 
 class Score(msgspec.Struct, kw_only=True):
@@ -31,76 +42,65 @@ class Score(msgspec.Struct, kw_only=True):
     dialogues: int
     total_reward: float
     ci95: float
+    untrained_reward: float  # of the policy's script with an empty table, on the same draws
+    untrained_lead_ci95: float  # of `total_reward` less that, dialogue by dialogue
     outcome_reward: float
-    outcome_ci95: float = 0.0
+    outcome_ci95: float
     actions: float
-    actions_ci95: float = 0.0
+    actions_ci95: float
     incoherent: float
-    incoherent_ci95: float = 0.0
+    incoherent_ci95: float
     agreement_rate: float
-    fallback_rate: float = 0.0  # of the policy's moves
+    fallback_rate: float  # of the policy's moves
     lead: float | None = None  # over the first policy compared, dialogue by dialogue
     lead_ci95: float | None = None
     ceiling: float | None = None  # the best total against this profile, when told which it is
     hidden_ceiling: float | None = None  # the best mean total over the profiles compared, when not told
 
 
-def empty_memo() -> NDArray[np.int64]:
-    return np.zeros((MEMO_LINES, 3), np.int64)  # no mask is 0, so no line matches yet
+def measure(match: Match, position: Position, speech: Speech, seed: int, first: int, out: Measures) -> None:
+    """Fill a row of `out` for each dialogue, from the one numbered `first`."""
+    state, side = position.state, match.side
+    for row in range(len(out)):
+        reseed(position.rng, seed, first + row)
+        begin(match, position, NOBODY)
+        play(match, position, speech)
+        if not state.over:
+            raise InputError("An agent said nothing when it was its turn. Let it `say` at least one act.")
+        out[row, TOTAL] = match.game.score(state, position.secrets, side)
+        out[row, OUTCOME] = match.game.outcome(state, position.secrets, side)
+        out[row, ACTIONS] = state.acts
+        out[row, INCOHERENT] = state.incoherent[side]
+        out[row, AGREED] = state.agreed
+        out[row, MOVES] = position.player_decisions
+        out[row, FALLBACKS] = position.player_fallbacks
 
 
-def play(
-    world: World,
-    state: Any,
-    table: QTable,
-    side: int,
-    profile: int,
-    seed: int,
-    first: int,
-    measures: Any,
-    memo: Any,
-) -> None:
-    """Fill a column of `measures` for each dialogue. `memo` keeps the best move for a row and a mask."""
-    for column in range(measures.shape[1]):
-        open_dialogue(world, state, side, profile, seed, first + column)
-        moves = fallbacks = 0
-        while True:
-            await_turn(world, state, side, None)
-            if state.over:
-                break
-            row, allowed = world.observe(state), world.allowed(state)
-            line = row & (MEMO_LINES - 1)
-            if memo[line, 0] != row or memo[line, 1] != allowed:
-                memo[line, 0], memo[line, 1], memo[line, 2] = row, allowed, best_move(table, row, allowed)
-            move = memo[line, 2]
-            if move == NO_MOVE:
-                move = world.fallback(state)
-                fallbacks += not is_forced(allowed)
-            world.move(state, move)
-            moves += 1
-        measures[TOTAL, column] = world.score(state, side)
-        measures[OUTCOME, column] = world.outcome(state, side)
-        measures[ACTIONS, column] = state.acts
-        measures[INCOHERENT, column] = state.incoherent[side]
-        measures[AGREED, column] = state.agreed
-        measures[MOVES, column] = moves
-        measures[FALLBACKS, column] = fallbacks
+class Trial:
+    """One player against one partner, compiled."""
 
+    def __init__(self, player: Contestant, partner: Contestant, users: UserSource, seed: int) -> None:
+        from dialman.training import jit
 
-def evaluate(
-    policy: Policy,
-    against: Sequence[str] = (),
-    *,
-    users: UserSource | None = None,
-    dialogues: int = 2000,
-    seed: int = 0,
-) -> list[Score]:
-    return compare([policy], against, users=users, dialogues=dialogues, seed=seed)
+        occupants = [each.occupant for each in sorted((player, partner), key=lambda each: each.side)]
+        match = Match(player.scenario.game(occupants), player.side, player.agent(users), partner.agent(users))
+        self._match, self._blank, self._seed = as_compiled(match), match.new_position(), seed ^ TESTING
+        self._loop = jit.compiled(measure, *self._arguments(), 0, np.zeros((0, MEASURES)))
+
+    def _arguments(self) -> tuple[Any, ...]:
+        return self._match, as_compiled(self._blank), as_compiled(Speech()), self._seed
+
+    def measures(self, first: int, count: int, abandoned: threading.Event) -> Measures:
+        out, arguments = np.zeros((count, MEASURES)), self._arguments()
+        for start, end in chunks(count):
+            if not abandoned.is_set():
+                self._loop(*arguments, first + start, out[start:end])
+        return out
 
 
 def compare(
-    policies: Sequence[Policy],
-    against: Sequence[str] = (),
+    players: Sequence[Contestant],
+    against: Partners | Sequence[Contestant] = (),
     *,
     users: UserSource | None = None,
     dialogues: int = 2000,
@@ -108,53 +108,74 @@ def compare(
     threads: int | None = None,
     ceilings: bool = False,
 ) -> list[Score]:
-    """Scores by policy, then by profile, for policies of one scenario and role."""
-    from dialman.training import jit
-
+    """Scores by player, then by partner, for players of one scenario and role."""
     check_run(dialogues, seed)
-    scenario, side = policies[0].scenario, policies[0].side
+    scenario, side = players[0].scenario, players[0].side
     users = users or UserSource(scenario.corpus(testing=True))
-    profiles = profile_numbers(scenario, side, against)
-    settings = [tuple(policy.settings.items()) for policy in policies]
-    worlds = {own: world_for(scenario, side, dict(own), users) for own in set(settings)}
-    loop, blank = jit.compiled(play, worlds[settings[0]]), worlds[settings[0]].blank()
-    compiled = {own: jit.as_compiled(world) for own, world in worlds.items()}
-    # The blocks depend on the number of dialogues alone, so any number of threads adds up the same sums.
-    block = min(max(dialogues // 16, 2000), 50_000)
-
-    def moments(job: tuple[int, int]) -> NDArray[np.float64]:
-        profile, first = job
-        state = jit.as_record(blank)
-        measures = np.empty((len(policies), MEASURES, min(block, dialogues - first)))
-        for policy, own, out in zip(policies, settings, measures, strict=True):
-            loop(compiled[own], state, policy.table, side, profile, seed ^ TESTING, first, out, empty_memo())
-        measures[:, LEAD] = measures[:, TOTAL] - measures[0, TOTAL]
-        return np.stack([measures.sum(axis=2), np.einsum("pmd,pmd->pm", measures, measures)], axis=1)
-
-    jobs = [(profile, first) for profile in profiles for first in range(0, dialogues, block)]
-    moments((profiles[0], dialogues))  # compiles here, where Ctrl-C can stop it
-    with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
-        blocks = list(pool.map(moments, jobs))
-    sums = np.reshape(blocks, (len(profiles), -1, len(policies), 2, MEASURES)).sum(axis=1)
-    names = tuple(scenario.profiles(1 - side)[profile] for profile in profiles)
+    partners = contestants(against, scenario, 1 - side)
+    # A function may keep state of its own, so it meets the dialogues one at a time and in order.
+    in_order = any(isinstance(each, Function) for each in (*players, *partners))
+    sums = [
+        _sums(players, partner, users, dialogues, seed, 1 if in_order else threads or os.cpu_count() or 1)
+        for partner in partners
+    ]
 
     @cache
-    def best(yardstick: tuple[tuple[str, str], ...], among: tuple[str, ...]) -> float | None:
-        return ceiling(scenario, side, dict(yardstick), among, users) if ceilings else None
+    def best(yardstick: tuple[tuple[str, str], ...], among: tuple[int, ...]) -> float | None:
+        known = [partners[place] for place in among]
+        return ceiling(scenario, side, dict(yardstick), known, users) if ceilings else None
 
     scores = []
-    for column, policy in enumerate(policies):
-        yardstick = tuple(scenario.yardstick(policy.settings).items())
-        for row, name in enumerate(names):
-            score = summarised(policy.name, name, dialogues, sums[row, column], paired=column > 0)
-            score.ceiling, score.hidden_ceiling = best(yardstick, (name,)), best(yardstick, names)
+    for column, player in enumerate(players):
+        yardstick = tuple(scenario.yardstick(player.occupant.settings).items())
+        for place, partner in enumerate(partners):
+            score = _summarised(player.name, partner.name, dialogues, sums[place][column], paired=column > 0)
+            score.ceiling = best(yardstick, (place,))
+            score.hidden_ceiling = best(yardstick, tuple(range(len(partners))))
             scores.append(score)
     return scores
 
 
-def summarised(
-    policy: str, against: str, dialogues: int, sums: NDArray[np.float64], *, paired: bool
-) -> Score:
+def _sums(
+    players: Sequence[Contestant],
+    partner: Contestant,
+    users: UserSource,
+    dialogues: int,
+    seed: int,
+    threads: int,
+) -> Measures:
+    """[player, the sum or the sum of squares, measure]"""
+    scenario, side, abandoned = players[0].scenario, players[0].side, threading.Event()
+    trials = [Trial(player, partner, users, seed) for player in players]
+    settings = [tuple(player.occupant.settings.items()) for player in players]
+    baselines = {
+        own: Trial(Policy.untrained(scenario, side, dict(own)), partner, users, seed) for own in settings
+    }
+    # The blocks depend on the number of dialogues alone, so any number of threads adds up the same sums.
+    block = min(max(dialogues // BLOCKS, SMALLEST_BLOCK), LARGEST_BLOCK)
+
+    def moments(first: int) -> Measures:
+        count = min(block, dialogues - first)
+        measures = np.stack([trial.measures(first, count, abandoned) for trial in trials])
+        untrained = {
+            own: trial.measures(first, count, abandoned)[:, TOTAL] for own, trial in baselines.items()
+        }
+        measures[:, :, LEAD] = measures[:, :, TOTAL] - measures[0, :, TOTAL]
+        measures[:, :, UNTRAINED_TOTAL] = [untrained[own] for own in settings]
+        measures[:, :, UNTRAINED_LEAD] = measures[:, :, TOTAL] - measures[:, :, UNTRAINED_TOTAL]
+        return np.stack(
+            [np.einsum("pdm->pm", measures), np.einsum("pdm,pdm->pm", measures, measures)], axis=1
+        )
+
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            sums: Measures = np.sum(list(pool.map(moments, range(0, dialogues, block))), axis=0)
+        finally:
+            abandoned.set()  # so that Ctrl-C does not wait for the blocks under way
+    return sums
+
+
+def _summarised(policy: str, against: str, dialogues: int, sums: Measures, *, paired: bool) -> Score:
     means, squares = sums / dialogues
     error = np.sqrt(np.maximum(squares - means**2, 0) / max(dialogues - 1, 1))
     mean, margin = means.tolist(), (NormalDist().inv_cdf(0.975) * error).tolist()
@@ -164,6 +185,8 @@ def summarised(
         dialogues=dialogues,
         total_reward=mean[TOTAL],
         ci95=margin[TOTAL],
+        untrained_reward=mean[UNTRAINED_TOTAL],
+        untrained_lead_ci95=margin[UNTRAINED_LEAD],
         outcome_reward=mean[OUTCOME],
         outcome_ci95=margin[OUTCOME],
         actions=mean[ACTIONS],

@@ -1,135 +1,145 @@
-"""Compiles loops, and the rules that they call, for one kind of world."""
+"""Compiles a loop, with the rules that it calls, for one kind of game and agents. Only this imports numba."""
 
-import dataclasses
 import hashlib
 import inspect
+import re
+import shutil
 import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import numba
-import numpy as np
 from filelock import FileLock
-from numba.extending import overload_method, register_jitable
+from numba.core.errors import NumbaError
+from numba.extending import overload, overload_method
 
-from dialman.domains.kernel import RULES, World
-from dialman.files import PACKAGE, cache_folder
-from dialman.training.linking import LinkOnly
+from dialman.cache import mark_used, prune
+from dialman.errors import InputError
+from dialman.files import cache_folder
+from dialman.training.layout import raise_failure
+from dialman.training.reach import Reach, reach
 
+MOST_CACHED, DAYS_CACHED = 100, 90
 # Without reference counts and division checks, small rules cost no more than the same lines written inline.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_SHARED_SOURCES = ("domains/kernel.py", "policy/table.py", "training/dialogues.py", "training/jit.py")
+CAUSE_LINES = 3
+# Inlining every rule nearly doubles a small game's speed. A large one would only take longer to compile.
+LARGEST_INLINED = 24_000  # bytes of bytecode
+_SEAL = "checksum"
 _lock = threading.Lock()
+_loops: dict[tuple[Any, ...], Callable[..., None]] = {}
+_arities: dict[str, int] = {}
+_under_way = {"inlining": True}
+
+
+def compiled(loop: Callable[..., None], *arguments: Any) -> Callable[..., None]:
+    """`loop` for arguments of exactly these types, as `layout.as_compiled` makes them. It does not check them."""
+    signature = tuple(map(numba.typeof, arguments))
+    with _lock:
+        if (loop, signature) not in _loops:
+            _loops[loop, signature] = partial(_call, _compile(loop, signature, reach(loop, arguments)))
+    return _loops[loop, signature]
+
+
+def _call(entry_point: Callable[..., None], *arguments: Any) -> None:
+    try:
+        entry_point(*arguments)
+    finally:
+        raise_failure()
+
+
+def _compile(loop: Callable[..., None], signature: tuple[Any, ...], reached: Reach) -> Callable[..., None]:
+    _under_way["inlining"] = inlining = reached.size() <= LARGEST_INLINED
+    for function in reached.rules:
+        _register_rule(function, inlining)
+    for name, methods in reached.methods.items():
+        for method in methods:
+            _register_method(name, method)
+    inputs = [reached.checksum, [*map(str, signature)], _OPTIONS, numba.__version__, sys.version]
+    key = hashlib.sha256(repr(inputs).encode()).hexdigest()[:20]
+    with _cached_in(cache_folder() / "compiled" / f"{loop.__name__}-{key}") as caching:
+        try:
+            entry_point: Callable[..., None] = numba.njit(nogil=True, cache=caching, **_OPTIONS)(
+                loop
+            ).compile(signature)
+        except NumbaError as error:
+            raise InputError(
+                "A domain's rules do not compile. Mark each function that they call with @rule, and use only "
+                f"numbers, arrays, tuples and records. numba says:\n{_cause(str(error))}"
+            ) from error
+    return entry_point
+
+
+def _cause(report: str) -> str:
+    """numba reports a mistake within a report for each caller. The innermost names the first place."""
+    plain = re.sub(r"\x1b\[[\d;]*m|\[type=.*", "", report)
+    lines = [line.strip() for line in plain.splitlines() if line.strip()]
+    place = next((at for at, line in enumerate(lines) if line.startswith('File "')), len(lines))
+    start = max((at for at in range(place) if "Failed in nopython mode" in lines[at]), default=-1) + 1
+    problem = [line for line in lines[start:place] if not line.startswith("During:")]
+    return "\n".join([*problem[:CAUSE_LINES], *lines[place : place + 1]])
 
 
 @cache
-def _record_dtype(record_class: type) -> np.dtype[np.void]:
-    scalars: dict[object, tuple[str]] = {int: ("i8",), float: ("f8",), bool: ("?",)}
-    fields = dataclasses.fields(record_class)
-    return np.dtype(
-        [(field.name, *(field.metadata.get("dtype") or scalars[field.type])) for field in fields], align=True
-    )
+def _register_rule(function: Callable[..., Any], inlining: bool) -> None:
+    """Small and large games share some rules, which then have an implementation for each."""
+
+    def implementation(*arguments: Any, **named: Any) -> Any:
+        return function if _under_way["inlining"] == inlining else None
+
+    inline = "always" if getattr(function, "is_inlined", False) else "never"
+    overload(function, {"forceinline": inlining, **_OPTIONS}, strict=False, inline=inline)(implementation)
 
 
-def as_record(instance: Any) -> Any:
-    record = np.zeros(1, _record_dtype(instance.__class__))[0]
-    for name, value in vars(instance).items():
-        if isinstance(value, list):
-            record[name][: len(value)] = value
-        else:
-            record[name] = value
-    return record
+def _register_method(name: str, method: Callable[..., Any]) -> None:
+    """numba knows a method by its name alone, so components that share a name must share its arity."""
+    parameters = inspect.signature(method).parameters.values()
+    if name in _arities:
+        if _arities[name] != len(parameters):
+            raise InputError(
+                f"{method.__qualname__} takes other arguments than another compiled method named {name}. Rename it."
+            )
+        return
+    _arities[name] = len(parameters)
 
+    def implementation(component: Any, *arguments: Any) -> Any:
+        return getattr(getattr(component.instance_class, "component", None), name, None)
 
-def as_compiled(world: World) -> Any:
-    """The world with NumPy records in place of its dataclasses."""
-    parts: Any = world
-    return parts._make(as_record(part) if dataclasses.is_dataclass(part) else part for part in parts)
-
-
-def fingerprint(compiled_world: Any) -> str:
-    digest = hashlib.sha256()
-    for part in compiled_world:
-        array = np.asarray(part)
-        for column in [array[name] for name in array.dtype.names] if array.dtype.names else [array]:
-            digest.update(column.astype("<f4").tobytes())
-    return digest.hexdigest()[:16]
-
-
-def compiled(loop: Callable[..., Any], world: World) -> Callable[..., Any]:
-    """`loop` for this kind of world. Its first call compiles it, or loads it from the cache."""
-    return _compiled(loop, world.__class__)
-
-
-@cache
-def _compiled(loop: Callable[..., Any], world_class: type) -> Callable[..., Any]:
-    ready: dict[tuple[type, ...], Any] = {}
-
-    def call(*arguments: Any) -> Any:
-        kinds = tuple(map(type, arguments))
-        if kinds not in ready:
-            with _lock, _cache_for(world_class) as caching:
-                if kinds not in ready:
-                    _register(world_class)
-                    dispatcher = numba.njit(nogil=True, cache=caching, **_OPTIONS)(loop)
-                    dispatcher.compile(tuple(map(numba.typeof, arguments)))
-                    ready[kinds] = dispatcher
-        return ready[kinds](*arguments)
-
-    return call
-
-
-def _register(world_class: type) -> None:
-    for function in RULES:
-        _register_rule(function)
-    for name, member in vars(world_class).items():
-        if inspect.isfunction(member) and not name.startswith("_"):
-            _register_method(name, len(inspect.signature(member).parameters))
-
-
-@cache
-def _register_rule(function: Callable[..., Any]) -> None:
-    inline = getattr(sys.modules[function.__module__.rpartition(".")[0]], "INLINE_RULES", True)
-    register_jitable(forceinline=inline, pipeline_class=LinkOnly, **_OPTIONS)(function)
-
-
-@cache
-def _register_method(name: str, arity: int) -> None:
-    """numba knows a method by its name alone, so worlds that share a name must share its arity."""
-
-    def implementation(world: Any, *arguments: Any) -> Any:
-        return getattr(world.instance_class, name, None)
-
-    parameters = [inspect.Parameter(f"p{i}", inspect.Parameter.POSITIONAL_OR_KEYWORD) for i in range(arity)]
-    implementation.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    options = {"forceinline": True, "pipeline_class": LinkOnly, **_OPTIONS}
+    plain = [inspect.Parameter(each.name, each.POSITIONAL_OR_KEYWORD) for each in parameters]
+    implementation.__signature__ = inspect.Signature(plain)  # type: ignore[attr-defined]
+    options = {"forceinline": True, **_OPTIONS}
     overload_method(numba.types.BaseNamedTuple, name, strict=False, jit_options=options)(implementation)
 
 
 @contextmanager
-def _cache_for(world_class: type) -> Iterator[bool]:
-    """Point numba at this world's folder, if it can be written, and keep other processes out meanwhile."""
-    # numba notices changes to a function's own file only, so the folder is named after all that is called.
-    parts = world_class.__module__.split(".")
-    sources = [
-        *(PACKAGE / name for name in _SHARED_SOURCES),
-        *sorted(PACKAGE.joinpath(*parts[1:3]).rglob("*.py")),
-    ]
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources))
-    folder = cache_folder() / "compiled" / f"{parts[-2]}-{digest.hexdigest()[:16]}"
+def _cached_in(folder: Path) -> Iterator[bool]:
+    """Point numba at this folder, if it can be written, and keep other processes out meanwhile."""
+    code, seal = folder / "code", folder / _SEAL
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
         yield False
         return
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(code)
     try:
         with FileLock(folder / "lock"):
+            # numba writes without a sync, and would crash on what a power cut leaves.
+            if not (seal.is_file() and seal.read_bytes() == _checksum(code)):
+                shutil.rmtree(code, ignore_errors=True)
+                prune(folder.parent, keep=MOST_CACHED, days=DAYS_CACHED)
             yield True
+            seal.write_bytes(_checksum(code))
+            mark_used(folder)
     finally:
         numba.config.CACHE_DIR = usual
+
+
+def _checksum(folder: Path) -> bytes:
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).digest()

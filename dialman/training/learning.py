@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from dialman.domains.kernel import World, below, floats, ints, rule, uniform
-from dialman.policy.table import NO_MOVE, QTable, best_move
-from dialman.training.dialogues import await_turn, open_dialogue
+from dialman.core.agent import Speech
+from dialman.core.chance import Random, below, reseed, uniform
+from dialman.core.play import Position, begin, play, view_of
+from dialman.core.rules import NOBODY, Record, floats, ints, rule
+from dialman.errors import InputError
+from dialman.policy.agent import NO_MOVE, QTable, best_move
 
 STAGES = 100
 TRACED = 64  # older pairs are forgotten, which only dialogues of more than 64 moves can notice
@@ -13,8 +16,7 @@ MOST_VISITS = 2**32 - 1
 
 
 @dataclass
-class Learner:
-    side: int = 0
+class Learner(Record):
     seed: int = 0
     dialogues: int = 0
     off_policy: bool = False
@@ -54,41 +56,49 @@ def spread_error(learner: Learner, table: QTable, error: float, decay: float) ->
 
 
 @rule
-def random_move(state: Any, allowed: int, moves: int) -> int:
-    move = below(state, moves)
+def random_move(rng: Random, allowed: int, moves: int) -> int:
+    move = below(rng, moves)
     while not (allowed >> move) & 1:
-        move = below(state, moves)
+        move = below(rng, moves)
     return move
 
 
+@rule
+def check_observation(table: QTable, row: int, allowed: int) -> None:
+    """A script's mistake would otherwise write outside the table, or look for a move for ever."""
+    if not 0 <= row < len(table.values):
+        raise InputError("A script observed a row outside its features. Check `observe` against `spaces`.")
+    if allowed <= 0 or allowed >> table.values.shape[1]:
+        raise InputError("A script allowed no move, or one that it does not have. Check `allowed`.")
+
+
 def learn(
-    world: World,
-    state: Any,
-    table: QTable,
-    rival: QTable | None,
-    learner: Learner,
-    profiles: Any,
-    first: int,
-    last: int,
+    match: Any, position: Position, speech: Speech, table: QTable, learner: Learner, first: int, last: int
 ) -> None:
-    """Learn in place from dialogues `first` up to `last`. How they are split into calls changes nothing."""
-    side, values = learner.side, table.values
+    """Learn in place from dialogues `first` up to `last`. How they are split into calls changes nothing.
+
+    The match's player is `External`, so the play loop comes back here for each of its moves.
+    """
+    script, view, memory = match.player.script, view_of(position, match.side), position.player
+    state, rng, values = position.state, position.rng, table.values
     for number in range(first, last):
         stage = number * STAGES // learner.dialogues
-        open_dialogue(world, state, side, profiles[number % len(profiles)], learner.seed, number)
+        reseed(rng, learner.seed, number)
+        begin(match, position, NOBODY)
         learner.traces = row = move = 0
         earned = 0.0
         while True:
-            await_turn(world, state, side, rival)
-            reward = world.reward(state, side) - earned
+            play(match, position, speech)
+            reward = match.game.reward(state, position.secrets, match.side) - earned
             earned += reward
             next_row = next_move = 0
             ahead = decay = 0.0
             if not state.over:
-                next_row, allowed = world.observe(state), world.allowed(state)
+                next_row, allowed = script.observe(view, memory), script.allowed(view, memory)
+                check_observation(table, next_row, allowed)
                 next_move = greedy = best_move(table, next_row, allowed)
-                if greedy == NO_MOVE or uniform(state) < learner.exploration[stage]:
-                    next_move = random_move(state, allowed, values.shape[1])
+                if greedy == NO_MOVE or uniform(rng) < learner.exploration[stage]:
+                    next_move = random_move(rng, allowed, values.shape[1])
                 target = greedy if learner.off_policy and greedy != NO_MOVE else next_move
                 ahead = values[next_row, target]
                 # An untried pair's value means nothing yet, so the whole of what follows is passed back.
@@ -101,6 +111,8 @@ def learn(
                 learner.traces = 0
             row, move = next_row, next_move
             mark_eligible(learner, table, row, move, learner.step[stage])
-            world.move(state, move)
+            script.make(view, memory, move, speech)
+            if speech.size == 0 or state.speaker != match.side:
+                raise InputError("An agent said nothing when it was its turn. Let it `say` at least one act.")
         learner.earned[stage] += earned
         learner.played[stage] += 1

@@ -1,17 +1,24 @@
 """The best possible expected reward, by backward induction over beliefs about the partner."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dialman.domains.interface import Scenario, Settings
-from dialman.domains.kernel import NOBODY, World
+from dialman.core import play
+from dialman.core.agent import Speech
+from dialman.core.domain import Scenario
+from dialman.core.recipe import Settings
+from dialman.core.solvable import SolvableGame, SolvableUser
 from dialman.errors import InputError
-from dialman.policy.table import QTable
+from dialman.policy.agent import QTable
+from dialman.policy.contestants import Contestant, Partners, contestants
 from dialman.training import beliefs
-from dialman.training.dialogues import profile_numbers, world_for
+from dialman.training.layout import as_compiled
+from dialman.training.matches import learners_matches
 from dialman.users.source import UserSource
 
 MOST_STATES = 600_000
@@ -58,41 +65,48 @@ class Solution(NamedTuple):
 
 
 def ceiling(
-    scenario: Scenario, side: int, settings: Settings, profiles: Sequence[str], users: UserSource
+    scenario: Scenario,
+    side: int,
+    settings: Settings,
+    profiles: Partners | Sequence[Contestant],
+    users: UserSource,
 ) -> float | None:
     """The best mean total of any policy with this mask, told only that it faces one of `profiles`.
 
     None where the scenario is too large to solve.
     """
-    world = world_for(scenario, side, scenario.yardstick(scenario.settled(settings)), users)
-    solution = solve(world, side, profile_numbers(scenario, side, profiles))
+    yardstick, partners = (
+        scenario.yardstick(scenario.settled(settings)),
+        contestants(profiles, scenario, 1 - side),
+    )
+    solution = solve(learners_matches(scenario, side, yardstick, partners, users))
     return solution.value() if solution else None
 
 
-def solve(world: Any, side: int, profiles: Sequence[int]) -> Solution | None:
-    if not hasattr(world, "eras") or NOBODY in profiles or not world.openings(side, profiles[0]):
+def solve(matches: Sequence[play.Match]) -> Solution | None:
+    """The first match plays on from the openings of all, so profiles may differ only in how a position begins."""
+    match, game = matches[0], matches[0].game
+    solvable = all(isinstance(each.partner, SolvableUser) for each in matches)
+    if not (solvable and isinstance(game, SolvableGame) and game.openers()):
         return None
     from scipy.sparse import csr_array
 
     from dialman.training import jit
 
-    expand, compiled = jit.compiled(beliefs.expand, world), jit.as_compiled(world)
-    graph = _empty_graph(jit.as_record(world.blank()).dtype, jit.as_record(beliefs.Used()))
-    used, start_reward = graph.used, 0.0
-    openings = [opening for profile in profiles for opening in world.openings(side, profile)]
-    for place, (chance, state) in enumerate(openings):
-        graph.trials[place] = jit.as_record(state)
-        graph.outcomes[place] = (
-            chance / len(profiles),
-            world.key(state, side),
-            state.heard * 2 + state.speaker,
-        )
-        start_reward += chance / len(profiles) * world.reward(state, side)
+    graph = _empty_graph(as_compiled(match.new_position()).dtype, as_compiled(beliefs.Used()))
+    arguments = (as_compiled(match), graph, as_compiled(Speech()))
+    expand = partial(jit.compiled(beliefs.expand, *arguments, 0, 0, False, 0), *arguments)
+    used, start_reward, openings = graph.used, 0.0, list(product(matches, game.openers()))
+    for place, (own, opener) in enumerate(openings):
+        play.begin(own, position := own.new_position(), opener)
+        graph.trials[place] = as_compiled(position)
+        graph.outcomes[place] = (1 / len(openings), beliefs.position_key(own, position), opener)
+        start_reward += own.game.reward(position.state, position.secrets, own.side) / len(openings)
     used["outcomes"] = len(openings)
-    expand(compiled, graph, side, 0, 0, False, 0)
+    expand(0, 0, False, 0)
     start = graph.edges[: used["edges"]]
 
-    clocks, spans, reached = world.eras(), [], np.unique(start["belief"])
+    clocks, spans, reached = game.eras(), [], np.unique(start["belief"])
     for era, (clock, end) in enumerate(zip(clocks, [*clocks[1:], clocks[-1] + 1], strict=True)):
         first = used.copy()
         if not len(reached):
@@ -103,7 +117,7 @@ def solve(world: Any, side: int, profiles: Sequence[int]) -> Solution | None:
         graph.visits["belief"][first["visits"] : used["visits"]] = reached
         graph.beliefs["era"][reached] = era
         while used["expanded"] < used["visits"]:
-            expand(compiled, graph, side, era, clock, end - clock > 1, CHUNK)
+            expand(era, clock, end - clock > 1, CHUNK)
             if used["full"]:
                 return None
         spans.append((range(clock, end), first, used.copy()))
@@ -138,15 +152,25 @@ def _empty_graph(state: np.dtype[np.void], used: Any) -> beliefs.Graph:
     )
 
 
-def fill_table(table: QTable, world: World, side: int, profiles: Sequence[int]) -> None:
+def fill_table(
+    table: QTable,
+    scenario: Scenario,
+    side: int,
+    settings: Settings,
+    partners: Sequence[Contestant],
+    users: UserSource,
+) -> None:
     """Write the solution as a Q-table.
 
     A row stands for many beliefs and ticks. Its values are their means, weighted by how often a nearly perfect
     player meets each, and its visits are what a million such dialogues would make, or enough to be trusted.
     """
-    solution = solve(world, side, profiles)
+    solution = solve(learners_matches(scenario, side, settings, partners, users))
     if solution is None:
-        raise InputError("This is too large to solve exactly. Train it from dialogues, with --learner q.")
+        raise InputError(
+            "This is too large to solve exactly, or a partner is not a profile. "
+            "Train it from dialogues, with --learner q."
+        )
     worths = [np.zeros(len(solution.start), np.float32)]
     worths += [worth.astype(np.float32) for _, _, worth in solution.backups()]
     worths.pop()

@@ -1,22 +1,26 @@
 """Training a policy."""
 
-import time
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from dialman.domains.interface import Recipe, Scenario
-from dialman.domains.kernel import NOBODY
+from dialman.core.agent import Speech
+from dialman.core.domain import Scenario
+from dialman.core.play import Match
+from dialman.core.recipe import Recipe
 from dialman.errors import InputError
+from dialman.policy.agent import QTable
+from dialman.policy.contestants import Contestant, Partners, contestants
 from dialman.policy.file import pack
-from dialman.policy.table import Policy, QTable, Training
-from dialman.training.dialogues import check_run, profile_numbers, world_for
+from dialman.policy.table import Policy, Training
+from dialman.training.layout import as_compiled, fingerprint
 from dialman.training.learning import STAGES, Learner, learn
+from dialman.training.matches import training_matches
+from dialman.training.runs import check_run, chunks
 from dialman.users.source import UserSource
 
-CHUNK_SECONDS = 0.1  # compiled code cannot be interrupted, so it returns this often
-FIRST_CHUNK = 20
+MOST_CHANGES_OF_MATCH = 20_000  # each takes some microseconds
 
 
 class Progress(NamedTuple):
@@ -30,33 +34,29 @@ def train(
     side: int,
     *,
     recipe: Recipe | None = None,
-    against: Sequence[str] | Policy = (),
+    against: Partners | Sequence[Contestant] = (),
     users: UserSource | None = None,
     seed: int = 0,
     progress: Callable[[Progress], None] | None = None,
     stop: Callable[[], bool] | None = None,
 ) -> Policy:
-    """Train `side` against profiles in turn, or a policy. Once `stop` is true, return what is learned."""
-    from dialman.training import jit
-
+    """Train `side` against partners in turn, by default every profile. Once `stop` is true, return what is learned."""
     recipe = recipe or scenario.recipe(side, None)
     check_recipe(recipe, seed)
     users = users or UserSource(scenario.corpus(testing=False))
-    rival = against if isinstance(against, Policy) else None
-    profiles = [NOBODY] if isinstance(against, Policy) else profile_numbers(scenario, side, against)
-    sight = scenario.sight(side, scenario.settled(recipe.settings))
-    world = world_for(scenario, side, recipe.settings, users, rival)
-    table = QTable.empty(sight.rows, len(sight.moves), recipe.experience)
+    partners, settings = contestants(against, scenario, 1 - side), scenario.settled(recipe.settings)
+    spaces, matches = (
+        scenario.spaces(side, settings),
+        training_matches(scenario, side, settings, partners, users),
+    )
+    table = QTable.empty(spaces.rows, len(spaces.moves), recipe.experience)
     if recipe.learner == "exact":
         from dialman.training.solver import fill_table
 
-        fill_table(table, world, side, profiles)
+        fill_table(table, scenario, side, settings, partners, users)
         done = Progress(0, 0, [])
     else:
-        learning = Learning(
-            world, table, rival.table if rival else None, learner_for(recipe, side, seed), profiles
-        )
-        done = learning.run(progress, stop)
+        done = Learning(matches, table, learner_for(recipe, seed)).run(progress, stop)
     # Files keep single precision, and a policy must choose alike before and after it is saved.
     visited = np.flatnonzero(table.visits.any(axis=1))
     table.values[visited] = table.values[visited].astype(np.float32)
@@ -64,59 +64,64 @@ def train(
         recipe=recipe,
         seed=seed,
         dialogues=done.done,
-        against=[rival.name] if rival else [scenario.profiles(1 - side)[profile] for profile in profiles],
-        corpus=users.corpus.replace("\\", "/")
-        .rstrip("/")
-        .rpartition("/")[2],  # no folder names in a shared file
+        against=[_without_folders(partner.name) for partner in partners],
+        corpus=_without_folders(users.corpus),
         model=users.model,
         group=users.group,
-        users_fingerprint=jit.fingerprint(jit.as_compiled(world)),
+        users_fingerprint=fingerprint(as_compiled(tuple(matches))),
         curve=[round(reward, 2) for reward in done.curve],
     )
-    policy = Policy(f"{scenario.name}-{scenario.roles[side]}", scenario, side, sight, table, training)
+    policy = Policy(f"{scenario.name}-{scenario.roles[side]}", scenario, side, spaces, table, training)
     policy.fingerprint = pack(policy)[1]
     return policy
 
 
-class Learning:
-    """The compiled loop with all that it works on."""
+def _without_folders(name: str) -> str:
+    """A policy's file gets shared, and should not tell where its author keeps things."""
+    return name.replace("\\", "/").rstrip("/").rpartition("/")[2]
 
-    def __init__(
-        self, world: Any, table: QTable, rival: QTable | None, learner: Learner, profiles: list[int]
-    ) -> None:
+
+class Learning:
+    """The compiled loop for each match, with all that they work on."""
+
+    def __init__(self, matches: Sequence[Match], table: QTable, learner: Learner) -> None:
         from dialman.training import jit
 
-        self.learner = jit.as_record(learner)
-        self._loop = jit.compiled(learn, world)
+        self._learner, self._total = as_compiled(learner), learner.dialogues
+        self._stint = max(self._total // MOST_CHANGES_OF_MATCH, 1) if len(matches) > 1 else self._total
         eager = table._replace(experience=int(learner.averaging))
-        state = jit.as_record(world.blank())
-        self._arguments = (jit.as_compiled(world), state, eager, rival, self.learner, np.array(profiles))
+        self._arguments = [
+            (*as_compiled((match, match.new_position(), Speech())), eager, self._learner) for match in matches
+        ]
+        self._loops = [jit.compiled(learn, *arguments, 0, 0) for arguments in self._arguments]
 
     def run(self, progress: Callable[[Progress], None] | None, stop: Callable[[], bool] | None) -> Progress:
-        total = int(self.learner["dialogues"])
-        self._loop(*self._arguments, 0, 0)  # compiles
-        now, chunk = Progress(0, total, []), FIRST_CHUNK
-        while now.done < total:
+        now = Progress(0, self._total, [])
+        for first, last in chunks(self._total):
             if progress:
                 progress(now)
             if stop and stop():
                 return now
-            last, started = min(now.done + chunk, total), time.perf_counter()
-            self._loop(*self._arguments, now.done, last)
-            chunk = int(chunk * min(50, CHUNK_SECONDS / (time.perf_counter() - started + 1e-6))) + 1
-            earned, played = self.learner["earned"], self.learner["played"]
-            now = Progress(last, total, (earned[played > 0] / played[played > 0]).tolist())
+            self._learn(first, last)
+            earned, played = self._learner["earned"], self._learner["played"]
+            now = Progress(last, self._total, (earned[played > 0] / played[played > 0]).tolist())
         if progress:
             progress(now)
         return now
 
+    def _learn(self, first: int, last: int) -> None:
+        while first < last:
+            stint = first // self._stint
+            place, end = stint % len(self._loops), min(last, (stint + 1) * self._stint)
+            self._loops[place](*self._arguments[place], first, end)
+            first = end
 
-def learner_for(recipe: Recipe, side: int, seed: int) -> Learner:
+
+def learner_for(recipe: Recipe, seed: int) -> Learner:
     def schedule(first: float, last: float) -> list[float]:
         return [first * (last / first) ** (stage / (STAGES - 1)) if first else 0.0 for stage in range(STAGES)]
 
     return Learner(
-        side=side,
         seed=seed,
         dialogues=recipe.dialogues,
         off_policy=recipe.learner == "q",

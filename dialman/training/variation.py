@@ -5,7 +5,8 @@ from typing import Any
 
 import msgspec
 
-from dialman.domains.interface import Recipe, Scenario
+from dialman.core.domain import Scenario
+from dialman.core.recipe import Recipe
 from dialman.errors import InputError
 from dialman.text import pick, quoted
 

@@ -2,8 +2,8 @@
 
 from textual.content import Content
 
+from dialman.core.domain import Dialogue, Facts
 from dialman.corpus.format import Decision
-from dialman.domains.interface import Dialogue, Facts
 from dialman.runtime.viewer import Viewer
 from dialman.text import figure
 from dialman.tui.lines import (
@@ -91,7 +91,7 @@ def withheld(viewer: Viewer, width: int, style: str = MUTED) -> Lines:
 
 def result(dialogue: Dialogue, width: int) -> Lines:
     agreed, roles = dialogue.deal() is not None, dialogue.scenario.roles
-    rewards = [f"{roles[side]} {figure(dialogue.world.score(dialogue.state, side))}" for side in (0, 1)]
+    rewards = [f"{roles[side]} {figure(dialogue.score(side))}" for side in (0, 1)]
     return [
         heading("Result", width),
         *paragraph(f"{'✓' if agreed else '✗'} {dialogue.ending()}", width, f"bold {GOOD if agreed else BAD}"),

@@ -4,8 +4,8 @@ from bisect import bisect_left
 
 import msgspec
 
+from dialman.core.domain import Dialogue
 from dialman.corpus.format import Transcript, Turn
-from dialman.domains.interface import Dialogue
 from dialman.errors import InputError
 from dialman.policy.table import Policy
 from dialman.runtime.replay import Difference, Log, Step

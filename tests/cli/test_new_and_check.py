@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 import dialman
 from dialman.cli import dialman as root
-from dialman.cli.new import STARTERS
+from dialman.core import registry
 from dialman.files import shipped_folder
 
 MANUAL = Path(__file__).parents[2] / "docs/scenarios.md"
@@ -27,7 +27,7 @@ def assert_sound(name):
     assert re.fullmatch(f"{re.escape(name)} is a valid .*\n", result.stdout)
 
 
-@pytest.mark.parametrize("kind", STARTERS)
+@pytest.mark.parametrize("kind", registry.kinds())
 def test_a_starter_is_sound(kind):
     run(f"new mine --kind {kind}")
     assert_sound("mine.toml")
@@ -71,7 +71,7 @@ def test_the_scenarios_in_the_manual_are_sound():
 
 
 def test_mistakes_fail_and_warnings_pass():
-    text = STARTERS["negotiation"].read_text("utf-8")
+    text = registry.starter("negotiation").read_text("utf-8")
     Path("greedy.toml").write_text(text.replace("no_deal = 25", "no_deal = 99"))
     Path("typo.toml").write_text(text.replace("rounds", "ronds").replace("[15, 0]", "[15]"))
     Path("lost.toml").write_text(text.replace("rounds = 20", 'corpus = "lost.jsonl"'))

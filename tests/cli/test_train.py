@@ -51,7 +51,7 @@ def test_the_default_name_loses_no_earlier_policy():
     [
         ("-o notes.txt", "not a policy"),
         ("-o nowhere/p.msgpack", "Cannot write"),
-        ("--against egoist", "individualist, collectivist or altruist"),
+        ("--against egoist", "individualist, collectivist, altruist"),
         ("--dialogues 0", "from 1 to"),
         ("--seed -1", "seed must be"),
         ("--exploration nan", "from 0 to 1"),

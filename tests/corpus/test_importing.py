@@ -9,8 +9,8 @@ from dialman.corpus.columns import Named
 from dialman.corpus.importing import Import
 from dialman.corpus.labels import parse_labels
 from dialman.corpus.mapping import SCENARIO_ACTS
-from dialman.domains.booking import kinds as booking
-from dialman.domains.negotiation import rules as negotiation
+from dialman.domains.booking.game import kinds as booking
+from dialman.domains.negotiation.game import table as negotiation
 from dialman.errors import InputError
 
 DATA = Path(__file__).parents[3] / "shared" / "data"

@@ -5,7 +5,6 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from dialman.acts import parse_turn
-from dialman.cli.parse import opened
 from dialman.language.understand import plain_answer, understand
 from dialman.scenarios import load_scenario, scenario_names
 
@@ -88,7 +87,7 @@ def test_gibberish_gives_no_acts(read, speaker, after, _, text):
 @pytest.mark.parametrize("name", scenario_names())
 def test_every_reading_is_made_of_the_scenarios_acts(name, side):
     scenario = load_scenario(name)
-    lexicon, dialogue = scenario.lexicon(side), opened(scenario, side)
+    lexicon, dialogue = scenario.lexicon(side), scenario.opening(side)
     names = [word for topic in lexicon.topics for word in (topic.name, *topic.options)]
     glue = "no not ok but if or and the I you take too for me halfway all 2 7 99k second one , . ? what at"
     words = st.sampled_from(names) | st.sampled_from(glue.split()) | st.text(max_size=4)

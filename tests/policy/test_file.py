@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from dialman.errors import InputError
 from dialman.files import shipped_folder
+from dialman.policy.agent import NO_MOVE, QTable, best_move
 from dialman.policy.file import load_policy, pack, policy_names
-from dialman.policy.table import NO_MOVE, QTable, best_move
 from dialman.scenarios import load_scenario
 
 RAW = (shipped_folder("policies") / "temperature-florist.msgpack").read_bytes()

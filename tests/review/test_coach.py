@@ -15,7 +15,7 @@ from dialman.review.race import Estimate
 from dialman.review.results import COSTLY, Option
 from dialman.review.turns import Plan
 from dialman.runtime.opening import open_session
-from dialman.training.evaluate import evaluate
+from dialman.training.evaluate import compare
 from dialman.users.source import UserSource
 
 ARGUING = "provide_argument high; provide_argument high"
@@ -86,11 +86,11 @@ def test_play_outs_agree_compiled_or_not_and_with_the_evaluator():
     for first in ("florist", "grocer"):
         cast = lineup(Case.of(played(partner="altruist", first=first)).until(0), training=False)
         # Like the evaluator's, this stand-in is not told who the partner is.
-        cast = cast._replace(pairings=[cast.pairings[0]._replace(positions=cast.positions)])
+        cast = cast._replace(pairings=[cast.positions])
         scores = CompiledFutures(cast.pairings, 0, 1).scores(Plan(()), range(1200))
         assert np.array_equal(scores[:50], Futures(cast.pairings, 0, 1).scores(Plan(()), range(50)))
         means.append(scores.mean())
-    [score] = evaluate(cast.stand_in.policy, ["altruist"], users=UserSource("temperature"))
+    [score] = compare([cast.stand_in.policy], ["altruist"], users=UserSource("temperature"))
     assert np.mean(means) == pytest.approx(score.total_reward, abs=3 * score.ci95)
 
 

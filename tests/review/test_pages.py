@@ -96,7 +96,12 @@ def test_the_debrief_follows_the_offers_in_the_reviewed_sides_words(tmp_path):
     ]
     assert debrief.deal == debrief.offers[-1].package
     assert debrief.result == tuple(
-        pytest.approx(session.dialogue.world.outcome(session.dialogue.state, side)) for side in (1, 0)
+        pytest.approx(
+            session.dialogue.match.game.outcome(
+                session.dialogue.state, session.dialogue.position.secrets, side
+            )
+        )
+        for side in (1, 0)
     )
 
 

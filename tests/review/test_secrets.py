@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from dialman.acts import parse_turn
-from dialman.domains.interface import Setup
-from dialman.domains.kernel import NOBODY
-from dialman.policy.table import QTable
+from dialman.core.agent import Speech
+from dialman.core.domain import Occupant, Setup
+from dialman.core.rules import NOBODY
+from dialman.policy.table import Policy
 from dialman.review.playouts import guess, play_out
 from dialman.review.turns import make
 from dialman.scenarios import load_scenario, scenario_from
@@ -26,18 +27,20 @@ LEASE = {
 TURNS = ["offer rent=low term=short", "offer rent=high term=long", "offer rent=middle term=short"]
 
 
-def after(scenario, turns, profile=NOBODY, seed=0, **settings):
-    world = scenario.world((scenario.settled(settings), scenario.settled({})), None)
-    dialogue = scenario.start(world, Setup(seed, 0, (NOBODY, profile)))
+def after(scenario, turns, profile=NOBODY, seed=0):
+    match = scenario.match([Occupant(scenario.settled({})), Occupant(scenario.settled({}), profile)])
+    for side in (0, 1) if profile == NOBODY else (0,):
+        match = match.seating(side, Policy.untrained(scenario, side).agent())
+    dialogue = scenario.start(match, Setup(seed, 0))
     for line in turns:
         dialogue = make(dialogue, [dialogue.resolve(act) for act in parse_turn(f"{line}; release_turn")])
     return dialogue
 
 
 def guessed(dialogue, count):
-    states, misfits = [dialogue.state.copy() for _ in range(count)], np.zeros(count)
-    guess(dialogue.world, states, 1, np.arange(count), misfits)
-    return states, misfits
+    positions, badness = [dialogue.position.copy() for _ in range(count)], np.zeros(count)
+    guess(dialogue.match, dialogue.guesser(), positions, np.arange(count), badness)
+    return positions, badness
 
 
 @pytest.mark.parametrize("profile", [NOBODY, 0, 4])
@@ -48,11 +51,9 @@ def test_the_partners_true_points_and_ways_do_not_reach_the_play_outs(profile):
     for seed, data in enumerate([LEASE, other]):
         scenario = scenario_from(data, "lease")
         dialogue = after(scenario, [*TURNS, "offer rent=middle term=long"], profile, seed)
-        sight = scenario.sight(0, scenario.settled({}))
-        table, scores = QTable.empty(sight.rows, len(sight.moves), 1), np.zeros(20)
-        states, misfits = guessed(dialogue, len(scores))
-        play_out(dialogue.world, states, table, table, 0, scores)
-        found.append([*misfits, *scores])
+        (positions, badness), scores = guessed(dialogue, 20), np.zeros(20)
+        play_out(dialogue.match, positions, Speech(), np.arange(20), scores)
+        found.append([*badness, *scores])
     assert found[0] == found[1]
     assert len(set(scores)) > 1
 
@@ -62,8 +63,8 @@ def test_the_partners_true_points_and_ways_do_not_reach_the_play_outs(profile):
     [("offer rent=low term=long", 1), ("offer rent=high term=short", 0), ("state_preference rent", 0)],
 )
 def test_guesses_that_fit_give_weight_to_what_the_partner_keeps_or_names(said, heavier):
-    states, misfits = guessed(after(scenario_from(LEASE, "lease"), [*TURNS, said]), 200)
-    first_issue = [states[place].order[len(states[place].order) // 2] for place in np.argsort(misfits)[:30]]
+    positions, badness = guessed(after(scenario_from(LEASE, "lease"), [*TURNS, said]), 200)
+    first_issue = [positions[place].secrets[1].order[0] for place in np.argsort(badness)[:30]]
     assert first_issue.count(heavier) >= 27
 
 
@@ -71,6 +72,5 @@ def test_a_receptionist_does_not_know_what_was_misheard():
     data = {**load_scenario("appointment").data, "misunderstanding": 0.25}
     turns = ["request_info", "provide_info professional=physiotherapist"]
     dialogue = after(scenario_from(data, "appointment"), turns)
-    assert dialogue.has_secrets()
-    states, _ = guessed(dialogue, 400)
-    assert np.mean([state.wrong for state in states]) == pytest.approx(0.25, abs=0.07)
+    positions, _ = guessed(dialogue, 400)
+    assert np.mean([position.secrets[1].misheard for position in positions]) == pytest.approx(0.25, abs=0.07)

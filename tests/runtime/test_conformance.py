@@ -45,10 +45,8 @@ def played_out(session):
 
 def visible(dialogue):
     """All that a person, a policy or a score can tell of a state."""
-    world, state = dialogue.world, dialogue.state
-    seen = None if dialogue.over else (world.observe(state), world.allowed(state))
-    sides = [(dialogue.facts(side), dialogue.mind(side), world.score(state, side)) for side in (0, 1)]
-    return dialogue.speaker, dialogue.over, dialogue.deal(), seen, sides
+    sides = [(dialogue.facts(side), dialogue.mind(side), dialogue.score(side)) for side in (0, 1)]
+    return dialogue.speaker, dialogue.over, dialogue.deal(), dialogue.state, dialogue.position.secrets, sides
 
 
 def assert_replays(session):
@@ -84,7 +82,7 @@ def test_a_person_who_follows_completion_reaches_an_end(name, side):
             line = ""
             while (words := suggest(session, line).words) and (not line or luck.random() < 0.8):
                 line += f"{luck.choice(words)} "
-            assert session.held or all(
+            assert session.pending_deal or all(
                 session.preview(each).problem is None for each in session.dialogue.examples()
             )
             try:
@@ -104,7 +102,7 @@ def playthrough(name):
     for seed in range(3):
         players = [(scenario.profiles(side) or [default_player(name, side)]) for side in (0, 1)]
         session = played_out(watched(name, [each[seed % len(each)] for each in players], seed))
-        scores = [session.dialogue.world.score(session.dialogue.state, side) for side in (0, 1)]
+        scores = [session.dialogue.score(side) for side in (0, 1)]
         lines += [f"# seed {seed}: {session.name(0)} and {session.name(1)}"]
         lines += [f"{turn.role}: {'; '.join(turn.acts)}" for turn in session.turns]
         lines += [f"# deal {session.dialogue.deal()}, scores {scores[0]:g} and {scores[1]:g}", ""]

@@ -64,7 +64,7 @@ def test_a_hidden_partner_is_drawn_by_seed_and_named_at_the_end():
         session.say("walk_away")
         revealed.add(session.name(0))
         session.new()
-    assert len(revealed) == len(partners.characters(session.scenario))
+    assert len(revealed) == len(session.scenario.characters())
     assert opened("temperature", partner="hidden").players[0].seat.kind == "simulated"
 
 

@@ -122,7 +122,7 @@ WORDS = [
 def test_the_preview_is_what_happens(lines):
     session = open_session(TEMPERATURE, partner="human", seed=0, log=False)
     for line in lines:
-        foreseen, count, was_held = session.preview(line), len(session.turns), session.held
+        foreseen, count, was_held = session.preview(line), len(session.turns), session.pending_deal
         try:
             session.say(line)
         except InputError as error:

@@ -31,7 +31,7 @@ def test_a_corpus_still_opens():
 
 def test_a_policy_still_plays():
     policy = load_policy(SAMPLES / "policy.msgpack")
-    assert (policy.role, policy.training.dialogues, policy.sight.rows) == ("florist", 100, 4374)
+    assert (policy.role, policy.training.dialogues, policy.spaces.rows) == ("florist", 100, 4374)
     assert dialman.Conversation(policy, first="florist", seed=0).opening.acts
 
 

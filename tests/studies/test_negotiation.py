@@ -8,7 +8,8 @@ NAMES = {profile[0].upper(): profile for profile in PROFILES}
 def rows(changed=None):
     figures = PUBLISHED | (changed or {})
     return [
-        Row(label, "", NAMES[label[3]], NAMES[label[-1]], ours, 0, 0, ours) for label, ours in figures.items()
+        Row(label, "", NAMES[label[3]], NAMES[label[-1]], ours, 0, 0, 0, ours)
+        for label, ours in figures.items()
     ]
 
 
@@ -30,7 +31,9 @@ def test_a_finding_fails_where_the_results_deny_it():
 def test_the_answer_names_what_cures():
     def answer(**won):
         factors = ["none", *findings.SUSPECTS, "both"]
-        ablations = [Ablation("", factor, Measures(0, 0, 0, 0), 10, won.get(factor, 0)) for factor in factors]
+        ablations = [
+            Ablation("", factor, Measures(0, 0, 0, 0), 0, 10, won.get(factor, 0)) for factor in factors
+        ]
         return findings.what_loses_the_altruist(ablations)
 
     assert answer(state=9).startswith("It is the state.")

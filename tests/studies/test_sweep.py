@@ -149,7 +149,7 @@ def test_after_an_interruption_only_the_rest_is_done(whole, tmp_path, performed)
 
 
 def test_a_file_cut_short_is_completed(whole, tmp_path, performed):
-    (path := tmp_path / "out.csv").write_bytes(whole[:-2])
+    (path := tmp_path / "out.csv").write_bytes(whole[: whole.rindex(b",")])
     sweep(path)
     assert (len(performed), path.read_bytes()) == (1, whole)
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import msgspec
 
-from dialman.domains.booking.calendar import MOST_ENTRIES, Block, Calendar
+from dialman.core.shape import Mistakes, shaped, within
+from dialman.domains.booking.calendar.entries import MOST_ENTRIES, Block, Calendar
+from dialman.domains.booking.calendar.spans import MINUTES_A_DAY
+from dialman.domains.booking.game.desk import MOST_SLOTS
 from dialman.domains.booking.names import afternoon_doubt, is_name, slot_name, value_name
-from dialman.domains.booking.rules import MOST_SLOTS
-from dialman.domains.booking.spans import MINUTES_A_DAY
 from dialman.domains.booking.spec import Packed, Spec
-from dialman.domains.shape import Mistakes, shaped, within
 from dialman.errors import InputError
 from dialman.kinds import ICALENDAR, kind_of
 
@@ -35,7 +35,7 @@ def checked(data: dict[str, Any], origin: str, folder: Path | None) -> tuple[Spe
     if path and has_events:
         calendar = _less_events(spec, path, mistakes)
     elif path:
-        from dialman.domains.booking.calendar_file import read_calendar
+        from dialman.domains.booking.calendar.file import read_calendar
 
         spec.slots, calendar = read_calendar(path, spec.slots, spec.columns or {})
     else:
@@ -114,7 +114,7 @@ def _of_blocks(spec: Spec, also_limited: Collection[int], mistakes: Mistakes) ->
 
 
 def _less_events(spec: Spec, path: Path, mistakes: Mistakes) -> Calendar:
-    from dialman.domains.booking.events import dated_slots, without_events
+    from dialman.domains.booking.calendar.events import dated_slots, without_events
 
     values = list(spec.slots.values())
     calendar = _of_blocks(spec, dated_slots(path, values), mistakes)

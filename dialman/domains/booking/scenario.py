@@ -1,33 +1,41 @@
 """A booking scenario: its slots, its calendar, and the settings of a policy for it."""
 
 import math
-from functools import cached_property
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from dialman.domains.booking import checks, patients
-from dialman.domains.booking.calendar import Calendar
-from dialman.domains.booking.dialogue import BookingDialogue
-from dialman.domains.booking.kinds import HELP, KINDS, long_name
-from dialman.domains.booking.moves import (
-    CONFIRMATIONS,
+import numpy as np
+
+from dialman.acts import Act
+from dialman.core.domain import Facts, Occupant, Scenario, Setup
+from dialman.core.play import Match
+from dialman.core.recipe import Recipe, Settings, Spaces
+from dialman.core.rules import NOBODY
+from dialman.domains.booking import checks
+from dialman.domains.booking.agents import fitting
+from dialman.domains.booking.agents.patient import PATIENT_SPACES, PatientScript
+from dialman.domains.booking.agents.questions import CONFIRMATIONS, FLEXIBLE, RECEPTIONISTS, WIZARDS
+from dialman.domains.booking.agents.receptionist import (
     MOST_PAPER_SLOTS,
-    PATIENT_SIGHT,
-    RECEPTIONISTS,
-    WIZARDS,
-    receptionist_sight,
+    ReceptionistScript,
+    SimulatedReceptionist,
+    receptionist_spaces,
 )
-from dialman.domains.booking.names import value_name
-from dialman.domains.booking.rules import PATIENT, RECEPTIONIST, Desk, Terms
+from dialman.domains.booking.agents.users import Overlooking, SimulatedPatient
+from dialman.domains.booking.calendar.entries import Calendar
+from dialman.domains.booking.game.booking import BookingGame
+from dialman.domains.booking.game.desk import PATIENT, RECEPTIONIST, Terms
+from dialman.domains.booking.game.kinds import HELP, KINDS, long_name
 from dialman.domains.booking.spec import Spec
-from dialman.domains.booking.wording import Wording
-from dialman.domains.booking.world import BookingWorld
-from dialman.domains.interface import Dialogue, Facts, Recipe, Scenario, Settings, Setup, Sight
-from dialman.domains.kernel import World, seeded
+from dialman.domains.booking.text.dialogue import BookingDialogue
+from dialman.domains.booking.text.vocabulary import Vocabulary
 from dialman.errors import InputError
-from dialman.language.lexicon import Lexicon, Topic
+from dialman.language.lexicon import Lexicon
 from dialman.text import figure, listed, quoted
 from dialman.users.source import UserSource
+
+if TYPE_CHECKING:
+    from dialman.language.understand import Reading
 
 _RATES = {"misunderstanding": checks.MOST_MISUNDERSTANDING, "asks_for_taken": 1.0}  # and their limits
 
@@ -47,10 +55,6 @@ PAPER_RECIPE = Recipe(
 )
 
 
-def build(data: dict[str, Any], origin: str, folder: Path | None) -> Scenario:
-    return BookingScenario(*checks.checked(data, origin, folder))
-
-
 class BookingScenario(Scenario):
     USUAL_CORPUS = "appointments"
 
@@ -58,29 +62,8 @@ class BookingScenario(Scenario):
         self.spec, self.calendar, self.data = spec, calendar, checks.stored(spec)
         self.name, self.title = spec.name, spec.title or spec.name
         self.roles = (spec.roles[RECEPTIONIST], spec.roles[PATIENT])
-        self.slots = tuple(spec.slots)
-        self.values: tuple[tuple[str, ...], ...] = tuple(map(tuple, spec.slots.values()))
-        self.wording = Wording(spec)
-
-    @cached_property
-    def numbers(self) -> list[dict[str, int]]:
-        """For each slot, its values' positions, by name and by each synonym that only one value has."""
-        tables = []
-        for slot, values in zip(self.slots, self.values, strict=True):
-            numbers = {value: number for number, value in enumerate(values)}
-            owners: dict[str, set[int]] = {}
-            for value, others in self._synonyms(slot).items():
-                for other in others if value in numbers else ():
-                    owners.setdefault(value_name(other), set()).add(numbers[value])
-            tables.append({word: min(own) for word, own in owners.items() if len(own) == 1} | numbers)
-        return tables
-
-    def _synonyms(self, slot: str) -> dict[str, tuple[str, ...]]:
-        labels, synonyms = self.spec.labels.get(slot, {}), self.spec.synonyms.get(slot, {})
-        return {
-            word: (*synonyms.get(word, ()), *([labels[word].removeprefix("the ")] if word in labels else []))
-            for word in {**synonyms, **labels}
-        }
+        self.words = Vocabulary(spec, calendar)
+        self.slots, self.values = self.words.slots, self.words.values
 
     def warnings(self) -> list[str]:
         found = []
@@ -88,8 +71,7 @@ class BookingScenario(Scenario):
             free = set(self.calendar.options(slot, {}).tolist())
             if never := [value for number, value in enumerate(values) if number not in free]:
                 found.append(f"slots.{name}: nothing is free for {listed(never)}.")
-        terms = self._terms(self.settled({}))
-        if terms.booked <= terms.filled * terms.slots:
+        if self._booked_reward <= self.spec.rewards.filled * len(self.slots):
             found.append("rewards.booked: a booking is worth no more than its filled slots. Raise it.")
         return found
 
@@ -107,18 +89,16 @@ class BookingScenario(Scenario):
     def is_act(self, word: str) -> bool:
         return long_name(word) is not None
 
-    @cached_property
-    def _topics(self) -> tuple[Topic, ...]:
-        return tuple(
-            Topic(slot, values, self._synonyms(slot))
-            for slot, values in zip(self.slots, self.values, strict=True)
-        )
-
     def lexicon(self, side: int) -> Lexicon:
-        return Lexicon(KINDS[side], self._topics)
+        return Lexicon(KINDS[side], self.words.topics)
+
+    def understand(self, text: str, side: int, after: Sequence[Act]) -> "Reading":
+        from dialman.language.understand import understand
+
+        return understand(text, self.lexicon(side), after)
 
     def profiles(self, side: int) -> tuple[str, ...]:
-        return RECEPTIONISTS if side == RECEPTIONIST else patients.PATIENTS
+        return RECEPTIONISTS if side == RECEPTIONIST else fitting.PATIENTS
 
     def setting_choices(self) -> dict[str, tuple[str, ...]]:
         rates = {name: (figure(getattr(self.spec, name)), "0", "0.1", "0.2", "0.3") for name in _RATES}
@@ -155,47 +135,61 @@ class BookingScenario(Scenario):
             )
         return PAPER_RECIPE
 
-    def sight(self, side: int, settings: Settings) -> Sight:
+    def spaces(self, side: int, settings: Settings) -> Spaces:
         if side == PATIENT:
-            return PATIENT_SIGHT
-        return receptionist_sight(self.slots, settings.get("state") == "paper")
+            return PATIENT_SPACES
+        return receptionist_spaces(self.slots, settings.get("state") == "paper")
 
-    def _terms(self, settings: Settings) -> Terms:
-        spec, rewards, slots = self.spec, self.spec.rewards, len(self.slots)
-        return Terms(
+    @property
+    def _booked_reward(self) -> float:
+        rewards = self.spec.rewards
+        return float(rewards.filled * (len(self.slots) + 1) if rewards.booked is None else rewards.booked)
+
+    def game(self, occupants: Sequence[Occupant]) -> BookingGame:
+        """The receptionist's settings rule. A patient's rate counts where the other's is the scenario's."""
+        (own, strategy), (theirs, patient) = occupants
+        usual, rewards, slots = self.settled({}), self.spec.rewards, len(self.slots)
+        rates = {name: float((theirs if own[name] == usual[name] else own)[name]) for name in _RATES}
+        terms = Terms(
             slots=slots,
-            every_slot=(1 << slots) - 1,
-            exchanges=spec.exchanges or max(30, 10 * slots),
-            filled=float(rewards.filled),
-            confirmed=float(rewards.confirmed),
-            booked=float(rewards.filled * (slots + 1) if rewards.booked is None else rewards.booked),
-            exchange=float(rewards.exchange),
-            wrong_order=float(rewards.wrong_order),
-            misunderstanding=float(settings["misunderstanding"]),
-            overlook_implicit=float(spec.overlooked.implicit),
-            overlook_explicit=float(spec.overlooked.explicit),
-            taken=float(settings["asks_for_taken"]),
-            strict=settings["reward"] == "strict",
+            exchanges=self.spec.exchanges or max(30, 10 * slots),
+            filled_reward=float(rewards.filled),
+            confirmed_reward=float(rewards.confirmed),
+            booked_reward=self._booked_reward,
+            exchange_cost=float(rewards.exchange),
+            wrong_order_cost=float(rewards.wrong_order),
+            strict=own["reward"] == "strict",
+            misunderstanding=rates["misunderstanding"],
+            busy=rates["asks_for_taken"],
+            system_initiative=own["strategy"] in WIZARDS or strategy not in (NOBODY, FLEXIBLE),
+            repetition_confirms=own["state"] != "paper",
+            yes_takes_first=patient != NOBODY,
+        )
+        return BookingGame(terms)
+
+    def script(self, side: int, settings: Settings) -> ReceptionistScript | PatientScript:
+        if side == PATIENT:
+            return PatientScript()
+        way, strategy = settings["confirmation"], settings["strategy"]
+        return ReceptionistScript(
             paper=settings["state"] == "paper",
-            confirmation=("learned", *CONFIRMATIONS).index(settings["confirmation"]) - 1,
-            wizard=("learned", *WIZARDS).index(settings["strategy"]) - 1,
+            confirmation=CONFIRMATIONS.index(way) if way in CONFIRMATIONS else NOBODY,
+            strategy=RECEPTIONISTS.index(strategy) if strategy in WIZARDS else FLEXIBLE,
         )
 
-    def world(self, settings: tuple[Settings, Settings], users: UserSource | None) -> World:
-        """The receptionist's settings rule. A patient's rate counts where the other's is the scenario's."""
-        usual, own = self.settled({}), self.settled(settings[RECEPTIONIST])
-        theirs = self.settled(settings[PATIENT])
-        terms = self._terms(own | {name: theirs[name] for name in _RATES if own[name] == usual[name]})
-        tables = patients.fitted(users, self.roles, self.slots) if users else patients.absent(terms.slots)
-        return BookingWorld(terms, *tables)
+    def simulated_user(
+        self, side: int, profiles: Sequence[int], users: UserSource | None
+    ) -> SimulatedReceptionist | SimulatedPatient:
+        if side == RECEPTIONIST:
+            return SimulatedReceptionist(np.array(profiles, np.int64))
+        model = fitting.fitted(users, self.roles, self.slots) if users else fitting.absent(len(self.slots))
+        overlooking = Overlooking(self.spec.overlooked.implicit, self.spec.overlooked.explicit)
+        return SimulatedPatient(np.array(profiles, np.int64), model, overlooking)
 
-    def start(self, world: World, setup: Setup) -> Dialogue:
-        assert isinstance(world, BookingWorld)
+    def start(self, match: Match, setup: Setup) -> BookingDialogue:
         if any(setup.priorities):
             raise InputError(f"{self.name} is a booking, which has no priorities. Leave them out.")
-        desk = Desk(luck=seeded(setup.seed, 0), profile=list(setup.profiles))
-        world.begin(desk, setup.first)
-        return BookingDialogue(self, world, desk, setup.seed)
+        return BookingDialogue(self, self.words, match, setup)
 
 
 def _rate(name: str, text: str) -> str:

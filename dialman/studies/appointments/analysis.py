@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from dialman.domains.booking.patients import PATIENTS
+from dialman.domains.booking.agents.fitting import PATIENTS
 from dialman.studies.appointments.results import Cell, Contrast, Effect, Finding, Strategy
 
 REWARDS = ("strict", "flexible")

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from itertools import product
 from statistics import fmean
 
-from dialman.domains.booking.moves import WIZARDS
-from dialman.domains.booking.patients import PATIENTS
-from dialman.domains.booking.rules import RECEPTIONIST
-from dialman.domains.interface import Scenario, Settings
+from dialman.core.domain import Scenario
+from dialman.core.recipe import Settings
+from dialman.domains.booking.agents.fitting import PATIENTS
+from dialman.domains.booking.agents.questions import WIZARDS
+from dialman.domains.booking.game.desk import RECEPTIONIST
 from dialman.policy.file import load_policy
 from dialman.policy.table import Policy
 from dialman.scenarios import load_scenario
@@ -15,7 +16,7 @@ from dialman.studies.appointments import analysis
 from dialman.studies.appointments.results import Baseline, Cell, Study
 from dialman.studies.appointments.standin import FOLDS
 from dialman.studies.appointments.strategies import usual_strategy
-from dialman.training.evaluate import evaluate
+from dialman.training.evaluate import compare
 from dialman.training.train import train
 from dialman.users.source import UserSource
 
@@ -44,10 +45,19 @@ def run(seed: int = 0) -> Study:
                 seed=draw,
             )
             policies.append(policy)
-            scores.append(evaluate(policy, PATIENTS, users=own, dialogues=TEST_DIALOGUES, seed=draw))
+            scores.append(compare([policy], PATIENTS, users=own, dialogues=TEST_DIALOGUES, seed=draw))
         for tested_on, *folds in zip(PATIENTS, *scores, strict=True):
             totals = [score.total_reward for score in folds]
-            cells.append(Cell(reward, group, tested_on, fmean(totals), totals))
+            cells.append(
+                Cell(
+                    reward,
+                    group,
+                    tested_on,
+                    fmean(totals),
+                    totals,
+                    fmean(score.untrained_reward for score in folds),
+                )
+            )
         strategies.append(usual_strategy(reward, group, policies))
     anova, tukey = analysis.anova(cells), analysis.tukey(cells)
     return Study(
@@ -58,7 +68,14 @@ def run(seed: int = 0) -> Study:
         anova=anova,
         tukey=tukey,
         strategies=strategies,
-        baselines=_baselines([load_policy("appointment-receptionist"), *wizards(scenario)], seed),
+        baselines=_baselines(
+            [
+                load_policy("appointment-receptionist"),
+                Policy.untrained(scenario, RECEPTIONIST),
+                *wizards(scenario),
+            ],
+            seed,
+        ),
         findings=analysis.findings(anova, tukey, strategies),
         corpus=CAVEAT,
     )
@@ -66,13 +83,14 @@ def run(seed: int = 0) -> Study:
 
 def wizards(scenario: Scenario, settings: Settings | None = None) -> list[Policy]:
     """The nine strategies as policies. Each one's mask leaves a single move, so there is nothing to learn."""
-    recipe = scenario.recipe(RECEPTIONIST, None).changed(settings, dialogues=1)
-    policies = [train(scenario, RECEPTIONIST, recipe=recipe.changed({"strategy": name})) for name in WIZARDS]
+    policies = [
+        Policy.untrained(scenario, RECEPTIONIST, {**(settings or {}), "strategy": name}) for name in WIZARDS
+    ]
     for policy, name in zip(policies, WIZARDS, strict=True):
         policy.name = name
     return policies
 
 
 def _baselines(policies: Sequence[Policy], seed: int) -> list[Baseline]:
-    scores = (evaluate(policy, dialogues=TEST_DIALOGUES, seed=seed) for policy in policies)
+    scores = (compare([policy], dialogues=TEST_DIALOGUES, seed=seed) for policy in policies)
     return [Baseline(own[0].policy, {score.against: score.total_reward for score in own}) for own in scores]

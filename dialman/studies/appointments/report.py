@@ -4,7 +4,7 @@ import math
 import textwrap
 from collections.abc import Sequence
 
-from dialman.domains.booking.patients import PATIENTS
+from dialman.domains.booking.agents.fitting import PATIENTS
 from dialman.studies.appointments.results import Cell, Study
 from dialman.tables import table_text
 
@@ -31,9 +31,12 @@ def _wrapped(lines: Sequence[str]) -> str:
 
 
 def show(study: Study) -> None:
+    by_group = {cell.tested_on: cell.untrained_reward for cell in study.figure_1}
+    untrained = [f"{score:.1f} with {group} people" for group, score in by_group.items()]
     caption = (
         f"Figure 1: mean score by reward, training group > test group. SARSA(λ), {study.training_dialogues:,} "
-        f"training and {study.test_dialogues:,} test dialogues, {study.folds} folds by participant."
+        f"training and {study.test_dialogues:,} test dialogues, {study.folds} folds by participant. "
+        f"Untrained, the script scores {' and '.join(untrained)}."
     )
     anova = table_text(
         ["effect", "df", "F", "p", "paper"],
@@ -67,7 +70,7 @@ def show(study: Study) -> None:
     baselines = table_text(
         ["policy", *PATIENTS],
         [[row.name, *(f"{row.scores[group]:.1f}" for group in PATIENTS)] for row in study.baselines],
-        "The shipped policy and the nine Wizards: whole corpus, and times may be taken.",
+        "The shipped policy, its script and the Wizards: whole corpus, and times may be taken.",
     )
     findings = [
         f"{'Holds' if finding.holds else 'Does not hold'}: {finding.claim} ({finding.evidence})"

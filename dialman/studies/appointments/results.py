@@ -11,6 +11,7 @@ class Cell(Struct):
     tested_on: str
     mean: float
     folds: list[float]
+    untrained_reward: float
 
 
 class Effect(Struct):

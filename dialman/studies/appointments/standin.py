@@ -10,14 +10,14 @@ from itertools import product
 from typing import NamedTuple
 
 from dialman.acts import RELEASE_TURN
+from dialman.core.chance import Random, below, uniform
+from dialman.core.domain import Occupant, Scenario, Setup
 from dialman.corpus.format import VERSION, Attribute, End, Header, Start, Transcript, Turn
-from dialman.domains.booking.dialogue import BookingDialogue
-from dialman.domains.booking.moves import RECEPTIONISTS, WIZARDS
-from dialman.domains.booking.notepad import each
-from dialman.domains.booking.patients import NO_SLOT, Action
-from dialman.domains.booking.rules import PATIENT, position
-from dialman.domains.interface import Scenario, Setup
-from dialman.domains.kernel import NOBODY, State, below, seeded, uniform
+from dialman.domains.booking.agents.fitting import NO_SLOT, Action
+from dialman.domains.booking.agents.questions import RECEPTIONISTS, WIZARDS
+from dialman.domains.booking.game.desk import PATIENT, position
+from dialman.domains.booking.game.notepad import each
+from dialman.domains.booking.text.dialogue import BookingDialogue
 
 OLDER, YOUNGER, FACTUAL_OLDER, FOLDS = 26, 24, 9, 5
 UNRECORDED = {"older": 2, "younger": 1}
@@ -59,18 +59,17 @@ STYLES = {
 
 def generate(scenario: Scenario, seed: int = 0) -> Iterator[Transcript]:
     """Each person talks once to each Wizard, but for three dialogues that go unrecorded."""
-    world = scenario.world((scenario.settled({}), scenario.settled({})), None)
-    luck, repertoire = State(luck=seeded(seed, 0)), set[Action]()
+    settings, rng, repertoire = scenario.settled({}), Random.seeded(seed), set[Action]()
     for group, size in (("older", OLDER), ("younger", YOUNGER)):
         meetings = list(product(range(size), WIZARDS))
         for _ in range(UNRECORDED[group]):
-            meetings.pop(below(luck, len(meetings)))
+            meetings.pop(below(rng, len(meetings)))
         for number in range(size):
             style = group if group == "younger" else "factual" if number < FACTUAL_OLDER else "social"
-            factor = SPREAD[0] + (SPREAD[1] - SPREAD[0]) * uniform(luck)
+            factor = SPREAD[0] + (SPREAD[1] - SPREAD[0]) * uniform(rng)
             habits = Habits(*(chance * factor for chance in STYLES[style]))
             name, (least, most) = f"{group}-{number + 1:02}", AGES[group]
-            age = least + below(luck, most - least + 1)
+            age = least + below(rng, most - least + 1)
             person: dict[str, Attribute] = {
                 "id": name,
                 "group": group,
@@ -79,10 +78,10 @@ def generate(scenario: Scenario, seed: int = 0) -> Iterator[Transcript]:
                 "fold": number % FOLDS + 1,
             }
             for wizard in (wizard for who, wizard in meetings if who == number):
-                setup = Setup(below(luck, 1 << 30), profiles=(RECEPTIONISTS.index(wizard), NOBODY))
-                dialogue = scenario.start(world, setup)
+                match = scenario.match([Occupant(settings, RECEPTIONISTS.index(wizard)), Occupant(settings)])
+                dialogue = scenario.start(match, Setup(below(rng, 1 << 30)))
                 assert isinstance(dialogue, BookingDialogue)
-                turns = list(_turns(dialogue, habits, luck, repertoire, adding=group == "older"))
+                turns = list(_turns(dialogue, habits, rng, repertoire, adding=group == "older"))
                 people: dict[str, dict[str, Attribute]] = {
                     scenario.roles[0]: {"strategy": wizard},
                     scenario.roles[1]: person,
@@ -91,19 +90,19 @@ def generate(scenario: Scenario, seed: int = 0) -> Iterator[Transcript]:
 
 
 def _turns(
-    dialogue: BookingDialogue, habits: Habits, luck: State, repertoire: set[Action], *, adding: bool
+    dialogue: BookingDialogue, habits: Habits, rng: Random, repertoire: set[Action], *, adding: bool
 ) -> Iterator[Turn]:
     """Younger people's actions are a subset of older people's, so one outside it is drawn again."""
     while not dialogue.over:
         side, sentences = dialogue.speaker, []
         if side == PATIENT:
-            action = _action(dialogue, habits, luck)
+            action = _action(dialogue, habits, rng)
             while not adding and action not in repertoire:
-                action = _action(dialogue, habits, luck)
+                action = _action(dialogue, habits, rng)
             repertoire.add(action)
-            acts = dialogue.patient_acts(action, luck)
+            acts = dialogue.patient_acts(action, rng)
         else:
-            acts = dialogue.simulated_acts(luck.luck)
+            acts = dialogue.simulated_acts(rng.copy())
         for act in acts[:-1]:
             sentences.append(dialogue.sentence(act))
             dialogue.perform(act)
@@ -111,25 +110,25 @@ def _turns(
         yield Turn(dialogue.scenario.roles[side], [str(act) for act in acts[:-1]], " ".join(sentences))
 
 
-def _action(dialogue: BookingDialogue, habits: Habits, luck: State) -> Action:
+def _action(dialogue: BookingDialogue, habits: Habits, rng: Random) -> Action:
     desk = dialogue.state
 
     def maybe(chance: float, kind: str, slot: int = NO_SLOT) -> Action:
-        return ((kind, slot),) if uniform(luck) < chance else ()
+        return ((kind, slot),) if uniform(rng) < chance else ()
 
     opening = maybe(habits.polite * (desk.exchanges == 0), "greet") + maybe(habits.chats, "acknowledge")
-    if uniform(luck) < habits.digresses:
+    if uniform(rng) < habits.digresses:
         asking = maybe(0.5 * bool(desk.asked), "request_info", position(desk.asked))
         return opening + (asking or (("small_talk", NO_SLOT),))
     opening += maybe(habits.chats / 2, "small_talk")
-    answer = _answer(dialogue, luck)
+    answer = _answer(dialogue, rng)
     if answer[0][0] == "confirm_neg":
         return opening + maybe(habits.chats, "apologise") + answer + maybe(habits.chats, "small_talk")
     grounding: Action = ()
-    for slot in each(desk.held):
+    for slot in each(desk.filled):
         grounding += maybe(habits.grounds, "repeat_info", slot)
     chance = habits.volunteers
-    for slot in range(max(each(desk.asked | desk.held)) + 1, dialogue.terms.slots):
+    for slot in range(max(each(desk.asked | desk.filled)) + 1, dialogue.terms.slots):
         if not (more := maybe(chance, "provide_info", slot)):
             break
         answer, chance = answer + more, habits.goes_on
@@ -138,14 +137,14 @@ def _action(dialogue: BookingDialogue, habits: Habits, luck: State) -> Action:
     return opening + body + closing + maybe(habits.polite * desk.reading_back, "goodbye")
 
 
-def _answer(dialogue: BookingDialogue, luck: State) -> Action:
+def _answer(dialogue: BookingDialogue, rng: Random) -> Action:
     desk = dialogue.state
     task = NO_SLOT if desk.reading_back else position(desk.checking or desk.asked)
     yes, no = ("confirm_pos", task), ("confirm_neg", task)
     if desk.checking:
-        changes = uniform(luck) < CHANGES_MIND
+        changes = uniform(rng) < CHANGES_MIND
         return (no, ("provide_info", max(each(desk.checking)))) if changes else (yes,)
     wish = ("provide_info", position(desk.asked))
-    if desk.options and uniform(luck) >= SUITS[desk.options]:
-        return (no, wish) if uniform(luck) < NAMES_WISH else (no,)
+    if desk.options and uniform(rng) >= SUITS[desk.options]:
+        return (no, wish) if uniform(rng) < NAMES_WISH else (no,)
     return (yes,) if desk.options == 1 else (wish,)

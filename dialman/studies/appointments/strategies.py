@@ -5,30 +5,38 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import mode
 
-from dialman.domains.booking.moves import AGREE, ANSWER, GIVE_EVERYTHING
-from dialman.domains.booking.rules import RECEPTIONIST
-from dialman.domains.interface import Setup
+from dialman.core import play
+from dialman.core.agent import Speech
+from dialman.core.domain import Dialogue, Occupant, Setup
+from dialman.domains.booking.agents.patient import AGREE, ANSWER, GIVE_EVERYTHING
 from dialman.policy.table import Policy
 from dialman.studies.appointments.results import Strategy
-from dialman.training.dialogues import world_for
 
 MOST_STEPS = 10
 
 
 def steps(policy: Policy, *, forthcoming: bool) -> tuple[str, ...]:
     """The policy's moves with a patient who agrees to all, and gives what is asked or else everything."""
-    world = world_for(policy.scenario, RECEPTIONIST, policy.settings, None)
-    dialogue, names = policy.scenario.start(world, Setup(0)), list[str]()
+    scenario, names = policy.scenario, list[str]()
+    dialogue = scenario.start(scenario.match([policy.occupant, Occupant(scenario.settled({}))]), Setup(0))
     while not dialogue.over and len(names) < MOST_STEPS:
         move, decision = policy.decide(dialogue)
-        world.move(dialogue.state, move)
+        _make(dialogue, move)
         # An implicit confirmation with nothing to confirm says nothing.
         names.append(
             decision.move if dialogue.state.echoed else decision.move.removeprefix("confirm implicitly, ")
         )
         answer = GIVE_EVERYTHING if forthcoming else ANSWER
-        world.move(dialogue.state, answer if dialogue.state.asked else AGREE)
+        if not dialogue.over:
+            _make(dialogue, answer if dialogue.state.asked else AGREE)
     return tuple(names)
+
+
+def _make(dialogue: Dialogue, move: int) -> None:
+    """Without values, so that nothing turns out to be taken."""
+    (script, view, memory), speech = dialogue.speakers_script(), Speech()
+    script.make(view, memory, move, speech)
+    play.deliver(dialogue.match, dialogue.position, speech)
 
 
 def usual_strategy(reward: str, group: str, policies: Sequence[Policy]) -> Strategy:

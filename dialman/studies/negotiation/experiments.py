@@ -3,14 +3,13 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from itertools import product
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from dialman.domains.interface import Recipe, Scenario
+from dialman.core.domain import Scenario
+from dialman.core.recipe import Recipe
 from dialman.policy.file import load_policy
-from dialman.policy.table import QTable
 from dialman.scenarios import load_scenario
 from dialman.studies.negotiation import findings
 from dialman.studies.negotiation.results import (
@@ -23,7 +22,7 @@ from dialman.studies.negotiation.results import (
     Row,
     Study,
 )
-from dialman.training.evaluate import Score, evaluate
+from dialman.training.evaluate import Score, compare
 from dialman.training.solver import ceiling
 from dialman.training.train import train
 from dialman.users.source import UserSource
@@ -92,7 +91,7 @@ def _trained_and_tested(
     scenario: Scenario, side: int, recipe: Recipe, trained: Sequence[str], tested: Sequence[str], seed: int
 ) -> list[Score]:
     policy = train(scenario, side, recipe=recipe, against=trained, seed=seed)
-    return evaluate(policy, tested, dialogues=TEST_DIALOGUES, seed=seed)
+    return compare([policy], tested, dialogues=TEST_DIALOGUES, seed=seed)
 
 
 def _mean(scores: Sequence[Score]) -> Measures:
@@ -106,8 +105,19 @@ def _rows(scenario: Scenario, side: int, trained: str, seeds: range) -> list[Row
     for tested, scores in zip(PROFILES, zip(*runs, strict=True), strict=True):
         label = f"{role[0]}({other[0]}{trained[0]})-{other[0]}{tested[0]}".upper()
         totals = [score.total_reward for score in scores]
+        untrained = fmean(score.untrained_reward for score in scores)
         rows.append(
-            Row(label, role, trained, tested, _mean(scores), min(totals), max(totals), PUBLISHED[label])
+            Row(
+                label,
+                role,
+                trained,
+                tested,
+                _mean(scores),
+                min(totals),
+                max(totals),
+                untrained,
+                PUBLISHED[label],
+            )
         )
     return rows
 
@@ -115,21 +125,15 @@ def _rows(scenario: Scenario, side: int, trained: str, seeds: range) -> list[Row
 def _references(scenario: Scenario, side: int, seed: int) -> list[Reference]:
     role, users = scenario.roles[side], UserSource(scenario.corpus(testing=True))
     default = load_policy(f"{scenario.name}-{role}")
-    # A policy that has learned nothing plays its fallback throughout, which is a short fixed script.
-    script = replace(default, table=QTable.empty(default.sight.rows, len(default.sight.moves), experience=1))
-    totals = [
-        {
-            score.against: score.total_reward
-            for score in evaluate(policy, dialogues=SEEDS * TEST_DIALOGUES, seed=seed)
-        }
-        for policy in (default, script)
-    ]
+    scores = {
+        score.against: score for score in compare([default], dialogues=SEEDS * TEST_DIALOGUES, seed=seed)
+    }
     return [
         Reference(
             role,
             name,
-            fmean(totals[0][profile] for profile in profiles),
-            fmean(totals[1][profile] for profile in profiles),
+            fmean(scores[profile].total_reward for profile in profiles),
+            fmean(scores[profile].untrained_reward for profile in profiles),
             ceiling(scenario, side, {"manners": "on"}, profiles, users),
             ceiling(scenario, side, {"manners": "off"}, profiles, users),
         )
@@ -143,4 +147,11 @@ def _ablation(scenario: Scenario, change: Change, seeds: range) -> Ablation:
         recipe = scenario.recipe(side, "paper").changed(change.settings, **change.recipe)
         scores += _trained_and_tested(scenario, side, recipe, change.against, [ALTRUIST], seed)
     won = sum(score.outcome_reward > WON_OVER for score in scores)
-    return Ablation(change.name, change.factor, _mean(scores), len(scores), won)
+    return Ablation(
+        change.name,
+        change.factor,
+        _mean(scores),
+        fmean(score.untrained_reward for score in scores),
+        len(scores),
+        won,
+    )

@@ -15,12 +15,13 @@ def _cells(measures: Measures) -> list[str]:
 
 def show(study: Study) -> None:
     table_3 = table_text(
-        ["policy", *_MEASURES, "seeds' totals", "paper: total", *_MEASURES[1:]],
+        ["policy", *_MEASURES, "seeds' totals", "untrained", "paper: total", *_MEASURES[1:]],
         [
             [
                 row.label,
                 *_cells(row.ours),
                 f"{row.lowest_total:.0f}..{row.highest_total:.0f}",
+                f"{row.untrained_reward:.0f}",
                 *_cells(row.published),
             ]
             for row in study.rows
@@ -29,7 +30,7 @@ def show(study: Study) -> None:
         "F(GA)-GI is a florist trained with an altruist grocer and tested with an individualist.",
     )
     references = table_text(
-        ["role", "against", "default policy", "script", "ceiling", "without the mask"],
+        ["role", "against", "default policy", "untrained", "ceiling", "without the mask"],
         [
             [
                 *(row.role, row.against),
@@ -40,11 +41,14 @@ def show(study: Study) -> None:
             ]
             for row in study.references
         ],
-        "Total rewards to compare. A profile's ceiling knows the profile; the policy and script never do.",
+        "Total rewards to compare. A profile's ceiling knows the profile; the policies never do.",
     )
     ablations = table_text(
-        ["change", *_MEASURES, "won over"],
-        [[row.name, *_cells(row.ours), f"{row.won} of {row.runs}"] for row in study.ablations],
+        ["change", *_MEASURES, "untrained", "won over"],
+        [
+            [row.name, *_cells(row.ours), f"{row.untrained_reward:.0f}", f"{row.won} of {row.runs}"]
+            for row in study.ablations
+        ],
         "Ablations, tested against the altruist, over both roles.",
     )
     findings = [

@@ -43,6 +43,7 @@ class Row(Struct):
     ours: Measures  # the mean over seeds
     lowest_total: float  # of one seed
     highest_total: float
+    untrained_reward: float
     published: Measures
 
 
@@ -52,7 +53,7 @@ class Reference(Struct):
     role: str
     against: str
     default_policy: float
-    script: float
+    script: float  # the untrained policy
     ceiling: float | None
     unmasked_ceiling: float | None
 
@@ -63,6 +64,7 @@ class Ablation(Struct):
     name: str
     factor: str
     ours: Measures
+    untrained_reward: float
     runs: int
     won: int  # the runs whose outcome is nearer to the best option's than to the middle's
 

@@ -12,7 +12,7 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Label, Select
 
-from dialman.domains.interface import Scenario
+from dialman.core.domain import Scenario
 from dialman.files import logs_folder
 from dialman.scenarios import load_scenario, scenario_names
 from dialman.tui.lines import plain

@@ -6,10 +6,11 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Button, Static
 
+from dialman.policy.contestants import check_fit
 from dialman.policy.file import load_policy
 from dialman.runtime.log import file_name
 from dialman.runtime.opening import open_session
-from dialman.runtime.partners import characters, check_fit, is_trainable, seat
+from dialman.runtime.partners import is_trainable, seat
 from dialman.runtime.viewer import public_briefing
 from dialman.tui.home.choices import Choice, ScenarioForm, field, named, trained_folder
 from dialman.tui.lines import MUTED, STRONG, paragraph, plain, spaced
@@ -51,7 +52,7 @@ class PlayTab(ScenarioForm):
 
     def offer_the_rest(self) -> None:
         scenario, side = self.scenario, 1 - self.side
-        moods = characters(scenario) if is_trainable(scenario, side) else ()
+        moods = scenario.characters() if is_trainable(scenario, side) else ()
         own = sorted(
             trained_folder().glob(f"{file_name(f'{scenario.name}-{scenario.roles[side]}')}*.msgpack")
         )

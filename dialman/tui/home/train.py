@@ -9,14 +9,14 @@ from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.widgets import Button, ProgressBar, Static
 
-from dialman.domains.interface import Recipe, Scenario
+from dialman.core.domain import Scenario
+from dialman.core.recipe import Recipe
 from dialman.errors import InputError
 from dialman.files import explained, unused_path
 from dialman.policy.file import save_policy
 from dialman.review.charts import Chart, Layer
 from dialman.runtime.log import file_name
 from dialman.runtime.opening import open_session
-from dialman.runtime.partners import characters
 from dialman.tui.background import in_background
 from dialman.tui.home.choices import Choice, ScenarioForm, field, named, trained_folder
 from dialman.tui.lines import BAD, GOOD, MUTED, plain
@@ -75,7 +75,7 @@ class TrainTab(ScenarioForm):
 
     def offer_the_rest(self) -> None:
         self._against.offer({"": "all profiles", **named(self.scenario.profiles(1 - self.side))})
-        self._character.offer(named(characters(self.scenario)) or {"": "none here"})
+        self._character.offer(named(self.scenario.characters()) or {"": "none here"})
         self._character.disabled = not self._character.chosen
         self._length.offer(named(LENGTHS))
 

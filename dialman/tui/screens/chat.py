@@ -107,9 +107,9 @@ class ChatScreen(LiveScreen):
         await self.run_action(COMMANDS[name])
 
     def _needs_answer(self) -> bool:
-        if self.session.held:
+        if self.session.pending_deal:
             self.prompt.refuse("", self.session.question())
-        return bool(self.session.held)
+        return bool(self.session.pending_deal)
 
     def _suggest(self, line: str | None) -> None:
         if line:
@@ -130,7 +130,7 @@ class ChatScreen(LiveScreen):
             # Acts that were typed and closed with `;` go before the offer.
             typed = self.prompt.input.value.strip()
             before = f"{typed} " if typed.endswith(";") else ""
-            builder = OfferBuilder(stakes, dialogue.package(side) or {})
+            builder = OfferBuilder(stakes, dialogue.package(side) or {}, dialogue.proposal)
             self.app.push_screen(builder, lambda offer: self._suggest(offer and before + offer))
 
     def action_practice(self) -> None:

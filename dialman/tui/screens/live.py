@@ -62,7 +62,7 @@ class LiveScreen(TableScreen):
         session = self.session
         if session.done:
             return panels.result(session.dialogue, width)
-        if session.held:
+        if session.pending_deal:
             return [heading("Confirm", width), *paragraph(session.question(), width, f"bold {WARNING}")]
         return []
 
@@ -73,7 +73,7 @@ class LiveScreen(TableScreen):
 
     def sections(self, width: int, most_moves: int | None) -> list[Lines]:
         session, viewer = self.session, self.session.viewer
-        title = "If you say yes" if session.held else "On the table"
+        title = "If you say yes" if session.pending_deal else "On the table"
         sections = [panels.section(title, viewer.facts(session.dialogue, session.side), width)]
         if turn := self._decided():
             # Letting go of the turn is the least telling of its moves.
@@ -114,7 +114,7 @@ class LiveScreen(TableScreen):
         from dialman.tui.screens.review import ReviewScreen
 
         session = self.session
-        if session.handing_over or session.held or not session.turns:
+        if session.handing_over or session.pending_deal or not session.turns:
             self.tell("The review comes when the dialogue is over.")
         else:
             with self.reporting():

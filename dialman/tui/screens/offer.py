@@ -1,5 +1,6 @@
 """The offer builder. It is handed both sides' points, and keeps only the builder's own."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from textual import events
@@ -8,8 +9,8 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Button, Static
 
-from dialman.acts import Act, Argument
-from dialman.domains.interface import Package, Stakes
+from dialman.acts import Act
+from dialman.core.domain import Package, Stakes
 from dialman.text import figure
 from dialman.tui.lines import ACCENT, BAD, GOOD, MUTED, STRONG, bar, cell, plain
 from dialman.tui.screens.dialogs import Dialog
@@ -27,8 +28,9 @@ class OfferBuilder(Dialog[str]):
         Binding("enter", "finish", priority=True),
     ]
 
-    def __init__(self, stakes: Stakes, on_table: Package) -> None:
+    def __init__(self, stakes: Stakes, on_table: Package, proposal: Callable[[Package], Act]) -> None:
         super().__init__()
+        self._proposal = proposal
         self._points = {
             issue: {option: mine for option, (mine, _) in options.items()}
             for issue, options in stakes.points.items()
@@ -106,4 +108,4 @@ class OfferBuilder(Dialog[str]):
         self._sum_up()
 
     def action_finish(self) -> None:
-        self.close(str(Act("offer", tuple(Argument(*term) for term in self._chosen.items()))))
+        self.close(str(self._proposal(self._chosen)))

@@ -133,7 +133,7 @@ class Prompt(VerticalGroup):
             "Enter for the review"
             if session.done
             else "yes or no"
-            if session.held
+            if session.pending_deal
             else f"Speak as {one_line(session.scenario.roles[session.side])}, in your own words or in acts"
         )
         self.advise()
@@ -171,7 +171,7 @@ class Prompt(VerticalGroup):
             return [
                 plain("It is over. Enter reviews it, ^n starts another, and ^z takes a line back.", MUTED)
             ]
-        if not line and session.held:
+        if not line and session.pending_deal:
             return [plain("Nothing is agreed until you answer yes.", WARNING)]
         if not line:
             return [

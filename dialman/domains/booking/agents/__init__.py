@@ -1,0 +1,1 @@
+"""The two sides' scripts, the Wizard, and simulated patients."""

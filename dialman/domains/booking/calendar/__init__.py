@@ -1,0 +1,1 @@
+"""Which times are free, and reading that from tables and iCalendar files."""

@@ -1,0 +1,1 @@
+"""A booking in speech acts and in English."""

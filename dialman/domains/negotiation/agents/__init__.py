@@ -1,0 +1,1 @@
+"""The scripts and the simulated users of each game."""

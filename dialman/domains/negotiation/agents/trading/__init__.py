@@ -1,0 +1,1 @@
+"""Agents that trade packages, knowing only their own points."""

@@ -1,0 +1,1 @@
+"""A negotiation in speech acts and in English."""
