@@ -244,6 +244,7 @@ class Scenario(ABC):
     title: str
     roles: tuple[str, str]
     data: dict[str, Any]
+    story: str = ""  # the part of the briefing that both sides read
     folder: Path | None = None  # of the file that it was read from, which may be a log or a policy
     own_corpora: Mapping[str, OwnCorpus] = {}  # by field, those that are not shipped
 

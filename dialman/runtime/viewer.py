@@ -27,8 +27,7 @@ class SecretError(InputError):
 
 def public_briefing(scenario: "Scenario") -> str:
     """What both sides may read, such as before anyone has taken a seat."""
-    story = str(scenario.data.get("briefing", "")).strip()
-    return f"{story}\n\nEach side reads its own part, with its points, once it is seated.".strip()
+    return f"{scenario.story.strip()}\n\nEach side reads its own briefing once it is seated.".strip()
 
 
 class Viewer(NamedTuple):

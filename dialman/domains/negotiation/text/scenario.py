@@ -53,7 +53,7 @@ class NegotiationScenario(Scenario):
 
     def __init__(self, spec: Spec, data: dict[str, Any]) -> None:
         self.spec, self.data = spec, data
-        self.name, self.title = spec.name, spec.title or spec.name
+        self.name, self.title, self.story = spec.name, spec.title or spec.name, spec.briefing
         first, second = spec.roles
         self.roles = (first, second)
         self.issues = {issue: tuple(map(str, options)) for issue, options in spec.issues.items()}
