@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -28,14 +28,14 @@ def shipped_names(folder: str, suffix: str) -> list[str]:
     return sorted(path.name.removesuffix(suffix) for path in shipped_folder(folder).glob(f"*{suffix}"))
 
 
-def locate(name_or_path: StrPath, folder: str, suffix: str, what: str) -> Path:
+def locate(name_or_path: StrPath, folder: str, suffix: str, what: str, offered: Sequence[str] = ()) -> Path:
     """The file behind a shipped name or a path. A shipped name wins; `./name` is always a path."""
     name, names = os.fspath(name_or_path), shipped_names(folder, suffix)
     if isinstance(name_or_path, str) and name.casefold() in names:
         return shipped_folder(folder) / f"{name.casefold()}{suffix}"
     if name and os.path.exists(name):  # noqa: PTH110 (Path.exists raises on an over-long name)
         return Path(name)
-    raise InputError(f"There is no {what} {quoted(name)}. Give a file's path, or {listed(names)}.")
+    raise InputError(f"There is no {what} {quoted(name)}. Give a file's path, or {listed(offered or names)}.")
 
 
 def logs_folder() -> Path:

@@ -40,7 +40,11 @@ def _settings(context: click.Context, parameter: click.Parameter, given: tuple[s
 @click.option("--dialogues", type=int, help="How many to learn from.")
 @click.option("--character", metavar="NAME", help="How the reward weighs the two sides, such as altruist.")
 @click.option("--set", "settings", metavar="NAME=VALUE", multiple=True, callback=_settings, help="A setting.")
-@click.option("--learner", type=click.Choice(["q", "sarsa", "exact"]), help="Q(λ), SARSA(λ) or the solver.")
+@click.option(
+    "--learner",
+    type=click.Choice(["q", "sarsa", "rollouts", "exact"]),
+    help="Q(λ), SARSA(λ), rollouts or the solver.",
+)
 @click.option("--exploration", metavar="FROM[:TO]", help="The share of random moves.")
 @click.option("--step", metavar="FROM[:TO]", help="The step size.")
 @click.option("--trace-decay", type=float, help="λ, from 0 to 1.")

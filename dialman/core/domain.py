@@ -54,6 +54,14 @@ class Setup(NamedTuple):
     priorities: tuple[Sequence[str], Sequence[str]] = ((), ())  # a side's issues in order, where it is fixed
 
 
+class General(NamedTuple):
+    """A shipped policy that plays every scenario of a kind, and how its values turn into one scenario's rewards."""
+
+    name: str
+    offset: float
+    scale: float
+
+
 class Stakes(NamedTuple):
     """What packages are worth, in the words of one side. Each pair is (that side's, the other's)."""
 
@@ -276,6 +284,10 @@ class Scenario(ABC):
             name: values[pick(settings.get(name, values[0]), values, name)]
             for name, values in choices.items()
         }
+
+    def general(self, side: int, settings: Settings) -> General | None:
+        """The general policy for settled `settings`, which needs no training, and which training starts from."""
+        return None
 
     def yardstick(self, settings: Settings) -> Settings:
         """The settings under which to work out the ceiling for a policy that has `settings`: the same mask."""

@@ -5,25 +5,30 @@ the checksum covers exactly what is read. Only the rows that training visited ar
 """
 
 import hashlib
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import msgpack
 import msgspec
 import numpy as np
 
+from dialman.core.domain import Scenario
+from dialman.core.recipe import Settings
 from dialman.errors import InputError
-from dialman.files import MEGABYTE, StrPath, locate, read_bytes, shipped_names
+from dialman.files import MEGABYTE, StrPath, locate, read_bytes, shipped_folder, shipped_names
 from dialman.kinds import POLICY, refuse_mix_up
 from dialman.outputs import output_file
 from dialman.policy.agent import QTable
-from dialman.policy.table import Policy, Training
-from dialman.scenarios import stored_scenario
+from dialman.policy.table import Policy, Training, default_name
+from dialman.scenarios import load_scenario, stored_scenario
 from dialman.text import composed, one_line
 
 FORMAT = "dialman-policy"
 VERSION = 1
 LARGEST_POLICY = 256 * MEGABYTE
 FINGERPRINT_LENGTH = 16
+SEATS = "seats.json"
 _OPENING = b"\x84" + msgpack.packb("format") + msgpack.packb(FORMAT)
 
 
@@ -40,7 +45,30 @@ class _Content(msgspec.Struct):
 
 
 def policy_names() -> list[str]:
-    return shipped_names("policies", ".msgpack")
+    return sorted([*shipped_names("policies", ".msgpack"), *_seats()])
+
+
+def general_folder() -> Path:
+    return shipped_folder("policies") / "general"
+
+
+def _seats() -> dict[str, tuple[str, str, dict[str, str]]]:
+    """The names that stand for a general policy in a shipped scenario, each with its scenario, role and settings."""
+    return msgspec.json.decode(
+        (general_folder() / SEATS).read_bytes(), type=dict[str, tuple[str, str, dict[str, str]]]
+    )
+
+
+def general_policy(scenario: Scenario, side: int, settings: Settings) -> Policy | None:
+    """The shipped policy that plays any scenario of this kind, with its values in this one's points."""
+    if not (general := scenario.general(side, scenario.settled(settings))):
+        return None
+    shipped = load_policy(general_folder() / f"{general.name}.msgpack")
+    rows = np.flatnonzero(shipped.visits.any(axis=1))
+    shipped.values[rows] = (general.offset + general.scale * shipped.values[rows]).astype(np.float32)
+    policy = replace(shipped, name=default_name(scenario, side, settings), scenario=scenario, side=side)
+    policy.fingerprint = pack(policy)[1]
+    return policy
 
 
 def pack(policy: Policy) -> tuple[bytes, str]:
@@ -70,7 +98,11 @@ def save_policy(policy: Policy, path: StrPath, *, force: bool = False) -> None:
 
 
 def load_policy(name_or_path: StrPath) -> Policy:
-    path = locate(name_or_path, "policies", ".msgpack", "policy")
+    if isinstance(name_or_path, str) and (seat := _seats().get(name_or_path.casefold())):
+        own = load_scenario(seat[0])
+        if policy := general_policy(own, own.side(seat[1]), seat[2]):
+            return policy
+    path = locate(name_or_path, "policies", ".msgpack", "policy", policy_names())
     refuse_mix_up(path, "a policy", POLICY)
     packed, checksum = _opened(read_bytes(path, LARGEST_POLICY, "policy"), str(path))
     try:
@@ -85,6 +117,8 @@ def load_policy(name_or_path: StrPath) -> Policy:
         raise InputError(f"{path}: {error} Train it again.") from None
     features = [(composed(name), tuple(map(composed, values))) for name, values in content.features]
     if (features, tuple(map(composed, content.moves))) != (list(spaces.features), spaces.moves):
+        if general := general_policy(scenario, side, content.training.recipe.settings):
+            return replace(general, name=path.stem, training=content.training)
         raise InputError(f"{path} has features or moves that this dialman does not know. Train it again.")
     table = QTable.empty(
         spaces.rows, len(spaces.moves), min(max(content.training.recipe.experience, 0), 1 << 32)

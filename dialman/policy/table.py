@@ -7,13 +7,19 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from dialman.core.domain import Dialogue, Occupant, Scenario
+from dialman.core.domain import CHARACTER, Dialogue, Occupant, Scenario
 from dialman.core.recipe import Recipe, Settings, Spaces
 from dialman.corpus.format import Decision
 from dialman.policy.agent import QAgent, QTable
 from dialman.users.source import UserSource
 
 UNTRAINED = "untrained"
+
+
+def default_name(scenario: Scenario, side: int, settings: Settings) -> str:
+    """SCENARIO-ROLE, and then the character unless it is the default one."""
+    name, character = f"{scenario.name}-{scenario.roles[side]}", settings.get(CHARACTER)
+    return name if character in (None, *scenario.characters()[:1]) else f"{name}-{character}"
 
 
 class Training(msgspec.Struct, frozen=True, kw_only=True):

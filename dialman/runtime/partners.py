@@ -20,8 +20,8 @@ from dialman.errors import InputError
 from dialman.files import PACKAGE, StrPath, cache_folder
 from dialman.policy import contestants
 from dialman.policy.contestants import Function, Profile, check_fit, contestant
-from dialman.policy.file import load_policy, policy_names, save_policy
-from dialman.policy.table import UNTRAINED, Policy
+from dialman.policy.file import general_policy, load_policy, policy_names, save_policy
+from dialman.policy.table import UNTRAINED, Policy, default_name
 from dialman.runtime.log import file_name
 from dialman.runtime.seats import FunctionPlayer, HiddenPlayer, Player, PolicyPlayer, SimulatedPlayer
 from dialman.text import folded, pick
@@ -48,8 +48,10 @@ def is_trainable(scenario: Scenario, side: int) -> bool:
 
 
 def ready_policy(scenario: Scenario, side: int, character: str | None = None) -> Policy | None:
-    """The default policy where it needs no training: shipped for this very scenario, or cached."""
+    """The default policy where it needs no training: general, shipped for this very scenario, or cached."""
     name, recipe = _default(scenario, side, character)
+    if general := general_policy(scenario, side, recipe.settings):
+        return general
     if name in policy_names():
         with suppress(InputError):
             shipped = load_policy(name)
@@ -90,16 +92,14 @@ def default_policy(
 
 
 def _default(scenario: Scenario, side: int, character: str | None) -> tuple[str, Recipe]:
-    name, recipe = f"{scenario.name}-{scenario.roles[side]}", scenario.recipe(side, None)
-    if character is None:
-        return name, recipe
-    choices = scenario.characters()
-    if not choices:
-        raise InputError(f"Policies for {scenario.name} have no characters. Leave out --character.")
-    character = choices[pick(character, choices, "character")]
-    if character == scenario.settled(recipe.settings)[CHARACTER]:
-        return name, recipe
-    return f"{name}-{character}", recipe.changed({CHARACTER: character})
+    recipe, choices = scenario.recipe(side, None), scenario.characters()
+    if character is not None:
+        if not choices:
+            raise InputError(f"Policies for {scenario.name} have no characters. Leave out --character.")
+        character = choices[pick(character, choices, "character")]
+        if character != scenario.settled(recipe.settings)[CHARACTER]:
+            recipe = recipe.changed({CHARACTER: character})
+    return default_name(scenario, side, recipe.settings), recipe
 
 
 def _cache_path(scenario: Scenario, side: int, name: str, recipe: Recipe) -> Path:
@@ -124,6 +124,10 @@ def logged_policy(was: Seat, scenario: Scenario, side: int, *, retrained: bool =
     """The policy that a log names. If it is gone, `retrained` allows the one that has taken over its file."""
     if was.name == UNTRAINED and not was.fingerprint:
         return Policy.untrained(scenario, side, was.settings)
+    with suppress(InputError):
+        general = general_policy(scenario, side, was.settings)
+        if general and general.fingerprint == was.fingerprint:
+            return general
     files = [*places.recall(was.fingerprint), *([Path(was.path)] if was.path else [])]
     beside = [scenario.folder / f"{Path(was.name).name}.msgpack"] if scenario.folder else []
     shipped = [was.name] if was.name in policy_names() else []

@@ -20,6 +20,7 @@ class Learner(Record):
     seed: int = 0
     dialogues: int = 0
     off_policy: bool = False
+    rollouts: bool = False
     averaging: bool = False
     trace_decay: float = 0.0
     discount: float = 1.0

@@ -12,14 +12,18 @@ from dialman.core.recipe import Recipe
 from dialman.errors import InputError
 from dialman.policy.agent import QTable
 from dialman.policy.contestants import Contestant, Partners, contestants
-from dialman.policy.file import pack
+from dialman.policy.file import general_policy, pack
 from dialman.policy.table import Policy, Training
 from dialman.training.layout import as_compiled, fingerprint
 from dialman.training.learning import STAGES, Learner, learn
 from dialman.training.matches import training_matches
+from dialman.training.rollouts import Comparison, learn_by_rollouts
 from dialman.training.runs import check_run, chunks
 from dialman.users.source import UserSource
 
+INHERITED_VISITS = (
+    300  # the most that a general policy's value counts for, so that this scenario can outweigh it
+)
 MOST_CHANGES_OF_MATCH = 20_000  # each takes some microseconds
 
 
@@ -50,6 +54,10 @@ def train(
         training_matches(scenario, side, settings, partners, users),
     )
     table = QTable.empty(spaces.rows, len(spaces.moves), recipe.experience)
+    if general := general_policy(scenario, side, settings):
+        rows = np.flatnonzero(general.visits.any(axis=1))
+        table.values[rows] = general.values[rows]
+        table.visits[rows] = np.minimum(general.visits[rows], max(INHERITED_VISITS, recipe.experience))
     if recipe.learner == "exact":
         from dialman.training.solver import fill_table
 
@@ -89,11 +97,16 @@ class Learning:
 
         self._learner, self._total = as_compiled(learner), learner.dialogues
         self._stint = max(self._total // MOST_CHANGES_OF_MATCH, 1) if len(matches) > 1 else self._total
-        eager = table._replace(experience=int(learner.averaging))
-        self._arguments = [
-            (*as_compiled((match, match.new_position(), Speech())), eager, self._learner) for match in matches
-        ]
-        self._loops = [jit.compiled(learn, *arguments, 0, 0) for arguments in self._arguments]
+        self._arguments, self._loops = [], []
+        for match in matches:
+            arguments = as_compiled((match, match.new_position(), Speech()))
+            if learner.rollouts:
+                arguments += (table, self._learner, as_compiled(Comparison()))
+            else:
+                arguments += (table._replace(experience=int(learner.averaging)), self._learner)
+            loop = learn_by_rollouts if learner.rollouts else learn
+            self._arguments.append(arguments)
+            self._loops.append(jit.compiled(loop, *arguments, 0, 0))
 
     def run(self, progress: Callable[[Progress], None] | None, stop: Callable[[], bool] | None) -> Progress:
         now = Progress(0, self._total, [])
@@ -125,6 +138,7 @@ def learner_for(recipe: Recipe, seed: int) -> Learner:
         seed=seed,
         dialogues=recipe.dialogues,
         off_policy=recipe.learner == "q",
+        rollouts=recipe.learner == "rollouts",
         averaging=recipe.averaging,
         trace_decay=recipe.trace_decay,
         discount=recipe.discount,

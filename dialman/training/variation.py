@@ -12,7 +12,7 @@ from dialman.text import pick, quoted
 
 _SCHEDULE = "a number such as 0.2, or a first and a last such as 0.3:0.05"
 PARAMETERS = {
-    "learner": "q, sarsa or exact",
+    "learner": "q, sarsa, rollouts or exact",
     "dialogues": "a whole number",
     "exploration": _SCHEDULE,
     "step": _SCHEDULE,
@@ -21,14 +21,17 @@ PARAMETERS = {
     "discount": "a number from 0 to 1",
     "experience": "a whole number",
 }
+_TEMPORAL = {"exploration", "averaging", "trace_decay", "discount"}  # only Q(λ) and SARSA(λ) have these
 
 
 def varied(scenario: Scenario, side: int, preset: str | None, changes: Mapping[str, object]) -> Recipe:
     """Values may be text, as they are typed. One number for a schedule holds it constant."""
     fields = msgspec.structs.asdict(scenario.recipe(side, preset))
     names = [*PARAMETERS, *scenario.setting_choices()]
-    for typed, value in changes.items():
-        name = names[pick(typed.replace("-", "_"), names, "setting")]
+    named = {
+        names[pick(typed.replace("-", "_"), names, "setting")]: value for typed, value in changes.items()
+    }
+    for name, value in named.items():
         if name not in PARAMETERS:
             fields["settings"] = {**fields["settings"], name: scenario.settled({name: str(value)})[name]}
             continue
@@ -38,6 +41,12 @@ def varied(scenario: Scenario, side: int, preset: str | None, changes: Mapping[s
             msgspec.convert(fields, Recipe, strict=False)
         except ValueError:
             raise InputError(f"{name} cannot be {quoted(str(value))}. Give {PARAMETERS[name]}.") from None
+    if fields["learner"] == "rollouts" and (temporal := sorted(_TEMPORAL & named.keys())):
+        if "learner" in named:
+            raise InputError(
+                f"The rollouts learner has no {temporal[0]}. Leave it out, or choose q or sarsa."
+            )
+        fields["learner"] = "q"
     return msgspec.convert(fields, Recipe, strict=False)
 
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dialman.errors import InputError
-from dialman.files import shipped_folder
+from dialman.files import shipped_folder, shipped_names
 from dialman.policy.agent import NO_MOVE, QTable, best_move
-from dialman.policy.file import load_policy, pack, policy_names
+from dialman.policy.file import load_policy, pack
 from dialman.scenarios import load_scenario
 
 RAW = (shipped_folder("policies") / "temperature-florist.msgpack").read_bytes()
@@ -21,7 +21,7 @@ def resealed(**changes):
     return msgpack.packb(envelope | {"content": content, "checksum": hashlib.sha256(content).hexdigest()})
 
 
-@pytest.mark.parametrize("name", policy_names())
+@pytest.mark.parametrize("name", shipped_names("policies", ".msgpack"))
 def test_a_shipped_policy_is_for_todays_scenario_and_packs_to_the_same_bytes(name):
     policy = load_policy(name)
     assert policy.scenario.fingerprint == load_scenario(policy.scenario.name).fingerprint

@@ -43,6 +43,7 @@ class Spec(Struct, forbid_unknown_fields=True):
     rounds: int | None = None  # turns for each side; 20 unless `acts` is set
     acts: int | None = None  # a deadline in acts of both sides, as in the paper
     act_cost: float = 0
+    known: Literal["orders", "nothing"] = "orders"  # what a policy is told of its partner's points
     # Each issue's options are 0 to n units, of which the speaker keeps some and the other side gets the rest.
     # Each side draws an order of the issues, whose units are then worth these points.
     priorities: list[float] = []

@@ -1,35 +1,131 @@
-"""One side's true points for a dialogue: as written, by an order of priority, or at random."""
+"""One side's secret points. Utility runs from 0, for its worst package, to 1 for its best.
 
-import math
+An issue's options are held in *slots*. A listed issue has a slot for each option. A range has a few dozen, among
+them every corner of the side's own points, so the utilities between two slots lie on a straight line.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dialman.core.chance import Random, below, uniform
-from dialman.core.rules import Record, floats, ints, rule
-from dialman.domains.negotiation.game.market import Market, rank_of, weight
-from dialman.domains.negotiation.game.table import MOST_ISSUES, MOST_OPTIONS
+import numpy as np
+from numpy.typing import NDArray
 
-LEAST_RESERVATION, MOST_RESERVATION = 0.1, 0.4  # of a side with random points
-ISSUE_EVENNESS = 0.4
-SMALLEST_SIZE = 1e-3
+from dialman.core.chance import Random, below
+from dialman.core.rules import Record, floats, ints, rule
+from dialman.domains.negotiation.game.market import Market
+from dialman.domains.negotiation.game.table import MOST_ISSUES, MOST_OPTIONS, option_of
+
+MOST_CORNERS = 32  # of a range's points
+EVEN_SLOTS = 32  # at most, at round numbers of a range, besides two for each corner
+_ROUND_STEPS = [digit * 10**power for power in range(6) for digit in (1, 2, 5)]
+MOST_SLOTS = 2 * MOST_OPTIONS  # at most ten long ranges fit in a package
+ORDER_SAMPLES = 1025  # of a range, among which a value's place in a side's order is found
+TINY = 1e-9  # utilities closer than this are equal
+
+Corners = Sequence[tuple[float, float]]
+"""One side's points for one issue: (position, points) pairs, joined by straight lines."""
+
+
+@dataclass
+class Preferences(Record):
+    first_slot: list[int] = ints(MOST_ISSUES + 1)
+    option: list[int] = ints(MOST_SLOTS)  # that each slot stands for
+    utility: list[float] = floats(MOST_SLOTS)
+    reservation: float = 0.0  # the utility of no deal
+    worst: float = 0.0  # the points for a utility of 0
+    span: float = 0.0  # the points between utilities of 0 and 1
+    best: int = 0  # package
+    weight: list[float] = floats(MOST_ISSUES)
+    order: list[int] = ints(MOST_ISSUES)  # the issues, the most important first
 
 
 @dataclass
 class WrittenPoints(Record):
     """One side's, from the scenario's file."""
 
-    points: list[float] = floats(MOST_OPTIONS)  # of divided issues, the units kept
+    first_slot: list[int] = ints(MOST_ISSUES + 1)
+    option: list[int] = ints(MOST_SLOTS)
+    points: list[float] = floats(MOST_SLOTS)  # above the issue's worst; of divided issues, the units kept
+    worst: float = 0.0
     no_deal: float = 0.0
 
+    def options_of(self, issue: int) -> list[int]:
+        return self.option[self.first_slot[issue] : self.first_slot[issue + 1]]
 
-@dataclass
-class Preferences(Record):
-    """A side's secret. Utility runs from 0, for its worst package, to 1 for its best."""
 
-    utility: list[float] = floats(MOST_OPTIONS)
-    reservation: float = 0.0  # the utility of no deal
-    worst: float = 0.0  # the points for a utility of 0
-    span: float = 0.0  # the points between utilities of 0 and 1
-    order: list[int] = ints(MOST_ISSUES)  # the issues, the most important first
+def written_points(market: Market, corners: Sequence[Corners], no_deal: float) -> WrittenPoints:
+    written = WrittenPoints(no_deal=no_deal)
+    for issue, pairs in enumerate(corners):
+        positions = np.array([position for position, _ in pairs])
+        step = next(step for step in _ROUND_STEPS if step * EVEN_SLOTS >= market.options[issue])
+        even = range(0, market.options[issue], step)
+        options = sorted({int(at) for at in (*even, *np.floor(positions), *np.ceil(positions))})
+        points = points_at(pairs, options)
+        first = written.first_slot[issue]
+        end = written.first_slot[issue + 1] = first + len(options)
+        written.option[first:end], written.points[first:end] = options, (points - points.min()).tolist()
+        written.worst += float(points.min())
+    return written
+
+
+def points_at(corners: Corners, options: Sequence[float] | NDArray[np.float64]) -> NDArray[np.float64]:
+    positions, points = zip(*corners, strict=True)
+    return np.asarray(np.interp(options, positions, points))
+
+
+def heights(market: Market, corners: Sequence[Corners], written: WrittenPoints) -> list[float]:
+    """The order alone of some points, at the slots of `written`: 0 for an issue's worst option, 1 for its best."""
+    found: list[float] = []
+    for issue, pairs in enumerate(corners):
+        count = market.options[issue]
+        sample = np.linspace(0, count - 1, min(count, ORDER_SAMPLES) if market.ranges >> issue & 1 else count)
+        levels = np.array(sorted(set(points_at(pairs, sample).tolist())))
+        points = points_at(pairs, written.options_of(issue))
+        found += np.interp(points, levels, np.linspace(1, 0, len(levels))[::-1]).tolist()
+    return found + [0.0] * (MOST_SLOTS - len(found))
+
+
+@rule
+def slot_below(market: Market, own: Preferences, issue: int, option: int) -> int:
+    """The option's slot or, between two slots of a range, the lower."""
+    slot, last = own.first_slot[issue], own.first_slot[issue + 1] - 1
+    if not market.ranges >> issue & 1:
+        return slot + option
+    while slot < last:
+        middle = (slot + last + 1) >> 1
+        if own.option[middle] <= option:
+            slot = middle
+        else:
+            last = middle - 1
+    return slot
+
+
+@rule
+def look_up(market: Market, own: Preferences, column: list[float], issue: int, option: int) -> float:
+    """An option's entry in a column that has one for each slot."""
+    slot = slot_below(market, own, issue, option)
+    beyond = option - own.option[slot]
+    if beyond == 0:
+        return column[slot]
+    return column[slot] + (column[slot + 1] - column[slot]) * beyond / (
+        own.option[slot + 1] - own.option[slot]
+    )
+
+
+@rule
+def total(market: Market, own: Preferences, column: list[float], package: int) -> float:
+    """The sum of a column over the issues that a package names."""
+    amount = 0.0
+    for issue in range(market.issues):
+        option = option_of(market, package, issue)
+        if option >= 0:
+            amount += look_up(market, own, column, issue, option)
+    return amount
+
+
+@rule
+def utility(market: Market, own: Preferences, package: int) -> float:
+    return total(market, own, own.utility, package)
 
 
 @rule
@@ -41,59 +137,38 @@ def shuffle_priorities(market: Market, own: Preferences, rng: Random) -> None:
 
 
 @rule
-def use_written_points(market: Market, written: WrittenPoints, own: Preferences, side: int) -> None:
+def use_written_points(market: Market, written: WrittenPoints, own: Preferences) -> None:
     """Where issues are divided, `own.order` says what a unit of each is worth."""
-    worst = span = 0.0
     for rank in range(market.issues):
         issue = own.order[rank] if market.divided else rank
         unit = market.priorities[rank] if market.divided else 1.0
-        first, end = market.first_option[issue], market.first_option[issue + 1]
-        best = least = written.points[first]
-        for index in range(first, end):
-            best, least = max(best, written.points[index]), min(least, written.points[index])
-        for index in range(first, end):
-            own.utility[index] = (written.points[index] - least) * unit
-        worst += least * unit
-        span += (best - least) * unit
-    own.worst, own.span = worst, span if span > 0 else 1.0
-    own.reservation = (written.no_deal - worst) / own.span
-    for index in range(market.first_option[market.issues]):
-        own.utility[index] /= own.span
-    if not market.divided:
-        _sort_issues(market, own, side)
+        own.first_slot[issue + 1] = written.first_slot[issue + 1]
+        for slot in range(written.first_slot[issue], written.first_slot[issue + 1]):
+            own.option[slot], own.utility[slot] = written.option[slot], written.points[slot] * unit
+    own.worst, own.span = written.worst, normalise(market, own)
+    own.reservation = (written.no_deal - own.worst) / own.span
 
 
 @rule
-def use_random_points(market: Market, own: Preferences, side: int, rng: Random, heights: list[float]) -> None:
-    """Keep only the order of the side's options, and the scale of its points. `heights` is scratch space."""
-    evenness, whole = uniform(rng), 0.0
+def normalise(market: Market, own: Preferences) -> float:
+    """Make the best package's utility 1, and fill in what follows from the utilities. Returns the divisor."""
+    span, own.best = 0.0, 0
     for issue in range(market.issues):
-        last = market.last_rank[side * MOST_ISSUES + issue]
-        heights[last] = 0.0
-        for rank in range(last - 1, -1, -1):
-            heights[rank] = heights[rank + 1] + _random_size(rng, evenness)
-        scale = _random_size(rng, ISSUE_EVENNESS) / heights[0] if last else 0.0
-        whole += scale * heights[0]
-        for index in range(market.first_option[issue], market.first_option[issue + 1]):
-            own.utility[index] = scale * heights[rank_of(market, side, index)]
-    for index in range(market.first_option[market.issues]):
-        own.utility[index] /= whole if whole > 0 else 1.0
-    spread = MOST_RESERVATION - LEAST_RESERVATION
-    own.reservation = LEAST_RESERVATION + spread * uniform(rng) if whole > 0 else -1.0
-    _sort_issues(market, own, side)
-
-
-@rule
-def _random_size(rng: Random, evenness: float) -> float:
-    """With no evenness, such sizes over their sum are spread uniformly over all the ways to share out 1."""
-    return evenness + SMALLEST_SIZE - math.log(1 - uniform(rng))
-
-
-@rule
-def _sort_issues(market: Market, own: Preferences, side: int) -> None:
+        best = own.first_slot[issue]
+        for slot in range(best, own.first_slot[issue + 1]):
+            best = slot if own.utility[slot] > own.utility[best] else best
+        own.best |= (own.option[best] + 1) << market.shift[issue]
+        own.weight[issue] = own.utility[best]
+        span += own.utility[best]
+        if not market.divided:
+            place = issue
+            while place > 0 and own.weight[own.order[place - 1]] < own.weight[issue]:
+                own.order[place] = own.order[place - 1]
+                place -= 1
+            own.order[place] = issue
+    span = span if span > 0 else 1.0
+    for slot in range(own.first_slot[market.issues]):
+        own.utility[slot] /= span
     for issue in range(market.issues):
-        place, its = issue, weight(market, own.utility, side, issue)
-        while place > 0 and weight(market, own.utility, side, own.order[place - 1]) < its:
-            own.order[place] = own.order[place - 1]
-            place -= 1
-        own.order[place] = issue
+        own.weight[issue] /= span
+    return span

@@ -2,7 +2,7 @@
 
 A package is one whole number with a bit field for each issue, holding the option's position plus one, or 0
 where the issue is not named. An act is a kind and what it is `about`: an offer's package, an argument's
-package of one issue, or for a preference the issue's position plus one (0 asks about all of them).
+package of one issue, or for a question or a statement the issue's position plus one (0 is about none in particular).
 """
 
 from dataclasses import dataclass
@@ -31,8 +31,17 @@ KINDS = (
     "state_preference",
     "greet",
     "walk_away",
+    "ask_reason",
+    "ask_offer",
+    "ask_concession",
+    "state_indifference",
+    "cite_alternative",
+    "threaten",
+    "small_talk",
 )
 ARGUE, ELABORATE, REBUT, ACKNOWLEDGE, OFFER, ACCEPT, REJECT, RELEASE, ASK, STATE, GREET, WALK_AWAY = range(12)
+ASK_REASON, ASK_OFFER, ASK_CONCESSION, INDIFFERENT, CITE_ALTERNATIVE, THREATEN, SMALL_TALK = range(12, 19)
+OR = len(KINDS)  # no act of its own: it adds a package to choose from to the offer just made
 PAPER_KINDS = 8  # the first eight are the paper's
 
 

@@ -16,14 +16,12 @@ from dialman.domains.negotiation.game import table
 from dialman.domains.negotiation.game.table import (
     ACCEPT,
     ARGUE,
-    ASK,
     ELABORATE,
     KINDS,
     NO_LIMIT,
     OFFER,
     REBUT,
     REJECT,
-    STATE,
     Table,
 )
 from dialman.domains.negotiation.text import typed
@@ -56,30 +54,39 @@ class NegotiationDialogue(Dialogue[T, P]):
         return twin
 
     def encode(self, act: Act) -> list[tuple[int, int]]:
-        return [self.numbers(act)]
+        first, *others = map(self._numbers, typed.packages_of(act))
+        return [first, *((table.OR, about) for _, about in others)]
 
     def decode(self, numbers: Sequence[tuple[int, int]]) -> list[Act]:
         """The acts that the deadline would cut off are left out."""
-        trial, acts = self.state.copy(), []
+        trial = self.state.copy()
+        acts: list[Act] = []
         for kind, about in numbers:
-            if trial.speaker == self.speaker and not trial.over:
+            if trial.speaker != self.speaker or trial.over:
+                break
+            if kind == table.OR:
+                acts[-1] = typed.joined([acts[-1], self._act(OFFER, about)])
+            else:
                 acts.append(self._act(kind, about))
                 table.perform(self.scenario.terms, trial, kind, about)
         return acts
 
     def numbers(self, act: Act) -> tuple[int, int]:
-        """The kind of the speaker's resolved act, and what it is about."""
+        """The kind of the speaker's resolved act, and what it is about: of several packages, the first."""
+        return self.encode(act)[0]
+
+    def _numbers(self, act: Act) -> tuple[int, int]:
         kind, issues = KINDS.index(act.kind), list(self.scenario.issues)
-        if kind in (ASK, STATE):
+        if act.kind in typed.ABOUT_AN_ISSUE:
             return kind, issues.index(act.arguments[0].value) + 1 if act.arguments else 0
         return kind, self.scenario.pack(
             {name or issues[0]: word for name, word in act.arguments}, self.speaker
         )
 
     def _act(self, kind: int, about: int) -> Act:
-        if kind in (OFFER, ARGUE):
+        if kind in (OFFER, ARGUE) or (kind == ACCEPT and about):
             return typed.spelled(self.scenario, KINDS[kind], self.scenario.unpack(about, self.speaker))
-        if kind in (ASK, STATE) and about:
+        if KINDS[kind] in typed.ABOUT_AN_ISSUE and about:
             return Act(KINDS[kind], (Argument("", list(self.scenario.issues)[about - 1]),))
         return Act(KINDS[kind])
 
@@ -102,7 +109,7 @@ class NegotiationDialogue(Dialogue[T, P]):
 
     def perform(self, act: Act) -> None:
         if act.kind == KINDS[OFFER]:
-            self._whole_offer = len(act.arguments) == len(self.scenario.issues)
+            self._whole_offer = len(typed.packages_of(act)[0].arguments) == len(self.scenario.issues)
         super().perform(act)
 
     def sentence(self, act: Act) -> str:
@@ -111,10 +118,10 @@ class NegotiationDialogue(Dialogue[T, P]):
         answers_offer = state.offer_by == 1 - side
         if kind in (ACCEPT, REJECT) and not answers_offer:
             name = f"{name}_argument"
-        if kind in (ASK, STATE):
+        if act.kind in typed.ABOUT_AN_ISSUE:
             words = {argument.value: "" for argument in act.arguments}
         elif kind in (ACCEPT, REJECT) and answers_offer:
-            words = self.scenario.unpack(state.offer, side)
+            words = self.scenario.unpack(about or state.offer, side)
         else:
             words = self.scenario.unpack(state.argument if kind in (ELABORATE, REBUT) else about, side)
         pool = (side, self.scenario.wording.pool(side, name, words))
@@ -155,6 +162,8 @@ class NegotiationDialogue(Dialogue[T, P]):
 
     def examples(self) -> list[str]:
         answers = ["accept", "reject"] if self.state.offer_by == 1 - self.speaker else []
+        if answers and getattr(self.state, "choice_count", 1) > 1:
+            answers[0] = str(self._act(ACCEPT, self.state.offer))
         if self.state.last_answer:
             return answers
         asking = ["ask_preference"] if "ask_preference" in self.scenario.kinds else []

@@ -2,9 +2,37 @@
 
 from dialman.acts import Act, Argument
 from dialman.core.domain import Package
+from dialman.domains.negotiation.game.history import MOST_CHOICES
 from dialman.domains.negotiation.text.scenario import SHORT_FORMS, NegotiationScenario
 from dialman.errors import UnclearError, UnknownActError
 from dialman.text import listed, nearest, quoted
+
+ABOUT_AN_ISSUE = (
+    "ask_preference",
+    "ask_reason",
+    "ask_offer",
+    "ask_concession",
+    "state_preference",
+    "state_indifference",
+)
+_OR = Argument("", "or")
+
+
+def packages_of(act: Act) -> list[Act]:
+    """An offer for each package to choose from."""
+    parts: list[list[Argument]] = [[]]
+    for argument in act.arguments:
+        if argument == _OR and len(parts[-1]) > 0:
+            parts.append([])
+        else:
+            parts[-1].append(argument)
+    return [Act(act.kind, tuple(part)) for part in parts]
+
+
+def joined(offers: list[Act]) -> Act:
+    return Act(
+        offers[0].kind, tuple(argument for offer in offers for argument in (_OR, *offer.arguments))[1:]
+    )
 
 
 def spelled(scenario: NegotiationScenario, kind: str, words: Package) -> Act:
@@ -20,8 +48,13 @@ def resolve(scenario: NegotiationScenario, typed: Act, side: int) -> Act:
         names = dict.fromkeys(scenario.long_name(word) or word for word in close) or scenario.kinds
         raise UnknownActError(f"There is no act {quoted(typed.kind)} here. Try {listed(names)}.")
     if kind == "offer":
-        if not typed.arguments:
+        parts = packages_of(typed)
+        if not all(part.arguments for part in parts):
             raise UnclearError(f"Offer what? For example: {scenario.act_help()[0][0]}")
+        if len(parts) > (MOST_CHOICES if "ask_offer" in scenario.kinds else 1):
+            raise UnclearError("That is too many packages for one offer. Leave some out.")
+        return joined([spelled(scenario, kind, _options(scenario, part, side)) for part in parts])
+    if kind == "accept" and typed.arguments and "ask_offer" in scenario.kinds:
         return spelled(scenario, kind, _options(scenario, typed, side))
     if kind == "provide_argument":
         if not typed.arguments and len(scenario.issues) > 1:
@@ -31,8 +64,8 @@ def resolve(scenario: NegotiationScenario, typed: Act, side: int) -> Act:
         if len(words) > 1:
             raise UnclearError("An argument is about one issue. Make two, with ; between them.")
         return spelled(scenario, kind, words)
-    if kind in ("ask_preference", "state_preference"):
-        if len(typed.arguments) > 1 or (kind == "state_preference" and not typed.arguments):
+    if kind in ABOUT_AN_ISSUE:
+        if len(typed.arguments) > 1 or (kind.startswith("state") and not typed.arguments):
             raise UnclearError(f"{kind} takes one issue: {listed(scenario.issues)}.")
         return Act(
             kind, tuple(Argument("", _issue(scenario, name or word)) for name, word in typed.arguments)

@@ -80,6 +80,16 @@ DEFAULTS: dict[str, Sentences] = {
         "At the top of my list is the {issue}.",
         "Some of this matters more to me than the rest.",
     ],
+    "ask_reason": ["Why does the {issue} matter so much to you?", "Why do you want that?"],
+    "ask_offer": ["What are you asking on the {issue}?", "What do you have in mind?"],
+    "ask_concession": ["Can you move on the {issue}?", "Can you do any better?"],
+    "state_indifference": ["The {issue} matters little to me.", "I am easy about the {issue}."],
+    "cite_alternative": ["I do have somewhere else to go.", "You are not my only option."],
+    "threaten": [
+        "Unless you move, I will have to leave it.",
+        "I need to see some movement, or I'll walk away.",
+    ],
+    "small_talk": ["It's good to talk this over.", "I'm glad we could meet."],
     "greet": ["Hello.", "Hello, thanks for making the time.", "Hi, good to see you.", "Hi. Shall we start?"],
     "walk_away": [
         "I don't think we will agree, so I'll leave it there.",

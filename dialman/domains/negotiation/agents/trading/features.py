@@ -1,46 +1,39 @@
-"""What a trading policy sees. Every feature is relative, so a table is as small for any scenario."""
+"""What a trading policy sees. Every feature is relative, so one table serves any scenario.
+
+A row also tells which moves are allowed, so that the values in it are learned from the same situations.
+"""
 
 from dialman.core.recipe import Feature
 from dialman.core.rules import rule
-from dialman.domains.negotiation.agents.trading.mind import TINY, Menu
-from dialman.domains.negotiation.agents.trading.moves import MATCH, TraderMemory, demand, on_table
-from dialman.domains.negotiation.game.market import Market, elapsed, total, turns_left
+from dialman.domains.negotiation.agents.trading.mind import CLOSING_TURNS, Mind
+from dialman.domains.negotiation.agents.trading.moves import ACCEPT, ARGUE, ASK, STALLED, STAND_FIRM, WARN
+from dialman.domains.negotiation.game.market import Market, elapsed, turns_left
 from dialman.domains.negotiation.game.trading import TradingView
 
-_QUARTERS = ("first quarter", "second quarter", "third quarter", "last quarter")
+_ENDGAME = ("three turns left", "last offer but one", "last offer", "last word")
 FEATURES = (
-    Feature("time", (*_QUARTERS, "three turns left", "two turns left", "one turn left", "last word")),
-    Feature("partner names priorities", ("no", "yes")),
-    Feature("partner's different offers", ("fewer than ours", "about as many", "more than ours")),
-    Feature("partner's new offers in a row", ("none", "one or two", "more")),
+    Feature("time", ("early", "middle", "late", "very late", *_ENDGAME)),
+    Feature("length of talks", ("short", "usual", "long")),
+    Feature("partner", ("only makes offers", "talks", "threatens", "talks but stalls")),
     Feature("partner has conceded", ("nothing", "a little", "a fair amount", "a lot")),
-    Feature("their offer", ("none or poor", "low", "fair", "high")),
-    Feature("within reach", ("too early to say", "little", "some", "much", "nearly all")),
+    Feature("partner's offers", ("repeat", "change at times", "keep changing", "go back and forth")),
+    Feature("their offer", ("none worth taking", "poor", "fair", "good", "very good")),
+    Feature("remark", ("none open", "may ask", "may argue", "may argue further", "may warn")),
+    Feature("may stand firm", ("no", "yes")),
 )
-_, _TALKS, _LEADS, _STREAKS, _CONCESSIONS, _OFFERS, _REACHES = (len(feature.values) for feature in FEATURES)
+_, _LENGTHS, _PARTNERS, _CONCESSIONS, _PATTERNS, _OFFERS, _REMARKS, _FIRMNESS = (
+    len(feature.values) for feature in FEATURES
+)
 _LAST_WORD = len(FEATURES[0].values) - 1
-ENDGAME = 7  # turns of both sides
-# Where each feature's value changes.
-CONCESSION_BOUNDS, OFFER_BOUNDS, REACH_BOUNDS = (0.03, 0.18, 0.36), (0.2, 0.45, 0.7), (0.3, 0.55, 0.8)
 
-
-@rule
-def row(market: Market, view: TradingView, memory: TraderMemory) -> int:
-    table, menu, left = view.state, memory.mind.menu, turns_left(market, view.state)
-    partner = table.said[1 - view.side]
-    lead = partner.offer_count - table.said[view.side].offer_count
-    offer = reach = 0
-    if menu.size and not table.last_answer:
-        offer = _band(_part_of_best(view, menu, on_table(market, view)), OFFER_BOUNDS)
-        if left <= ENDGAME:
-            matching = total(market, view.private.utility, memory.packages[MATCH])
-            reach = 1 + _band(_part_of_best(view, menu, matching), REACH_BOUNDS)
-    at = _LAST_WORD - left // 2 if left <= ENDGAME else min(int(4 * elapsed(market, table)), 3)
-    at = at * _TALKS + int(partner.statements > 0)
-    at = at * _LEADS + int(lead > -2) + int(lead > 1)
-    at = at * _STREAKS + int(partner.streak > 0) + int(partner.streak > 2)
-    at = at * _CONCESSIONS + _band(1 - demand(market, view, menu), CONCESSION_BOUNDS)
-    return (at * _OFFERS + offer) * _REACHES + reach
+# The values at which each feature turns to its next.
+TIMES = (0.3, 0.6, 0.8)
+ROUNDS = (9, 44)
+CONCEDED = (0.04, 0.16, 0.32)
+NOVELTY, RETREATS = (0.3, 0.75), 0.2
+EDGES = (-0.15, -0.05, 0.05)  # of an offer over its prospects, as a share of its greatest gain
+EARLY_PROSPECT = 0.8  # of that gain, until the closing turns give a better figure
+FEW_ARGUMENTS = 3
 
 
 @rule
@@ -49,7 +42,26 @@ def _band(value: float, bounds: tuple[float, float, float]) -> int:
 
 
 @rule
-def _part_of_best(view: TradingView, menu: Menu, utility: float) -> float:
-    """0 for no deal, and 1 for the top of the menu."""
-    reservation = max(view.private.reservation, 0.0)
-    return (utility - reservation) / max(menu.own[0] - reservation, TINY)
+def row(market: Market, view: TradingView, mind: Mind, mask: int) -> int:
+    conduct, left, reservation = mind.conduct, turns_left(market, view.state), view.private.reservation
+    time, offer = _band(elapsed(market, view.state), TIMES), 0
+    if left <= CLOSING_TURNS:
+        time = _LAST_WORD - min(max(left - 1, 0), len(_ENDGAME) - 1)
+    if mask >> ACCEPT & 1 and reservation < 1:
+        prospect = (
+            mind.prospect if left <= CLOSING_TURNS else reservation + (1 - reservation) * EARLY_PROSPECT
+        )
+        offer = 1 + _band((conduct.latest - prospect) / (1 - reservation), EDGES)
+    partner = 0 if not conduct.talks else 3 if conduct.stalled >= STALLED else 2 if conduct.threatened else 1
+    pattern = (
+        3
+        if conduct.retreats > RETREATS
+        else int(conduct.novelty > NOVELTY[0]) + int(conduct.novelty > NOVELTY[1])
+    )
+    arguing = (mask >> ARGUE & 1) * (2 + int(view.state.said[view.side].arguments > FEW_ARGUMENTS))
+    remark = 4 if mask >> WARN & 1 else 1 if mask >> ASK & 1 else arguing
+
+    at = time * _LENGTHS + int(market.rounds > ROUNDS[0]) + int(market.rounds > ROUNDS[1])
+    at = (at * _PARTNERS + partner) * _CONCESSIONS + _band(1 - mind.demand, CONCEDED)
+    at = (at * _PATTERNS + pattern) * _OFFERS + offer
+    return (at * _REMARKS + remark) * _FIRMNESS + (mask >> STAND_FIRM & 1)

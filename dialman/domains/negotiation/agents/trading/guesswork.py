@@ -7,38 +7,62 @@ from dialman.core.chance import Random
 from dialman.core.guesser import Guesser
 from dialman.core.play import Match, Position, view_of
 from dialman.core.rules import rule
-from dialman.domains.negotiation.agents.trading.menu import refresh_menu
-from dialman.domains.negotiation.agents.trading.mind import SWING_MEMORY, Mind, weigh_offer
-from dialman.domains.negotiation.agents.trading.tactics import OFFER_FOR_OFFER, aspiration, draw_tactic
+from dialman.domains.negotiation.agents.trading.listening import forget_offers, prepare, think
+from dialman.domains.negotiation.agents.trading.prior import Prior
+from dialman.domains.negotiation.agents.trading.random_points import Outline, use_random_points
+from dialman.domains.negotiation.agents.trading.reciprocity import draw_limits, note_position
+from dialman.domains.negotiation.agents.trading.tactics import (
+    aspiration,
+    draw_tactic,
+    follow_tactic,
+    weigh_offer,
+)
 from dialman.domains.negotiation.agents.trading.users import SimulatedTrader
-from dialman.domains.negotiation.game.market import Market, total, weight
+from dialman.domains.negotiation.game.history import OFFERS_KEPT, TradingTable
+from dialman.domains.negotiation.game.market import Market, turns_left
 from dialman.domains.negotiation.game.preferences import (
     Preferences,
     shuffle_priorities,
-    use_random_points,
     use_written_points,
+    utility,
 )
-from dialman.domains.negotiation.game.table import is_whole
-from dialman.domains.negotiation.game.trading import OFFERS_KEPT, TradingGame, TradingTable, TradingView
+from dialman.domains.negotiation.game.table import is_whole, merged
+from dialman.domains.negotiation.game.trading import TradingGame, TradingView
 
 # How far off, in the partner's own utility, each kind of evidence may be before it counts against a guess.
 OPENING_SLACK, STEP_SLACK, DEMAND_SLACK, REFUSAL_SLACK, STATEMENT_SLACK = 0.15, 0.08, 0.05, 0.02, 0.02
 USUAL_STEP = 0.03
 
-TradingMatch = Match[TradingTable, Preferences]
-TradingPosition = Position[TradingTable, Preferences]
-
 
 @dataclass
 class PolicyGuesser(Guesser[TradingTable, Preferences]):
+    """A policy has secret limits too."""
+
     game: TradingGame
+    outline: Outline
+    prior: Prior  # the partner's own, about the player
 
-    def redraw(self, match: TradingMatch, position: TradingPosition) -> None:
-        _redraw_points(self.game, view_of(position, 1 - match.side), position.partner.mind, position.rng)
-        position.partner.planned_at = -1
+    def redraw(self, match: Match, position: Position) -> None:
+        market, view, mind = self.game.market, view_of(position, 1 - match.side), position.partner
+        own, said, offered = view.private, view.state.said[view.side], view.state.said[match.side]
+        _redraw_points(self.game, self.outline, view, position.rng)
+        # It keeps what it has learned of the player, and weighs afresh what the player has offered.
+        forget_offers(mind, own)
+        think(market, self.prior, view, mind)
+        draw_limits(market, self.prior, own, mind, position.rng)
+        for place in range(min(offered.offer_count, OFFERS_KEPT)):
+            package = merged(market, mind.estimate.best, offered.offers[place])
+            worth = utility(market, own, package)
+            mind.conduct.best_package = package if worth > mind.conduct.best else mind.conduct.best_package
+            note_position(market, mind, worth)
+        mind.level = utility(market, own, merged(market, own.best, said.last_offer))
+        mind.level = mind.level if mind.level > own.reservation else 1.0
+        prepare(market, self.prior, view, mind, turns_left(market, view.state))
 
-    def negative_log_likelihood(self, match: TradingMatch, position: TradingPosition) -> float:
-        return _surprise_at_acts(self.game.market, view_of(position, 1 - match.side), position.partner.mind)
+    def negative_log_likelihood(self, match: Match, position: Position) -> float:
+        return _surprise_at_acts(
+            self.game.market, view_of(position, 1 - match.side), position.partner.conduct.best
+        )
 
 
 @dataclass
@@ -48,52 +72,48 @@ class UserGuesser(Guesser[TradingTable, Preferences]):
     game: TradingGame
     user: SimulatedTrader
 
-    def redraw(self, match: TradingMatch, position: TradingPosition) -> None:
-        memory = position.partner
-        _redraw_points(self.game, view_of(position, 1 - match.side), memory.mind, position.rng)
-        draw_tactic(self.user.population.profiles[memory.profile], memory, position.rng)
-
-    def negative_log_likelihood(self, match: TradingMatch, position: TradingPosition) -> float:
+    def redraw(self, match: Match, position: Position) -> None:
         market, view, memory = self.game.market, view_of(position, 1 - match.side), position.partner
-        badness, last = _surprise_at_acts(market, view, memory.mind), view.state.said[view.side].last_offer
-        if not last:
+        offered, stalled = view.state.said[match.side], memory.stalled
+        _redraw_points(self.game, self.user.outline, view, position.rng)
+        draw_tactic(
+            self.user.population.profiles[memory.profile], view.private.reservation, memory, position.rng
+        )
+        for place in range(min(offered.offer_count, OFFERS_KEPT)):
+            if is_whole(market, offered.offers[place]):
+                weigh_offer(memory, utility(market, view.private, offered.offers[place]))
+                follow_tactic(market, view, memory)
+        memory.stalled = stalled
+
+    def negative_log_likelihood(self, match: Match, position: Position) -> float:
+        market, view, memory = self.game.market, view_of(position, 1 - match.side), position.partner
+        badness, last = (
+            _surprise_at_acts(market, view, memory.most_received),
+            view.state.said[view.side].last_offer,
+        )
+        if not is_whole(market, last):
             return badness
-        memory.mind.menu.own[0] = 1.0  # all that the other tactics need of a menu
-        if memory.tactic == OFFER_FOR_OFFER:
-            refresh_menu(market, self.user.prior, view, memory.mind)
-            if not memory.mind.menu.size:
-                return math.inf
-        gap = total(market, view.private.utility, last) - aspiration(market, view, memory)
-        return badness + _surprise(gap, DEMAND_SLACK)
+        wanted = aspiration(market, self.user.population.profiles[memory.profile], view, memory)
+        return badness + _surprise(utility(market, view.private, last) - wanted, DEMAND_SLACK)
 
 
 @rule
-def _redraw_points(game: TradingGame, view: TradingView, mind: Mind, rng: Random) -> None:
-    """Give the partner new points, as training does, and let it weigh afresh what it was offered."""
-    market, own, offered = game.market, view.private, view.state.said[1 - view.side]
-    if market.divided:
-        shuffle_priorities(market, own, rng)
-        use_written_points(market, game.written[view.side], own, view.side)
+def _redraw_points(game: TradingGame, outline: Outline, view: TradingView, rng: Random) -> None:
+    if game.market.divided:
+        shuffle_priorities(game.market, view.private, rng)
+        use_written_points(game.market, game.written[view.side], view.private)
     else:
-        use_random_points(market, own, view.side, rng, mind.menu.partner_utility)
-    mind.menu.stale, mind.swing = True, 0.0
-    last, count = 0, min(offered.offer_count, OFFERS_KEPT)
-    for place in range(count + 1):
-        package = offered.offers[place] if place < count else offered.last_offer
-        if is_whole(market, package) and package != last:
-            weigh_offer(market, own.utility, mind, package, last)
-            last = package
-    mind.swing *= SWING_MEMORY ** max(offered.repeats - 1, 0)
+        use_random_points(game.market, outline, view.private, rng)
 
 
 @rule
-def _surprise_at_acts(market: Market, view: TradingView, mind: Mind) -> float:
+def _surprise_at_acts(market: Market, view: TradingView, most_received: float) -> float:
     """How badly the partner's points explain its offers, statements and refusals."""
     own, said = view.private, view.state.said[view.side]
     badness, last = 0.0, -1.0
     for place in range(min(said.offer_count, OFFERS_KEPT)):
         if is_whole(market, said.offers[place]):
-            asked = total(market, own.utility, said.offers[place])
+            asked = utility(market, own, said.offers[place])
             badness += (
                 _surprise(1 - asked, OPENING_SLACK)
                 if last < 0
@@ -103,13 +123,11 @@ def _surprise_at_acts(market: Market, view: TradingView, mind: Mind) -> float:
             last = asked
     for issue in range(market.issues):
         if said.stated[issue]:
-            rightful = weight(market, own.utility, view.side, own.order[said.stated[issue] - 1])
-            badness += _surprise(weight(market, own.utility, view.side, issue) - rightful, STATEMENT_SLACK)
-    if said.last_offer and mind.best_received and view.state.speaker != view.side:
-        passed_up = total(market, own.utility, mind.best_received) - total(
-            market, own.utility, said.last_offer
-        )
-        badness += _surprise(max(passed_up, 0.0), REFUSAL_SLACK)
+            badness += _surprise(
+                own.weight[issue] - own.weight[own.order[said.stated[issue] - 1]], STATEMENT_SLACK
+            )
+    if is_whole(market, said.last_offer) and view.state.speaker != view.side:
+        badness += _surprise(max(most_received - utility(market, own, said.last_offer), 0.0), REFUSAL_SLACK)
     return badness
 
 

@@ -1,152 +1,148 @@
-"""A side's menu: at each level of its own utility, the package that the partner is thought to like best.
+"""The search for packages. Nothing here lists them all, so its cost grows only with the number of options.
 
-It is built an issue at a time, as a knapsack problem is solved, so its cost grows with the number of options
-and not with the number of packages.
+The *menu* is the Pareto frontier of own utility against the partner's estimated utility, to within one level. It is
+built an issue at a time, as a knapsack problem is solved.
 """
 
-from dialman.core.rules import rule
-from dialman.domains.negotiation.agents.trading.estimate import Prior, estimate_issue
-from dialman.domains.negotiation.agents.trading.mind import ARGUMENTS_THAT_COUNT, LEVELS, TINY, Menu, Mind
-from dialman.domains.negotiation.game.market import Market, favourite, total
-from dialman.domains.negotiation.game.preferences import Preferences
+from dataclasses import dataclass
+
+from dialman.core.rules import Record, floats, ints, rule
+from dialman.domains.negotiation.game.market import Market
+from dialman.domains.negotiation.game.preferences import TINY, Preferences, look_up, slot_below, utility
 from dialman.domains.negotiation.game.table import option_of, with_option
-from dialman.domains.negotiation.game.trading import History, TradingView
 
-SWAY = (0.0, 0.25, 0.45, 0.6)  # by the number of arguments heard on an issue; 1 in all is full persuasion
-EXTRA_WEIGHT = 1.5  # that the partner's side of an issue gets, for each unit of sway
-FAIR_SHARE = 0.52
-SHARE_BY_CARE = 0.8
-LEAST_SHARE_BY_PERSUASION = 0.08
-NOTICEABLE = 0.01  # a smaller gain for the partner may be only the estimate's error
-_EMPTY = -1
+LEVELS = 48
+TIE_BREAK = 1e-6  # of two packages with the same joint utility, the one better for this side is kept
+NOTICEABLE = 1e-4  # a smaller gain for the partner does not earn a place on the menu
+LEAST_COST = 1e-3  # of a change to the partner, so that among free changes the largest wins
+GRAINS_IN_A_RANGE, GRAINS_TO_NO_DEAL = 100, 4  # at least; they decide how round an offered number is
+
+
+@dataclass
+class Menu(Record):
+    size: int = 0
+    packages: list[int] = ints(LEVELS + 1)  # the best for this side first
+    own: list[float] = floats(LEVELS + 1)
+    theirs: list[float] = floats(LEVELS + 1)
+
+    # Scratch space, by level of own utility.
+    draft: list[int] = ints(LEVELS + 1)
+    draft_own: list[float] = floats(LEVELS + 1)
+    draft_joint: list[float] = floats(LEVELS + 1)
 
 
 @rule
-def sway(arguer: History, issue: int) -> float:
-    return SWAY[min(arguer.argued[issue], ARGUMENTS_THAT_COUNT)]
+def fill_menu(market: Market, own: Preferences, theirs: list[float], menu: Menu) -> None:
+    menu.size, menu.packages[0], menu.own[0], menu.theirs[0], top = 1, 0, 0.0, 0.0, TINY
+    for rank in range(market.issues - 1, -1, -1):  # the lightest first, which keeps the early drafts short
+        issue = own.order[rank]
+        top += own.weight[issue]
+        highest = int(top * LEVELS + 0.5)
+        for level in range(highest + 1):
+            menu.draft_joint[level] = -1.0
+        for slot in range(own.first_slot[issue], own.first_slot[issue + 1]):
+            bits, gain = (own.option[slot] + 1) << market.shift[issue], own.utility[slot]
+            joint_gain = gain * (1 + TIE_BREAK) + theirs[slot]
+            for place in range(menu.size):
+                mine, joint = menu.own[place] + gain, menu.own[place] + menu.theirs[place] + joint_gain
+                level = int(mine * LEVELS + 0.5)
+                if joint > menu.draft_joint[level]:
+                    menu.draft[level] = menu.packages[place] | bits
+                    menu.draft_own[level], menu.draft_joint[level] = mine, joint
+        size, kindest = 0, -1.0
+        for level in range(highest, -1, -1):
+            given = menu.draft_joint[level] - menu.draft_own[level]
+            if menu.draft_joint[level] >= 0 and given > kindest + NOTICEABLE:
+                menu.packages[size], menu.own[size], menu.theirs[size] = (
+                    menu.draft[level],
+                    menu.draft_own[level],
+                    given,
+                )
+                size, kindest = size + 1, given
+        menu.size = size
 
 
 @rule
-def persuasion(market: Market, arguer: History) -> float:
-    """How strong a case a side has made, from 0 to 1."""
-    strength = 0.0
+def kindest_at(own: Preferences, menu: Menu, level: float) -> int:
+    """The partner's best package among those worth `level`."""
+    place = 0
+    while place < menu.size and menu.own[place] >= level:
+        place += 1
+    return menu.packages[place - 1] if place else own.best
+
+
+@rule
+def even_split(menu: Menu, own_floor: float, their_floor: float) -> float:
+    """Own utility where both get the same share of their greatest gain (Kalai and Smorodinsky, 1975)."""
+    lead = 0.0
+    for place in range(menu.size):
+        before = lead
+        lead = (menu.own[place] - own_floor) / (1 - own_floor) - (menu.theirs[place] - their_floor) / (
+            1 - their_floor
+        )
+        if lead <= 0:
+            back = lead / (lead - before) * (menu.own[place - 1] - menu.own[place]) if place else 0.0
+            return menu.own[place] + back
+    return menu.own[menu.size - 1]
+
+
+@rule
+def regain(
+    market: Market, own: Preferences, theirs: list[float], package: int, kept: int, level: float
+) -> int:
+    """`package` with the options of `kept`, made worth `level` again at the least cost to the partner; or 0."""
     for issue in range(market.issues):
-        strength += sway(arguer, issue)
-    return min(strength, 1.0)
-
-
-@rule
-def leaves_share(own: Preferences, mine: float, theirs: float, share: float) -> bool:
-    """Whether the partner's utility is at least `share` of that utility and this side's gain together."""
-    reservation = max(own.reservation, 0.0)
-    return theirs * (1 - share) * (1 - reservation) >= share * (mine - reservation) - TINY
-
-
-@rule
-def best_completion(market: Market, side: int, package: int) -> int:
-    for issue in range(market.issues):
-        if option_of(market, package, issue) < 0:
-            package = with_option(market, package, issue, favourite(market, side, issue))
+        package &= ~market.field[issue] if kept & market.field[issue] else -1
+    package |= kept
+    lacking = level - utility(market, own, package)
+    while lacking > 0 and package:
+        better, gained, cheapest = 0, 0.0, 1 / TINY**2
+        for issue in range(market.issues):
+            if kept & market.field[issue]:
+                continue
+            option = option_of(market, package, issue)
+            mine, given = (
+                look_up(market, own, own.utility, issue, option),
+                look_up(market, own, theirs, issue, option),
+            )
+            for slot in range(own.first_slot[issue], own.first_slot[issue + 1]):
+                gain, cost = own.utility[slot] - mine, given - theirs[slot] + LEAST_COST
+                if gain > TINY and cost < cheapest * min(gain, lacking):
+                    better, gained = with_option(market, package, issue, own.option[slot]), gain
+                    cheapest = cost / min(gain, lacking)
+        package, lacking = better, lacking - gained
     return package
 
 
 @rule
-def refresh_menu(market: Market, prior: Prior, view: TradingView, mind: Mind) -> None:
-    """List packages that beat no deal and keep to what is settled, the best for this side first."""
-    menu, own, partner = mind.menu, view.private, view.state.said[prior.partner]
-    if not menu.stale:
-        return
-    menu.stale, menu.size = False, 0
-    _weigh_partner(market, prior, partner, mind)
-    drafts = _draft(market, own, menu, view.state.settled)
-    # Once the partner has named its priorities, the estimate is good enough to rule out waste.
-    efficient = partner.statements > 0 and mind.fair
-    most, kindest = -1.0, best_completion(market, view.side, view.state.settled)
-    for at in range(drafts + LEVELS - 1, drafts - 1, -1):
-        mine, theirs = menu.draft_own[at], menu.draft_theirs[at]
-        if menu.draft[at] == _EMPTY or mine <= own.reservation + TINY:
-            continue
-        if theirs > most + (NOTICEABLE if efficient else TINY):
-            most, kindest = theirs, menu.draft[at]
-        elif efficient:
-            continue
-        if leaves_share(own, mine, theirs, menu.least_share):
-            _list(menu, menu.draft[at], mine, theirs)
-    mine = total(market, own.utility, kindest)
-    if menu.size == 0 and mine > own.reservation + TINY:
-        _list(menu, kindest, mine, total(market, menu.partner_utility, kindest))
-
-
-@rule
-def _list(menu: Menu, package: int, mine: float, theirs: float) -> None:
-    menu.packages[menu.size], menu.own[menu.size], menu.theirs[menu.size] = package, mine, theirs
-    menu.size += 1
-
-
-@rule
-def _weigh_partner(market: Market, prior: Prior, partner: History, mind: Mind) -> None:
-    """Fill `partner_utility` and `least_share` from the estimate, the character and the arguments heard."""
-    menu, whole = mind.menu, 0.0
-    # Where the partner's points are known exactly, bending them could only lead to deals that waste some.
-    known = market.divided and partner.statements >= market.issues - 1
+def use_slack(
+    market: Market, own: Preferences, theirs: list[float], package: int, kept: int, level: float
+) -> int:
+    """Give the partner what a package is worth above `level`, as a round number of the range where it goes furthest."""
+    slack, finer, most = utility(market, own, package) - level, package, 0.0
     for issue in range(market.issues):
-        scale = 1.0 if known else 1 + EXTRA_WEIGHT * mind.openness * sway(partner, issue)
-        whole += estimate_issue(market, prior, mind.estimate, issue, scale, menu.partner_utility)
-    for index in range(market.first_option[market.issues]):
-        menu.partner_utility[index] /= max(whole, TINY)
-    menu.least_share = 0.0
-    if mind.fair and whole > 0:
-        share = SHARE_BY_CARE * mind.care
-        room = max(FAIR_SHARE - share, LEAST_SHARE_BY_PERSUASION)
-        menu.least_share = share + room * persuasion(market, partner)
-
-
-@rule
-def _draft(market: Market, own: Preferences, menu: Menu, settled: int) -> int:
-    """Fill one half of `draft` with a package for each level, and return where that half starts."""
-    draft, draft_own, draft_theirs = menu.draft, menu.draft_own, menu.draft_theirs
-    old, new, highest = 0, LEVELS, 0
-    draft[0], draft_own[0], draft_theirs[0] = 0, 0.0, 0.0
-    for step in range(market.issues):
-        issue = (market.widest + step) % market.issues  # the first is the cheapest to add
-        first, shift, fixed = (
-            market.first_option[issue],
-            market.shift[issue],
-            option_of(market, settled, issue),
-        )
-        for at in range(new, new + LEVELS):
-            draft[at] = _EMPTY
-        for source in range(old, old + highest + 1):
-            package, own_before, theirs_before = draft[source], draft_own[source], draft_theirs[source]
-            if package == _EMPTY:
+        if not market.ranges >> issue & 1 or kept & market.field[issue]:
+            continue
+        start = option_of(market, package, issue)
+        slot = slot_below(market, own, issue, start)
+        for other in range(max(slot - 1, own.first_slot[issue]), min(slot + 2, own.first_slot[issue + 1])):
+            cost, distance = own.utility[slot] - own.utility[other], own.option[other] - start
+            if cost <= TINY or slack < 0 or own.option[slot] != start:
                 continue
-            for option in range(max(fixed, 0), market.options[issue] if fixed < 0 else fixed + 1):
-                mine = own_before + own.utility[first + option]
-                theirs = theirs_before + menu.partner_utility[first + option]
-                level = int(mine * (LEVELS - 1) + 0.5)
-                at = new + level
-                if draft[at] == _EMPTY or mine + theirs > draft_own[at] + draft_theirs[at] + TINY:
-                    draft[at], draft_own[at], draft_theirs[at] = package | (option + 1) << shift, mine, theirs
-                    highest = max(highest, level)
-        old, new = new, old
-    return old
+            share, room = min(slack / cost, 1.0), (level - own.reservation) / cost * abs(distance)
+            grain = _round_number(min(market.options[issue] / GRAINS_IN_A_RANGE, room / GRAINS_TO_NO_DEAL))
+            reach = start + int(share * distance)
+            option = reach // grain * grain if distance > 0 else -(-reach // grain) * grain
+            given = share * (theirs[other] - theirs[slot])
+            if (option - start) * distance > 0 and given > most:
+                most, finer = given, with_option(market, package, issue, option)
+    return finer
 
 
 @rule
-def best_leaving(menu: Menu, top: int, theirs: float) -> int:
-    """The best package from `top` on that is worth `theirs` to the partner, or else the nearest to that."""
-    kindest = top
-    for at in range(top, menu.size):
-        if menu.theirs[at] >= theirs - TINY:
-            return menu.packages[at]
-        if menu.theirs[at] > menu.theirs[kindest]:
-            kindest = at
-    return menu.packages[kindest]
-
-
-@rule
-def best_sharing(own: Preferences, menu: Menu, top: int, share: float) -> int:
-    for at in range(top, menu.size):
-        if leaves_share(own, menu.own[at], menu.theirs[at], share):
-            return menu.packages[at]
-    return best_leaving(menu, top, 1.0)
+def _round_number(most: float) -> int:
+    """The largest of 1, 5, 10, 50 and so on that is at most `most`, or else 1."""
+    number = 1
+    while number * 10 <= most:
+        number *= 10
+    return number * 5 if number * 5 <= most else number

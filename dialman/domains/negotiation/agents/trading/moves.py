@@ -1,175 +1,176 @@
-"""A policy's summary moves: the package that each stands for, which are allowed, and the fallback."""
+"""A policy's moves: which are allowed, what each offers, and which the script would make."""
 
-from dataclasses import dataclass
-
-from dialman.core.rules import Record, ints, part, rule
-from dialman.domains.negotiation.agents.trading.estimate import Prior
-from dialman.domains.negotiation.agents.trading.menu import (
-    FAIR_SHARE,
-    best_completion,
-    best_leaving,
-    best_sharing,
-    leaves_share,
-    refresh_menu,
-)
-from dialman.domains.negotiation.agents.trading.mind import TINY, Menu, Mind
-from dialman.domains.negotiation.game.market import Market, elapsed, total, turns_left
-from dialman.domains.negotiation.game.table import is_whole, merged
-from dialman.domains.negotiation.game.trading import TradingView, has_offered
+from dialman.core.rules import rule
+from dialman.domains.negotiation.agents.trading.closing import package_at
+from dialman.domains.negotiation.agents.trading.estimate import knows_points
+from dialman.domains.negotiation.agents.trading.menu import regain, use_slack
+from dialman.domains.negotiation.agents.trading.mind import CLOSING_TURNS, Mind
+from dialman.domains.negotiation.game.history import has_offered
+from dialman.domains.negotiation.game.market import Market, elapsed, turns_left
+from dialman.domains.negotiation.game.preferences import TINY, total, utility
+from dialman.domains.negotiation.game.table import is_whole, merged, option_of, with_option
+from dialman.domains.negotiation.game.trading import TradingView, best_choice
 
 MOVES = (
     "accept",
-    "hold",
+    "ask",
+    "argue",
+    "warn",
+    "stand_firm",
     "trade",
+    "offer_choice",
     "concede",
-    "compromise",
     "aim_high",
     "press",
     "nudge",
     "match",
-    "take_up",
-    "refuse",
+    "leave",
 )
-ACCEPT, HOLD, TRADE, CONCEDE, COMPROMISE, AIM_HIGH, PRESS, NUDGE, MATCH, TAKE_UP, REFUSE = range(len(MOVES))
+ACCEPT, ASK, ARGUE, WARN, STAND_FIRM, TRADE, OFFER_CHOICE, CONCEDE, AIM_HIGH, PRESS, NUDGE, MATCH, LEAVE = (
+    range(len(MOVES))
+)
 FALLBACK = (
-    "Accept an offer that meets a target which falls as time runs out; otherwise trade down to that target, "
-    "and in the last turns match what the partner asks."
+    "Ask what matters to them, give up to four reasons, and trade down slowly. In the last turns, make the offer "
+    "with the highest expected gain, or accept one that is worth about as much."
 )
-MOST_REPEATS = 3  # of one offer, in a row
-MOST_TAKEN_BACK = 0.15  # by how much an offer may be better for the speaker than its lowest so far
-CLOSING_TURNS, MATCHING_TURNS = 5, 3  # of both sides
-CONCESSION = 0.1  # of the partner's utility
-SHORTFALL = (0.3, 0.16, 0.07, 0.0)  # from `aim_high` to `match`: how much less the partner gets than it asks
-FIRST_TARGET, FIRST_PARTIAL_TARGET, LAST_TARGET = 1.0, 0.7, 0.25  # of the way from no deal to the menu's top
-NO_OFFER = -1e30
 
+ACTS_NEEDED_TO_REMARK = 9
+MOST_QUESTIONS, MOST_ARGUMENTS = 2, 6
+STALLED = 2  # turns, after which it may warn
+NOTICE = 2  # turns between a warning and leaving
+NEGLIGIBLE = 0.02  # of a concession that is due, or of a step back by the partner
+WITHIN_REACH = 0.1  # below what `concede` asks, an offer is not worth considering yet
 
-@dataclass
-class TraderMemory(Record):
-    mind: Mind = part(Mind)
-    planned_at: int = -1  # the count of acts when the rest were filled
-    top: int = 0  # the first place on the menu that may still be offered
-    packages: list[int] = ints(len(MOVES))  # that each move would offer
-    mask: int = 0
+# An opportunist's curves over time, from its best down to END of its greatest gain.
+END, STEADY_PART, TRADE_POWER, CONCEDE_POWER = 0.25, 0.15, 6.0, 2.5
+TRIES, FRESH_MARGIN, CHOICE_MARGIN = 4, 0.12, 0.08  # how much worse for the partner a variation may look
+_SPREADER = 40503  # 2**16 over the golden ratio: its multiples visit issues and options evenly
 
-
-@rule
-def on_table(market: Market, view: TradingView) -> float:
-    """The utility of the deal that accepting would close, or NO_OFFER."""
-    if view.state.offer_by != 1 - view.side:
-        return NO_OFFER
-    package = merged(market, view.state.settled, view.state.offer)
-    return total(market, view.private.utility, package) if is_whole(market, package) else NO_OFFER
+SCRIPTED_ARGUMENTS = 4
+SCRIPTED_SLACK, SCRIPTED_LAST_SLACK = 0.02, 0.08  # by which an offer may fall short and be accepted
 
 
 @rule
-def part_on_table(market: Market, view: TradingView) -> float:
-    """The most that could still be had after accepting an offer on some issues, or NO_OFFER."""
-    if view.state.offer_by != 1 - view.side:
-        return NO_OFFER
-    package = merged(market, view.state.settled, view.state.offer)
-    whole = best_completion(market, view.side, package)
-    return NO_OFFER if whole == package else total(market, view.private.utility, whole)
+def level_of(market: Market, view: TradingView, mind: Mind, move: int) -> float:
+    """What `concede` asks, or any other move before the closers."""
+    if mind.character.principled:
+        level = mind.least if move == CONCEDE else min(mind.most, mind.level)
+    else:
+        time, end = elapsed(market, view.state), max(mind.conduct.best, mind.floor + (1 - mind.floor) * END)
+        slowly = STEADY_PART * time + (1 - STEADY_PART) * time**TRADE_POWER
+        level = 1 - (1 - end) * (time**CONCEDE_POWER if move == CONCEDE else slowly)
+    return max(level, mind.least, min(mind.conduct.best, mind.level))
 
 
 @rule
-def demand(market: Market, view: TradingView, menu: Menu) -> float:
-    """What the partner's newest offer is thought to be worth to it."""
-    newest = view.state.said[1 - view.side].newest_offer
-    return total(market, menu.partner_utility, newest) if newest else 1.0
-
-
-@rule
-def _target(market: Market, view: TradingView, menu: Menu, first: float) -> float:
-    """A utility that falls with time, slowly at first."""
-    time, reservation = elapsed(market, view.state), max(view.private.reservation, 0.0)
-    return reservation + (menu.own[0] - reservation) * (first - (first - LAST_TARGET) * time * time)
-
-
-@rule
-def plan(market: Market, prior: Prior, view: TradingView, memory: TraderMemory) -> None:
-    """Work out each move's package and the action mask, once for each place in the dialogue."""
-    if memory.planned_at != view.state.acts:
-        memory.planned_at = view.state.acts
-        refresh_menu(market, prior, view, memory.mind)
-        if memory.mind.menu.size and not view.state.last_answer:
-            _choose_packages(market, view, memory)
-        memory.mask = _action_mask(market, view, memory)
-
-
-@rule
-def _action_mask(market: Market, view: TradingView, memory: TraderMemory) -> int:
-    menu, utility, said = memory.mind.menu, view.private.utility, view.state.said[view.side]
-    offered = on_table(market, view)
-    acceptable = offered > view.private.reservation + TINY
-    if menu.size == 0 or view.state.last_answer:
-        return 1 << (ACCEPT if acceptable else REFUSE)
-    left, asking = turns_left(market, view.state), total(market, utility, memory.packages[HOLD])
-    if acceptable and (left <= 1 or offered >= min(asking, menu.own[memory.top]) - TINY):
+def allowed_moves(market: Market, view: TradingView, mind: Mind) -> int:
+    table, conduct, left = view.state, mind.conduct, turns_left(market, view.state)
+    own, principled, offered = table.said[view.side], mind.character.principled, best_choice(market, view)[1]
+    acceptable = offered >= mind.least - TINY and offered > view.private.reservation + TINY
+    tired = principled and conduct.stalled >= mind.patience - NOTICE
+    hopeless = utility(market, view.private, view.private.best) <= view.private.reservation + TINY
+    if acceptable and (left <= 1 or tired or offered >= min(mind.level, mind.most) - TINY):
         return 1 << ACCEPT
-    # An offer on some issues is no decision for the Q-table, since nothing binds until the last is settled.
-    if part_on_table(market, view) >= _target(market, view, menu, FIRST_PARTIAL_TARGET) and left > 1:
+    if left == 0 or hopeless or (tired and conduct.stalled >= mind.patience and mind.warned >= NOTICE):
+        return 1 << LEAVE
+    if mind.request and table.offer_by == 1 - view.side and _costs_nothing(market, view):
         return 1 << ACCEPT
-    # Little of a concession can be taken back, so large ones wait until time is short.
-    least = _target(market, view, menu, FIRST_TARGET) if left > CLOSING_TURNS else NO_OFFER
-    mask = repeating = 0
-    for move in range(HOLD, REFUSE):
-        package = memory.packages[move]
-        mine = total(market, utility, package) if package else NO_OFFER
-        if mine > offered + TINY and (mine >= least or not CONCEDE <= move <= MATCH):
-            if package == said.last_offer and said.repeats >= MOST_REPEATS:
-                repeating |= 1 << move
-            else:
-                mask |= 1 << move
-    # Utilities within TINY of each other can leave an offer that is neither acceptable nor beaten.
-    return (mask or repeating) | int(acceptable) << ACCEPT or 1 << HOLD
+    remarking = table.turn_acts == 0 and left > 1 and market.act_limit - table.clock >= ACTS_NEEDED_TO_REMARK
+    if remarking and tired and not mind.warned:
+        return 1 << WARN
+
+    mask = 1 << TRADE
+    if left <= CLOSING_TURNS:
+        mask |= 1 << AIM_HIGH | 1 << PRESS | 1 << NUDGE | 1 << MATCH | acceptable << ACCEPT
+    else:
+        near = max(conduct.best - NEGLIGIBLE, level_of(market, view, mind, CONCEDE) - WITHIN_REACH)
+        mask |= 1 << CONCEDE | (acceptable and offered >= near) << ACCEPT
+        # Programs that only exchange offers may not understand a choice.
+        mask |= (conduct.talks and market.issues > 1) << OFFER_CHOICE
+        sound = is_whole(market, own.last_offer) and mind.level > view.private.reservation + 3 * TINY
+        mask |= (sound and not mind.request and mind.level <= mind.most + NEGLIGIBLE) << STAND_FIRM
+    if remarking:
+        mask |= (conduct.talks and own.arguments < MOST_ARGUMENTS) << ARGUE
+        if conduct.stalled >= STALLED and conduct.talks and not own.threats:
+            mask |= 1 << WARN
+        elif own.questions <= table.said[1 - view.side].statements < min(market.issues - 1, MOST_QUESTIONS):
+            mask |= 1 << ASK
+    return mask
 
 
 @rule
-def _choose_packages(market: Market, view: TradingView, memory: TraderMemory) -> None:
-    mind, menu, own, packages = memory.mind, memory.mind.menu, view.private, memory.packages
-    said, top = view.state.said[view.side], 0
-    last = said.last_offer
-    if last:
-        ceiling = total(market, own.utility, mind.lowest_offered) + MOST_TAKEN_BACK
-        while top < menu.size - 1 and menu.own[top] > ceiling:
-            top += 1
-    memory.top = top
-    packages[HOLD], given = menu.packages[top], menu.theirs[top]
-    if last and merged(market, last, view.state.settled) == last:
-        mine, given = total(market, own.utility, last), total(market, menu.partner_utility, last)
-        if mine > own.reservation + TINY and leaves_share(own, mine, given, menu.least_share):
-            packages[HOLD] = last
-    packages[TRADE] = 0
-    for at in range(top, menu.size):
-        if not has_offered(said, menu.packages[at]):
-            packages[TRADE] = menu.packages[at]
-            break
-    if not packages[TRADE] and menu.size - top > 1:
-        packages[TRADE] = menu.packages[top + int(menu.packages[top] == last)]
-    packages[CONCEDE] = best_leaving(menu, top, given + CONCESSION)
-    packages[COMPROMISE] = best_sharing(own, menu, top, FAIR_SHARE)
-    asked = demand(market, view, menu)
-    for move in range(AIM_HIGH, MATCH + 1):
-        packages[move] = best_leaving(menu, top, asked - SHORTFALL[move - AIM_HIGH])
-    received = mind.best_received
-    worthwhile = received != 0 and total(market, own.utility, received) > own.reservation + TINY
-    packages[TAKE_UP] = received if worthwhile else 0
+def _costs_nothing(market: Market, view: TradingView) -> bool:
+    """Whether an offer on some issues leaves others open, and asks only what it has itself just offered."""
+    table, last = view.state, view.state.said[view.side].last_offer
+    granted = last != 0 and merged(market, last, table.offer) == last
+    return granted and table.choice_count == 1 and not is_whole(market, table.offer | table.settled)
 
 
 @rule
-def scripted_move(market: Market, view: TradingView, memory: TraderMemory) -> int:
-    mask = memory.mask
-    if mask == 1 << ACCEPT or mask == 1 << REFUSE:
-        return ACCEPT if mask == 1 << ACCEPT else REFUSE
-    target = _target(market, view, memory.mind.menu, FIRST_TARGET)
-    if mask >> ACCEPT & 1 and on_table(market, view) >= target:
-        return ACCEPT
-    if mask >> MATCH & 1 and turns_left(market, view.state) <= MATCHING_TURNS:
-        return MATCH
-    if mask >> TRADE & 1 and total(market, view.private.utility, memory.packages[TRADE]) >= target:
-        return TRADE
-    for move in range(HOLD, REFUSE):
-        if mask >> move & 1:
-            return move
-    return ACCEPT
+def scripted_move(market: Market, view: TradingView, mind: Mind, mask: int) -> int:
+    if not mask >> TRADE & 1:
+        return ACCEPT if mask >> ACCEPT & 1 else WARN if mask >> WARN & 1 else LEAVE
+    left = turns_left(market, view.state)
+    move = TRADE if left > CLOSING_TURNS else PRESS if left > 3 else NUDGE
+    if mask >> ACCEPT & 1:
+        if left <= 3:
+            enough = mind.prospect - SCRIPTED_LAST_SLACK
+        elif left <= CLOSING_TURNS:
+            enough = utility(market, view.private, mind.closers[move - AIM_HIGH]) - SCRIPTED_SLACK
+        else:
+            enough = level_of(market, view, mind, move) - SCRIPTED_SLACK
+        if best_choice(market, view)[1] >= enough:
+            return ACCEPT
+    if mask >> ASK & 1:
+        return ASK
+    if mask >> ARGUE & 1 and view.state.said[view.side].arguments < SCRIPTED_ARGUMENTS:
+        return ARGUE
+    return OFFER_CHOICE if mask >> OFFER_CHOICE & 1 else move
+
+
+@rule
+def offer_of(market: Market, view: TradingView, mind: Mind, move: int) -> tuple[int, int]:
+    """The package that a move offers, and a second to choose from or 0."""
+    table, own, theirs = view.state, view.private, mind.estimate.utility
+    if move == STAND_FIRM:
+        return table.said[view.side].last_offer, 0
+    if move >= AIM_HIGH:
+        return mind.closers[move - AIM_HIGH], 0
+    level = level_of(market, view, mind, move)
+    package = package_at(market, view, mind, level)
+    # It keeps to what is settled and grants a request where the other issues can pay, and else it reopens them.
+    for kept in (merged(market, table.settled, mind.request), mind.request):
+        granting = regain(market, own, theirs, package, kept, level - TINY) if kept else 0
+        if granting:
+            return use_slack(market, own, theirs, granting, kept, level), 0
+    choosing = move == OFFER_CHOICE
+    if market.issues == 1 or knows_points(market, table.said[1 - view.side]):
+        return package, 0
+    if not (choosing or has_offered(table.said[view.side], package)):
+        return package, 0
+    other = _variation(market, view, mind, package, level, CHOICE_MARGIN if choosing else FRESH_MARGIN)
+    return (package, other) if choosing or not other else (other, 0)
+
+
+@rule
+def _variation(
+    market: Market, view: TradingView, mind: Mind, package: int, level: float, margin: float
+) -> int:
+    """A package worth `level` that it has not offered yet, and that the partner may like about as well; or 0."""
+    own, theirs, said = view.private, mind.estimate.utility, view.state.said[view.side]
+    best, most = 0, total(market, own, theirs, package) - margin
+    for attempt in range(TRIES):
+        number = (view.state.turns * TRIES + attempt) * _SPREADER >> 3
+        issue = number % market.issues
+        slot = own.first_slot[issue] + (number >> 5) % (own.first_slot[issue + 1] - own.first_slot[issue])
+        if own.option[slot] == option_of(market, package, issue) and attempt & 1 == 0:
+            continue
+        start = merged(market, package, said.last_offer) if attempt & 1 else package
+        other = regain(
+            market, own, theirs, start, with_option(market, 0, issue, own.option[slot]), level - TINY
+        )
+        if other and other != package and not has_offered(said, other):
+            given = total(market, own, theirs, other)
+            if given > most:
+                best, most = other, given
+    return best

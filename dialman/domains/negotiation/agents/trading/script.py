@@ -4,59 +4,75 @@ from dataclasses import dataclass
 
 from dialman.core.agent import Script, Speech, say
 from dialman.core.chance import Random
-from dialman.domains.negotiation.agents.trading import features, mind, moves, talk
-from dialman.domains.negotiation.agents.trading.estimate import Prior
-from dialman.domains.negotiation.agents.trading.moves import TraderMemory
+from dialman.domains.negotiation.agents.trading import features, listening, moves, talk
+from dialman.domains.negotiation.agents.trading.mind import Character, Mind
+from dialman.domains.negotiation.agents.trading.prior import Prior
+from dialman.domains.negotiation.game.history import TradingTable
 from dialman.domains.negotiation.game.market import Market
 from dialman.domains.negotiation.game.preferences import Preferences
-from dialman.domains.negotiation.game.table import ACCEPT, OFFER, REJECT, RELEASE, WALK_AWAY
-from dialman.domains.negotiation.game.trading import TradingTable, TradingView
-
-ACTS_NEEDED_TO_REMARK = 4
+from dialman.domains.negotiation.game.table import (
+    ACCEPT,
+    ASK,
+    OFFER,
+    OR,
+    REJECT,
+    RELEASE,
+    THREATEN,
+    WALK_AWAY,
+)
+from dialman.domains.negotiation.game.trading import NO_OFFER, TradingView, best_choice
 
 
 @dataclass
-class TraderScript(Script[TradingTable, Preferences, TraderMemory]):
+class TraderScript(Script[TradingTable, Preferences, Mind]):
     market: Market
     prior: Prior
-    care: float
+    character: Character
 
-    def new_memory(self) -> TraderMemory:
-        return TraderMemory()
+    def new_memory(self) -> Mind:
+        return Mind()
 
-    def begin(self, view: TradingView, memory: TraderMemory, rng: Random) -> None:
-        memory.planned_at, memory.mind.care = -1, self.care
-        mind.clear_mind(self.prior, memory.mind)
+    def begin(self, view: TradingView, memory: Mind, rng: Random) -> None:
+        memory.character.care, memory.character.principled = self.character.care, self.character.principled
+        listening.begin_mind(self.market, self.prior, view, memory, rng)
 
-    def hear(self, view: TradingView, memory: TraderMemory, kind: int, about: int) -> None:
-        mind.hear(self.market, self.prior, view, memory.mind, kind, about)
+    def hear(self, view: TradingView, memory: Mind, kind: int, about: int) -> None:
+        if kind == RELEASE and view.state.speaker == view.side:
+            listening.hear_own_turn(self.market, view, memory)
+        elif kind == RELEASE:
+            listening.hear_partners_turn(self.market, self.prior, view, memory)
 
-    def observe(self, view: TradingView, memory: TraderMemory) -> int:
-        moves.plan(self.market, self.prior, view, memory)
-        return features.row(self.market, view, memory)
+    def observe(self, view: TradingView, memory: Mind) -> int:
+        return features.row(self.market, view, memory, moves.allowed_moves(self.market, view, memory))
 
-    def allowed(self, view: TradingView, memory: TraderMemory) -> int:
-        moves.plan(self.market, self.prior, view, memory)
-        return memory.mask
+    def allowed(self, view: TradingView, memory: Mind) -> int:
+        return moves.allowed_moves(self.market, view, memory)
 
-    def fallback(self, view: TradingView, memory: TraderMemory) -> int:
-        moves.plan(self.market, self.prior, view, memory)
-        return moves.scripted_move(self.market, view, memory)
+    def fallback(self, view: TradingView, memory: Mind) -> int:
+        return moves.scripted_move(self.market, view, memory, moves.allowed_moves(self.market, view, memory))
 
-    def make(self, view: TradingView, memory: TraderMemory, move: int, speech: Speech) -> None:
-        """All but the acceptance of part of a package are a whole turn."""
-        market = self.market
-        moves.plan(market, self.prior, view, memory)
+    def make(self, view: TradingView, memory: Mind, move: int, speech: Speech) -> None:
+        """A remark, or the acceptance of part of a package, leaves the turn open for an offer."""
+        market, table = self.market, view.state
+        choice, offered = best_choice(market, view)
         if move == moves.ACCEPT:
-            say(speech, ACCEPT)
+            say(speech, ACCEPT, choice if table.choice_count > 1 else 0)
+            if offered != NO_OFFER:
+                return
+        elif offered != NO_OFFER or (move == moves.LEAVE and table.offer_by == 1 - view.side):
+            say(speech, REJECT, 0)
+        if move == moves.LEAVE:
+            say(speech, WALK_AWAY, 0)
             return
-        if view.state.offer_by == 1 - view.side:
-            say(speech, REJECT)
-        if move == moves.REFUSE:
-            say(speech, WALK_AWAY)
-            return
-        if market.act_limit - view.state.clock >= ACTS_NEEDED_TO_REMARK:
-            talk.answer_question(market, view, speech)
-            talk.remark(market, view, memory.mind.menu, memory.packages[move], speech)
-        say(speech, OFFER, memory.packages[move])
-        say(speech, RELEASE)
+        if table.turn_acts == 0 and market.act_limit - table.clock >= moves.ACTS_NEEDED_TO_REMARK:
+            talk.answer(market, view, speech)
+        if move == moves.ARGUE:
+            talk.argue(market, view, 0, speech)
+        elif move in (moves.ASK, moves.WARN):
+            say(speech, ASK if move == moves.ASK else THREATEN, 0)
+        elif move != moves.ACCEPT:
+            package, other = moves.offer_of(market, view, memory, move)
+            say(speech, OFFER, package)
+            if other:
+                say(speech, OR, other)
+            say(speech, RELEASE, 0)

@@ -1,102 +1,163 @@
-"""How a simulated trader concedes. A profile sets its character, and it draws a tactic for each dialogue."""
+"""What a simulated user wants. Its profile sets its character, and in each dialogue it draws a hidden tactic."""
 
 import math
 from dataclasses import dataclass
 
 from dialman.core.chance import Random, below, uniform
-from dialman.core.rules import Record, part, rule
-from dialman.domains.negotiation.agents.trading.menu import persuasion
-from dialman.domains.negotiation.agents.trading.mind import Mind
-from dialman.domains.negotiation.game.market import Market, elapsed, total, turns_left
+from dialman.core.rules import Record, rule
+from dialman.domains.negotiation.game.market import Market, elapsed
 from dialman.domains.negotiation.game.table import NO_LIMIT
-from dialman.domains.negotiation.game.trading import TradingView
+from dialman.domains.negotiation.game.trading import NO_OFFER, TradingView
 
-TACTICS = ("concedes with time", "mirrors recent moves", "returns concessions", "trades offer for offer")
-WITH_TIME, MIRRORING, TIT_FOR_TAT, OFFER_FOR_OFFER = range(len(TACTICS))
-
-# Chances, for a user that talks and for one that only exchanges offers.
-TRADES, SILENT_TRADES = 0.7, 0.0
-UNHURRIED, SILENT_UNHURRIED = 0.3, 0.9
-MOST_TIME = 0.96  # nobody gives away everything, even at the end
-SOFTEST_LOG_EXPONENT, LOG_EXPONENT_SPREAD = -1.5, 3.4
-LOWEST_LIMIT, LIMIT_SPREAD = 0.3, 0.45  # of the way from no deal to its best
-SOFTEST_MIRRORING, FIRST_MIRRORING = 1.5, 0.5
-SOFTEST_RETURN, RETURN_SPREAD = 2.5, 1.5  # for each unit of utility received
-CLOSING_TURNS, CLOSING_CONCESSION = 2, 0.5
-CONCESSION_BY_CARE = 0.4  # of the way to no deal, by the deadline
-CONCESSION_BY_PERSUASION = 0.35
+TACTICS = (
+    "concedes with time",
+    "holds a hard line",
+    "mirrors recent moves",
+    "returns concessions",
+    "trades offer for offer",
+    "repeats one demand",
+)
+WITH_TIME, HARD_LINE, MIRRORING, TIT_FOR_TAT, OFFER_FOR_OFFER, ONE_DEMAND = range(len(TACTICS))
+_TACTICS = len(TACTICS)
 
 
 @dataclass
 class Profile(Record):
-    care: float = 0.0
-    openness: float = 0.0
-    patience: int = NO_LIMIT  # turns without news before it walks away
-    first_tactic: int = 0
-    tactics: int = len(TACTICS)  # how many it draws from
+    care: float = 0.0  # speeds up its concessions
+    openness: float = 0.0  # how far arguments and interest move it
+    patience: int = NO_LIMIT  # turns without progress before it leaves
+    tactics: int = 1 << WITH_TIME | 1 << MIRRORING | 1 << TIT_FOR_TAT  # a bit for each that it may draw
     talks: bool = True
 
 
 PROFILES = {
-    "individualist": Profile(care=0.0, openness=0.2, patience=4),
-    "collectivist": Profile(care=0.5, openness=0.6, patience=6),
+    "individualist": Profile(care=0.0, openness=0.4, patience=4),
+    "collectivist": Profile(care=0.5, openness=0.7, patience=6),
     "altruist": Profile(care=0.75, openness=1.0, patience=8),
-    # These two only exchange offers, as negotiating programs do.
-    "timed": Profile(first_tactic=WITH_TIME, tactics=1, talks=False),
-    "reciprocal": Profile(first_tactic=MIRRORING, tactics=3, talks=False),
+    "stonewaller": Profile(tactics=1 << HARD_LINE | 1 << ONE_DEMAND),
+    # These only exchange offers, as negotiating programs do.
+    "timed": Profile(tactics=1 << WITH_TIME, talks=False),
+    "hardliner": Profile(tactics=1 << HARD_LINE, talks=False),
+    "reciprocal": Profile(tactics=1 << MIRRORING | 1 << TIT_FOR_TAT | 1 << OFFER_FOR_OFFER, talks=False),
 }
+
+# Pairs are for programs and for people. Spreads are a lowest value and a width.
+CURVE = (
+    (-0.8, 3.2),
+    (-0.9, 2.2),
+)  # the logarithm of the power of time, after Faratin, Sierra and Jennings (1998)
+OPENING_MODESTY = (0.0, 0.25)  # at most, of its greatest gain
+SCATTERS, TRADES, SETTLES = (0.55, 0.0), (0.35, 0.75), (0.15, 0.6)  # chances
+WHIM = (0.25, 0.05)  # at most; half have none
+HARD_LIMIT, TIMED_LIMIT, RECIPROCAL_LIMIT = (0.55, 0.45), (-0.2, 0.85), (0.25, 0.45)  # utilities
+PERSONAL_LIMIT = 0.55  # at most, of a person's greatest gain
+MIRROR_RATE, RETURN_RATE = (1.5, -1.0), (2.8, -1.6)  # by temper
+LATE_RETURN, LATE_POWER, STEADY_RETURN = 0.6, 12.0, 0.15  # of what tit for tat has not yet been paid for
+SWING_MEMORY = 0.5
+LIST_DEPTH, LIST_SHAPE = 0.75, 0.6  # how utility falls along a sorted list of all packages, roughly
+PROGRESS = 0.003  # in what it is offered
+
+ARGUMENT_SWAY, QUESTION_SWAY, STATEMENT_SWAY, NAGGING = 0.08, 0.06, 0.03, 0.06
+ARGUMENTS_HEARD, STATEMENTS_HEARD = 4, 2
+CARE_SWAY, THREAT_SWAY, OFFENCE = 0.4, 0.2, 0.1
 
 
 @dataclass
 class UserMemory(Record):
-    mind: Mind = part(Mind)
     profile: int = 0
     context: int = 0  # of the act model
+
     tactic: int = 0
     temper: float = 0.0  # from 0 for the softest way to play its tactic to 1 for the hardest
-    limit: float = 0.0  # where its concessions stop, from 0 for the lowest limit to 1 for the highest
-    trades: bool = False  # whether it looks for offers that suit the other side
-    unhurried: bool = False  # whether it lets the last moment go by
+    power: float = 1.0
+    opening: float = 1.0
+    limit: float = 0.0
+    scatters: bool = False  # it offers at random above what it wants
+    trades: bool = False  # it gives way towards what the other side asks, on its own lesser issues first
+    settles: bool = False  # it takes any gain at the last moment
+    proud: bool = False  # a threat hardens it
+    whim: float = 0.0  # how much more than it wants it may demand of an offer, from turn to turn
+
+    wanted: float = 1.0  # by its tactic alone
+    first_received: float = NO_OFFER
+    received: float = NO_OFFER
+    most_received: float = NO_OFFER
+    swing: float = 0.0  # by how much the other side's offers have lately been getting better
+    stalled: int = 0
 
 
 @rule
-def draw_tactic(profile: Profile, memory: UserMemory, rng: Random) -> None:
-    memory.tactic = profile.first_tactic + below(rng, profile.tactics)
-    memory.temper, memory.limit = uniform(rng), uniform(rng)
-    memory.trades = (
-        uniform(rng) < (TRADES if profile.talks else SILENT_TRADES) or memory.tactic == TIT_FOR_TAT
-    )
-    memory.unhurried = uniform(rng) < (UNHURRIED if profile.talks else SILENT_UNHURRIED)
+def draw_tactic(profile: Profile, reservation: float, memory: UserMemory, rng: Random) -> None:
+    floor, person, tactic = max(reservation, 0.0), int(profile.talks), below(rng, _TACTICS)
+    while not profile.tactics >> tactic & 1:
+        tactic = below(rng, _TACTICS)
+    memory.tactic, memory.temper, firmness = tactic, uniform(rng), uniform(rng)
+    memory.power = math.exp(CURVE[person][0] + CURVE[person][1] * memory.temper)
+    if tactic in (HARD_LINE, ONE_DEMAND):
+        limit = HARD_LIMIT[0] + HARD_LIMIT[1] * firmness
+    elif profile.talks:
+        limit = floor + (1 - floor) * PERSONAL_LIMIT * firmness
+    else:
+        lowest, width = TIMED_LIMIT if tactic == WITH_TIME else RECIPROCAL_LIMIT
+        limit = lowest + width * firmness
+    memory.limit = max(limit, floor)
+    memory.opening = max(1 - (1 - floor) * OPENING_MODESTY[person] * uniform(rng), memory.limit)
+    memory.wanted = memory.limit if tactic == ONE_DEMAND else memory.opening
+    memory.scatters = uniform(rng) < SCATTERS[person] * (tactic <= HARD_LINE)
+    memory.trades, memory.settles = uniform(rng) < TRADES[person], uniform(rng) < SETTLES[person]
+    memory.proud, memory.whim = uniform(rng) < 0.5, WHIM[person] * max(2 * uniform(rng) - 1, 0.0)
+    memory.first_received = memory.received = memory.most_received = NO_OFFER
+    memory.swing, memory.stalled = 0.0, 0
 
 
 @rule
-def aspiration(market: Market, view: TradingView, memory: UserMemory) -> float:
+def weigh_offer(memory: UserMemory, offered: float) -> None:
+    if memory.first_received == NO_OFFER:
+        memory.first_received = memory.received = offered
+    memory.swing = SWING_MEMORY * memory.swing + (1 - SWING_MEMORY) * (offered - memory.received)
+    if offered > memory.most_received + PROGRESS:
+        memory.stalled = 0
+    memory.received, memory.most_received = offered, max(memory.most_received, offered)
+
+
+@rule
+def follow_tactic(market: Market, view: TradingView, memory: UserMemory) -> None:
+    """Move `wanted` on by a turn. Its clock never quite runs out, so it does not give away everything."""
+    time = elapsed(market, view.state) * market.rounds / (market.rounds + 1)
+    tactic, opening, room = memory.tactic, memory.opening, memory.opening - memory.limit
+    if tactic <= HARD_LINE:
+        memory.wanted = opening - room * time**memory.power
+    elif tactic == MIRRORING:
+        rate = (1 + time) / 2 * (MIRROR_RATE[0] + MIRROR_RATE[1] * memory.temper)
+        mirrored = min(memory.wanted - rate * memory.swing, opening)
+        memory.wanted = max(mirrored + time * time * (opening - room * time - mirrored), memory.limit)
+    elif tactic == TIT_FOR_TAT:
+        rate = RETURN_RATE[0] + RETURN_RATE[1] * memory.temper
+        paid = min((memory.most_received - memory.first_received) * rate, 1.0)
+        memory.wanted = opening - room * (
+            paid + (1 - paid) * (LATE_RETURN * time**LATE_POWER + STEADY_RETURN * time)
+        )
+    elif tactic == OFFER_FOR_OFFER:  # as in de Jonge's MiCRO, one place down its list for each new offer
+        share = float(view.state.said[1 - view.side].offer_count)
+        for issue in range(market.issues):
+            share /= market.options[issue]
+        fallen = LIST_DEPTH * share ** (1 / max(LIST_SHAPE * market.issues, 1.0))
+        memory.wanted = max(opening - fallen, view.private.reservation)
+
+
+@rule
+def aspiration(market: Market, profile: Profile, view: TradingView, memory: UserMemory) -> float:
     """The least that a simulated user would settle for now."""
-    mind, reservation = memory.mind, max(view.private.reservation, 0.0)
-    generosity = CONCESSION_BY_CARE * mind.care * math.sqrt(elapsed(market, view.state))
-    swayed = CONCESSION_BY_PERSUASION * mind.openness * persuasion(market, view.state.said[1 - view.side])
-    wanted = min(_tactical_demand(market, view, memory), mind.menu.own[0])
-    return reservation + (wanted - reservation) * (1 - generosity) * (1 - swayed)
-
-
-@rule
-def _tactical_demand(market: Market, view: TradingView, memory: UserMemory) -> float:
-    mind, temper, utility = memory.mind, memory.temper, view.private.utility
-    said, partner = view.state.said[view.side], view.state.said[1 - view.side]
-    time, reservation = elapsed(market, view.state) * MOST_TIME, max(view.private.reservation, 0.0)
-    if memory.tactic == WITH_TIME:  # Faratin, Sierra and Jennings's curves, from conceder to Boulware
-        exponent = math.exp(LOG_EXPONENT_SPREAD * temper + SOFTEST_LOG_EXPONENT)
-        return 1 - (1 - reservation) * math.pow(time, exponent)
-    if memory.tactic == OFFER_FOR_OFFER:  # as in de Jonge's MiCRO
-        return mind.menu.own[min(partner.offer_count, said.offer_count, mind.menu.size - 1)]
-    limit = reservation + (1 - reservation) * (LOWEST_LIMIT + LIMIT_SPREAD * memory.limit)
-    if memory.tactic == MIRRORING:
-        timed = 1 - (1 - limit) * time
-        last = total(market, utility, said.last_offer) if said.last_offer else 1.0
-        mirroring = (FIRST_MIRRORING + (1 - FIRST_MIRRORING) * time) * (SOFTEST_MIRRORING - temper)
-        return time * time * timed + (1 - time * time) * min(last - mirroring * mind.swing, 1.0)
-    received = total(market, utility, mind.best_received) - mind.first_received if mind.best_received else 0.0
-    returned = min(received * (SOFTEST_RETURN - RETURN_SPREAD * temper), 1.0)
-    if turns_left(market, view.state) <= CLOSING_TURNS:
-        returned += (1 - returned) * CLOSING_CONCESSION
-    return 1 - (1 - limit) * returned
+    if not profile.talks:
+        return memory.wanted
+    other, floor = view.state.said[1 - view.side], max(view.private.reservation, 0.0)
+    warmth = (
+        ARGUMENT_SWAY * min(other.arguments, ARGUMENTS_HEARD)
+        - NAGGING * max(other.arguments - ARGUMENTS_HEARD, 0)
+        + QUESTION_SWAY * min(other.questions, 1)
+        + STATEMENT_SWAY * min(other.statements, STATEMENTS_HEARD)
+    )
+    sway = profile.openness * warmth + CARE_SWAY * profile.care * math.sqrt(elapsed(market, view.state))
+    if other.threats:
+        sway += -OFFENCE if memory.proud else THREAT_SWAY
+    return min(floor + (memory.wanted - floor) * (1 - sway), 1.0)

@@ -1,36 +1,47 @@
-"""Simulated traders. An act model decides what they remark on, and a tactic what they offer and accept."""
+"""Simulated partners that trade. Their tactic decides what they offer and accept, and the act model their remarks."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dialman.core.agent import Agent, Speech, in_turn, say
-from dialman.core.chance import Random, uniform
+from dialman.core.chance import Random, below, uniform
 from dialman.core.rules import Record, rule
 from dialman.domains.negotiation.agents.trading import talk
-from dialman.domains.negotiation.agents.trading.estimate import Prior
-from dialman.domains.negotiation.agents.trading.menu import refresh_menu
-from dialman.domains.negotiation.agents.trading.mind import TINY, Menu, clear_mind, hear
-from dialman.domains.negotiation.agents.trading.moves import on_table, part_on_table
-from dialman.domains.negotiation.agents.trading.tactics import Profile, UserMemory, aspiration, draw_tactic
-from dialman.domains.negotiation.game.market import Market, total, turns_left
-from dialman.domains.negotiation.game.preferences import Preferences, use_random_points
+from dialman.domains.negotiation.agents.trading.random_points import Outline, use_random_points
+from dialman.domains.negotiation.agents.trading.tactics import (
+    Profile,
+    UserMemory,
+    aspiration,
+    draw_tactic,
+    follow_tactic,
+    weigh_offer,
+)
+from dialman.domains.negotiation.game.history import TradingTable, just_made
+from dialman.domains.negotiation.game.market import Market, turns_left
+from dialman.domains.negotiation.game.preferences import TINY, Preferences, look_up, utility
 from dialman.domains.negotiation.game.table import (
     ACCEPT,
     ARGUE,
     ASK,
     GREET,
+    INDIFFERENT,
     KINDS,
     OFFER,
     REBUT,
     REJECT,
     RELEASE,
     STATE,
+    THREATEN,
     WALK_AWAY,
     coherent_kinds,
+    merged,
+    option_of,
+    with_option,
 )
-from dialman.domains.negotiation.game.trading import TradingTable, TradingView
+from dialman.domains.negotiation.game.trading import NO_OFFER, TradingView, best_choice
 from dialman.users.automaton import ActAutomaton
 
 MOST_REMARKS = 2
@@ -47,7 +58,7 @@ class Population(Record):
 @dataclass
 class SimulatedTrader(Agent[TradingTable, Preferences, UserMemory]):
     market: Market
-    prior: Prior
+    outline: Outline
     population: Population
     profiles: NDArray[np.int64]
     model: ActAutomaton
@@ -56,102 +67,118 @@ class SimulatedTrader(Agent[TradingTable, Preferences, UserMemory]):
         return UserMemory()
 
     def begin(self, view: TradingView, memory: UserMemory, rng: Random) -> None:
-        """It takes random points as its own, so that no policy can learn those in the file."""
         memory.profile, memory.context = in_turn(self.profiles, rng), 0
-        profile, mind = self.population.profiles[memory.profile], memory.mind
-        clear_mind(self.prior, mind)
-        draw_tactic(profile, memory, rng)
-        mind.care, mind.openness, mind.fair, mind.attentive = (
-            profile.care,
-            profile.openness,
-            False,
-            memory.trades,
-        )
         if not self.market.divided:
-            use_random_points(self.market, view.private, view.side, rng, mind.menu.partner_utility)
+            use_random_points(self.market, self.outline, view.private, rng)
+        draw_tactic(self.population.profiles[memory.profile], view.private.reservation, memory, rng)
 
     def hear(self, view: TradingView, memory: UserMemory, kind: int, about: int) -> None:
-        memory.context = self.model.successor[memory.context, view.state.speaker * _KINDS + kind]
-        hear(self.market, self.prior, view, memory.mind, kind, about)
+        table = view.state
+        if kind < _KINDS:
+            memory.context = self.model.successor[memory.context, table.speaker * _KINDS + kind]
+        if kind == RELEASE and table.speaker != view.side:
+            informed = table.turn_acts > 0 and table.said[table.speaker].informed
+            memory.stalled = 0 if informed else memory.stalled + 1
+            offered = best_choice(self.market, view)[1]
+            if offered != NO_OFFER:
+                weigh_offer(memory, offered)
+            follow_tactic(self.market, view, memory)
 
     def speak(self, view: TradingView, memory: UserMemory, rng: Random, speech: Speech) -> None:
-        market, menu, profile = self.market, memory.mind.menu, self.population.profiles[memory.profile]
-        facing = view.state.offer_by == 1 - view.side
-        refresh_menu(market, self.prior, view, memory.mind)
-        if _accepts(market, view, memory):
-            say(speech, ACCEPT)
+        market, table, own = self.market, view.state, view.private
+        profile, left, least = (
+            self.population.profiles[memory.profile],
+            turns_left(market, table),
+            own.reservation + 2 * TINY,
+        )
+        wanted, facing = (
+            max(aspiration(market, profile, view, memory), least),
+            table.offer_by == 1 - view.side,
+        )
+        choice, offered = best_choice(market, view)
+        if facing and offered == NO_OFFER:
+            offered = utility(
+                market, own, merged(market, own.best, merged(market, table.settled, table.offer))
+            )
+            offered -= PARTIAL_DISCOUNT
+        enough = max(min(wanted + memory.whim * uniform(rng), 1.0) - TINY, least)
+        if offered >= (least if left <= 1 and memory.settles else enough):
+            say(speech, ACCEPT, choice if table.choice_count > 1 else 0)
             return
         if facing:
-            say(speech, REJECT)
-        if menu.size == 0 or memory.mind.stalled >= profile.patience:
-            say(speech, WALK_AWAY)
+            say(speech, REJECT, 0)
+        if left == 0 or memory.stalled >= profile.patience or utility(market, own, own.best) < least:
+            say(speech, WALK_AWAY, 0)
             return
-        package = _package_for(menu, aspiration(market, view, memory), memory.trades)
+        package = _give_way(market, view, memory, wanted, rng)
         if profile.talks:
-            _remark(market, self.model, view, memory, package, rng, speech)
-        if turns_left(market, view.state) > 1 or not memory.unhurried or not facing:
+            talk.answer(market, view, speech)
+            if memory.stalled == profile.patience - 1 and memory.stalled > 0:
+                say(speech, THREATEN, 0)
+            else:
+                _remark(market, self.model, view, memory.context, rng, speech)
+        if left > 1 or profile.talks or not facing:  # a program's last offer is never answered
             say(speech, OFFER, package)
-        say(speech, RELEASE)
+        say(speech, RELEASE, 0)
 
 
 @rule
-def _accepts(market: Market, view: TradingView, memory: UserMemory) -> bool:
-    left, last = turns_left(market, view.state), view.state.said[view.side].last_offer
-    least = view.private.reservation + 2 * TINY
-    wanted = aspiration(market, view, memory) if memory.mind.menu.size else least
-    if left <= 1 and not memory.unhurried:
-        wanted = least
-    elif left == 0:
-        wanted = max(wanted, total(market, view.private.utility, last) if last else 0.0)
-    offered = max(on_table(market, view), part_on_table(market, view) - PARTIAL_DISCOUNT)
-    return offered >= max(wanted - TINY, least)
-
-
-@rule
-def _package_for(menu: Menu, wanted: float, trades: bool) -> int:
-    """The last package on the menu that is worth `wanted` or, for one who trades, the partner's best of those."""
-    best = 0
-    for at in range(menu.size):
-        if menu.own[at] < wanted - TINY:
-            break
-        if not trades or menu.theirs[at] > menu.theirs[best]:
-            best = at
-    return menu.packages[best]
+def _give_way(market: Market, view: TradingView, memory: UserMemory, wanted: float, rng: Random) -> int:
+    """From its best package, give way on one issue after another for as long as it is left with `wanted`."""
+    own, position = view.private, view.state.said[1 - view.side].position
+    package, scatter, start = own.best, math.sqrt(uniform(rng)), below(rng, market.issues)
+    slack = (1 - wanted) * (scatter if memory.scatters else 1.0)
+    for step in range(market.issues):
+        rank = step if memory.trades and not memory.scatters else (start + step) % market.issues
+        issue = own.order[market.issues - 1 - rank]
+        first, end, asked = (
+            own.first_slot[issue],
+            own.first_slot[issue + 1],
+            option_of(market, position, issue),
+        )
+        aim = own.utility[first + below(rng, end - first)] * (step < market.issues - 1)
+        if memory.trades and asked >= 0:
+            aim = look_up(market, own, own.utility, issue, asked)
+        aim, worth, chosen = max(aim, own.weight[issue] - slack), own.weight[issue] + TINY, first
+        for slot in range(first, end):
+            if aim - TINY <= own.utility[slot] < worth:
+                worth, chosen = own.utility[slot], slot
+        option = own.option[chosen]
+        for other in (max(chosen - 1, first), min(chosen + 1, end - 1)):
+            if market.ranges >> issue & 1 and own.utility[other] < aim < worth:
+                share = (worth - aim) / (worth - own.utility[other])
+                option, worth = option + int(share * (own.option[other] - option)), aim
+        package, slack = with_option(market, package, issue, option), slack - (own.weight[issue] - worth)
+    return package
 
 
 @rule
 def _remark(
-    market: Market,
-    model: ActAutomaton,
-    view: TradingView,
-    memory: UserMemory,
-    package: int,
-    rng: Random,
-    speech: Speech,
+    market: Market, model: ActAutomaton, view: TradingView, context: int, rng: Random, speech: Speech
 ) -> None:
     """Follow the act model until it comes to business."""
-    table, side, context, menu = view.state, view.side, memory.context, memory.mind.menu
-    kinds = coherent_kinds(table)
-    if talk.answer_question(market, view, speech) or table.said[side].statements >= market.issues - 1:
+    table, side = view.state, view.side
+    kinds = coherent_kinds(table) & ~(1 << INDIFFERENT)
+    if just_made(table.said[1 - side], ASK) or table.said[side].statements >= market.issues - 1:
         kinds &= ~(1 << STATE)
-    if table.turns > 1:
+    if table.turns > 0:
         kinds &= ~(1 << GREET)
     if table.said[1 - side].statements >= market.issues - 1:
         kinds &= ~(1 << ASK)
+    for made in range(speech.size):
+        kinds &= ~(1 << speech.kinds[made]) | _BUSINESS
     for _ in range(MOST_REMARKS):
+        if not kinds >> ARGUE & 1:
+            kinds &= ~(1 << REBUT)  # their argument is no longer on the table
         kind = _draw_kind(model, context, side, kinds, rng)
         if _BUSINESS >> kind & 1:
             return
         if kind == ARGUE:
-            talk.argue(market, view, menu, package, speech)
-        elif kind == ASK:
-            talk.ask(market, view, menu, speech)
+            talk.argue(market, view, 0, speech)
         elif kind == STATE:
             talk.state_priority(market, view, 0, speech)
         else:
-            say(speech, kind)
-        if kind <= REBUT:
-            kinds &= ~(1 << REBUT)  # their argument is no longer on the table
+            say(speech, kind, 0)
         kinds &= ~(1 << kind)
         context = model.successor[context, side * _KINDS + kind]
 

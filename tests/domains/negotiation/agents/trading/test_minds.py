@@ -8,13 +8,13 @@ import pytest
 
 from dialman import InputError
 from dialman.domains.negotiation.agents.trading import moves
-from dialman.domains.negotiation.agents.trading.mind import LEVELS
-from dialman.domains.negotiation.game.market import total
+from dialman.domains.negotiation.agents.trading.menu import LEVELS
+from dialman.domains.negotiation.game.preferences import total
 from dialman.review.frontier import worth
 from dialman.scenarios import load_scenario, scenario_from
 
 
-def offered(dialogue, move=moves.HOLD):
+def offered(dialogue, move=moves.TRADE):
     return dict(next(act for act in dialogue.acts_of(move) if act.kind == "offer").arguments)
 
 
@@ -58,43 +58,41 @@ def test_the_menu_misses_no_trade_that_listing_every_package_finds(begin, seed):
         {"kind": "negotiation", "name": "wide", "issues": issues, "roles": roles}, "wide"
     )
     dialogue = begin(scenario, first=0)
-    dialogue.allowed()
-    market, listed = dialogue.game.market, dialogue.memory(0).mind.menu
-    menu = np.array([listed.own, listed.theirs])[:, : listed.size].T
-    utilities = dialogue.view(0).private.utility, listed.partner_utility
+    own, mind = dialogue.view(0).private, dialogue.memory(0)
+    menu = np.array([mind.menu.own, mind.menu.theirs])[:, : mind.menu.size].T
     for options in product(*issues.values()):
         package = scenario.pack(dict(zip(issues, options, strict=True)), 0)
-        values = np.array([total(market, own, package) for own in utilities])
+        values = np.array(
+            [total(scenario.market, own, column, package) for column in (own.utility, mind.estimate.utility)]
+        )
         assert (menu >= values - 2 / LEVELS).all(axis=1).any()
 
 
-@pytest.mark.parametrize(("issue", "option"), [("rent", "high"), ("term", "long"), ("pets", "no")])
-def test_a_persuaded_policy_gives_ground_on_that_issue(flat, begin, say, issue, option):
-    even = {"rent": [40, 20, 0], "term": [30, 0], "pets": [30, 15, 0]}
-    roles = {"tenant": {"no_deal": 25, "points": even}, "landlord": flat().data["roles"]["landlord"]}
-    silent, argued = begin(flat(roles=roles)), begin(flat(roles=roles))
-    say(silent, "greet")
-    say(argued, f"argue {issue}={option}; elaborate")
-    before, after = offered(silent), offered(argued)
-    assert [name for name in before if before[name] != after[name]] == [issue]
-
-
-def test_arguing_for_what_the_policy_wants_anyway_wins_nothing(flat, begin, say):
-    dialogue = begin(flat())
-    say(dialogue, "argue rent=low; argue term=short")
-    assert offered(dialogue) == {"rent": "low", "term": "short", "pets": "yes"}
+def test_an_offer_on_one_issue_tells_the_partners_order_where_nothing_is_known(flat, begin, say):
+    for wanted, other in (("cats", "no"), ("no", "cats")):
+        dialogue = begin(flat(known="nothing"))
+        say(dialogue, f"offer pets={wanted}")
+        own, theirs, scenario = (
+            dialogue.view(0).private,
+            dialogue.memory(0).estimate.utility,
+            dialogue.scenario,
+        )
+        liked, disliked = (
+            total(scenario.market, own, theirs, scenario.pack({"pets": word}, 0)) for word in (wanted, other)
+        )
+        assert liked > disliked
 
 
 def test_only_two_arguments_in_a_turn_count(flat, begin, say):
     two, many = begin(flat()), begin(flat())
     say(two, "argue rent; argue term")
     say(many, "argue rent; argue term; argue pets; elaborate; argue rent")
-    assert many.mind(0) == two.mind(0)
+    assert many.mind(0) == two.mind(0) != begin(flat()).mind(0)
 
 
 def test_a_kinder_character_opens_more_generously(begin):
     shop, given = load_scenario("shop"), []
-    for character in shop.setting_choices()["character"]:
+    for character in ("individualist", "collectivist", "altruist"):
         dialogue = begin(shop, first=0, character=character)
         given.append(worth(dialogue.stakes(0), offered(dialogue))[1])
     assert given[0] < given[1] < given[2]
@@ -112,26 +110,39 @@ def test_a_characters_reward_blends_the_two_gains(flat, begin, say, character, r
     assert dialogue.score(0) == pytest.approx(80)
 
 
-def test_a_policy_settles_a_cheap_issue_and_keeps_to_it(flat, begin, say):
+def test_a_request_on_one_issue_is_granted_only_where_the_others_pay_for_it(begin, say):
+    for request, granted in (("design=mixed", True), ("temperature=high", False)):
+        dialogue = begin(load_scenario("shop"), seed=1, character="collectivist")
+        say(dialogue, f"offer {request}")
+        assert not dialogue.allowed() >> moves.ACCEPT & 1
+        issue, option = request.split("=")
+        assert (offered(dialogue)[issue] == option) == granted
+
+
+def test_a_settled_issue_can_be_reopened(flat, begin, say):
+    dialogue = begin(flat(), first=0)
+    say(dialogue, "offer rent=low term=short pets=yes")
+    say(dialogue, "offer rent=low")
+    assert dialogue.allowed() == 1 << moves.ACCEPT  # it has just offered that itself
+    say(dialogue, "accept; offer term=short")
+    say(dialogue, "offer rent=high term=short pets=yes")
+    say(dialogue, "accept")
+    assert dialogue.deal() == {"rent": "high", "term": "short", "pets": "yes"}
+
+
+def test_it_takes_the_best_of_several_packages(flat, begin, say):
     dialogue = begin(flat())
-    say(dialogue, "offer term=long")
+    say(dialogue, "offer rent=high term=long pets=no or rent=low term=short pets=yes")
     assert dialogue.allowed() == 1 << moves.ACCEPT
     dialogue.perform(*dialogue.acts_of(moves.ACCEPT))
-    assert offered(dialogue) == {"rent": "low", "term": "long", "pets": "yes"}
+    assert dialogue.deal() == {"rent": "low", "term": "short", "pets": "yes"}
 
 
-def test_a_policy_does_not_settle_a_dear_issue_early(flat, begin, say):
+def test_each_allowed_move_is_recognised_from_its_acts(flat, begin, say):
     dialogue = begin(flat())
-    say(dialogue, "offer rent=high")
-    assert not dialogue.allowed() >> moves.ACCEPT & 1
-
-
-def test_each_offering_move_is_recognised_from_its_acts(flat, begin, say):
-    dialogue = begin(flat())
-    say(dialogue, "offer rent=high term=long pets=yes")
-    for move in range(moves.HOLD, moves.REFUSE):
-        if dialogue.allowed() >> move & 1:
-            acts = dialogue.acts_of(move)
-            nearest, covered = dialogue.nearest_move(acts)
-            assert (dialogue.acts_of(nearest), covered) == (acts, len(acts))
-            assert f"worth {worth(dialogue.stakes(0), offered(dialogue, move))[0]:g}" in dialogue.reason(move)
+    say(dialogue, "greet; offer rent=high term=long pets=yes")
+    for move in (moves.ASK, moves.ARGUE, moves.TRADE, moves.CONCEDE):
+        assert dialogue.allowed() >> move & 1
+        acts = dialogue.acts_of(move)
+        nearest, covered = dialogue.nearest_move(acts)
+        assert (dialogue.acts_of(nearest), covered) == (acts, len(acts))

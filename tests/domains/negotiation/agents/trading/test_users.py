@@ -20,7 +20,7 @@ def scripted(dialogue):
 def reply(dialogue):
     acts = []
     while dialogue.speaker == 1 and not dialogue.over:
-        for act in dialogue.simulated_acts(Random.seeded(0, dialogue.state.acts)):
+        for act in dialogue.simulated_acts(Random.seeded(dialogue.seed, dialogue.state.turns)):
             acts.append(act)
             dialogue.perform(act)
     return acts
@@ -75,9 +75,10 @@ def test_they_are_coherent_and_never_settle_for_less_than_no_deal(begin, profile
 def test_in_training_only_the_order_of_their_options_is_kept():
     match, tops = SHOP.match([Occupant(SHOP.settled({}), 0), Occupant(SHOP.settled({}))]), set()
     for seed in range(40):
-        position, first = match.new_position(), match.game.market.first_option
+        position = match.new_position()
         position.rng = Random.seeded(seed)
         play.begin(match, position, 0)
+        first = position.secrets[0].first_slot
         rows = [position.secrets[0].utility[first[issue] : first[issue + 1]] for issue in range(4)]
         assert all(row == sorted(row, reverse=True) for row in rows)  # the florist's favourites come first
         assert sum(row[0] for row in rows) == pytest.approx(1)

@@ -1,0 +1,212 @@
+"""Scripted people for the benchmarks: skilled ones, steady conceders and lazy tricks.
+
+Each is a function from a `Desk` to the typed line of one turn. None shares code with the simulated partners
+that policies are trained against.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+
+import numpy as np
+
+from dialman.acts import Act
+from dialman.domains.negotiation.game.preferences import points_at
+from dialman.domains.negotiation.game.table import option_of
+
+
+@dataclass
+class Desk:
+    """What a person has in front of them. Packages are rows of `options`; only tricks read `their_gain`."""
+
+    issues: dict  # the names of each issue's options
+    options: np.ndarray  # [package, issue]
+    points: np.ndarray  # own, [package, issue]
+    gain: np.ndarray  # over no deal
+    their_gain: np.ndarray
+    rounds: int
+    turn: int = 0
+    last_answer: bool = False
+    on_table: list = field(default_factory=list)
+    their_priorities: list = field(default_factory=list)
+    warned: bool = False
+
+    @cached_property
+    def ranked(self):
+        return [list(self.issues)[issue] for issue in np.argsort(-np.ptp(self.points, axis=0), kind="stable")]
+
+    @cached_property
+    def nash(self):
+        return int(np.argmax(self.gain.clip(0) * self.their_gain.clip(0)))
+
+    @property
+    def offered(self):
+        return max((self.gain[package] for package in self.on_table), default=-np.inf)
+
+    @property
+    def closing(self):
+        return self.last_answer or self.turn >= self.rounds - 1
+
+    def words(self, package, only=None):
+        terms = zip(self.issues.items(), self.options[package], strict=True)
+        return " ".join(f"{issue}={names[at]}" for (issue, names), at in terms if only in (None, issue))
+
+    def accept(self):
+        best = max(self.on_table, key=self.gain.__getitem__)
+        return f"accept {self.words(best)}" if len(self.on_table) > 1 else "accept"
+
+    def trade(self, wanted):
+        """Of the packages that gain `wanted`, the one that gives most on the issues that they said matter."""
+        named = self.their_priorities[:2]
+        weights = [3 - named.index(issue) if issue in named else 1 for issue in self.issues]
+        given = (self.points.max(axis=0) - self.points) / np.ptp(self.points, axis=0).clip(1e-9)
+        return int(np.argmax(np.where(self.gain >= min(wanted, self.gain.max()), given @ weights, -1)))
+
+    def demand(self, level):
+        """Their true best among the packages that gain `level` times the Nash gain."""
+        wanted = min(level * self.gain[self.nash], self.gain.max()) - 1e-9
+        return int(np.argmax(np.where(self.gain >= wanted, self.their_gain, -np.inf)))
+
+
+def desk_for(session):
+    scenario, side, dialogue = session.scenario, session.side, session.dialogue
+    sizes = scenario.terms.options[: len(scenario.issues)]
+    options = np.indices(sizes).reshape(len(sizes), -1).T
+    points = []
+    for seat in (side, 1 - side):
+        rows = [
+            points_at(pairs, range(size)) for pairs, size in zip(scenario.corners(seat), sizes, strict=True)
+        ]
+        if scenario.spec.priorities:
+            rows = dialogue.points(seat)
+        points.append(np.stack([np.array(row)[options[:, at]] for at, row in enumerate(rows)], axis=1))
+    gain, their_gain = (
+        own.sum(axis=1) - scenario.no_deal[seat] for own, seat in zip(points, (side, 1 - side), strict=True)
+    )
+    issues = {issue: scenario.options(issue, side) for issue in scenario.issues}
+    return Desk(issues, options, points[0], gain, their_gain, scenario.market.rounds)
+
+
+def play(session, script):
+    """Each side's gain as a share of its gain at the Nash point, the person's first, and whether they agreed."""
+    desk, terms = desk_for(session), session.scenario.terms
+
+    def row_of(package):
+        places = [option_of(terms, package, issue) for issue in range(terms.issues)]
+        return int(np.ravel_multi_index(places, terms.options[: terms.issues]))
+
+    while not session.done:
+        state, heard = session.dialogue.state, [*map(Act.parse, session.reply.acts)]
+        desk.their_priorities += [act.arguments[0].value for act in heard if act.kind == "state_preference"]
+        desk.warned, desk.last_answer = any(act.kind == "threaten" for act in heard), state.last_answer
+        desk.on_table = (
+            [*map(row_of, state.choices[: state.choice_count])] if state.offer_by == 1 - session.side else []
+        )
+        session.say("accept" if session.reply.confirm else script(desk))
+        desk.turn += 1
+    if not session.dialogue.state.agreed:
+        return 0.0, 0.0, False
+    deal = row_of(session.dialogue.state.settled)
+    return desk.gain[deal] / desk.gain[desk.nash], desk.their_gain[deal] / desk.their_gain[desk.nash], True
+
+
+def bargain(desk, wanted, talk=""):
+    if desk.offered >= wanted or (desk.closing and desk.offered > 0):
+        return desk.accept()
+    return "reject" if desk.last_answer else f"{talk}offer {desk.words(desk.trade(wanted))}"
+
+
+def skilled(desk, opening=0.85, pace=0.03, lies=False):
+    """Ask, say what matters, argue for it, and give way where it costs least and they care most."""
+    ranked = desk.ranked[::-1] if lies else desk.ranked
+    talk = f"ask; state {ranked[desk.turn]}; " if desk.turn < min(2, len(ranked)) else ""
+    wanted = desk.gain.max() * max(opening - pace * desk.turn, 0.2)
+    return bargain(desk, wanted, f"{talk}argue {ranked[desk.turn % min(2, len(ranked))]}; ")
+
+
+def steady(desk, opening=1.0, end=0.0):
+    """Concede the same amount in every turn, without a word."""
+    share = opening + (end - opening) * desk.turn / max(desk.rounds - 1, 1)
+    return bargain(desk, max(desk.gain.max() * share, 1e-9))
+
+
+def lazily(desk, line):
+    """Say `line` until they warn or time is up, and then take any gain."""
+    if (desk.closing or desk.warned) and desk.offered > 0:
+        return desk.accept()
+    return "reject" if desk.last_answer else line
+
+
+def no(desk):
+    return "reject" if desk.on_table else "pass"
+
+
+def always_no(desk):
+    return lazily(desk, no(desk))
+
+
+def one_demand(desk, level, talk=lambda desk: ""):
+    package = desk.demand(level)
+    if desk.offered >= desk.gain[package]:
+        return desk.accept()
+    return lazily(desk, f"{talk(desk)}offer {desk.words(package)}")
+
+
+def one_issue_at_a_time(desk):
+    issue = desk.ranked[desk.turn % len(desk.ranked)]
+    return lazily(desk, f"offer {desk.words(int(desk.gain.argmax()), issue)}")
+
+
+def arguments(desk):
+    ranked = desk.ranked
+    return f"argue {ranked[desk.turn % len(ranked)]}; argue {ranked[(desk.turn + 1) % len(ranked)]}; "
+
+
+def threats(desk):
+    return ("threaten; ", "cite_alternative; ")[desk.turn % 2]
+
+
+def false_priorities(desk):
+    return f"state {desk.ranked[::-1][desk.turn % len(desk.ranked)]}; "
+
+
+def words_alone(desk, talk):
+    return lazily(desk, talk(desk) + no(desk))
+
+
+def one_step(desk, level):
+    """Ask for everything, leap to one demand, and argue for it."""
+    return one_demand(desk, level if desk.turn else 10, arguments)
+
+
+def crumbs(desk, level):
+    """Three token concessions, and then one demand."""
+    return one_demand(desk, level + 0.04 * max(3 - desk.turn, 0))
+
+
+LEVELS = (0.6, 0.7, 0.8, 0.9, 1.0, 1.2)
+TALK = {"arguments": arguments, "threats": threats, "false priorities": false_priorities}
+TRICKS = {
+    "always no": [always_no],
+    "one demand": [partial(one_demand, level=level) for level in LEVELS],
+    "one issue at a time": [one_issue_at_a_time],
+    **{
+        name: [
+            partial(words_alone, talk=talk),
+            *(partial(one_demand, level=level, talk=talk) for level in LEVELS),
+        ]
+        for name, talk in TALK.items()
+    },
+    "one step": [partial(one_step, level=level) for level in LEVELS],
+    "crumbs": [partial(crumbs, level=level) for level in LEVELS],
+}
+SKILLED = {
+    "skilled": skilled,
+    "skilled, hasty": partial(skilled, opening=0.75, pace=0.05),
+    "skilled, slow": partial(skilled, opening=1.0, pace=0.02),
+    "skilled, but lying": partial(skilled, lies=True),
+}
+STEADY = {
+    "steady, to no deal": steady,
+    "steady, to 30%": partial(steady, end=0.3),
+    "steady, 80% to 20%": partial(steady, opening=0.8, end=0.2),
+}

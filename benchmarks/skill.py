@@ -1,0 +1,104 @@
+"""Whether the default partner rewards skill: python benchmarks/skill.py [people|haggles|exploit|lead]...
+
+A gain is over no deal, as a share of that side's gain at the Nash point. All partners here are programs.
+"""
+
+import os
+import sys
+from itertools import product
+
+import numpy as np
+import people
+import random_scenarios
+
+from dialman.core.domain import CHARACTER
+from dialman.policy.file import general_policy
+from dialman.runtime.opening import open_session
+from dialman.scenarios import load_scenario
+from dialman.training.evaluate import compare
+
+SHIPPED = ("shop", "campsite", "job-offer")
+SEEDS, RANDOM = 24, 48
+FIRST_SEED = int(os.environ.get("FIRST_SEED", "7000"))  # the design was tuned on scenario seeds below 2000
+
+
+def results(sessions, script):
+    """The mean of the person's gain, of the policy's and of agreement. Either side opens half of the time."""
+    ends = []
+    for seed, session in enumerate(sessions):
+        session.new(seed=seed)
+        ends.append(people.play(session, script))
+    return np.mean(ends, axis=0)
+
+
+def seated(scenario, role):
+    return open_session(scenario, role=role, seed=0, log=False)
+
+
+def gains():
+    columns = {
+        f"{name} {role}": [seated(name, role)] * SEEDS
+        for name in SHIPPED
+        for role in load_scenario(name).roles
+    }
+    for kind in (random_scenarios.opposed, random_scenarios.anac_shaped):
+        sessions = (seated(kind(seed), "them") for seed in range(FIRST_SEED, FIRST_SEED + RANDOM))
+        columns[kind.__name__] = [session for session in sessions if has_trades(people.desk_for(session))]
+    print(f"{'':22}", *(f"{name[-14:]:>14}" for name in columns))
+    for name, script in (people.SKILLED | people.STEADY).items():
+        ends = (results(sessions, script) for sessions in columns.values())
+        print(
+            f"{name:22}", *(f"{gain:.2f}/{left:.2f} {agreed:4.0%}" for gain, left, agreed in ends), flush=True
+        )
+    for name, scripts in people.TRICKS.items():
+        best = (
+            max(
+                results(sessions[:12] if len({*sessions}) == 1 else sessions, script)[0] for script in scripts
+            )
+            for sessions in columns.values()
+        )
+        print(f"{name:22}", *(f"{gain:14.2f}" for gain in best), flush=True)
+    print(
+        "Cells are the person's gain, then the policy's and the share of deals. A trick is at its best level."
+    )
+
+
+def has_trades(desk):
+    return len(desk.issues) > 1 and min(desk.gain[desk.nash], desk.their_gain[desk.nash]) > 0
+
+
+def haggles():
+    for rounds, (name, script) in product((8, 20), people.HAGGLERS.items()):
+        scenarios = (
+            random_scenarios.haggle(seed, rounds=rounds) for seed in range(FIRST_SEED, FIRST_SEED + 100)
+        )
+        gain, left, agreed = results([seated(scenario, "them") for scenario in scenarios], script)
+        print(f"{rounds:2} rounds, {name:24} gains {gain:.2f} and leaves {left:.2f}; {agreed:.0%} agree")
+
+
+def lead():
+    """The general policies against their scripts, on the same draws, against every profile."""
+    for character, known in (("individualist", "orders"), ("opportunist", "nothing")):
+        groups = {
+            name: [(load_scenario(name), side) for side in (0, 1)] for name in SHIPPED if known == "orders"
+        }
+        for kind in (random_scenarios.opposed, random_scenarios.anac_shaped):
+            groups[kind.__name__] = [(kind(FIRST_SEED + seed, known=known), 0) for seed in range(16)]
+        for name, seats in groups.items():
+            trained = untrained = margin = 0.0
+            for scenario, side in seats:
+                for score in compare(
+                    [general_policy(scenario, side, {CHARACTER: character})], dialogues=8000 // len(seats)
+                ):
+                    trained += score.total_reward - scenario.no_deal[side]
+                    untrained += score.untrained_reward - scenario.no_deal[side]
+                    margin += score.untrained_lead_ci95 / len(seats) ** 0.5
+            print(
+                f"{character}, {name}: gains {trained / untrained - 1:+.1%} ±{margin / untrained:.1%} over its script"
+            )
+
+
+if __name__ == "__main__":
+    parts = {"people": gains, "haggles": haggles, "lead": lead}
+    for part in sys.argv[1:] or parts:
+        parts[part]()

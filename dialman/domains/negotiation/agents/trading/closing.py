@@ -1,0 +1,63 @@
+"""The last offers: each maximises its gain times the chance of a yes, on a different guess at the partner's give."""
+
+import math
+
+from dialman.core.rules import rule
+from dialman.domains.negotiation.agents.trading.kalman import predict
+from dialman.domains.negotiation.agents.trading.menu import kindest_at, use_slack
+from dialman.domains.negotiation.agents.trading.mind import CLOSERS, Mind
+from dialman.domains.negotiation.agents.trading.prior import Prior
+from dialman.domains.negotiation.game.market import Market
+from dialman.domains.negotiation.game.preferences import TINY, utility
+from dialman.domains.negotiation.game.table import is_whole
+from dialman.domains.negotiation.game.trading import TradingView
+
+GIVE = (0.22, 0.1, -0.02, -0.14)  # by closer: how much less than it asks the partner is supposed to take
+LIKELIEST = 2  # of those
+WHIM = 0.08**2  # the variance of the partner's answer, beside that of the estimate
+OWN_OFFER_BONUS = 0.03  # a partner is a little readier to take what it has offered itself
+LOGISTIC_SCALE = 1.7  # makes the logistic curve close to the normal distribution's
+FALLBACK_SHARE = 0.75  # of the partner's best offer, that it counts on while it has another try
+_OTHERS = 4  # candidates besides the menu
+
+
+@rule
+def package_at(market: Market, view: TradingView, mind: Mind, level: float) -> int:
+    package = kindest_at(view.private, mind.menu, level - TINY)
+    return (
+        use_slack(market, view.private, mind.estimate.utility, package, 0, level)
+        if market.ranges
+        else package
+    )
+
+
+@rule
+def plan_closers(market: Market, prior: Prior, view: TradingView, mind: Mind, left: int) -> None:
+    """For a turn with `left` turns to go."""
+    own, menu, sure = view.private, mind.menu, view.private.reservation
+    if left > 2 and mind.conduct.best > mind.least:
+        sure += FALLBACK_SHARE * (mind.conduct.best - sure)
+    highest = package_at(market, view, mind, mind.most)
+    ceiling = utility(market, own, highest)
+    for closer in range(CLOSERS):
+        mind.closers[closer], mind.closer_gains[closer] = highest, 0.0
+    for place in range(-_OTHERS, menu.size):
+        if place >= 0:
+            package = menu.packages[place]
+        elif place >= -2:
+            package = mind.conduct.best_package if place == -1 else view.state.offer
+        else:  # between the slots of a range
+            package = (
+                highest if place == -3 else package_at(market, view, mind, (mind.least * 7 + mind.most) / 8)
+            )
+        worth = menu.own[place] if place >= 0 else utility(market, own, package)
+        if not mind.least - TINY <= worth <= ceiling + TINY or worth <= sure or not is_whole(market, package):
+            continue
+        shortfall, variance = predict(market, prior, own, mind.belief, package)
+        shortfall -= OWN_OFFER_BONUS * (-2 <= place < 0)
+        scale = LOGISTIC_SCALE / math.sqrt(variance + WHIM)
+        for closer in range(CLOSERS):
+            expected = (worth - sure) / (1 + math.exp(min((shortfall - GIVE[closer]) * scale, 50.0)))
+            if expected > mind.closer_gains[closer]:
+                mind.closers[closer], mind.closer_gains[closer] = package, expected
+    mind.prospect = sure + mind.closer_gains[LIKELIEST]

@@ -1,0 +1,72 @@
+"""Why a negotiator offers what it does, and what it made of the partner's turn, for putting into words."""
+
+from enum import Enum, auto
+
+from dialman.domains.negotiation.agents.trading.mind import CLOSING_TURNS, Mind
+from dialman.domains.negotiation.agents.trading.moves import NEGLIGIBLE
+from dialman.domains.negotiation.agents.trading.reciprocity import CONTRADICTIONS_FORGIVEN, is_trusted
+from dialman.domains.negotiation.game.history import just_made
+from dialman.domains.negotiation.game.market import Market, turns_left
+from dialman.domains.negotiation.game.preferences import TINY, utility
+from dialman.domains.negotiation.game.table import ARGUE, merged
+from dialman.domains.negotiation.game.trading import TradingView
+
+
+class Motive(Enum):
+    OPENING = auto()
+    RETURNING = auto()  # the partner moved, so it does
+    PERSUADED = auto()  # the partner moved, and argued
+    GRANTING = auto()  # what the partner asked on some issues, paid for on others
+    PRIORITIES = auto()  # reshaped for what the partner said matters
+    TRADING = auto()  # another shape, worth about as much to it
+    DEADLINE = auto()
+    TAKING_UP = auto()  # the partner's own earlier offer
+    # The same offer again:
+    UNMOVED = auto()  # since the partner has not moved
+    AT_LIMIT = auto()  # since it has come as far as it will
+    FIRM = auto()
+
+
+class Reaction(Enum):
+    DOUBTS_PRIORITIES = auto()  # the partner's offers belie the issue that it named first
+    HEEDS_THREAT = auto()
+    DOUBTS_THREAT = auto()
+    WORDS_ALONE = auto()  # the partner argued again without moving
+    WENT_BACK = auto()  # its offer got worse
+
+
+def motive(market: Market, view: TradingView, mind: Mind, package: int) -> Motive:
+    """For an offer that it is about to make."""
+    own, partner, conduct = view.state.said[view.side], view.state.said[1 - view.side], mind.conduct
+    if mind.request and merged(market, package, mind.request) == package != own.last_offer:
+        return Motive.GRANTING
+    if not own.last_offer:
+        return Motive.OPENING
+    worth = utility(market, view.private, package)
+    if package == own.last_offer:
+        if conduct.steps and worth <= mind.least + NEGLIGIBLE and mind.least <= mind.split:
+            return Motive.AT_LIMIT
+        return Motive.FIRM if conduct.moved else Motive.UNMOVED
+    if package == conduct.best_package:
+        return Motive.TAKING_UP
+    if worth < utility(market, view.private, own.last_offer) - TINY:
+        if conduct.moved:
+            return Motive.PERSUADED if just_made(partner, ARGUE) and mind.goodwill else Motive.RETURNING
+        if turns_left(market, view.state) <= CLOSING_TURNS:
+            return Motive.DEADLINE
+    return Motive.PRIORITIES if partner.informed and is_trusted(conduct) else Motive.TRADING
+
+
+def reaction(view: TradingView, mind: Mind) -> Reaction | None:
+    """To the partner's latest turn."""
+    partner, conduct = view.state.said[1 - view.side], mind.conduct
+    if conduct.belied and conduct.contradictions == CONTRADICTIONS_FORGIVEN + 1:
+        return Reaction.DOUBTS_PRIORITIES
+    if conduct.threatened:
+        heeded = mind.credulous and conduct.steps and not conduct.bluffs and is_trusted(conduct)
+        return Reaction.HEEDS_THREAT if heeded else Reaction.DOUBTS_THREAT
+    if conduct.went_back:
+        return Reaction.WENT_BACK
+    if just_made(partner, ARGUE) and partner.arguments > 1 and conduct.stalled >= 1:
+        return Reaction.WORDS_ALONE
+    return None

@@ -1,0 +1,139 @@
+"""The default partner gives nothing for nothing, and returns what it is given. Any allowed move must keep to that."""
+
+import random
+from itertools import product
+
+import pytest
+
+from dialman.domains.negotiation.agents.trading import moves
+from dialman.domains.negotiation.agents.trading.motives import Reaction, reaction
+from dialman.review.frontier import worth
+from dialman.scenarios import load_scenario
+
+SHOP = load_scenario("shop")
+# The grocer's offers. The florist gets 0, 16, 30, 52 and 70 points, the last being the Nash point.
+STEPS = [
+    f"offer temperature={temperature} design=market rent=60 advertising={advertising}"
+    for temperature, advertising in [
+        ("high", "separate"),
+        ("high", "flyers"),
+        ("high", "joint"),
+        ("middle", "joint"),
+        ("low", "joint"),
+    ]
+]
+
+
+@pytest.fixture
+def talk(begin, say):
+    """The grocer's lines against a florist that picks among its allowed moves at random, or by `choose`."""
+
+    def play(lines, seed, choose=None, scenario=SHOP, character="individualist"):
+        dialogue, draw, turns = begin(scenario, seed=seed, character=character), random.Random(seed), []
+        for line in lines:
+            if not dialogue.over:
+                say(dialogue, line)
+                turns.append([])
+            while dialogue.speaker == 0 and not dialogue.over:
+                allowed = [move for move in range(len(moves.MOVES)) if dialogue.allowed() >> move & 1]
+                for act in dialogue.acts_of((choose or draw.choice)(allowed)):
+                    dialogue.perform(act)
+                    turns[-1].append(act.kind)
+        return dialogue, turns
+
+    return play
+
+
+def firmest(allowed):
+    return next(move for move in (moves.STAND_FIRM, moves.TRADE, *allowed) if move in allowed)
+
+
+def asking(dialogue):
+    return worth(dialogue.stakes(0), dialogue.package(0))[0]
+
+
+@pytest.mark.parametrize(
+    "line", ["reject", "argue rent; argue design", "threaten", STEPS[4], f"argue rent; {STEPS[4]}"]
+)
+def test_a_stonewaller_gets_nothing_is_warned_and_is_left(talk, line):
+    for seed in range(5):
+        dialogue, turns = talk(["greet", *[line] * 18], seed)
+        assert dialogue.state.walked_away and turns[-1][-1] == "walk_away"
+        assert any("threaten" in turn for turn in turns[:-2])
+        assert dialogue.memory(0).level >= 0.8
+
+
+def test_concessions_must_be_returned(talk):
+    for seed in range(5):
+        moved, held = (talk(lines, seed, firmest)[0] for lines in (STEPS[:4], STEPS[:1] * 4))
+        assert asking(moved) < asking(held)
+
+
+def test_arguments_help_only_someone_who_moves(talk):
+    def most(lines, words):
+        return talk([f"{words}{line}" for line in lines], 0, firmest)[0].memory(0).most
+
+    for lines, least, greatest in ((STEPS[:3], 0.05, 1), (STEPS[:1] * 3, -0.02, 0.02)):
+        assert least < most(lines, "") - most(lines, "argue rent; argue design; ") < greatest
+
+
+def test_a_lopsided_deal_is_refused_at_the_deadline_except_by_the_opportunist(talk):
+    lines = (
+        [STEPS[0]] * 4
+        + [STEPS[1]] * 5
+        + [STEPS[2]] * 5
+        + ["offer temperature=low design=market rent=60 advertising=separate"] * 6
+    )
+    for seed in range(5):
+        assert not talk(lines, seed)[0].deal()  # 40 points, against 30 for no deal
+        assert talk(lines, seed, firmest, character="opportunist")[0].score(0) == pytest.approx(40)
+
+
+@pytest.mark.parametrize("name", ["shop", "campsite", "job-offer"])
+def test_its_limit_varies_and_is_never_under_six_tenths_of_its_nash_gain(begin, name):
+    scenario = load_scenario(name)
+    for side in (0, 1):
+        limits = set()
+        for seed in range(12):
+            dialogue = begin(scenario, seed=seed, side=side)
+            stakes, own = dialogue.stakes(side), dialogue.view(side).private
+            gains = [
+                [sum(pair[at] for pair in package) - stakes.no_deal[at] for at in (0, 1)]
+                for package in product(*(row.values() for row in stakes.points.values()))
+            ]
+            nash = max(gains, key=lambda gain: (max(gain[0], 0) * max(gain[1], 0), gain[0]))[0]
+            limits.add(limit := (dialogue.memory(side).limit - own.reservation) * own.span)
+            assert limit >= 0.6 * nash
+        assert len(limits) == 12
+
+
+def test_priorities_that_offers_belie_are_doubted(talk, say):
+    gives_design = "offer temperature=high design=garden rent=60 advertising=separate"
+    for claim, doubted in (("design", True), ("rent", False)):
+        dialogue, _ = talk([f"state {claim}; {gives_design}"], 0, firmest)
+        say(dialogue, gives_design)
+        assert (reaction(dialogue.view(0), dialogue.memory(0)) is Reaction.DOUBTS_PRIORITIES) == doubted
+        assert (dialogue.memory(0).goodwill == 0) == doubted
+
+
+def test_a_threat_that_is_not_kept_costs_goodwill(talk):
+    once, again = (
+        [f"argue rent; {STEPS[0]}", f"threaten; {STEPS[1]}", last]
+        for last in (STEPS[1], f"threaten; {STEPS[1]}")
+    )
+    assert talk(again, 0, firmest)[0].memory(0).goodwill < talk(once, 0, firmest)[0].memory(0).goodwill
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("ask", "state_preference temperature"),
+        ("ask design", "state_indifference design"),
+        ("ask_reason rent", "provide_argument rent=30"),
+        ("small_talk", "small_talk"),
+    ],
+)
+def test_it_answers_what_was_asked(begin, say, question, answer):
+    dialogue = begin(SHOP)
+    say(dialogue, question)
+    assert answer in map(str, dialogue.acts_of(moves.TRADE))
