@@ -6,6 +6,7 @@ cancelled while it waits is skipped. The first job of a run takes a second or tw
 a kind of scenario also waits for compiling.
 """
 
+import atexit
 import os
 import signal
 import sys
@@ -44,6 +45,7 @@ def stop() -> None:
     _end_worker()
 
 
+@atexit.register  # an executor that is collected while modules are torn down prints a traceback
 def _end_worker() -> None:
     with _starting:
         while _workers:
