@@ -14,17 +14,18 @@ from pathlib import Path
 from random import Random
 
 import msgspec
-from dialman.domains.booking.moves import CONFIRMATIONS
-from dialman.domains.kernel import NOBODY, seeded
 
 from dialman import Conversation
-from dialman.core.domain import Setup
+from dialman.core.chance import Random as Draws
+from dialman.core.domain import Occupant, Setup
 from dialman.domains.booking.agents.fitting import PATIENTS
+from dialman.domains.booking.agents.questions import CONFIRMATIONS
 from dialman.policy.file import load_policy
+from dialman.policy.table import Policy
 from dialman.scenarios import load_scenario
 from dialman.studies.appointments.experiments import wizards
 from dialman.tables import table_text
-from dialman.training.evaluate import evaluate
+from dialman.training.evaluate import compare
 from dialman.training.solver import ceiling
 from dialman.training.train import train
 from dialman.users.source import UserSource
@@ -32,33 +33,34 @@ from dialman.users.source import UserSource
 DIALOGUES = 200_000
 SCHEMA_GUIDED = Path(__file__).resolve().parents[2] / "shared/data/sgd_services"
 APPOINTMENT = load_scenario("appointment")
+UNTRAINED = Policy.untrained(APPOINTMENT, 0)
 STAND_IN = UserSource("appointments")
 DIALMAN = [sys.executable, "-m", "dialman"]
 
 
 def totals(policy, **options):
-    return [f"{score.total_reward:.1f}" for score in evaluate(policy, dialogues=DIALOGUES, **options)]
+    return [f"{score.total_reward:.1f}" for score in compare([policy], dialogues=DIALOGUES, **options)]
 
 
 def against_the_ceiling():
     rows = [["exact ceiling", *(f"{ceiling(APPOINTMENT, 0, {}, [who], STAND_IN):.1f}" for who in PATIENTS)]]
-    policies = [load_policy("appointment-receptionist"), *wizards(APPOINTMENT)]
+    policies = [load_policy("appointment-receptionist"), UNTRAINED, *wizards(APPOINTMENT)]
     print(table_text(["policy", *PATIENTS], rows + [[policy.name, *totals(policy)] for policy in policies]))
 
 
 def right_in_acts(policy, profile, dialogues=3000):
     """The share of right bookings with real values and the calendar, as in chat."""
-    world, right = APPOINTMENT.world((policy.settings, policy.settings), STAND_IN), 0
+    match, right = APPOINTMENT.match([policy.occupant, Occupant(policy.settings, profile)], STAND_IN), 0
     for seed in range(dialogues):
-        dialogue = APPOINTMENT.start(world, Setup(seed, profiles=(NOBODY, profile)))
+        dialogue = APPOINTMENT.start(match, Setup(seed))
         while not dialogue.over:
             if dialogue.speaker == 0:
                 acts = dialogue.acts_of(policy.decide(dialogue)[0])
             else:
-                acts = dialogue.simulated_acts(seeded(seed, 1 + dialogue.state.clock))
+                acts = dialogue.simulated_acts(Draws.seeded(seed, 1 + dialogue.state.acts))
             for act in acts:
                 dialogue.perform(act)
-        right += dialogue.state.agreed and dialogue.pad.heard == dialogue.pad.meant
+        right += dialogue.state.agreed and not dialogue.misheard
     return right / dialogues
 
 
@@ -69,8 +71,8 @@ def misunderstanding():
         policies.append(train(APPOINTMENT, 0, recipe=recipe))
         policies[-1].name = way
     rows = []
-    for policy in [*policies, *wizards(APPOINTMENT, noisy)]:
-        scores = evaluate(policy, dialogues=DIALOGUES)
+    for policy in [*policies, Policy.untrained(APPOINTMENT, 0, noisy), *wizards(APPOINTMENT, noisy)]:
+        scores = compare([policy], dialogues=DIALOGUES)
         # The outcome is 200 or -200, and at most 150 with no booking; so this is a lower bound.
         right = [
             (s.outcome_reward + 200 * s.agreement_rate - 150 * (1 - s.agreement_rate)) / 400 for s in scores
@@ -128,7 +130,7 @@ def schema_guided():
         bests = [ceiling(APPOINTMENT, 0, {}, PATIENTS[:1], source) for source in sources.values()]
         rows = [["exact ceiling", *(f"{best:.1f}" for best in bests)]] + [
             [policy.name, *(totals(policy, against=PATIENTS[:1], users=s)[0] for s in sources.values())]
-            for policy in (own, load_policy("appointment-receptionist"), *wizards(APPOINTMENT))
+            for policy in (own, load_policy("appointment-receptionist"), UNTRAINED, *wizards(APPOINTMENT))
         ]
     print(table_text(["policy", *sources], rows))
 

@@ -4,10 +4,11 @@ MushroomRL pins old dependencies, so give it a virtual environment of its own, w
 
     pip install torch scipy scikit-learn matplotlib joblib tqdm pygame opencv-python-headless
     pip install --no-deps mushroom-rl==1.10.2
-    python benchmarks/mushroom.py
+    python benchmarks/mushroom.py [PROFILE...]
 
-Each side's clock runs around its learning loop alone, in processor time. Both learned tables are then scored
-by one evaluator, to show that they did the same job.
+Each side's clock runs around its learning loop alone, in processor time. MushroomRL's environment calls the rules
+as plain Python, so its time there is also taken out: no faster environment could bring the ratio below that one.
+Both learned tables are then scored by one evaluator, to show that they did the same job.
 """
 
 import os
@@ -15,49 +16,63 @@ import os
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 import statistics
+import sys
 import time
 from dataclasses import replace
 
 import numpy as np
-from dialman.training.dialogues import await_turn, open_dialogue, world_for
 from mushroom_rl.algorithms.value import SARSALambda
 from mushroom_rl.core import Core, Environment, MDPInfo
 from mushroom_rl.policy import EpsGreedy
 from mushroom_rl.utils.parameters import Parameter
 from mushroom_rl.utils.spaces import Discrete
 
-from dialman.policy.table import QTable
+from dialman.core.agent import Speech
+from dialman.core.chance import reseed
+from dialman.core.play import begin, play, view_of
+from dialman.core.rules import NOBODY
+from dialman.policy.agent import QTable
+from dialman.policy.contestants import contestants
 from dialman.scenarios import load_scenario
-from dialman.training.evaluate import evaluate
+from dialman.training.evaluate import compare
+from dialman.training.matches import training_matches
 from dialman.training.train import Learning, learner_for, train
 from dialman.users.source import UserSource
 
 SIDE = 0
 SCENARIO = load_scenario("temperature")
 RECIPE = SCENARIO.recipe(SIDE, "paper")
-SPACES = SCENARIO.spaces(SIDE, SCENARIO.settled(RECIPE.settings))
-WORLD = world_for(SCENARIO, SIDE, RECIPE.settings, UserSource("temperature"))
+SETTINGS = SCENARIO.settled(RECIPE.settings)
+SPACES = SCENARIO.spaces(SIDE, SETTINGS)
 
 
 class Negotiation(Environment):
-    def __init__(self, profile):
+    def __init__(self, match):
         super().__init__(MDPInfo(Discrete(SPACES.rows), Discrete(len(SPACES.moves)), RECIPE.discount, np.inf))
-        self.profile, self.play, self.number = profile, WORLD.blank(), 0
+        self.match, self.script, self.position = match, match.player.script, match.new_position()
+        self.view, self.speech = view_of(self.position, SIDE), Speech()
+        self.number, self.earned, self.seconds = 0, 0.0, 0.0
 
     def reset(self, state=None):
-        self.play.over = True
-        while self.play.over:  # the partner could talk out the clock before the learner's first move
+        started, position = time.process_time(), self.position
+        position.state.over, self.earned = True, 0.0
+        while position.state.over:  # the partner could talk out the clock before the learner's first move
             self.number += 1
-            open_dialogue(WORLD, self.play, SIDE, self.profile, 0, self.number)
-            await_turn(WORLD, self.play, SIDE, None)
-        return np.array([WORLD.observe(self.play)])
+            reseed(position.rng, 0, self.number)
+            begin(self.match, position, NOBODY)
+            play(self.match, position, self.speech)
+        row = self.script.observe(self.view, position.player)
+        self.seconds += time.process_time() - started
+        return np.array([row])
 
     def step(self, action):
-        before = WORLD.reward(self.play, SIDE)
-        WORLD.move(self.play, int(action[0]))
-        await_turn(WORLD, self.play, SIDE, None)
-        row = 0 if self.play.over else WORLD.observe(self.play)
-        return np.array([row]), WORLD.reward(self.play, SIDE) - before, self.play.over, {}
+        started, position, before = time.process_time(), self.position, self.earned
+        self.script.make(self.view, position.player, int(action[0]), self.speech)
+        play(self.match, position, self.speech)
+        self.earned = self.match.game.reward(position.state, position.secrets, SIDE)
+        row = 0 if position.state.over else self.script.observe(self.view, position.player)
+        self.seconds += time.process_time() - started
+        return np.array([row]), self.earned - before, position.state.over, {}
 
 
 def timed(work):
@@ -66,34 +81,38 @@ def timed(work):
     return time.process_time() - started
 
 
-def theirs(profile):
+def theirs(match):
+    """Its seconds in all, those in the environment, and what it learned."""
     np.random.seed(0)
-    task, explorer = Negotiation(profile), EpsGreedy(Parameter(RECIPE.exploration[0]))
+    task, explorer = Negotiation(match), EpsGreedy(Parameter(RECIPE.exploration[0]))
     agent = SARSALambda(
         task.info, explorer, Parameter(RECIPE.step[0]), RECIPE.trace_decay, trace="accumulating"
     )
     seconds = timed(
         lambda: Core(agent, task).learn(n_episodes=RECIPE.dialogues, n_steps_per_fit=1, quiet=True)
     )
-    return seconds, agent.Q.table
+    return seconds, task.seconds, agent.Q.table
 
 
-def ours(profile, seed):
+def ours(match, seed):
     table = QTable.empty(SPACES.rows, len(SPACES.moves), RECIPE.experience)
-    learning = Learning(WORLD, table, None, learner_for(RECIPE, SIDE, seed), [profile])
+    learning = Learning([match], table, learner_for(RECIPE, seed))
     return timed(lambda: learning.run(None, None))
 
 
 def main():
-    print("| Against | MushroomRL | dialman | Ratio | Its total | Our total |\n|---|---|---|---|---|---|")
-    for profile, name in enumerate(SCENARIO.profiles(1 - SIDE)):
-        policy = train(SCENARIO, SIDE, recipe=RECIPE, against=[name])
-        our_seconds = statistics.median(ours(profile, seed) for seed in range(21))
-        their_seconds, values = theirs(profile)
+    print("| Against | MushroomRL | dialman | Ratio | Without its environment | Its total | Our total |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for partner in contestants(sys.argv[1:], SCENARIO, 1 - SIDE):
+        [match] = training_matches(SCENARIO, SIDE, SETTINGS, [partner], UserSource("temperature"))
+        policy = train(SCENARIO, SIDE, recipe=RECIPE, against=[partner])
+        our_seconds = statistics.median(ours(match, seed) for seed in range(21))
+        seconds, in_environment, values = theirs(match)
         peer = replace(policy, table=policy.table._replace(values=values))
-        totals = " | ".join(f"{evaluate(each, [name])[0].total_reward:.0f}" for each in (peer, policy))
-        times = f"{their_seconds:.1f} s | {our_seconds * 1000:.1f} ms | {their_seconds / our_seconds:,.0f}"
-        print(f"| {name} | {times} | {totals} |", flush=True)
+        cells = [partner.name, f"{seconds:.1f} s", f"{our_seconds * 1000:.1f} ms"]
+        cells += [f"{own / our_seconds:,.0f}" for own in (seconds, seconds - in_environment)]
+        cells += [f"{compare([each], [partner])[0].total_reward:.0f}" for each in (peer, policy)]
+        print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -6,14 +6,13 @@ from functools import cache
 from itertools import product
 from statistics import fmean
 
-from dialman.domains.kernel import NOBODY
-from dialman.domains.negotiation.rules import ACCEPT, OFFER, REJECT, RELEASE, coherent_kinds
-from dialman.training.dialogues import world_for
-
+from dialman.acts import MOST_ACTS_IN_A_TURN
+from dialman.core.play import begin, perform, view_of
+from dialman.domains.negotiation.agents.stance.script import MOVES
+from dialman.domains.negotiation.game.table import ACCEPT, OFFER, REJECT, RELEASE, is_coherent
 from dialman.policy.file import load_policy
-from dialman.policy.table import NO_MOVE, best_move
 from dialman.scenarios import load_scenario
-from dialman.training.evaluate import compare, evaluate
+from dialman.training.evaluate import compare
 from dialman.training.train import train
 from dialman.users.source import UserSource
 
@@ -30,6 +29,7 @@ def seeds():
             best, altruist = scores[0].hidden_ceiling, scores[2::3]
             print(
                 f"{role}, {corpus}: {worst:.1f} of {best:.1f} ({worst / best:.1%}); "
+                f"untrained {fmean(score.untrained_reward for score in scores[:3]):.1f}; "
                 f"altruist outcome {min(score.outcome_reward for score in altruist):.1f}, "
                 f"total {min(score.total_reward for score in altruist):.1f}; "
                 f"agreement {min(score.agreement_rate for score in scores):.2%}; "
@@ -38,58 +38,66 @@ def seeds():
 
 
 def most_harm(policy, bargaining):
-    """The lowest total that any legal partner can force, checking manners on every path.
+    """The lowest total that any legal partner can force, checking the mask's promises on every path.
 
     A `bargaining` partner must end each turn with an acceptable offer of its own on the table.
     """
-    side, world = policy.side, world_for(SCENARIO, policy.side, {}, None)
-    game, known = world.game, {}
+    side, agent, known = policy.side, policy.agent(), {}
+    match = SCENARIO.match([policy.occupant] * 2, side=side)
+    game, script = match.game, agent.script
 
-    def following(state, move):
-        world.move(later := state.copy(), move)
+    def acceptable(offer):
+        return script.aims.acceptable >> (offer - 1) & 1
+
+    def following(position, kind, about):
+        perform(match, later := position.copy(), kind, about)
         return later
 
-    def lowest(state):
+    def lowest(position):
+        state, memory = position.state, position.player
         if state.over:
-            assert not state.agreed or world.outcome(state, side) > world.terms.no_deal[side]
-            return world.score(state, side)
-        key = (world.key(state, side), state.clock, state.turn_acts, *state.counter[4 - 4 * side :][:3])
-        key += (state.persuaded[1 - side],)
+            assert not state.agreed or acceptable(state.settled)
+            return game.score(state, position.secrets, side)
+        key = (game.state_key(state, side), script.key(view_of(position, side), memory), state.clock)
+        key += (state.turn_acts, repr(memory.persuasion))
         if key not in known:
-            known[key] = policy_moves(state) if state.speaker == side else partner_moves(state)
+            known[key] = policy_moves(position) if state.speaker == side else partner_moves(position)
         return known[key]
 
-    def policy_moves(state):
-        move = best_move(policy.table, world.observe(state), world.allowed(state))
-        move = world.fallback(state) if move == NO_MOVE else move
-        kind, about = game.move_kind[move], game.move_about[move]
-        assert coherent_kinds(state) >> kind & 1 and state.turn_arguments <= 2
+    def policy_moves(position):
+        state = position.state
+        kind, about = MOVES[agent.choose(view_of(position, side), position.player)[0]]
+        assert is_coherent(state, kind) and state.turn_arguments <= 2
         assert kind != RELEASE or (state.turn_acts and state.offer_by != 1 - side)
-        assert kind != OFFER or game.acceptable[side] >> (about - 1) & 1
-        return lowest(following(state, move))
+        assert kind != OFFER or acceptable(about)
+        return lowest(following(position, kind, about))
 
-    def partner_moves(state):
-        offering = state.offer_by == 1 - side and game.acceptable[side] >> (state.offer - 1) & 1
-        totals = [float("inf")]
-        for move, kind in enumerate(game.move_kind):
-            later = following(state, move)
-            if not coherent_kinds(state) >> kind & 1 or (state.turn_acts == 8 and kind != RELEASE):
+    def partner_moves(position):
+        state, totals = position.state, [float("inf")]
+        offering = state.offer_by == 1 - side and acceptable(state.offer)
+        for kind, about in MOVES:
+            if not is_coherent(state, kind) or (state.turn_acts == MOST_ACTS_IN_A_TURN and kind != RELEASE):
                 continue
-            if bargaining and not later.agreed and (later.over or later.speaker == side):
+            later = following(position, kind, about)
+            if bargaining and not later.state.agreed and (later.state.over or later.state.speaker == side):
                 still_offering = offering and kind not in (OFFER, ACCEPT, REJECT)
-                if not (still_offering or (kind == OFFER and game.acceptable[side] >> (later.offer - 1) & 1)):
+                if not (still_offering or (kind == OFFER and acceptable(about))):
                     continue
             totals.append(lowest(later))
         return min(totals)
 
-    return min(lowest(state) for _, state in world.openings(side, NOBODY)), len(known)
+    def opening(first):
+        begin(match, position := match.new_position(), first)
+        return position
+
+    return min(lowest(opening(first)) for first in game.openers()), len(known)
 
 
 def harm():
     for role, bargaining in product(SCENARIO.roles, (False, True)):
         total, states = most_harm(load_policy(f"temperature-{role}"), bargaining)
         partner = "one that always offers an acceptable deal" if bargaining else "any partner"
-        print(f"{role} against {partner}: at worst {total:g}; manners held in all {states:,} states")
+        print(f"{role} against {partner}: at worst {total:g}; the promises held in all {states:,} states")
 
 
 def rate():
@@ -97,7 +105,7 @@ def rate():
     paper = train(SCENARIO, 0, recipe=SCENARIO.recipe(0, "paper"), against=["collectivist"])
     cases = {"default": (load_policy("temperature-florist"), []), "paper's": (paper, ["collectivist"])}
     for (name, (policy, against)), threads in product(cases.items(), (1, 2)):
-        evaluate(policy)
+        compare([policy], against)
         started = time.perf_counter()
         scores = compare([policy], against, dialogues=3_000_000, threads=threads)
         per_second = sum(score.dialogues for score in scores) / (time.perf_counter() - started)
@@ -114,8 +122,8 @@ def tuning():
             step=(step, step), trace_decay=trace_decay, discount=discount
         )
         return fmean(
-            evaluate(
-                train(SCENARIO, side, recipe=recipe, against=[profile], seed=seed),
+            compare(
+                [train(SCENARIO, side, recipe=recipe, against=[profile], seed=seed)],
                 [profile],
                 users=UserSource("temperature"),
                 dialogues=500,

@@ -11,7 +11,7 @@ from dialman.cli.output import print_table
 from dialman.corpus.format import write_corpus
 from dialman.corpus.importing import Import
 from dialman.policy.file import load_policy
-from dialman.training.evaluate import evaluate
+from dialman.training.evaluate import compare
 from dialman.users.source import UserSource
 
 DIALOGUES = 5000
@@ -29,11 +29,14 @@ def main():
         for policy in map(load_policy, ("temperature-florist", "temperature-grocer")):
             rows = []
             for name, corpus in corpora.items():
-                scores = evaluate(policy, users=UserSource(corpus), dialogues=DIALOGUES)
-                cells = [f"{s.total_reward:.0f} ± {s.ci95:.0f} ({s.agreement_rate:.0%})" for s in scores]
+                scores = compare([policy], users=UserSource(corpus), dialogues=DIALOGUES)
+                cells = [
+                    f"{s.total_reward:.0f} ± {s.ci95:.0f} ({s.untrained_reward:.0f}, {s.agreement_rate:.0%})"
+                    for s in scores
+                ]
                 rows.append([name, *cells])
             columns = ["Users fitted from", *(score.against for score in scores)]
-            print_table(columns, rows, f"{policy.name}: total reward (agreements)")
+            print_table(columns, rows, f"{policy.name}: total reward (untrained, agreements)")
 
 
 if __name__ == "__main__":
