@@ -81,7 +81,7 @@ def assert_answers_are_logged(output: bytes, log: Path) -> int:
 
 
 def kills(folder: Path, times: int, seed: int) -> str:
-    luck, answered, finished = Random(seed), 0, 0
+    rng, answered, finished = Random(seed), 0, 0
     (folder / "talk.txt").write_bytes(TALK * 2000)
     (folder / "table.csv").write_text(TABLE)
     writers = {}
@@ -96,7 +96,7 @@ def kills(folder: Path, times: int, seed: int) -> str:
                 process = start(f"{CHAT} --log {number}.jsonl", folder, stdin=talk, stdout=replies)
             while process.poll() is None and not (folder / f"{number}.jsonl").exists():
                 time.sleep(0.002)
-            kill_after(process, luck.uniform(0, 0.15))
+            kill_after(process, rng.uniform(0, 0.15))
             answered += assert_answers_are_logged(
                 (folder / "replies").read_bytes(), folder / f"{number}.jsonl"
             )
@@ -109,7 +109,7 @@ def kills(folder: Path, times: int, seed: int) -> str:
             drafts = set(folder.glob(".*.part"))
             while process.poll() is None and set(folder.glob(".*.part")) <= drafts:
                 pass
-        kill_after(process, luck.uniform(0, 0.001 if number % 2 else seconds))
+        kill_after(process, rng.uniform(0, 0.001 if number % 2 else seconds))
         assert (folder / name).read_bytes() in (OWN_FILES[command], whole), f"{name} is damaged"
         finished += (folder / name).read_bytes() == whole
     assert (folder / "table.csv").read_text() == TABLE

@@ -30,6 +30,7 @@ from mutations import damaged_bytes, damaged_line, damaged_value
 
 from dialman import InputError
 from dialman.core.domain import Scenario
+from dialman.core.registry import act_kinds
 from dialman.corpus.importing import Import
 from dialman.files import shipped_folder
 from dialman.policy.file import load_policy, pack
@@ -105,7 +106,7 @@ def live_session(name: str, side: int) -> Session:
     return open_session(scenario, role=scenario.roles[side], partner=partner, seed=0, log=False)
 
 
-def talk(luck: Random, session: Session, turns: int) -> None:
+def talk(rng: Random, session: Session, turns: int) -> None:
     """Say legal things, and ask for all that a screen shows."""
     for _ in range(turns):
         dialogue, side = session.dialogue, session.side
@@ -113,82 +114,82 @@ def talk(luck: Random, session: Session, turns: int) -> None:
         if session.done:
             dialogue.ending()
             return
-        session.say("yes" if session.pending_deal else luck.choice(dialogue.examples()))
+        session.say("yes" if session.pending_deal else rng.choice(dialogue.examples()))
 
 
-def damaged_json_lines(luck: Random, content: bytes) -> bytes:
-    if luck.random() < 0.4:
-        return damaged_bytes(luck, content)
+def damaged_json_lines(rng: Random, content: bytes) -> bytes:
+    if rng.random() < 0.4:
+        return damaged_bytes(rng, content)
     lines = content.splitlines()
-    at = luck.randrange(len(lines))
-    lines[at] = json.dumps(damaged_value(luck, json.loads(lines[at]))).encode()
+    at = rng.randrange(len(lines))
+    lines[at] = json.dumps(damaged_value(rng, json.loads(lines[at]))).encode()
     return b"\n".join([*lines, b""])
 
 
-def policies(luck: Random, name: str, path: Path) -> None:
-    if luck.random() < 0.3:
-        path.write_bytes(damaged_bytes(luck, sample_policy_file(name)))
+def policies(rng: Random, name: str, path: Path) -> None:
+    if rng.random() < 0.3:
+        path.write_bytes(damaged_bytes(rng, sample_policy_file(name)))
     else:  # with a right checksum, or nothing would get past it
         envelope = msgpack.unpackb(sample_policy_file(name))
-        content = msgpack.packb(damaged_value(luck, msgpack.unpackb(envelope["content"])))
+        content = msgpack.packb(damaged_value(rng, msgpack.unpackb(envelope["content"])))
         path.write_bytes(
             msgpack.packb(envelope | {"content": content, "checksum": hashlib.sha256(content).hexdigest()})
         )
     policy = load_policy(path)
-    talk(luck, open_session(policy, seed=0, log=False), 2)
-    if luck.random() < COMPILED_SHARE:
+    talk(rng, open_session(policy, seed=0, log=False), 2)
+    if rng.random() < COMPILED_SHARE:
         compare([policy], dialogues=3)
 
 
-def logs(luck: Random, name: str, path: Path) -> None:
-    size = path.write_bytes(damaged_json_lines(luck, sample_log(name)))
+def logs(rng: Random, name: str, path: Path) -> None:
+    size = path.write_bytes(damaged_json_lines(rng, sample_log(name)))
     assert Entry(str(path), 0, size).summary.outcome
     log = open_log(path)
     for number in range(len(log.dialogues)):
         log.steps(number)
-    if log.dialogues and luck.random() < 0.3:
+    if log.dialogues and rng.random() < 0.3:
         log.differences(0, sample_policy(name))
-        talk(luck, take_over(log, 0, 1, partner=sample_policy(name), to=False), 1)
+        talk(rng, take_over(log, 0, 1, partner=sample_policy(name), to=False), 1)
 
 
-def scenarios(luck: Random, name: str, path: Path) -> None:
-    if luck.random() < 0.3:
-        path.write_bytes(damaged_bytes(luck, (shipped_folder("scenarios") / f"{name}.toml").read_bytes()))
+def scenarios(rng: Random, name: str, path: Path) -> None:
+    if rng.random() < 0.3:
+        path.write_bytes(damaged_bytes(rng, (shipped_folder("scenarios") / f"{name}.toml").read_bytes()))
         scenario = load_scenario(path)
     else:
-        data = damaged_value(luck, scenario_named(name).data)
+        data = damaged_value(rng, scenario_named(name).data)
         scenario = scenario_from(data if isinstance(data, dict) else {}, str(path))
     scenario.warnings(), scenario.act_help()
     session = open_session(scenario, partner="human", seed=0, log=False)
-    session.preview(luck.choice(ENGLISH))
-    talk(luck, session, 3)
-    side = luck.randrange(2)
-    if luck.random() < COMPILED_SHARE and is_trainable(scenario, side):
-        talk(luck, open_session(brief_policy(scenario, side), seed=0, log=False), 2)
+    session.preview(rng.choice(ENGLISH))
+    talk(rng, session, 3)
+    side = rng.randrange(2)
+    if rng.random() < COMPILED_SHARE and is_trainable(scenario, side):
+        talk(rng, open_session(brief_policy(scenario, side), seed=0, log=False), 2)
 
 
-def corpora(luck: Random, name: str, path: Path) -> None:
+def corpora(rng: Random, name: str, path: Path) -> None:
     own = b"".join((shipped_folder("corpora") / "temperature.jsonl").read_bytes().splitlines(True)[:20])
-    if luck.random() < 0.5:
-        path.write_bytes(damaged_bytes(luck, TABLE) if luck.random() < 0.7 else damaged_json_lines(luck, own))
-        Import().read(path)
+    if rng.random() < 0.5:
+        path.write_bytes(damaged_bytes(rng, TABLE) if rng.random() < 0.7 else damaged_json_lines(rng, own))
+        Import(act_kinds()).read(path)
         return
-    path.write_bytes(damaged_json_lines(luck, own))
+    path.write_bytes(damaged_json_lines(rng, own))
     open_log(path)
     scenario, users = scenario_named("temperature"), UserSource(str(path))
-    if luck.random() < COMPILED_SHARE:
+    if rng.random() < COMPILED_SHARE:
         brief_policy(scenario, 0, users)
     else:
         scenario.check_users(users)
 
 
-def lines(luck: Random, name: str, path: Path) -> None:
-    session = live_session(name, luck.randrange(2))
-    session.new(luck.randrange(1000))
-    talk(luck, session, luck.randrange(3))
+def lines(rng: Random, name: str, path: Path) -> None:
+    session = live_session(name, rng.randrange(2))
+    session.new(rng.randrange(1000))
+    talk(rng, session, rng.randrange(3))
     samples = [example for example, _ in session.scenario.act_help()]
-    line = damaged_line(luck, luck.choice([samples, ENGLISH, samples + ENGLISH]))
-    suggest(session, line[: luck.randrange(len(line) + 1)])
+    line = damaged_line(rng, rng.choice([samples, ENGLISH, samples + ENGLISH]))
+    suggest(session, line[: rng.randrange(len(line) + 1)])
     before = session.dialogue.state.copy()
     try:
         session.say(line)
@@ -215,12 +216,12 @@ def fuzz(target: str, numbers: range, *, watchdog: bool = False) -> Outcome:
         for number in numbers:
             if watchdog and (number - numbers.start) % RUN == 0:
                 faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
-            luck, started = Random(f"{target} {number}"), time.process_time()
+            rng, started = Random(f"{target} {number}"), time.process_time()
             # A new name each time, since fitted users are remembered by their file.
             path = Path(folder) / str(number)
             try:
                 try:
-                    TARGETS[target](luck, names[number // RUN % len(names)], path)
+                    TARGETS[target](rng, names[number // RUN % len(names)], path)
                     counts["worked"] += 1
                 except InputError as error:
                     tidy = harmless if target == "scenarios" else one_line  # there, a line for each mistake

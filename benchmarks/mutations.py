@@ -41,64 +41,60 @@ ODD_BYTES += [b"-1", b"0", b"1e999", b"nan", b"9" * 30, b"true", b"[]", b"{}", b
 _TOKEN = re.compile(rb'"[^"\n]*"|[\w.-]+')
 
 
-def damaged_bytes(luck: Random, content: bytes) -> bytes:
+def damaged_bytes(rng: Random, content: bytes) -> bytes:
     """One to three flips, cuts, insertions, swapped words, or lines moved."""
-    for _ in range(luck.choice([1, 1, 2, 3])):
-        at, kind = luck.randrange(len(content) + 1), luck.randrange(8)
+    for _ in range(rng.choice([1, 1, 2, 3])):
+        at, kind = rng.randrange(len(content) + 1), rng.randrange(8)
         if kind == 0:
-            content = content[:at] + luck.randbytes(1) + content[at + 1 :]
+            content = content[:at] + rng.randbytes(1) + content[at + 1 :]
         elif kind == 1:
-            content = content[:at] + content[at + luck.choice([1, 4, 40, len(content)]) :]
+            content = content[:at] + content[at + rng.choice([1, 4, 40, len(content)]) :]
         elif kind == 2:
-            content = content[:at] + luck.choice(ODD_BYTES) + content[at:]
+            content = content[:at] + rng.choice(ODD_BYTES) + content[at:]
         elif kind <= 5 and (token := _TOKEN.search(content, at)):
-            other = _TOKEN.search(content, luck.randrange(len(content)))
-            word = other[0] if other and kind == 5 else luck.choice(ODD_BYTES)
+            other = _TOKEN.search(content, rng.randrange(len(content)))
+            word = other[0] if other and kind == 5 else rng.choice(ODD_BYTES)
             content = content[: token.start()] + word + content[token.end() :]
         elif lines := content.splitlines(keepends=True):
-            lines.insert(luck.randrange(len(lines)), luck.choice(lines))
-            del lines[luck.randrange(len(lines))]
+            lines.insert(rng.randrange(len(lines)), rng.choice(lines))
+            del lines[rng.randrange(len(lines))]
             content = b"".join(lines)
     return content
 
 
-def damaged_value(luck: Random, value: Any) -> Any:
+def damaged_value(rng: Random, value: Any) -> Any:
     """A copy of nested lists and maps with one part changed. It still parses, so it gets further in."""
-    if isinstance(value, dict | list) and value and luck.random() < 0.95:
+    if isinstance(value, dict | list) and value and rng.random() < 0.95:
         value = copy.copy(value)
         keys = list(value) if isinstance(value, dict) else range(len(value))
-        key, kind = luck.choice(keys), luck.randrange(20)
+        key, kind = rng.choice(keys), rng.randrange(20)
         if kind == 0:
             del value[key]
         elif kind == 1:
-            value[key] = value[luck.choice(keys)]
+            value[key] = value[rng.choice(keys)]
         elif kind == 2 and isinstance(value, dict):
-            value[luck.choice(ODD_TEXT)] = value.pop(key)
+            value[rng.choice(ODD_TEXT)] = value.pop(key)
         elif kind == 2:
             value.append(value[key])
         else:
-            value[key] = damaged_value(luck, value[key])
+            value[key] = damaged_value(rng, value[key])
         return value
     if isinstance(value, bytes):
-        at = luck.randrange(len(value) // 4 + 1) * 4
-        return value[:at] + luck.choice([b"", b"\xff\xff\xff\xff", luck.randbytes(4)]) + value[at + 4 :]
-    if isinstance(value, int | float | str) and luck.random() < 0.7:
-        return luck.choice(ODD_TEXT if isinstance(value, str) else ODD_NUMBERS)
-    return luck.choice(ODD_VALUES)
+        at = rng.randrange(len(value) // 4 + 1) * 4
+        return value[:at] + rng.choice([b"", b"\xff\xff\xff\xff", rng.randbytes(4)]) + value[at + 4 :]
+    if isinstance(value, int | float | str) and rng.random() < 0.7:
+        return rng.choice(ODD_TEXT if isinstance(value, str) else ODD_NUMBERS)
+    return rng.choice(ODD_VALUES)
 
 
-def damaged_line(luck: Random, lines: list[str]) -> str:
+def damaged_line(rng: Random, lines: list[str]) -> str:
     """Some of `lines`, run together and mistyped."""
     words = (
-        luck.choice(["; ", ";", " ", ", but "])
-        .join(luck.choices(lines, k=luck.choice([1, 1, 2, 3, 9])))
-        .split()
+        rng.choice(["; ", ";", " ", ", but "]).join(rng.choices(lines, k=rng.choice([1, 1, 2, 3, 9]))).split()
     )
-    for _ in range(luck.randrange(3)):
-        odd = luck.choice([luck.choice(ODD_TEXT), str(luck.choice(ODD_NUMBERS)), *luck.choice(lines).split()])
-        at = luck.randrange(len(words) + 1)
-        words[at : at + luck.randrange(2)] = [odd]
+    for _ in range(rng.randrange(3)):
+        odd = rng.choice([rng.choice(ODD_TEXT), str(rng.choice(ODD_NUMBERS)), *rng.choice(lines).split()])
+        at = rng.randrange(len(words) + 1)
+        words[at : at + rng.randrange(2)] = [odd]
     line = " ".join(words)
-    return (
-        damaged_bytes(luck, line.encode()).decode(errors="surrogateescape") if luck.random() < 0.3 else line
-    )
+    return damaged_bytes(rng, line.encode()).decode(errors="surrogateescape") if rng.random() < 0.3 else line

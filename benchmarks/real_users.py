@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from dialman.cli.output import print_table
+from dialman.core.registry import act_kinds
 from dialman.corpus.format import write_corpus
 from dialman.corpus.importing import Import
 from dialman.policy.file import load_policy
@@ -22,7 +23,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         corpora = {name: name for name in ("temperature-reversed", "casino", "negochat")}
         if (folder := data / "persuasion_for_good").is_dir():
-            found = Import("persuasion")
+            found = Import(act_kinds(), "persuasion")
             found.read(folder)
             corpora["persuasion"] = str(Path(scratch, "persuasion.jsonl"))
             write_corpus(corpora["persuasion"], found.header(folder), found.dialogues)

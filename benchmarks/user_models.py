@@ -18,6 +18,7 @@ from nltk.lm import KneserNeyInterpolated, WittenBellInterpolated
 from nltk.util import everygrams
 
 from dialman.cli.output import print_table
+from dialman.core.registry import act_kinds
 from dialman.corpus.format import write_corpus
 from dialman.corpus.importing import Import
 from dialman.users.models import automaton_of, predictor_of
@@ -55,7 +56,7 @@ MODELS = {
 
 
 def compare(folder, scratch):
-    found = Import()
+    found = Import(act_kinds())
     found.read(folder)
     write_corpus(scratch, found.header(folder), found.dialogues)
     trial = Trial(UserSource(str(scratch)))

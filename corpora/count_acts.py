@@ -5,6 +5,7 @@ from pathlib import Path
 
 import msgspec
 
+from dialman.core.registry import act_kinds
 from dialman.corpus.importing import Import
 from dialman.users.counts import SUFFIX, ActCounts
 
@@ -21,7 +22,7 @@ CORPORA = {
 
 if __name__ == "__main__":
     for name, (roles, about) in CORPORA.items():
-        found = Import()
+        found = Import(act_kinds())
         found.read(Path(sys.argv[1], name))
         counts = ActCounts.of((one for one in found.dialogues if not one.start.partial), roles, about)
         Path(__file__).with_name(f"{name}{SUFFIX}").write_bytes(msgspec.json.encode(counts) + b"\n")

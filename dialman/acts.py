@@ -35,6 +35,16 @@ class Act(NamedTuple):
         return cls(kind, tuple(Argument(*word.rpartition("=")[::2]) for word in words))
 
 
+class ActKinds(NamedTuple):
+    """The kinds of act that a corpus's labels may name without a mapping."""
+
+    names: frozenset[str] = frozenset()
+    taking_a_word: frozenset[str] = frozenset()  # those whose value may follow a comma, as in `offer,middle`
+
+    def joined(self, other: "ActKinds") -> "ActKinds":
+        return ActKinds(self.names | other.names, self.taking_a_word | other.taking_a_word)
+
+
 RELEASE_TURN = Act("release_turn")
 
 

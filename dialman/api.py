@@ -263,11 +263,12 @@ def import_corpus(
     `columns` gives a table's heading, or its column's number from 1, for any of dialogue, speaker, act, text,
     participant and time. Dialogue and act may have several. The other arguments are `corpus import`'s options.
     """
+    from dialman.core.registry import act_kinds
     from dialman.corpus.columns import Named
     from dialman.corpus.importing import Import
 
     name = os.fspath(mapping) if mapping else None
-    found = Import(name, dict(roles or {}), Named.of(columns or {}), encoding, header)
+    found = Import(act_kinds(), name, dict(roles or {}), Named.of(columns or {}), encoding, header)
     check_output(output, IMPORTED_CORPUS, force=force, inputs=[path])
     found.read(Path(path), Path(output))
     write_corpus(output, found.header(Path(path)), found.dialogues, force=force)

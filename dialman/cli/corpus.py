@@ -106,6 +106,7 @@ def import_(
     Example:
       dialman corpus import study.xlsx --map labels.toml -o study.jsonl
     """
+    from dialman.core.registry import act_kinds
     from dialman.corpus.columns import Named
     from dialman.corpus.format import write_corpus
     from dialman.corpus.importing import Import
@@ -114,7 +115,7 @@ def import_(
     from dialman.outputs import check_output
 
     named = Named(dialogue_columns, speaker_column, act_columns, text_column, participant_column, time_column)
-    found = Import(mapping, dict(map(_renaming, roles)), named, encoding, has_header)
+    found = Import(act_kinds(), mapping, dict(map(_renaming, roles)), named, encoding, has_header)
     target = output or unused_path(Path(f"{path.resolve().stem or 'corpus'}.jsonl"))
     check_output(target, IMPORTED_CORPUS, force=force, inputs=[path])
     # Millions of small objects are made and none is dropped, so looking for cycles would only cost time.

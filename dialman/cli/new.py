@@ -7,7 +7,6 @@ import click
 
 from dialman.cli import options
 from dialman.errors import InputError
-from dialman.files import MEGABYTE, read_bytes
 from dialman.outputs import output_file
 from dialman.text import harmless, pick, quoted
 
@@ -35,9 +34,7 @@ def new(name: str, kind: str, force: bool) -> None:
     from dialman.core import registry
 
     kind = registry.kinds()[pick(kind, registry.kinds(), "domain")]
-    starter = registry.starter(kind)
-    content = read_bytes(starter, MEGABYTE, "scenario") if starter.exists() else f'kind = "{kind}"\n'.encode()
     with output_file(path, None, force=force) as file:
-        file.write(content)
+        file.write(registry.new_scenario(kind))
     typed = shlex.quote(str(path))
     click.echo(harmless(f"Wrote {path}. Edit it, then:\n  dialman check {typed}\n  dialman chat {typed}"))

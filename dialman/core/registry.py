@@ -3,12 +3,17 @@
 import pkgutil
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
+import msgspec
+
+from dialman.acts import Act, ActKinds
 from dialman.core.domain import Scenario
 from dialman.errors import InputError
+from dialman.files import MEGABYTE, read_bytes
 from dialman.text import one_line
 
 ENTRY_POINTS = "dialman.domains"
@@ -43,5 +48,37 @@ def builder(kind: str) -> Builder | None:
 
 
 def starter(kind: str) -> Path:
-    """Where the scenario that `dialman new` copies would be: beside the domain's code."""
-    return Path(str(sys.modules[builder(kind).__module__].__file__)).with_name("starter.toml")
+    """Where the domain's example scenario would be: beside its code."""
+    return Path(str(_module(kind).__file__)).with_name("starter.toml")
+
+
+def new_scenario(kind: str) -> bytes:
+    """What `dialman new` writes: the starter, or else a file that leaves everything to the defaults."""
+    path = starter(kind)
+    return read_bytes(path, MEGABYTE, "scenario") if path.exists() else f'kind = "{kind}"\n'.encode()
+
+
+def act_kinds() -> ActKinds:
+    """The kinds of act of every domain, for importing a corpus."""
+    return reduce(ActKinds.joined, map(_act_kinds, kinds()))
+
+
+def _act_kinds(kind: str) -> ActKinds:
+    """`ACT_KINDS` in the builder's module, or else those that the starter scenario has examples of."""
+    declared: ActKinds | None = getattr(_module(kind), "ACT_KINDS", None)
+    if declared is not None:
+        return declared
+    build = builder(kind)
+    assert build
+    try:
+        scenario = build({**msgspec.toml.decode(new_scenario(kind)), "name": kind}, kind, None)
+    except InputError:  # its scenarios need files or settings, so it has no acts apart from one
+        return ActKinds()
+    examples = [Act.parse(example) for example, _ in scenario.act_help()]
+    return ActKinds(
+        frozenset(act.kind for act in examples), frozenset(act.kind for act in examples if act.arguments)
+    )
+
+
+def _module(kind: str) -> ModuleType:
+    return sys.modules[builder(kind).__module__]

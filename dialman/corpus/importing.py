@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from dialman.acts import Act
+from dialman.acts import Act, ActKinds
 from dialman.corpus import published
 from dialman.corpus.columns import Named, find_columns
 from dialman.corpus.delimited import SAMPLE, NotTextError, opened_text
@@ -43,6 +43,7 @@ _TO_CONVERT = {
 
 @dataclass
 class Import:
+    kinds: ActKinds  # of every domain: see `registry.act_kinds`
     mapping: str | None = None  # a name, a path or NO_MAPPING; None takes the one shipped for the format
     roles: dict[str, str] = field(default_factory=dict)
     named: Named = field(default_factory=Named)
@@ -173,7 +174,7 @@ class Import:
     def _mapping(self, shipped: str | None, reading: str = "") -> Mapping:
         name = None if self.mapping == NO_MAPPING else self.mapping or shipped
         if name not in self._mappings:
-            self._mappings[name] = Mapping(name, self.roles)
+            self._mappings[name] = Mapping(self.kinds, name, self.roles)
         if reading:
             self.readings[f"{reading}, mapped by {Path(name).name}" if name else reading] = None
         return self._mappings[name]
@@ -194,7 +195,7 @@ class Import:
             return self._published(path, name)
         sample = opening.splitlines()[:200]
         headed = any(self.named) or any(_wide_header(line, self.named) for line in sample)
-        if sample and not headed and is_listing(sample, self._mapping(None).labels):
+        if sample and not headed and is_listing(sample, self._mapping(None).labels.names):
             return self._listing(path, name)
         return self._sheets(path, name)
 

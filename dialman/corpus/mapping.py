@@ -8,18 +8,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from dialman.acts import Act, Argument, parse_turn
+from dialman.acts import Act, ActKinds, Argument, parse_turn
 from dialman.errors import InputError
 from dialman.files import MEGABYTE, locate, read_text
 from dialman.text import one_line, quoted
-
-# The shipped scenarios' kinds of act. They need no mapping, and words that follow one are its arguments.
-SCENARIO_ACTS = frozenset(
-    {"provide_argument", "elaborate", "rebut_argument", "acknowledge", "offer", "accept", "reject"}
-    | {"release_turn", "ask_preference", "state_preference", "greet", "walk_away"}
-    | {"provide_info", "confirm_pos", "confirm_neg", "request_info", "confirm_explicit", "confirm_implicit"}
-    | {"confirm_booking", "inform_unavailable", "repeat_info", "thank", "apologise", "small_talk", "goodbye"}
-)
 
 
 def _folded(text: str) -> str:
@@ -57,19 +49,21 @@ class Mapped(NamedTuple):
 
 
 class Mapping:
-    """With no file, it changes nothing and finds nothing."""
+    """The domains' own `kinds` of act need no line. With no file, it only respells those, and finds nothing."""
 
-    def __init__(self, name: str | None = None, roles: dict[str, str] | None = None) -> None:
+    def __init__(self, kinds: ActKinds, name: str | None, roles: dict[str, str]) -> None:
+        self._known = {key(kind): kind for kind in kinds.names}
         self.name, found = name, _load(name) if name else _File()
         self._roles = {key(old): word(new) for old, new in found.roles.items()}
-        self._renamed = {key(old): word(new) for old, new in (roles or {}).items()}
+        self._renamed = {key(old): word(new) for old, new in roles.items()}
         self._slots = {key(old): word(new) for old, new in found.slots.items()}
         self._values = {key(old): word(str(new), "-") for old, new in found.values.items()}
         self._acts: dict[tuple[str, str], list[Act]] = {}
         for label, target in found.acts.items():
             speaker, entries = ("", {label: target}) if isinstance(target, str) else (key(label), target)
             self._acts |= {(speaker, key(old)): parse_turn(new) for old, new in entries.items()}
-        self.labels = SCENARIO_ACTS | {label for _, label in self._acts}
+        labels = frozenset([*self._known, *(label for _, label in self._acts)])
+        self.labels = ActKinds(labels, frozenset(map(key, kinds.taking_a_word)))
 
     def role(self, speaker: str) -> str:
         role = self._roles.get(key(speaker)) or word(speaker)
@@ -89,8 +83,8 @@ class Mapping:
             scopes = (key(speaker), key(self.role(speaker)), "")
             targets = next((self._acts[s, label] for s in scopes if (s, label) in self._acts), None)
             if targets is None:
-                targets = [Act(label if label in SCENARIO_ACTS else act.kind)]
-                if self._acts and label not in SCENARIO_ACTS:
+                targets = [Act(self._known.get(label, act.kind))]
+                if self._acts and label not in self._known:
                     findings.append(f"Unmapped label {quoted(act.kind)}, kept as it is")
             elif not targets:
                 findings.append(f"Label {quoted(act.kind)} is mapped to nothing, and left out")

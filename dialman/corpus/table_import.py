@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
+from dialman.acts import ActKinds
 from dialman.corpus.cells import PlainRow
 from dialman.corpus.columns import Named
 from dialman.corpus.findings import Findings, UnrecognisedError
@@ -32,7 +33,7 @@ class TableImport(NamedTuple):
             read_any, (columns, start) = True, found
             assembler = Assembler(self.mapping_for(f"table ({columns})"), self.findings, place)
             if uses_na_as_tag(columns, opening[start:]):
-                assembler.labels |= {"na"}
+                assembler.labels = assembler.labels.joined(ActKinds(frozenset({"na"})))
             headed = any(columns.headings)
             for line, _ in opening[: start - headed]:
                 assembler.note("Rows above the header, passed over", line)

@@ -58,6 +58,19 @@ def test_the_manuals_domain_trains_chats_and_is_reviewed(run):
     assert "Install the package" in run("dialman inspect mine.msgpack", status=2, installed=False)
 
 
+def test_an_installed_domains_acts_are_known_to_an_import(run, tmp_path):
+    (tmp_path / "street.csv").write_text(
+        'speaker,act\ncanvasser,Tell Story\ncanvasser,"ask,20"\npasser-by,give\n'
+    )
+
+    def first_turn(installed):
+        run("dialman corpus import street.csv -o street.jsonl", installed=installed)
+        return json.loads(run("dialman replay street.jsonl --json"))["dialogues"][0]["turns"][0]["acts"]
+
+    assert first_turn(installed=True) == ["tell_story", "ask 20"]
+    assert first_turn(installed=False) == ["tell_story", "ask", "20"]
+
+
 def test_an_edit_to_a_rule_or_a_constant_is_never_served_from_the_cache(run, tmp_path):
     def total():
         scores = run("dialman evaluate untrained --scenario street.toml --role canvasser --json")

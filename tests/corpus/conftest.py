@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from dialman.core.registry import act_kinds
 from dialman.corpus.importing import Import
 
 
@@ -9,7 +10,7 @@ from dialman.corpus.importing import Import
 def imported(tmp_path):
     def run(content, name="study.csv", **options):
         (tmp_path / name).write_text(content if isinstance(content, str) else json.dumps(content), "utf-8")
-        found = Import(**options)
+        found = Import(act_kinds(), **options)
         found.read(tmp_path / name)
         return found
 

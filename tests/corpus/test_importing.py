@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dialman.core.registry import act_kinds
 from dialman.corpus.columns import Named
 from dialman.corpus.importing import Import
 from dialman.corpus.labels import parse_labels
-from dialman.corpus.mapping import SCENARIO_ACTS
 from dialman.domains.booking.game import kinds as booking
 from dialman.domains.negotiation.game import table as negotiation
 from dialman.errors import InputError
@@ -134,17 +134,17 @@ def test_the_papers_listing(imported):
     ],
 )
 def test_labels_in_a_cell(cell, acts):
-    assert [str(act) for act in parse_labels(cell, SCENARIO_ACTS)] == acts
+    assert [str(act) for act in parse_labels(cell, act_kinds())] == acts
 
 
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(["offer", "x", " ", ",", ";", "=", "(", ")", "1", "."])).map("".join))
 def test_any_cell_gives_acts_whose_kind_is_one_word(cell):
-    assert all(len(act.kind.split()) == 1 for act in parse_labels(cell, SCENARIO_ACTS))
+    assert all(len(act.kind.split()) == 1 for act in parse_labels(cell, act_kinds()))
 
 
 def test_every_act_of_the_domains_needs_no_mapping():
-    assert {*negotiation.KINDS, *booking.KINDS[0], *booking.KINDS[1]} == SCENARIO_ACTS
+    assert {*negotiation.KINDS, *booking.KINDS[0], *booking.KINDS[1]} <= act_kinds().names
 
 
 def test_a_mapping_converts_and_reports_the_rest(imported, tmp_path):
@@ -210,7 +210,7 @@ def test_a_folder_reports_what_it_cannot_read_and_keeps_ids_apart(tmp_path):
         "notes.txt": "Read me.",
     }.items():
         (tmp_path / name).write_text(content)
-    found = Import()
+    found = Import(act_kinds())
     found.read(tmp_path)
     assert [dialogue.start.id for dialogue in found.dialogues] == ["d1", "d2", "10.csv:d1", "10.csv:d2"]
     assert found.findings.counts == {
@@ -231,9 +231,9 @@ def test_a_folder_reports_what_it_cannot_read_and_keeps_ids_apart(tmp_path):
     ],
 )
 def test_each_public_corpus_imports_whole(name, dialogues):
-    found = Import("persuasion" if name == "persuasion_for_good" else None)
+    found = Import(act_kinds(), "persuasion" if name == "persuasion_for_good" else None)
     found.read(DATA / name)
     assert len(found.dialogues) == dialogues
     assert not [line for line in found.findings.lines() if line.startswith(("Unmapped", "Malformed", "Rows"))]
     kinds = Counter(act.split()[0] for one in found.dialogues for turn in one.turns for act in turn.acts)
-    assert name == "camrest" or set(kinds) <= SCENARIO_ACTS
+    assert name == "camrest" or set(kinds) <= act_kinds().names

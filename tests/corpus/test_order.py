@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dialman.core.registry import act_kinds
 from dialman.corpus.columns import Named
 from dialman.corpus.importing import Import
 from dialman.corpus.order import moment
@@ -55,7 +56,7 @@ def test_rows_grouped_by_speaker_are_put_in_time_order(imported, heading):
 def test_any_shuffle_of_timed_rows_gives_the_same_dialogues(tmp_path_factory, order):
     rows = [(place // 6, *SAID[place % 6], 10 * (place % 6)) for place in order]
     (path := tmp_path_factory.mktemp("t") / "t.tsv").write_text(table("dialogue,speaker,act,onset", rows))
-    (found := Import()).read(path)
+    (found := Import(act_kinds())).read(path)
     assert said(found) == [SAID, SAID]
 
 

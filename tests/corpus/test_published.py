@@ -5,6 +5,7 @@ import json
 import pytest
 
 import dialman
+from dialman.core.registry import act_kinds
 from dialman.corpus.format import read_corpus
 from dialman.corpus.importing import Import
 from dialman.errors import InputError
@@ -40,7 +41,7 @@ def services(tmp_path):
 
 
 def test_schema_guided_dialogues_are_chosen_one_by_one(services):
-    (found := Import()).read(services)
+    (found := Import(act_kinds())).read(services)
     assert [one.start.id for one in found.dialogues] == ["1", "3"]
     assert acts(found) == [[("patient", "request_info"), ("receptionist", "request_info")]] * 2
     assert "--map none keeps all" in found.findings.lines()[0]
@@ -48,7 +49,7 @@ def test_schema_guided_dialogues_are_chosen_one_by_one(services):
 
 
 def test_without_a_mapping_every_service_is_kept_with_its_own_slots(services):
-    (found := Import("none")).read(services)
+    (found := Import(act_kinds(), "none")).read(services)
     assert len(found.dialogues) == 4
     assert acts(found)[3][0] == ("user", "request services_1.city", "request banks_1.city")
 
@@ -75,11 +76,11 @@ def test_multiwoz_22_takes_its_acts_from_their_own_file(tmp_path, given):
     (tmp_path / "train/dialogues_001.json").write_text(
         json.dumps([{"dialogue_id": "X1.json", "turns": turns}])
     )
-    (bare := Import()).read(tmp_path / given)
+    (bare := Import(act_kinds())).read(tmp_path / given)
     assert "dialog_acts.json" in bare.findings.lines()[0]
     annotations = {"X1.json": {"0": {"dialog_act": USER_ACTS}, "1": {"dialog_act": SYSTEM_ACTS}}}
     (tmp_path / "dialog_acts.json").write_text(json.dumps(annotations))
-    (found := Import()).read(tmp_path / given)
+    (found := Import(act_kinds())).read(tmp_path / given)
     assert (acts(found), found.findings.lines()) == (MULTIWOZ, [])
 
 

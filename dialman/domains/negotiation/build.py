@@ -5,6 +5,9 @@ from typing import Any
 
 from dialman.core.domain import Scenario
 from dialman.domains.negotiation import checks
+from dialman.domains.negotiation.text.scenario import ACT_KINDS
+
+__all__ = ["ACT_KINDS", "build"]
 
 
 def build(data: dict[str, Any], origin: str, folder: Path | None) -> Scenario:

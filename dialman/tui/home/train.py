@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.widgets import Button, ProgressBar, Static
 
-from dialman.core.domain import Scenario
+from dialman.core.domain import CHARACTER, Scenario
 from dialman.core.recipe import Recipe
 from dialman.errors import InputError
 from dialman.files import explained, unused_path
@@ -85,7 +85,7 @@ class TrainTab(ScenarioForm):
             usual, dialogues=round(usual.dialogues * LENGTHS[self._length.chosen])
         )
         return (
-            msgspec.structs.replace(recipe, settings={**usual.settings, "character": character})
+            msgspec.structs.replace(recipe, settings={**usual.settings, CHARACTER: character})
             if character
             else recipe
         )

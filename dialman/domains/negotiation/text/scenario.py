@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from dialman.acts import Act
+from dialman.acts import Act, ActKinds
 from dialman.core.domain import Facts, Package, Scenario
 from dialman.domains.negotiation.game.table import KINDS, NO_LIMIT, Terms, option_of, with_option
 from dialman.domains.negotiation.spec import Spec
@@ -45,6 +45,7 @@ _HELP = {
     "walk_away": ("", "End the dialogue with no deal."),
     "release_turn": ("", "Pass, saying nothing. Short: pass."),
 }
+ACT_KINDS = ActKinds(frozenset(_HELP), frozenset(kind for kind, (example, _) in _HELP.items() if example))
 
 
 class NegotiationScenario(Scenario):
