@@ -19,7 +19,9 @@ from dialman.text import listed
 FEWEST_PLAY_OUTS = 12
 QUICK_SECONDS = 0.6
 QUICK_BATCHES = (2, 12, 30, 60, 120, 180)
-RACED = PLAY_OUTS // 2  # the rest measure the winner afresh, since it has had more than its share of luck
+RACED = (
+    PLAY_OUTS // 2
+)  # the rest measure the winner afresh, since the best of several estimates is biased upward
 THOROUGH_BATCHES = (FEWEST_PLAY_OUTS, 60, 180, RACED)
 # Where dialogues run long, these allow fewer play-outs, and the intervals widen.
 ACTS_FOR_A_TURN, ACTS_FOR_A_REVIEW = 300_000, 10_000_000

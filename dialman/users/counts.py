@@ -45,16 +45,16 @@ class ActCounts(msgspec.Struct):
 
     def grams(self, numbers: Sequence[int]) -> Grams:
         """The runs with each symbol renumbered. Those numbered UNKNOWN are cut out of the histories."""
-        table = np.array(self.runs)
+        array = np.array(self.runs)
         # The two negative markers index from the end, and stand for themselves.
-        runs = np.array([*numbers, -2, -1])[table[:, :-1]]
+        runs = np.array([*numbers, -2, -1])[array[:, :-1]]
         kept = runs[:, 0] != UNKNOWN
         # A turn that lost all its acts is no evidence that people pass.
-        closes = np.array([kind == RELEASE for _, kind in self.symbols] + [False, True])[table[:, :-1]]
+        closes = np.array([kind == RELEASE for _, kind in self.symbols] + [False, True])[array[:, :-1]]
         order = np.argsort(runs == UNKNOWN, axis=1, kind="stable")
         runs, closes = np.take_along_axis(runs, order, 1), np.take_along_axis(closes, order, 1)
         kept &= ~(closes[:, 0] & closes[:, 1] & (order[:, 1] != 1))
-        return Grams(runs[kept], table[kept, -1])
+        return Grams(runs[kept], array[kept, -1])
 
 
 def count_names() -> list[str]:

@@ -28,7 +28,7 @@ MOST_CELLS = 4_000_000  # of examples × symbols
 PARTS = 4
 FEWEST_DIALOGUES = 40  # that examples are drawn from, where the corpus has as many
 AMPLE = 150  # examples for each symbol. With fewer, some are held back to calibrate the model
-FEWEST_HELD = 20
+FEWEST_HELD_OUT = 20
 TASK = "Fitting the linear model"
 EPOCHS, BATCH, STEP, PRIOR = 12, 256, 0.02, 20.0
 # A state's columns: a context for each n-gram, the dialogue's length, and then the traces.
@@ -97,10 +97,10 @@ def fit_linear(sequences: ActSequences, symbols: int) -> Linear:
     with part_of(TASK, 0, 2):
         examples = _examples(model, sequences, random)
     with part_of(TASK, 1, 2):
-        held = _for_calibration(examples)
-        if len(examples.said) >= AMPLE * symbols or min(held.sum(), (~held).sum()) < FEWEST_HELD:
+        held_out = _for_calibration(examples)
+        if len(examples.said) >= AMPLE * symbols or min(held_out.sum(), (~held_out).sum()) < FEWEST_HELD_OUT:
             return _descend(model, examples, random)
-        return _calibrated(_descend(model, examples.only(~held), random), examples.only(held))
+        return _calibrated(_descend(model, examples.only(~held_out), random), examples.only(held_out))
 
 
 def _ngrams(sequences: ActSequences, symbols: int) -> list[ActAutomaton]:
@@ -132,10 +132,12 @@ def _examples(model: Linear, sequences: ActSequences, random: np.random.Generato
         chosen = sampled & (random.random(len(order)) * (sampled & sequences.counted).sum() < most)
     part = order % (PARTS if share > 1 / PARTS else 1)
     found, parts = [], np.unique(part[chosen])
-    for number, held in enumerate(parts):
+    for number, left_out in enumerate(parts):
         report_progress(TASK, number, len(parts))
-        rest = replace(model, ngrams=_ngrams(sequences.counting(~sampled | (part != held)), len(model.slot)))
-        mine = chosen & (part == held)
+        rest = replace(
+            model, ngrams=_ngrams(sequences.counting(~sampled | (part != left_out)), len(model.slot))
+        )
+        mine = chosen & (part == left_out)
         some = sequences.counting(mine)
         dialogue = np.zeros(len(some.symbols), np.int64)
         dialogue[some.counted] = order[mine & sequences.counted]
@@ -157,17 +159,17 @@ def _for_calibration(examples: _Examples) -> NDArray[np.bool_]:
     return np.arange(len(examples.said)) >= 0.8 * len(examples.said)
 
 
-def _calibrated(model: Linear, held: _Examples) -> Linear:
+def _calibrated(model: Linear, held_out: _Examples) -> Linear:
     """Weights that are fitted to few examples of each symbol are too sure. Examples that they have not seen
     decide how far to trust them and each n-gram. The bigram alone is one of the choices."""
     from scipy.optimize import minimize
 
-    opinions = np.concatenate([held.log_odds, (held.features @ model.weights)[:, None]], axis=1)
-    of_said = opinions[np.arange(len(held.said)), :, held.said].sum(axis=0)
+    opinions = np.concatenate([held_out.log_odds, (held_out.features @ model.weights)[:, None]], axis=1)
+    of_said = opinions[np.arange(len(held_out.said)), :, held_out.said].sum(axis=0)
 
     def loss(trust: Odds) -> tuple[float, Odds]:
         odds = _softmax(trust.astype(np.float32) @ opinions)
-        surprise = -np.log(odds[np.arange(len(odds)), held.said], dtype=np.float64).sum()
+        surprise = -np.log(odds[np.arange(len(odds)), held_out.said], dtype=np.float64).sum()
         slope = (opinions @ odds[:, :, None]).sum(axis=(0, 2), dtype=np.float64) - of_said
         return surprise + ((trust - bigram) ** 2).sum(), slope + 2 * (trust - bigram)
 

@@ -14,7 +14,7 @@ from dialman.users.sequences import ActSequences
 LINEAR = "linear"
 MODELS = (LINEAR, *ORDERS)
 SPARSE = 0.25  # the share of n-grams that occur once, which estimates how many new ones will be unseen
-FEWEST_HELD = 50  # symbols, to judge a model by
+FEWEST_HELD_OUT = 50  # symbols, to judge a model by
 _ALIASES = {"2-gram": "bigram", "3-gram": "trigram"}
 
 
@@ -49,9 +49,9 @@ def _fit(sequences: ActSequences, symbols: int, model: str, grams: Grams | None 
 def _bigram_share(sequences: ActSequences, symbols: int, model: str) -> float:
     """The best share on a held-out fifth of the corpus, or none if the model beats the bigram there."""
     places = np.arange(len(sequences.symbols))
-    held = sequences.dialogue_of() % 5 == 0 if len(sequences.lengths) > 1 else places >= 0.8 * len(places)
-    train, test = sequences.counting(~held), sequences.counting(held)
-    if min(train.counted.sum(), test.counted.sum()) < FEWEST_HELD:
+    held_out = sequences.dialogue_of() % 5 == 0 if len(sequences.lengths) > 1 else places >= 0.8 * len(places)
+    train, test = sequences.counting(~held_out), sequences.counting(held_out)
+    if min(train.counted.sum(), test.counted.sum()) < FEWEST_HELD_OUT:
         return 0.0
     own, bigram = (chances(Lookup(_fit(train, symbols, name)), test) for name in (model, "bigram"))
     if perplexity(own) <= perplexity(bigram):

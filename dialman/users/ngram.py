@@ -73,14 +73,14 @@ def _levels(grams: Grams, symbols: int, order: int) -> list[_Level]:
     while True:
         levels = [_Level(root, root, np.zeros(len(grams.counts), np.int64))]
         for older in grams.runs.T[1:order]:
-            held = np.flatnonzero((levels[-1].of_run >= 0) & (older != UNKNOWN))
+            extended = np.flatnonzero((levels[-1].of_run >= 0) & (older != UNKNOWN))
             keys, which = np.unique(
-                levels[-1].of_run[held] * width + older[held] - START, return_inverse=True
+                levels[-1].of_run[extended] * width + older[extended] - START, return_inverse=True
             )
-            kept = np.bincount(which, grams.counts[held], len(keys)) >= least
+            kept = np.bincount(which, grams.counts[extended], len(keys)) >= least
             kept |= len(levels) == 1 and (len(keys) + 1) * symbols <= MOST_CELLS  # the bigram's go last
             of_run = np.full(len(older), -1)
-            of_run[held] = np.where(kept, np.cumsum(kept) - 1, -1)[which]
+            of_run[extended] = np.where(kept, np.cumsum(kept) - 1, -1)[which]
             levels.append(_Level(keys[kept] // width, keys[kept] % width + START, of_run))
         if sum(len(level.shorter) for level in levels) * symbols <= max(MOST_CELLS, symbols):
             return levels
@@ -94,11 +94,11 @@ def _back_off_counts(grams: Grams, levels: list[_Level], symbols: int) -> list[N
         level = levels[depth]
         own = (level.of_run >= 0) & ~placed
         placed |= own
-        table = np.zeros((len(level.shorter), symbols))
-        np.add.at(table, (level.of_run[own], grams.runs[own, 0]), grams.counts[own])
+        counts = np.zeros((len(level.shorter), symbols))
+        np.add.at(counts, (level.of_run[own], grams.runs[own, 0]), grams.counts[own])
         if tables:
-            np.add.at(table, levels[depth + 1].shorter, tables[0] ** GROWTH)
-        tables.insert(0, table)
+            np.add.at(counts, levels[depth + 1].shorter, tables[0] ** GROWTH)
+        tables.insert(0, counts)
     return tables
 
 

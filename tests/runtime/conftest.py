@@ -13,10 +13,10 @@ class Scripted(Player):
         super().__init__(Seat("function", "scripted"))
         self.lines = list(lines)
 
-    def speak(self, floor, seed):
+    def speak(self, draft, seed):
         line = self.lines.pop(0) if self.lines else ""
         for act in parse_turn(f"{line}; release_turn"):
-            floor.make(floor.dialogue.resolve(act))
+            draft.make(draft.dialogue.resolve(act))
 
 
 @pytest.fixture

@@ -73,15 +73,15 @@ def test_every_pairing_ends_and_replays_to_the_same_state(name):
 @every_scenario
 @pytest.mark.parametrize("side", [0, 1])
 def test_a_person_who_follows_completion_reaches_an_end(name, side):
-    scenario, luck = scenario_named(name), random.Random(0)
+    scenario, rng = scenario_named(name), random.Random(0)
     session = open_session(
         scenario, role=scenario.roles[side], partner=default_player(name, 1 - side), seed=0, log=False
     )
     for _ in range(4):
         for _ in range(10 * MOST_TURNS):
             line = ""
-            while (words := suggest(session, line).words) and (not line or luck.random() < 0.8):
-                line += f"{luck.choice(words)} "
+            while (words := suggest(session, line).words) and (not line or rng.random() < 0.8):
+                line += f"{rng.choice(words)} "
             assert session.pending_deal or all(
                 session.preview(each).problem is None for each in session.dialogue.examples()
             )

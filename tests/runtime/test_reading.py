@@ -122,13 +122,13 @@ WORDS = [
 def test_the_preview_is_what_happens(lines):
     session = open_session(TEMPERATURE, partner="human", seed=0, log=False)
     for line in lines:
-        foreseen, count, was_held = session.preview(line), len(session.turns), session.pending_deal
+        foreseen, count, was_pending = session.preview(line), len(session.turns), session.pending_deal
         try:
             session.say(line)
         except InputError as error:
             assert (foreseen.problem, len(session.turns)) == (str(error), count)
         else:
-            assert was_held or session.turns[-1].acts == foreseen.acts
+            assert was_pending or session.turns[-1].acts == foreseen.acts
 
 
 def test_completion_offers_what_is_legal_now(facing):

@@ -58,15 +58,15 @@ def test_seeds_differ_and_a_new_dialogue_takes_the_next():
 
 def test_english_closes_a_deal_only_after_a_plain_yes(facing, tmp_path):
     session = facing("offer middle", first="florist", log=tmp_path / "log.jsonl")
-    held = session.say("sounds good to me")
-    assert (held.done, held.deal, held["confirm"]) == (False, None, MIDDLE)
+    pending = session.say("sounds good to me")
+    assert (pending.done, pending.deal, pending["confirm"]) == (False, None, MIDDLE)
     assert read_corpus(session.log_path).dialogues[0].end is None
     for line in ("ok, but only if it is high", "offer high", "I can't accept that high a setting"):
         with pytest.raises(InputError, match="yes or no"):
             session.say(line)
     assert session.say("yes").deal == MIDDLE
     assert read_corpus(session.log_path).dialogues[0].deal == MIDDLE
-    assert session.undo() == held
+    assert session.undo() == pending
     assert read_corpus(session.log_path).dialogues[0].end is None
     assert session.say("accept").done
 

@@ -38,17 +38,17 @@ class Scripted(Player):
         super().__init__(Seat("function", "script"))
         self.offer, self.sentence = offer, sentence
 
-    def speak(self, floor, seed):
-        dialogue = floor.dialogue
-        pleased = (dialogue.package(floor.side) or {}).get("rent") == "middle"
+    def speak(self, draft, seed):
+        dialogue = draft.dialogue
+        pleased = (dialogue.package(draft.side) or {}).get("rent") == "middle"
         values = {"hold": 61.5, "trade": 58.0, "concede": 40.25, "accept": 12.0, "ask": None}
         state = {"mood": "pleased" if pleased else "firm", "turns": str(dialogue.state.turns)}
-        floor.decisions.append(
+        draft.decisions.append(
             Decision("accept" if pleased else "hold", 1, state, values, 9, fallback=dialogue.state.turns > 3)
         )
-        floor.make(dialogue.resolve(Act.parse("accept" if pleased else self.offer)))
-        floor.sentences[-1] = "Very well." if pleased else self.sentence
-        floor.make(Act("release_turn"))
+        draft.make(dialogue.resolve(Act.parse("accept" if pleased else self.offer)))
+        draft.sentences[-1] = "Very well." if pleased else self.sentence
+        draft.make(Act("release_turn"))
 
 
 def lease(*, log=None, landlord=None, tenant=None, **changes):

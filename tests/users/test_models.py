@@ -119,7 +119,7 @@ def named_speakers(dialogues, length, order, speakers=12, tags=20):
 @pytest.mark.parametrize("model", ["linear", "trigram", "5-gram"])
 def test_no_model_is_far_worse_than_the_bigram_on_a_sparse_corpus(model, shape):
     sequences, symbols = named_speakers(*shape)
-    held = sequences.dialogue_of() % 5 == 2
-    train, test = sequences.counting(~held), sequences.counting(held)
+    held_out = sequences.dialogue_of() % 5 == 2
+    train, test = sequences.counting(~held_out), sequences.counting(held_out)
     own, bigram = (perplexity(chances(predictor_of(train, symbols, one), test)) for one in (model, "bigram"))
     assert own < 1.05 * bigram

@@ -15,13 +15,15 @@ WIDTH = 80
 def _figure(cells: Sequence[Cell]) -> str:
     import plotext
 
-    floor = 10 * math.floor(min(cell.mean for cell in cells) / 10 - 0.5)
+    axis_start = 10 * math.floor(min(cell.mean for cell in cells) / 10 - 0.5)
     labels = [f"{cell.reward} {cell.trained_on} > {cell.tested_on} {cell.mean:5.1f}" for cell in cells]
     plotext.clear_figure()
     plotext.limit_size(False, False)
     plotext.plot_size(WIDTH, len(cells) + 3)
-    plotext.bar(labels[::-1], [cell.mean for cell in cells][::-1], orientation="h", width=0.1, minimum=floor)
-    plotext.xlim(floor, BEST_SCORE)
+    plotext.bar(
+        labels[::-1], [cell.mean for cell in cells][::-1], orientation="h", width=0.1, minimum=axis_start
+    )
+    plotext.xlim(axis_start, BEST_SCORE)
     plotext.ylim(1, len(cells))
     return "\n".join(line.rstrip() for line in plotext.uncolorize(plotext.build()).splitlines())
 

@@ -10,10 +10,10 @@ from dialman.corpus.format import Turn
 from dialman.runtime.session import Session
 from dialman.tui import panels
 from dialman.tui.lines import MUTED, WARNING, Lines, heading, paragraph, spaced
-from dialman.tui.screens.table import TableScreen
+from dialman.tui.screens.dialogue import DialogueScreen
 
 
-class LiveScreen(TableScreen):
+class LiveScreen(DialogueScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+z", "undo", "Undo", tooltip="Take back the last line and its answer"),
         Binding("ctrl+n", "new", "New", tooltip="Start another dialogue with the same seats"),

@@ -14,14 +14,14 @@ from dialman.tui import panels
 from dialman.tui.lines import MUTED, WARNING, Lines, heading, labelled, paragraph, spaced
 from dialman.tui.screens.base import Play
 from dialman.tui.screens.dialogs import Ask
-from dialman.tui.screens.table import TableScreen
+from dialman.tui.screens.dialogue import DialogueScreen
 from dialman.tui.tape import Tape
 from dialman.tui.widgets.scrubber import Scrubber
 
 NO_STATE = "This file has no scenario, so it has a transcript and no state."
 
 
-class ReplayScreen(TableScreen):
+class ReplayScreen(DialogueScreen):
     HELP = (
         "Step through a logged dialogue act by act, with the state and the Q-values at each. "
         "Taking over plays the shown turn again, or goes on after it where it is your partner's, into a new log."

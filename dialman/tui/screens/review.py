@@ -182,17 +182,17 @@ def _stakes(debrief: Debrief, width: int) -> Lines:
         return row(name, (rough(pair[0]), rough(pair[1])), style)
 
     better = debrief.unclaimed.package if debrief.unclaimed else {}
-    table = [heading("Both sides' points", width), row("", debrief.roles, MUTED)]
+    rows = [heading("Both sides' points", width), row("", debrief.roles, MUTED)]
     for issue, options in debrief.points.items():
-        table.append(plain(issue, STRONG))
+        rows.append(plain(issue, STRONG))
         for option, pair in options.items():
             agreed = (debrief.deal or {}).get(issue) == option
             mark, style = (
                 ("D", STRONG) if agreed else ("*", GOOD) if better.get(issue) == option else ("·", MUTED)
             )
-            table.append(points(f"{mark} {option}", pair, style))
+            rows.append(points(f"{mark} {option}", pair, style))
     offers = [points(f"{offer.turn + 1}. {offer.role}", offer.points) for offer in debrief.offers]
     return spaced(
-        [*table, points("no deal", debrief.no_deal)],
+        [*rows, points("no deal", debrief.no_deal)],
         offers and [heading("The path of offers", width), *offers],
     )

@@ -114,18 +114,18 @@ def _fit(users: UserSource, roles: Sequence[str], slots: Sequence[str]) -> Patie
         for turns in own:
             for prompt, action in turns:
                 answers[prompt].append(symbols[action])
-        table = np.zeros((READ + 1, len(slots), 2, 3), np.int64)
+        by_question = np.zeros((READ + 1, len(slots), 2, 3), np.int64)
         rows = {prompt: row for row, prompt in enumerate(answers, len(replies))}
         for question, slot, echoed in product(range(READ + 1), range(len(slots)), (0, 1)):
             prompt, shift = _likest(answers, Prompt(question, (slot,), bool(echoed)), slots, theirs, users)
-            table[question, slot, echoed] = rows[prompt], symbols[prompt], shift
+            by_question[question, slot, echoed] = rows[prompt], symbols[prompt], shift
         replies += [[len(set(said)), *sorted(set(said))] for said in answers.values()]
         uses = Counter(action for turns in own for _, action in turns)
         forms += [[number, symbols[action], count, *coded(action)] for action, count in uses.items()]
         odds.append(model.odds)
         successors.append(_merged(model.successor, [symbols[prompt] for prompt in answers]) + starts[-1])
         starts.append(starts[-1] + len(model.odds))
-        prompts.append(table)
+        prompts.append(by_question)
     forms += [[number, 0, 1, *coded((("apologise", NO_SLOT),))] for number in range(len(PATIENTS))]
     whole = [np.concatenate(successors), starts[:-1], prompts, _padded(replies), effects, _padded(forms)]
     return PatientModel(np.concatenate(odds), *(np.ascontiguousarray(part, np.int64) for part in whole))

@@ -103,18 +103,18 @@ class _Table:
         for slot in filter(cells.__contains__, self.slots):
             values[slot], places = self.columns[slot].understood(values[slot], np.bincount(cells[slot]))
             entries[slot] = places[cells[slot]]
-        table, free = np.array(list(entries.values()), np.uint32), np.array(self.free)
+        coded, free = np.array(list(entries.values()), np.uint32), np.array(self.free)
         if free.all():
-            return values, table
+            return values, coded
         if len(cells) > len(entries):
-            starts, ends = self._spans(path, cells, {slot: values[slot] for slot in entries}, table)
+            starts, ends = self._spans(path, cells, {slot: values[slot] for slot in entries}, coded)
         else:
-            starts = _groups(table)
+            starts = _groups(coded)
             ends = starts + 1
-        return values, table[:, ~overlapping(starts, ends, starts[~free], ends[~free])]
+        return values, coded[:, ~overlapping(starts, ends, starts[~free], ends[~free])]
 
     def _spans(
-        self, path: Path, cells: Mapping[str, NDArray[Any]], values: Mapping[str, list[str]], table: Entries
+        self, path: Path, cells: Mapping[str, NDArray[Any]], values: Mapping[str, list[str]], coded: Entries
     ) -> tuple[Minutes, Minutes]:
         """Where each row starts and ends, so that a long appointment takes every entry that it covers."""
         names, lists = list(values), list(values.values())
@@ -122,9 +122,9 @@ class _Table:
         for part, slot, what in ((END_DATE, day, "dates"), (END_TIME, clock, "times")):
             if part in cells and slot is None:
                 raise InputError(f"{path}: an {part} needs one slot of {what}. {declaring(part)}")
-        none = np.zeros(table.shape[1], np.int64)
-        first_day = last_day = none if day is None else day_minutes(lists[day])[table[day]]
-        first_time = none if clock is None else time_minutes(lists[clock])[table[clock]]
+        none = np.zeros(coded.shape[1], np.int64)
+        first_day = last_day = none if day is None else day_minutes(lists[day])[coded[day]]
+        first_time = none if clock is None else time_minutes(lists[clock])[coded[clock]]
         last_time = none + MINUTES_A_DAY if clock is None or END_DATE in cells else first_time
         if END_DATE in cells and day is not None:
             last_day = day_minutes(self._ends(path, END_DATE, names[day]))[cells[END_DATE]]
@@ -137,7 +137,7 @@ class _Table:
             whole = self._all_day()[cells[ALL_DAY]]
             starts = np.where(whole, first_day, starts)
             ends = np.where(whole, np.maximum(ends, first_day + MINUTES_A_DAY), ends)
-        apart = _groups(np.delete(table, [slot for slot in (day, clock) if slot is not None], 0)) * _APART
+        apart = _groups(np.delete(coded, [slot for slot in (day, clock) if slot is not None], 0)) * _APART
         return apart + starts, apart + np.maximum(ends, starts + 1)
 
     def _ends(self, path: Path, part: str, slot: str) -> list[str]:
@@ -160,11 +160,11 @@ class _Table:
         return np.array([value_name(cell) in YES for cell in column.cells])
 
 
-def _groups(table: Entries) -> Minutes:
+def _groups(coded: Entries) -> Minutes:
     """The same number for the same entry."""
-    if not len(table):
-        return np.zeros(table.shape[1], np.int64)
-    return np.unique(table, axis=1, return_inverse=True)[1].ravel().astype(np.int64)
+    if not len(coded):
+        return np.zeros(coded.shape[1], np.int64)
+    return np.unique(coded, axis=1, return_inverse=True)[1].ravel().astype(np.int64)
 
 
 def _is_free(header: Header, cells: list[str], where: str, line: int) -> bool:

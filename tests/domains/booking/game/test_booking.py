@@ -73,7 +73,7 @@ def test_a_yes_may_repeat_a_value_and_say_goodbye(play):
     assert play(*READ_BACK, "confirm_pos; repeat_info time=9.30; thank; goodbye").deal() == WANTED
 
 
-def test_a_yes_to_other_values_than_those_held_books_nothing(play):
+def test_a_yes_to_other_values_than_those_noted_books_nothing(play):
     assert not play(*READ_BACK[:2], "confirm_booking time=10:00", "confirm_pos").over
 
 

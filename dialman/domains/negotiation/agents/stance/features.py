@@ -34,11 +34,11 @@ def paper_features(roles: tuple[str, str], options: tuple[str, ...]) -> tuple[Fe
 
 
 @rule
-def paper_row(table: Table, memory: StanceMemory) -> int:
-    row = (table.speaker * OPTIONS + memory.supported[0]) * OPTIONS + memory.supported[1]
-    row = (row * PARTIES + table.argument_by - NOBODY) * PARTIES + table.offer_by - NOBODY
-    row = row * OPTIONS + (table.offer - 1) * (table.offer_by != NOBODY)
-    return (row * PARTIES + table.rejected_by - NOBODY) * OPTIONS + max(table.rejected - 1, 0)
+def paper_row(state: Table, memory: StanceMemory) -> int:
+    row = (state.speaker * OPTIONS + memory.supported[0]) * OPTIONS + memory.supported[1]
+    row = (row * PARTIES + state.argument_by - NOBODY) * PARTIES + state.offer_by - NOBODY
+    row = row * OPTIONS + (state.offer - 1) * (state.offer_by != NOBODY)
+    return (row * PARTIES + state.rejected_by - NOBODY) * OPTIONS + max(state.rejected - 1, 0)
 
 
 def rich_features(norms: Norms, profiles: Sequence[str], options: tuple[str, ...]) -> tuple[Feature, ...]:
@@ -63,13 +63,13 @@ def rich_features(norms: Norms, profiles: Sequence[str], options: tuple[str, ...
 
 
 @rule
-def rich_row(norms: Norms, table: Table, memory: StanceMemory, masked: bool, late: bool) -> int:
+def rich_row(norms: Norms, state: Table, memory: StanceMemory, masked: bool, late: bool) -> int:
     row = memory.candidates
     for profile in range(norms.profiles):
         threshold = norms.threshold[profile]
         row = row * (threshold + 1) + min(still_needed(norms, memory, profile), threshold)
-    offer = 0 if table.offer_by == NOBODY else table.offer + OPTIONS * (table.offer_by != table.speaker)
-    spoken = min(table.turn_acts, 1) + min(table.turn_arguments, MOST_ARGUMENTS_IN_A_TURN)
-    this_turn = (_OFFERED if table.turn_offered else spoken) * masked  # it matters only to the mask
+    offer = 0 if state.offer_by == NOBODY else state.offer + OPTIONS * (state.offer_by != state.speaker)
+    spoken = min(state.turn_acts, 1) + min(state.turn_arguments, MOST_ARGUMENTS_IN_A_TURN)
+    this_turn = (_OFFERED if state.turn_offered else spoken) * masked  # it matters only to the mask
     row = ((row * _OFFERS + offer) * _TURN_STAGES + this_turn) * STREAKS + memory.streak + LONGEST_STREAK
     return row * 2 + late

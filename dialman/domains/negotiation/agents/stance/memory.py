@@ -26,13 +26,13 @@ def still_needed(norms: Norms, memory: StanceMemory, profile: int) -> int:
 
 
 @rule
-def narrow_candidates(norms: Norms, memory: StanceMemory, table: Table, kind: int, about: int) -> None:
+def narrow_candidates(norms: Norms, memory: StanceMemory, state: Table, kind: int, about: int) -> None:
     """Rule out the profiles that would not have made the partner's act."""
     if kind in (ARGUE, OFFER):
         persuaded = memory.persuasion.persuaded
         fitting = (norms.supporting[about - 1] & ~persuaded) | (norms.persuadable[about - 1] & persuaded)
-    elif kind in (ACCEPT, REJECT) and table.offer_by == 1 - table.speaker:
-        fitting = accepting(norms, memory.persuasion, table.offer - 1)
+    elif kind in (ACCEPT, REJECT) and state.offer_by == 1 - state.speaker:
+        fitting = accepting(norms, memory.persuasion, state.offer - 1)
         fitting = fitting if kind == ACCEPT else ~fitting & ((1 << norms.profiles) - 1)
     else:
         return
@@ -41,10 +41,10 @@ def narrow_candidates(norms: Norms, memory: StanceMemory, table: Table, kind: in
 
 
 @rule
-def note_own_act(memory: StanceMemory, table: Table, kind: int) -> None:
+def note_own_act(memory: StanceMemory, state: Table, kind: int) -> None:
     if kind == RELEASE:
-        streak = max(memory.streak, 0) + 1 if table.turn_arguments else min(memory.streak, 0) - 1
+        streak = max(memory.streak, 0) + 1 if state.turn_arguments else min(memory.streak, 0) - 1
         memory.streak = max(-LONGEST_STREAK, min(streak, LONGEST_STREAK))
         memory.turn_rejected = 0
-    elif kind == REJECT and table.offer_by == 1 - table.speaker:
-        memory.turn_rejected |= 1 << (table.offer - 1)
+    elif kind == REJECT and state.offer_by == 1 - state.speaker:
+        memory.turn_rejected |= 1 << (state.offer - 1)

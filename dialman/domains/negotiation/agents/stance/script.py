@@ -80,16 +80,16 @@ class StanceScript(SolvableScript[StanceTable, Nothing, StanceMemory]):
         clear_persuasion(memory.persuasion)
 
     def hear(self, view: StanceView, memory: StanceMemory, kind: int, about: int) -> None:
-        table = view.state
-        memory.supported[table.speaker] = about - 1 if about else memory.supported[table.speaker]
-        if table.speaker != view.side:
+        state = view.state
+        memory.supported[state.speaker] = about - 1 if about else memory.supported[state.speaker]
+        if state.speaker != view.side:
             if not self.aims.paper_state:
-                narrow_candidates(self.norms, memory, table, kind, about)
+                narrow_candidates(self.norms, memory, state, kind, about)
         elif kind == ARGUE:
             for profile in range(self.norms.profiles):
                 hear_argument(self.norms, memory.persuasion, profile, about - 1)
         elif self.aims.masked:
-            note_own_act(memory, table, kind)
+            note_own_act(memory, state, kind)
 
     def observe(self, view: StanceView, memory: StanceMemory) -> int:
         if self.aims.paper_state:
@@ -107,41 +107,41 @@ class StanceScript(SolvableScript[StanceTable, Nothing, StanceMemory]):
         say(speech, self.aims.move_kind[move], self.aims.move_about[move])
 
     def key(self, view: StanceView, memory: StanceMemory) -> int:
-        table, key = view.state, memory.candidates
+        state, key = view.state, memory.candidates
         for profile in range(self.norms.profiles):
             most = self.norms.threshold[profile] + 1  # as in `StanceUser.key`
             key = key * (most + 1) + min(still_needed(self.norms, memory, profile), most)
         if self.aims.masked:
-            own_turn = min(table.turn_arguments, MOST_ARGUMENTS_IN_A_TURN) * 2 + table.turn_offered
-            own_turn = (own_turn << OPTIONS | memory.turn_rejected) * (table.speaker == view.side)
+            own_turn = min(state.turn_arguments, MOST_ARGUMENTS_IN_A_TURN) * 2 + state.turn_offered
+            own_turn = (own_turn << OPTIONS | memory.turn_rejected) * (state.speaker == view.side)
             key = (key * _OWN_TURNS + own_turn) * STREAKS + memory.streak + LONGEST_STREAK
-        return key * PAPER_ROWS + paper_row(table, memory) if self.aims.paper_state else key
+        return key * PAPER_ROWS + paper_row(state, memory) if self.aims.paper_state else key
 
 
 @rule
-def _action_mask(aims: Aims, table: Table, memory: StanceMemory) -> int:
-    side, acceptable = table.speaker, aims.acceptable
-    offered = (table.offer_by == 1 - side) << (table.offer - 1) if table.offer else 0
-    if offered & acceptable and (table.clock >= aims.late or offered >> aims.best[side] & 1):
+def _action_mask(aims: Aims, state: Table, memory: StanceMemory) -> int:
+    side, acceptable = state.speaker, aims.acceptable
+    offered = (state.offer_by == 1 - side) << (state.offer - 1) if state.offer else 0
+    if offered & acceptable and (state.clock >= aims.late or offered >> aims.best[side] & 1):
         return 1 << ACCEPT_MOVE
-    if table.last_answer:
+    if state.last_answer:
         return 1 << REJECT_MOVE
-    if table.turn_offered:
+    if state.turn_offered:
         return 1 << RELEASE_MOVE
     moves = 0
-    if table.turn_acts == 0:
+    if state.turn_acts == 0:
         moves |= 1 << (REJECT_MOVE if offered else ACKNOWLEDGE_MOVE)
         moves |= (offered & acceptable != 0) << ACCEPT_MOVE
     # It never argues in three turns running, nor goes three without, so no turn comes three times in a row.
-    if table.turn_arguments < MOST_ARGUMENTS_IN_A_TURN and memory.streak < LONGEST_STREAK:
-        coherent = coherent_kinds(table)
+    if state.turn_arguments < MOST_ARGUMENTS_IN_A_TURN and memory.streak < LONGEST_STREAK:
+        coherent = coherent_kinds(state)
         moves |= (acceptable | 1 << aims.best[side]) << ARGUE_MOVE
         moves |= (coherent >> ELABORATE & 1) << ELABORATE_MOVE
         moves |= (coherent >> REBUT & 1) << REBUT_MOVE
-    if table.turn_arguments or memory.streak > -LONGEST_STREAK:
+    if state.turn_arguments or memory.streak > -LONGEST_STREAK:
         counter_offers = acceptable & ~offered & ~memory.turn_rejected
         moves |= counter_offers << OFFER_MOVE
-        if table.turn_acts and not offered:
+        if state.turn_acts and not offered:
             moves |= 1 << RELEASE_MOVE
         elif offered and not counter_offers:
             moves |= 1 << REJECT_MOVE
@@ -149,24 +149,24 @@ def _action_mask(aims: Aims, table: Table, memory: StanceMemory) -> int:
 
 
 @rule
-def _scripted_move(aims: Aims, norms: Norms, table: Table, memory: StanceMemory, allowed: int) -> int:
-    candidates, best = memory.candidates * (table.clock < aims.late), aims.best[table.speaker]
+def _scripted_move(aims: Aims, norms: Norms, state: Table, memory: StanceMemory, allowed: int) -> int:
+    candidates, best = memory.candidates * (state.clock < aims.late), aims.best[state.speaker]
     within_reach = norms.supporting[best] | norms.persuadable[best]
     aim = best if candidates & within_reach or not aims.acceptable >> aims.middle & 1 else aims.middle
     unpersuaded = False
     for profile in range(norms.profiles):
         pushed = norms.push[best * MOST_PROFILES + profile] > 0
         unpersuaded |= pushed and (candidates & ~memory.persuasion.persuaded) >> profile & 1 == 1
-    if allowed >> ACCEPT_MOVE & 1 and table.offer_by == 1 - table.speaker and table.offer - 1 in (aim, best):
+    if allowed >> ACCEPT_MOVE & 1 and state.offer_by == 1 - state.speaker and state.offer - 1 in (aim, best):
         return ACCEPT_MOVE
     argue = ARGUE_MOVE + best
-    if unpersuaded and allowed >> argue & 1 and table.turn_arguments < MOST_ARGUMENTS_IN_A_TURN:
+    if unpersuaded and allowed >> argue & 1 and state.turn_arguments < MOST_ARGUMENTS_IN_A_TURN:
         return argue
-    if allowed >> RELEASE_MOVE & 1 and (table.turn_offered or (unpersuaded and table.turn_arguments)):
+    if allowed >> RELEASE_MOVE & 1 and (state.turn_offered or (unpersuaded and state.turn_arguments)):
         return RELEASE_MOVE
     if allowed >> (OFFER_MOVE + aim) & 1:
         return OFFER_MOVE + aim
-    if allowed >> argue & 1 and not table.turn_arguments:
+    if allowed >> argue & 1 and not state.turn_arguments:
         return argue
     move = RELEASE_MOVE
     while not allowed >> move & 1:

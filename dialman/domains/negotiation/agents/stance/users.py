@@ -43,10 +43,10 @@ class UserMemory(Record):
 
 
 @rule
-def _situation(table: Table) -> int:
+def _situation(state: Table) -> int:
     """All that decides which kinds of act the speaker may draw."""
-    facing_offer = table.offer_by == 1 - table.speaker
-    return ((table.argument_by - NOBODY) * 2 + facing_offer) * 2 + (table.turn_acts == 0)
+    facing_offer = state.offer_by == 1 - state.speaker
+    return ((state.argument_by - NOBODY) * 2 + facing_offer) * 2 + (state.turn_acts == 0)
 
 
 def cumulative_odds(model: ActAutomaton, side: int) -> NDArray[np.float64]:
@@ -54,9 +54,9 @@ def cumulative_odds(model: ActAutomaton, side: int) -> NDArray[np.float64]:
     odds = model.odds[:, side * PAPER_KINDS : (side + 1) * PAPER_KINDS]
     totals = np.zeros((len(odds), PARTIES * 2 * 2, PAPER_KINDS))
     for argument_by, offer_by, spoken in product((NOBODY, 0, 1), (NOBODY, 1 - side), (0, 1)):
-        table = Table(speaker=side, argument_by=argument_by, offer_by=offer_by, turn_acts=spoken)
-        kinds = coherent_kinds(table) & ~((not spoken) << RELEASE)
-        totals[:, _situation(table)] = (odds * (kinds >> np.arange(PAPER_KINDS) & 1)).cumsum(axis=1)
+        state = Table(speaker=side, argument_by=argument_by, offer_by=offer_by, turn_acts=spoken)
+        kinds = coherent_kinds(state) & ~((not spoken) << RELEASE)
+        totals[:, _situation(state)] = (odds * (kinds >> np.arange(PAPER_KINDS) & 1)).cumsum(axis=1)
     cumulative: NDArray[np.float64] = totals / totals[:, :, -1:]
     return cumulative
 
@@ -89,10 +89,10 @@ class StanceUser(SolvableUser[StanceTable, Nothing, UserMemory]):
         self.react(view, memory, choice, speech)
 
     def react(self, view: StanceView, memory: UserMemory, choice: int, speech: Speech) -> None:
-        table, profile = view.state, memory.profile
-        kind = ACCEPT if table.last_answer else choice
-        if ACCEPT <= kind <= REJECT and table.offer_by == 1 - view.side:
-            kind = REJECT - ((accepting(self.norms, memory.persuasion, table.offer - 1) >> profile) & 1)
+        state, profile = view.state, memory.profile
+        kind = ACCEPT if state.last_answer else choice
+        if ACCEPT <= kind <= REJECT and state.offer_by == 1 - view.side:
+            kind = REJECT - ((accepting(self.norms, memory.persuasion, state.offer - 1) >> profile) & 1)
         names_option = (kind == ARGUE) | (kind == OFFER)
         say(speech, kind, (supported_option(self.norms, memory.persuasion, profile) + 1) * names_option)
 

@@ -15,7 +15,7 @@ from dialman.tui.widgets.transcript import Transcript
 FEW_MOVES = 3  # whose Q-values leave room for the state on a short screen
 
 
-class TableScreen(BaseScreen):
+class DialogueScreen(BaseScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f2", "mind", "Mind", tooltip="Show the partner's mind, state and every Q-value"),
         Binding("f3", "briefing", "Briefing", show=False, tooltip="Read the briefing and the points"),
