@@ -45,7 +45,7 @@ _HELP = {
     "walk_away": ("", "End the dialogue with no deal."),
     "release_turn": ("", "Pass, saying nothing. Short: pass."),
 }
-ACT_KINDS = ActKinds(frozenset(_HELP), frozenset(kind for kind, (example, _) in _HELP.items() if example))
+ACT_KINDS = ActKinds(frozenset(KINDS), frozenset(kind for kind, (example, _) in _HELP.items() if example))
 
 
 class NegotiationScenario(Scenario):
