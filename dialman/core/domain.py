@@ -26,7 +26,7 @@ from dialman.users.own_corpus import OwnCorpus
 from dialman.users.source import UserSource
 
 if TYPE_CHECKING:
-    from dialman.language.understand import Reading
+    from dialman.language.reading import Context
 
 Facts = list[tuple[str, str]]
 """Labelled values for a panel."""
@@ -83,6 +83,8 @@ class Dialogue(ABC, Generic[S, P]):
     """The kinds of act that end the dialogue with no deal."""
     ANSWERS: ClassVar[Mapping[str, bool]] = {}
     """The kinds of act that are a bare yes or no."""
+    ASIDES: ClassVar[tuple[str, ...]] = ()
+    """The kinds of act that change nothing, the best first. One stands for English that does nothing else."""
 
     def __init__(self, scenario: "Scenario", match: Match[S, P], setup: Setup) -> None:
         self.scenario, self.match, self.seed = scenario, match, setup.seed
@@ -366,5 +368,5 @@ class Scenario(ABC):
         """The acts, issues and options that `side` can speak of."""
 
     @abstractmethod
-    def understand(self, text: str, side: int, after: Sequence[Act]) -> "Reading":
-        """A line of English from `side`, as speech acts. `after` is the partner's last turn."""
+    def understand(self, text: str, side: int, context: "Context") -> list[Act]:
+        """A line of English from `side`, as speech acts. Raises `UnclearError`, which asks what was meant."""

@@ -24,7 +24,7 @@ from dialman.language.lexicon import Lexicon
 from dialman.text import folded, listed, nearest, quoted
 
 if TYPE_CHECKING:
-    from dialman.language.understand import Reading
+    from dialman.language.reading import Context
 
 
 class ActType(NamedTuple):
@@ -166,13 +166,13 @@ class SimpleScenario(Scenario):
     def lexicon(self, side: int) -> Lexicon:
         return Lexicon(tuple(act_type.name for act_type in self.act_types()), ())
 
-    def understand(self, text: str, side: int, after: Sequence[Act]) -> "Reading":
+    def understand(self, text: str, side: int, context: "Context") -> list[Act]:
         """Only an act's own sentence is understood."""
-        from dialman.language.understand import Reading
-
         said = folded(text).strip(" .!?")
         acts = [act for act, sentence in self.sentences.items() if folded(sentence).strip(" .!?") == said]
-        return Reading(acts[:1], "I understand only speech acts here.")
+        if not acts:
+            raise UnclearError(f"I understand only speech acts here: {listed(map(str, self.sentences))}.")
+        return acts[:1]
 
 
 class SimpleDialogue(Dialogue):

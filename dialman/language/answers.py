@@ -3,8 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from dialman.language.clauses import Clause
+from dialman.errors import UnclearError
+from dialman.language.clauses import Clause, clauses_of
 from dialman.language.cues import NEGATION, REFUSAL, cue
+from dialman.language.lexicon import Lexicon
+from dialman.language.vocabulary import vocabulary_of
 
 _GOOD = (
     "(?:good|great|fine|ok|perfect|fair|reasonable|acceptable|agreeable|excellent|wonderful|lovely|ideal"
@@ -107,3 +110,19 @@ def has_reservation(clauses: Sequence[Clause]) -> bool:
 
 def is_courtesy(clause: Clause) -> bool:
     return bool(re.match(r"(?:\w+ ){0,2}(?:thanks|hello|please$|sir$|madam$|appreciate)", clause.text))
+
+
+def plain_answer(text: str) -> bool | None:
+    """True for a bare yes, False for a bare no, and None for a line that says anything more or else."""
+    try:
+        clauses = clauses_of(text, vocabulary_of(Lexicon((), ())))
+    except UnclearError:
+        return None
+    clauses = [
+        clause for clause in clauses if clause.lead or clause.text not in ("thanks", "please", "sorry")
+    ]
+    if not clauses or any(clause.asked or clause.lead for clause in clauses):
+        return None
+    if all(map(says_no, clauses)):
+        return False
+    return all(map(says_yes, clauses)) or None

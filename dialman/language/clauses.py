@@ -4,23 +4,18 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from dialman.acts import LONGEST_LINE
 from dialman.errors import UnclearError
 from dialman.language.clock import time_at
 from dialman.language.lexicon import Topic
+from dialman.language.numbers import number
 from dialman.language.thesaurus import SCALE_WORDS
-from dialman.language.tokens import number, tokenize
+from dialman.language.tokens import tokens_of
 from dialman.language.vocabulary import Meaning, Span, Vocabulary, stem
 from dialman.text import listed
-
-MOST_WORDS = 200  # punctuation counts too
 
 _JOINS = frozenset(["but", "however", "though", "although", "if", "unless", "because", "since", "while"])
 _OPENERS = frozenset(["i", "you", "we", "am", "will", "would", "can", "offer", "propose", "how", "what"])
 _AFTER_ANSWER = frozenset(["i", "you", "we", "that", "it", "make", "not", "let", "how"])
-_GRAMMAR = frozenset(
-    ["a", "i", "may", "will", "can", "on", "in", "it", "us", "me", "you", "we", "some", "any"]
-)
 _UNITS = re.compile("year|month|week|day|min|second|time|people|person|kid|child|dog|other|more|reason|thing")
 _QUESTION = re.compile(
     r"(?:(?:and|so|ok|well|then) )*(?:(?:what|which|how|why|when|where|who)\b"
@@ -75,10 +70,7 @@ class Clause:
 
 def clauses_of(text: str, vocabulary: Vocabulary) -> list[Clause]:
     """Raises `UnclearError` for a line that is too long."""
-    tokens = tokenize(text[:LONGEST_LINE])
-    if len(text) > LONGEST_LINE or len(tokens) > MOST_WORDS:
-        raise UnclearError(f"That is too long to follow. Can you say it in under {MOST_WORDS} words?")
-    tokens = vocabulary.mended(tokens)
+    tokens = vocabulary.mended(tokens_of(text))
     spans = {span.start: span for span in _spans(tokens, vocabulary)}
     clauses, at = [Clause(0)], 0
     while at < len(tokens):
@@ -113,24 +105,13 @@ def clauses_of(text: str, vocabulary: Vocabulary) -> list[Clause]:
 
 
 def _spans(tokens: list[str], vocabulary: Vocabulary) -> Iterator[Span]:
-    phrases = {span.start: span for span in vocabulary.spans(tokens) if _is_meant(span, tokens, vocabulary)}
+    phrases = {span.start: span for span in vocabulary.spans(tokens)}
     at = 0
     while at < len(tokens):
         span = phrases.get(at) or _figure(tokens, at, vocabulary)
         at = span.end if span else at + 1
         if span:
             yield span
-
-
-def _is_meant(span: Span, tokens: list[str], vocabulary: Vocabulary) -> bool:
-    """An option named like a word of grammar, as in "plan a" and "in May", needs its surroundings."""
-    said, previous = " ".join(tokens[span.start : span.end]), tokens[span.start - 1] if span.start else ""
-    if span.meanings[0].option is None:
-        return True
-    if said not in _GRAMMAR or len(tokens) == 1:
-        return previous != "how"
-    introduced = previous == "option" or (said == "may" and previous in ("in", "from", "of", "for", "until"))
-    return introduced or Meaning(span.meanings[0].topic) in vocabulary.meanings(previous)
 
 
 def _figure(tokens: list[str], at: int, vocabulary: Vocabulary) -> Span | None:

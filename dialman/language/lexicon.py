@@ -5,6 +5,8 @@ from decimal import Decimal
 from types import MappingProxyType
 from typing import NamedTuple
 
+from dialman.language.numbers import number
+
 
 class Range(NamedTuple):
     """Every number from `low` to `high`, both included, that is a whole number of steps above `low`."""
@@ -25,6 +27,12 @@ class Topic(NamedTuple):
     reasons: tuple[str, ...] = ()  # sentences that argue about it, whose words help to recognise others
     range: Range | None = None
     labels: Mapping[str, str] = MappingProxyType({})  # how sentences say the topic's name and its options
+
+    @property
+    def extent(self) -> tuple[Decimal, Decimal] | None:
+        """The least and the greatest of the options that are numbers."""
+        values = self.range[:2] if self.range else [n for n in map(number, self.options) if n is not None]
+        return (min(values), max(values)) if values else None
 
 
 class Lexicon(NamedTuple):

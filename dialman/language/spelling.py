@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from dialman.language.tokens import NUMBER_WORDS
+from dialman.language.numbers import NUMBER_WORDS
 from dialman.text import nearest
 
 _CUES = """accept acceptable unacceptable agree agreed disagree reject refuse decline offer propose suggest

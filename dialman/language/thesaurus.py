@@ -8,7 +8,6 @@ _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
-_MONEY = "dollar, euro, pound"
 _OTHER_WORDS = {
     "low": "lowest, minimum",
     "middle": "medium, mid, moderate, intermediate",
@@ -20,15 +19,19 @@ _OTHER_WORDS = {
     "large": "big, huge",
     "big": "large, huge",
     "temperature": "temp, thermostat, heating, air conditioning, degrees",
-    "salary": f"pay, wage, paid, income, compensation, money, {_MONEY}",
-    "price": f"cost, pay, {_MONEY}",
-    "rent": _MONEY,
-    "discount": "percent",
-    "commission": "percent",
-    "interest": "percent",
+    "salary": "pay, wage, paid, income, compensation, money",
+    "price": "cost, pay, money",
+    "fee": "price, cost, pay, money, rate",
+    "rate": "price, pay, money, fee",
+    "deadline": "timeline, timing, schedule, turnaround",
+    "delivery": "deliver, delivered, shipping",
+    "warranty": "guarantee",
+    "pets": "pet, dog, cat, animal",
+    "furnished": "furniture",
+    "lease": "term, tenancy, contract",
     "position": "job, role, title",
     "hours": "h, workday, work day, working day, working time",
-    "pension": "retirement, percent",
+    "pension": "retirement",
     "car": "vehicle",
     "advertising": "advert, advertisement, advertise, ad, marketing",
     "firewood": "wood, fire wood, logs",
@@ -47,8 +50,6 @@ _ON_SCALE = {
     ("price", "high"): "expensive",
 }
 
-PRESENT = frozenset(["yes", "true", "with", "included", "allowed"])
-ABSENT = frozenset(["no", "false", "without", "none", "excluded", "banned", "forbidden", "0"])
 SCALE_WORDS = frozenset(["low", "middle", "high"])
 _PLAIN = """about after also alway been before better both could does down each even every from give have here
 into just know like make many more most much need never only option other over real said same should some

@@ -1,9 +1,12 @@
-"""From a line of English to plain tokens: no contractions, numbers in digits, and idioms as single words."""
+"""From a line of English to plain tokens: no contractions, no separators in numbers, and idioms as single words."""
 
 import re
 import unicodedata
-from decimal import Decimal
 
+from dialman.acts import LONGEST_LINE
+from dialman.errors import UnclearError
+
+MOST_WORDS = 200  # punctuation counts too
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 _TOKEN = re.compile(
@@ -78,20 +81,13 @@ _IDIOMS = {
 }
 _IDIOM = re.compile("|".join(rf"\b(?P<{word}>{pattern})\b" for word, pattern in _IDIOMS.items()))
 
-_UNITS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-NUMBER_WORDS = {word: value for value, word in enumerate(_UNITS.split())} | {
-    word: 10 * value for value, word in enumerate(_TENS.split(), 2)
-}
-_SCALES = {"hundred": 100, "thousand": 1000, "k": 1000, "grand": 1000, "million": 1_000_000}
-# After these, "one" is a pronoun.
-_BEFORE_PRONOUN = re.compile(
-    r"that|this|the|which|no|any|another|other|without|first|second|third|fourth|last|middle|\w+(?:ier|est)"
-    r"|later|morning|afternoon|\w+day"
-)
+
+def tokens_of(line: str) -> list[str]:
+    """A person's line in tokens. Raises `UnclearError` for one that is too long."""
+    tokens = tokenize(line[:LONGEST_LINE])
+    if len(line) > LONGEST_LINE or len(tokens) > MOST_WORDS:
+        raise UnclearError(f"That is too long to follow. Can you say it in under {MOST_WORDS} words?")
+    return tokens
 
 
 def tokenize(text: str) -> list[str]:
@@ -101,6 +97,7 @@ def tokenize(text: str) -> list[str]:
     text = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", text)
     text = re.sub(r"(?:(?<![^\s(=:$€£])[-–]|−)(?=[$€£]?\d)|\bnegative (?=\d)", " minus ", text)
     text = re.sub(r"\s[-–—]+\s|[–—]|\n", " , ", text).replace("&", " and ").replace("+", " and ")
+    text = re.sub(r"(?<![\d,])(\d+),(\d\d?)(?= ?(?:k\b|€|eur))(?<!,00)", r"\1.\2", text)  # a decimal comma
     words = [word for token in _TOKEN.findall(text) for word in _spelled_out(token)]
     return _IDIOM.sub(lambda idiom: idiom.lastgroup or "", " ".join(words)).split()
 
@@ -118,53 +115,3 @@ def _spelled_out(token: str) -> list[str]:
     if ending == "s":
         return [word, "is"] if word in _IS else [word]
     return [word, _ENDINGS[ending]] if ending in _ENDINGS else [word + ending]
-
-
-def number(token: str) -> Decimal | None:
-    return Decimal(token) if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", token) else None
-
-
-def in_digits(tokens: list[str]) -> list[str]:
-    """Write "ninety thousand" and "90 k" as 90000, and "am" and "pm" after a time or a day as words."""
-    written: list[str] = []
-    at = 0
-    while at < len(tokens):
-        token, previous = tokens[at], written[-1] if written else ""
-        value, end = _number_at(tokens, at)
-        if token in ("am", "pm") and (previous in WEEKDAYS or re.fullmatch(r"\d\d?(?:[:.]?\d\d)?", previous)):
-            token = "morning" if token == "am" else "afternoon"
-        elif token == "one" and end == at + 1 and _BEFORE_PRONOUN.fullmatch(previous):
-            pass
-        elif value is not None and (end > at + 1 or not token[0].isdigit()):
-            token = f"{value.normalize():f}"
-        written.append(token)
-        at = max(end, at + 1)
-    return written
-
-
-def _number_at(tokens: list[str], at: int) -> tuple[Decimal | None, int]:
-    """The number that starts at `at`, and where it ends."""
-    total, part, end = Decimal(0), number(tokens[at]), at + 1
-    if tokens[at] in NUMBER_WORDS:
-        part = Decimal(NUMBER_WORDS[tokens[at]])
-    elif tokens[at] == "a" and tokens[end : end + 1] in (["hundred"], ["thousand"], ["million"]):
-        part = Decimal(1)
-    if part is None:
-        return None, at
-    while end < min(len(tokens), at + 12):
-        word, previous = tokens[end], tokens[end - 1]
-        if word in _SCALES and part:
-            part *= _SCALES[word]
-            if word != "hundred":
-                total, part = total + part, Decimal(0)
-        elif word in NUMBER_WORDS and (
-            previous in ("hundred", "thousand", "million", "and")
-            or (NUMBER_WORDS.get(previous, 0) >= 20 and NUMBER_WORDS[word] < 10)
-        ):
-            part += NUMBER_WORDS[word]
-        elif not (
-            word == "and" and previous == "hundred" and "".join(tokens[end + 1 : end + 2]) in NUMBER_WORDS
-        ):
-            break
-        end += 1
-    return total + part, end

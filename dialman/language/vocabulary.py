@@ -1,14 +1,26 @@
 """A lexicon made ready for look-up: the phrases that name its topics and their options."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
 from dialman.language.lexicon import Lexicon, Topic
+from dialman.language.numbers import in_digits, number
 from dialman.language.spelling import Speller
 from dialman.language.thesaurus import PLAIN_WORDS, other_words
-from dialman.language.tokens import in_digits, number, tokenize
+from dialman.language.tokens import tokenize
+from dialman.language.units import unit_of
+
+# These hold a label together, and name nothing.
+_GLUE = """all and any are away but can come day for free full get half has her his include included including
+its keep new next not now off one our out own paid part pay per put stay the use who work you"""
+_LABEL_WORDS = frozenset(_GLUE.split())
+_GRAMMAR = frozenset(
+    ["a", "i", "may", "will", "can", "on", "in", "it", "us", "me", "you", "we", "some", "any"]
+)
+_SWITCHES = ("yes", "no", "true", "false", "with", "without")
 
 
 class Meaning(NamedTuple):
@@ -37,6 +49,10 @@ def phrase(name: str) -> tuple[str, ...]:
     return tuple(stem(token) for token in in_digits(tokenize(name)) if token[0].isalnum())
 
 
+def _is_telling(word: str) -> bool:
+    return len(word) > 2 and word.isalpha() and word not in PLAIN_WORDS | _LABEL_WORDS and not unit_of(word)
+
+
 class Vocabulary:
     def __init__(self, lexicon: Lexicon) -> None:
         self.kinds = lexicon.kinds
@@ -48,13 +64,12 @@ class Vocabulary:
             self._learn(topic)
         for topic in lexicon.topics:
             self._learn_everyday_words(topic)
-        self.reasons = {
-            topic.name: {stem(word) for word in tokenize(" ".join(topic.reasons)) if len(word) > 3}
-            - PLAIN_WORDS
-            for topic in lexicon.topics
-        }
+        for topic in lexicon.topics:
+            self._learn_labels(topic)
+        self._extents = [extent for topic in lexicon.topics if (extent := topic.extent)]
+        self.signed = any(low < 0 for low, _ in self._extents)
         self._longest = max(map(len, self._phrases), default=0)
-        self._speller = Speller(word for words in self._phrases for word in words)
+        self.speller = Speller(word for words in self._phrases for word in words)
 
     def _learn(self, topic: Topic) -> None:
         self._add(topic.name, Meaning(topic.name))
@@ -66,7 +81,7 @@ class Vocabulary:
             elif (value := number(option.removeprefix("-"))) is not None:
                 value = -value if option.startswith("-") else value
                 self.numbers.setdefault(value, []).append(Meaning(topic.name, option))
-            elif option not in ("yes", "no", "true", "false", "with", "without"):
+            elif option not in _SWITCHES:
                 self._add(option, Meaning(topic.name, option))
         for name, others in topic.synonyms.items():
             for other in others:
@@ -95,8 +110,24 @@ class Vocabulary:
             for word in set(phrase(option)):
                 sharing.setdefault(word, []).append(Meaning(topic.name, option))
         for word, meanings in sharing.items():
-            if len(meanings) > 1 and len(word) > 3 and word.isalpha():
+            if len(meanings) > 1 and len(word) > 3 and word.isalpha() and not unit_of(word):
                 self._phrases.setdefault((word,), meanings)
+
+    def _learn_labels(self, topic: Topic) -> None:
+        """A word that only one option's label has names that option. One that several share names the topic."""
+        if topic.name in topic.labels:
+            self._add(topic.labels[topic.name], Meaning(topic.name))
+        said = {option: phrase(topic.labels.get(option, "")) for option in topic.options if not topic.divided}
+        counts = Counter(word for words in said.values() for word in set(words))
+        for option, words in said.items():
+            if number(option) is not None or option in _SWITCHES or any(map(number, words)):
+                words = tuple(word for word in words if counts[word] > 1 or option in ("yes", "true"))
+                option = ""
+            for word in (*words, *phrase(option)):
+                if _is_telling(word) and (word,) not in self._phrases:
+                    self._phrases[word,] = [
+                        Meaning(topic.name, option if option and counts[word] < 2 else None)
+                    ]
 
     def _add(self, name: str, meaning: Meaning) -> None:
         if (words := phrase(name)) and meaning not in self._phrases.setdefault(words, []):
@@ -104,8 +135,12 @@ class Vocabulary:
 
     def mended(self, tokens: list[str]) -> list[str]:
         """The tokens without typos, and with numbers in digits."""
-        mended = [self._speller.mended(token) for token in tokens]
+        mended = [self.speller.mended(token) for token in tokens]
         return in_digits(tokens if mended == tokens else tokenize(" ".join(mended)))
+
+    def spans_number(self, value: int) -> bool:
+        """Whether `value` lies among the numbers of some topic."""
+        return any(low <= value <= high for low, high in self._extents)
 
     def meanings(self, word: str) -> list[Meaning]:
         return self._phrases.get((stem(word),), [])
@@ -116,10 +151,23 @@ class Vocabulary:
         while start < len(stems):
             for end in range(min(len(stems), start + self._longest), start, -1):
                 if meanings := self._phrases.get(tuple(stems[start:end])):
-                    yield Span(start, end, tuple(meanings))
+                    if self._is_meant(span := Span(start, end, tuple(meanings)), tokens):
+                        yield span
                     start = end - 1
                     break
             start += 1
+
+    def _is_meant(self, span: Span, tokens: list[str]) -> bool:
+        """An option named like a word of grammar, as in "plan a" and "in May", needs its surroundings."""
+        said, previous = " ".join(tokens[span.start : span.end]), tokens[span.start - 1] if span.start else ""
+        if span.meanings[0].option is None:
+            return True
+        if said not in _GRAMMAR or len(tokens) == 1:
+            return previous != "how"
+        introduced = previous == "option" or (
+            said == "may" and previous in ("in", "from", "of", "for", "until")
+        )
+        return introduced or Meaning(span.meanings[0].topic) in self.meanings(previous)
 
 
 _RECENT: list[tuple[Lexicon, Vocabulary]] = []

@@ -8,16 +8,17 @@ from dialman.acts import LONGEST_LINE, MOST_ACTS_IN_A_TURN, RELEASE_TURN, Act, p
 from dialman.core.domain import Dialogue
 from dialman.corpus.format import Turn
 from dialman.errors import IllegalActError, InputError, UnclearError, UnknownActError
+from dialman.language.reading import Context, Doubt, DoubtError
 from dialman.runtime.draft import TurnDraft
 from dialman.text import listed, nearest, one_line, quoted
 
 # Act syntax has no use for these, so they mark a line as English even where it starts with an act's name.
 _PROSE = re.compile(
     r"""
-    \w[?!] | \w\.$ | \w['’]\w | (accept|reject)\ (offer|deal)$
+    \w[?!] | \w\.$ | \w['’]\w
     | (?<![=\w-]) (
         i|me|my|we|us|our|you|your|it|its|that|this|these|those|the|a|an|is|are|was|to|of|for|with|if|but|and
-        |not|too|so|about|what|please|thanks|then|accepted|rejected|declined|denied
+        |not|too|so|about|what|please|thanks|then|declined|denied
         | \d+k | \d+\ [a-z]+  # 90k, 9 hours
     ) (?![=\w-])
     """,
@@ -38,27 +39,62 @@ def yes_or_no(dialogue: Dialogue, line: str) -> bool | None:
     acts = [str(act) for act in parse_turn(line) if act != RELEASE_TURN]
     if len(acts) == 1 and acts[0] in dialogue.ANSWERS:
         return dialogue.ANSWERS[acts[0]]
-    from dialman.language.understand import plain_answer
+    from dialman.language.answers import plain_answer
 
     return plain_answer(line)
 
 
-def read_turn(dialogue: Dialogue, line: str, after: Sequence[str]) -> tuple[Turn, Dialogue]:
-    """The speaker's turn and the dialogue after it. `after` is the partner's last turn."""
+def read_turn(dialogue: Dialogue, line: str, context: Context, *, to_person: bool) -> tuple[Turn, Dialogue]:
+    """The speaker's turn and the dialogue after it.
+
+    A person can make sense of what the reader cannot, so English is never kept from one.
+    """
     line = _cleaned(line)
+    try:
+        return _turn(dialogue, line, context)
+    except InputError as error:
+        if not to_person or not line or _is_syntax(dialogue, line):
+            raise
+        sure = error.doubt.sure if isinstance(error, DoubtError) else ()
+    draft = TurnDraft(dialogue, worded=False)
+    with suppress(IllegalActError):
+        _make_english(draft, [dialogue.resolve(act) for act in sure])
+    return draft.finish(line), draft.dialogue
+
+
+def acts_in(dialogue: Dialogue, line: str, context: Context) -> list[Act]:
+    """What the line says, whether or not it may be said now."""
+    line = _cleaned(line)
+    return _typed_acts(dialogue, line) or _english_acts(dialogue, line, context)
+
+
+def _turn(dialogue: Dialogue, line: str, context: Context) -> tuple[Turn, Dialogue]:
     typed = _typed_acts(dialogue, line)
     draft = TurnDraft(dialogue, worded=bool(typed))
     if typed:
         _make_typed(draft, typed)
+    elif context.doubt and (answer := yes_or_no(dialogue, line)) is not None:
+        _make_english(draft, [dialogue.resolve(act) for act in _meant(context.doubt, answer)])
+        line = context.doubt.line
     else:
-        _make_english(draft, _english_acts(dialogue, line, after))
+        _make_english(draft, _english_acts(dialogue, line, context))
     return draft.finish(None if typed else line), draft.dialogue
 
 
-def acts_in(dialogue: Dialogue, line: str, after: Sequence[str]) -> list[Act]:
-    """What the line says, whether or not it may be said now."""
-    line = _cleaned(line)
-    return _typed_acts(dialogue, line) or _english_acts(dialogue, line, after)
+def _meant(doubt: Doubt, yes: bool) -> Sequence[Act]:
+    """A yes or a no to the reader's question is never one to the partner."""
+    if not yes:
+        raise UnclearError("Then nothing was passed on. What would you like to say?")
+    if not doubt.guess:
+        raise DoubtError(doubt)
+    return doubt.guess
+
+
+def _is_syntax(dialogue: Dialogue, line: str) -> bool:
+    """Whether the line is plainly meant as typed acts."""
+    kinds = [act.kind for act in parse_turn(line)]
+    begins = "=" in line or any(dialogue.scenario.is_act(kind) for kind in kinds)
+    return begins and not _is_prose(dialogue, line.casefold())
 
 
 def _cleaned(line: str) -> str:
@@ -73,7 +109,7 @@ def _typed_acts(dialogue: Dialogue, line: str) -> list[Act] | None:
     parts = [_rejoined(dialogue, act) for act in parse_turn(line)]
     if not parts:
         raise UnclearError(f"Say something, or pass with release_turn. {_advice(dialogue)}")
-    prose = _PROSE.search(line.casefold())
+    prose = _is_prose(dialogue, line.casefold())
     if all(is_act(act.kind) for act in parts):
         try:
             return [dialogue.resolve(act) for act in parts]
@@ -83,6 +119,11 @@ def _typed_acts(dialogue: Dialogue, line: str) -> list[Act] | None:
     elif not prose and any(_looks_typed(dialogue, act) for act in parts):
         raise _unknown(dialogue, next(act for act in parts if not is_act(act.kind)))
     return None
+
+
+def _is_prose(dialogue: Dialogue, line: str) -> bool:
+    answers = "|".join(dialogue.ANSWERS)
+    return bool(_PROSE.search(line) or (answers and re.search(rf"\b({answers})(ed\b| (offer|deal)$)", line)))
 
 
 def _looks_typed(dialogue: Dialogue, act: Act) -> bool:
@@ -123,11 +164,9 @@ def _advice(dialogue: Dialogue) -> str:
     return f"You could type {listed(dialogue.examples()[:4])}."
 
 
-def _english_acts(dialogue: Dialogue, line: str, after: Sequence[str]) -> list[Act]:
-    reading = dialogue.scenario.understand(line, dialogue.speaker, [Act.parse(act) for act in after])
-    if not reading.acts:
-        raise UnclearError(f"{reading.question or 'What do you mean?'} {_advice(dialogue)}")
-    return [dialogue.resolve(act) for act in reading.acts]
+def _english_acts(dialogue: Dialogue, line: str, context: Context) -> list[Act]:
+    acts = dialogue.scenario.understand(line, dialogue.speaker, context)
+    return [dialogue.resolve(act) for act in acts[-MOST_ACTS_IN_A_TURN:]]
 
 
 def _make_typed(draft: TurnDraft, acts: list[Act]) -> None:
@@ -155,8 +194,13 @@ def _make_english(draft: TurnDraft, acts: list[Act]) -> None:
             refusals.append(refusal)
         elif not _is_conditional(draft.dialogue, act, acts[position + 1 :]):
             draft.make(act)
-    if not draft.acts:
+    if draft.acts:
+        return
+    dialogue = draft.dialogue
+    asides = [Act(kind) for kind in dialogue.ASIDES if dialogue.scenario.is_act(kind)]
+    if refusals and (not asides or any(act.kind in dialogue.COMMITTING for act in acts)):
         raise IllegalActError(refusals[0])
+    draft.make(asides[0] if asides else RELEASE_TURN)
 
 
 def _is_conditional(dialogue: Dialogue, act: Act, rest: list[Act]) -> bool:

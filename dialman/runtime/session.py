@@ -8,12 +8,13 @@ from typing import NamedTuple, Self
 
 import msgspec
 
-from dialman.acts import RELEASE_TURN
+from dialman.acts import RELEASE_TURN, Act
 from dialman.core.chance import LARGEST_SEED
 from dialman.core.domain import Dialogue, Package, Scenario
 from dialman.core.play import Match
 from dialman.corpus.format import End, Line, Practice, Start, Transcript, Turn, Undo
 from dialman.errors import IllegalActError, InputError, UnclearError
+from dialman.language.reading import Context, Doubt, DoubtError, Remark
 from dialman.runtime.draft import TurnDraft
 from dialman.runtime.log import LogWriter
 from dialman.runtime.reading import read_turn, yes_or_no
@@ -46,6 +47,7 @@ class Session:
     turns: list[Turn]
     done: bool  # the dialogue is over, and any deal is bound
     _confirmed: bool  # it was bound by a yes, which is no turn
+    _doubt: Doubt | None  # what the person was asked about their last line, which the next may answer
     _at_keyboard: int | None  # of two people, the one who has said that they alone are looking
 
     def __init__(
@@ -160,7 +162,11 @@ class Session:
         """Make the person's turn from typed acts or English, and get the answer."""
         if self.pending_deal:
             return self._answer(line)
-        turn, after = self._read(line)
+        try:
+            turn, after = self._read(line)
+        except InputError as error:
+            self._doubt = error.doubt if isinstance(error, DoubtError) else None
+            raise
         self._extend([(turn, after), *_answers(self.players, after, self._seed)])
         return self.reply
 
@@ -188,7 +194,7 @@ class Session:
             raise IllegalActError("There is nothing to undo yet.")
         self._write([Undo(keep)])
         del self.turns[keep:], self._states[keep + 1 :]
-        self.done = self._confirmed = False
+        self.done, self._confirmed, self._doubt = False, False, None
         self._pass_keyboard()
         return self.reply
 
@@ -229,7 +235,7 @@ class Session:
         self._write([*lines, End(states[-1].deal())] if done else lines, worth_keeping=done)
         self.start, self.players, self.turns, self._states = start, players, turns, states
         self.done, self._confirmed, self._seed = done, False, seed
-        self._at_keyboard = None
+        self._at_keyboard = self._doubt = None
 
     def _extend(self, made: list[tuple[Turn, Dialogue]]) -> None:
         turns, states = [turn for turn, _ in made], [after for _, after in made]
@@ -237,7 +243,7 @@ class Session:
         self._write([*turns, End(states[-1].deal())] if done else turns)
         self.turns += turns
         self._states += states
-        self.done = done
+        self.done, self._doubt = done, None
         self._pass_keyboard()
 
     def _pass_keyboard(self) -> None:
@@ -255,9 +261,14 @@ class Session:
             raise IllegalActError("The dialogue is over. Use /new for another, /undo to go back, or /quit.")
         if self.watching:
             raise IllegalActError("You have no seat in this dialogue. To take one, use --player human.")
-        partner = self.scenario.roles[1 - self.dialogue.speaker]
-        heard = next((turn.acts for turn in reversed(self.turns) if turn.role == partner), [])
-        return read_turn(self.dialogue, line, heard)
+        speaker = self.scenario.roles[self.dialogue.speaker]
+        remarks = [
+            Remark(
+                turn.role == speaker, [Act.parse(act) for act in turn.acts], turn.said if turn.english else ""
+            )
+            for turn in self.turns
+        ]
+        return read_turn(self.dialogue, line, Context(remarks, self._doubt), to_person=self.shared)
 
     def _yes_or_no(self, line: str) -> bool:
         if (answer := yes_or_no(self.dialogue, line)) is None:

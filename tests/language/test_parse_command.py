@@ -32,7 +32,7 @@ def test_one_issue_is_not_named():
 
 
 def test_each_bad_line_is_answered_and_the_stream_goes_on():
-    bad = ["{", '{"text": 5}', "{}", "", '{"x":' + "[" * 3000, "x" * 99_999, "offer tepid", "qwerty"]
+    bad = ["{", '{"text": 5}', "{}", "", '{"x":' + "[" * 3000, "x" * 99_999, "offer tepid", "qwertzu"]
     *refused, last = replies("temperature", *bad, "no")
     assert [reply["acts"] for reply in refused] == [[]] * len(bad)
     assert "Line 2" in refused[1]["error"] and all(reply["error"] for reply in refused)

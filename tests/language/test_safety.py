@@ -1,11 +1,15 @@
 """A misreading must never close a deal, and no line may break the reader."""
 
+from contextlib import suppress
+
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from dialman.acts import parse_turn
-from dialman.language.understand import plain_answer, understand
+from dialman.errors import UnclearError
+from dialman.language.answers import plain_answer
+from dialman.language.reading import Context
 from dialman.scenarios import load_scenario, scenario_names
 
 CLOSINGS = [
@@ -79,8 +83,9 @@ def test_plain_answers():
     "text", ["", "...", "asdf qwer zxcv", "purple monkey dishwasher", "🙂", "你好", "10," * 999]
 )
 @pytest.mark.parametrize(("speaker", "after", "_"), CLOSINGS)
-def test_gibberish_gives_no_acts(read, speaker, after, _, text):
-    assert read(speaker, text, after).startswith("?")
+def test_gibberish_moves_nothing(read, speaker, after, _, text):
+    answer = read(speaker, text, after)
+    assert answer.startswith("?") or answer in ("small_talk", "acknowledge")
 
 
 @pytest.mark.parametrize("side", [0, 1])
@@ -90,6 +95,7 @@ def test_every_reading_is_made_of_the_scenarios_acts(name, side):
     lexicon, dialogue = scenario.lexicon(side), scenario.opening(side)
     names = [word for topic in lexicon.topics for word in (topic.name, *topic.options)]
     glue = "no not ok but if or and the I you take too for me halfway all 2 7 99k second one , . ? what at"
+    glue += " half rest more less a month % 0"
     words = st.sampled_from(names) | st.sampled_from(glue.split()) | st.text(max_size=4)
     pairs = [f"offer {topic.name}={option}" for topic in lexicon.topics for option in (*topic.options, "x")]
 
@@ -97,7 +103,10 @@ def test_every_reading_is_made_of_the_scenarios_acts(name, side):
     @settings(max_examples=40, deadline=None, database=None)
     @given(st.lists(words, max_size=9), st.lists(st.sampled_from(pairs), max_size=2))
     def check(line, after):
-        for act in understand(" ".join(line), lexicon, parse_turn(";".join(after))).acts:
+        acts = []
+        with suppress(UnclearError):
+            acts = scenario.understand(" ".join(line), side, Context.following(parse_turn(";".join(after))))
+        for act in acts:
             assert act.kind in lexicon.kinds
             assert dialogue.resolve(act).kind == act.kind
 

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
+from dialman.language.numbers import in_digits
 from dialman.language.spelling import Speller
-from dialman.language.tokens import in_digits, tokenize
+from dialman.language.tokens import tokenize
 
 
 def plain(text):
@@ -37,3 +38,29 @@ def test_typos_are_mended_and_real_words_are_not():
     assert [speller.mended(word) for word in ("slary", "hihg", "watar")] == ["salary", "high", "water"]
     real = ["house", "later", "went", "except", "higher"]
     assert [speller.mended(word) for word in real] == real
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("two and a half thousand", "2500"),
+        ("one and a half grand", "1500"),
+        ("half a million", "500000"),
+        ("a million and a half", "1500000"),
+        ("two fifty", "250"),
+        ("twelve twenty five", "1225"),
+        ("seventy five hundred", "7500"),
+        ("two point five k", "2500"),
+        ("1,5k", "1500"),
+        ("hundred", "100"),
+        ("a grand", "1000"),
+        ("a couple of hundred", "200"),
+        ("sixty forty", "60 40"),
+    ],
+)
+def test_prices_as_they_are_spoken(text, value):
+    assert " ".join(in_digits(tokenize(text), prices=True)) == value
+
+
+def test_a_time_is_no_price():
+    assert plain("two fifty") == "2 50"

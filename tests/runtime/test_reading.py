@@ -38,7 +38,7 @@ def test_typed_acts_mean_what_they_say(facing, line, acts):
         ("offer midle", "offer middle"),
         ("offer lukewarm", "offer low, offer middle or offer high"),
         ("offer chilled", "offer low"),
-        ("frobnicate", "offer middle"),
+        ("frobnicate", "did not follow"),
         ("temperature=low", "Did you mean offer low"),
         ("make_deal", "offer middle"),
         ("acknowledge; frobnicate", "offer middle"),
@@ -154,3 +154,58 @@ def test_an_unknown_word_before_an_option_is_an_unknown_act():
         talk.say("bribe middle")
     talk.say("maybe middle")
     assert talk.session.turns[0].acts == ["offer middle"]
+
+
+@pytest.fixture
+def employer(facing):
+    return facing("offer salary=120000 hours=8", scenario="job-offer", role="employer", first="candidate")
+
+
+def asked(session, line):
+    with pytest.raises(InputError) as question:
+        session.say(line)
+    return str(question.value)
+
+
+def test_a_yes_to_the_readers_question_makes_the_offer(employer):
+    line = "90k and a gym membership"
+    assert "Are you offering a salary of 90,000" in asked(employer, line)
+    employer.say("yes")
+    assert (employer.turns[1].acts, employer.turns[1].said) == (["offer salary=90000"], line)
+
+
+def test_a_no_to_the_readers_question_says_nothing_to_the_partner(employer):
+    asked(employer, "90k and a gym membership")
+    assert "nothing was passed on" in asked(employer, "no")
+    assert len(employer.turns) == 1
+
+
+def test_an_answer_completes_the_offer_and_a_yes_accepts_nothing(employer):
+    question = asked(employer, "100k for 9 hours")
+    assert asked(employer, "yes") == question
+    employer.say("90k")
+    assert employer.turns[1].acts == ["offer salary=90000 hours=9"]
+
+
+def test_naming_the_issue_settles_a_bare_number(facing):
+    session = facing(scenario="job-offer", role="employer", first="employer")
+    assert "pension" in asked(session, "how about 10")
+    session.say("the pension")
+    assert session.turns[0].acts == ["offer pension=10"]
+
+
+def test_a_reason_counts_once(facing):
+    session = facing("acknowledge", "acknowledge", "acknowledge")
+    lines = ["my cashiers get sick in the cold", "my cashiers will get sick!", "my regulars are elderly"]
+    for line in lines:
+        session.say(line)
+    assert ["provide_argument high" in turn.acts for turn in session.turns[::2]] == [True, False, True]
+
+
+@pytest.mark.parametrize("scenario", ["job-offer", "temperature", "appointment"])
+@pytest.mark.parametrize("line", ["could you do 100k", "frobnicate", "I accept!", "no", "word " * 300])
+def test_no_line_is_kept_from_a_person(scenario, line):
+    session = open_session(load_scenario(scenario), partner="human", seed=0, log=False)
+    session.say(line)
+    assert session.turns[0].said == line.strip()
+    assert not any(act.startswith(("offer", "accept")) for act in session.turns[0].acts)

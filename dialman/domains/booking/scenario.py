@@ -35,7 +35,7 @@ from dialman.text import figure, listed, quoted
 from dialman.users.source import UserSource
 
 if TYPE_CHECKING:
-    from dialman.language.understand import Reading
+    from dialman.language.reading import Context
 
 _RATES = {"misunderstanding": checks.MOST_MISUNDERSTANDING, "asks_for_taken": 1.0}  # and their limits
 
@@ -92,10 +92,10 @@ class BookingScenario(Scenario):
     def lexicon(self, side: int) -> Lexicon:
         return Lexicon(KINDS[side], self.words.topics)
 
-    def understand(self, text: str, side: int, after: Sequence[Act]) -> "Reading":
-        from dialman.language.understand import understand
+    def understand(self, text: str, side: int, context: "Context") -> list[Act]:
+        from dialman.domains.booking.text.english.turn import read_turn
 
-        return understand(text, self.lexicon(side), after)
+        return read_turn(text, self.lexicon(side), context)
 
     def profiles(self, side: int) -> tuple[str, ...]:
         return RECEPTIONISTS if side == RECEPTIONIST else fitting.PATIENTS

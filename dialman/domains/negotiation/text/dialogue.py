@@ -36,6 +36,7 @@ class NegotiationDialogue(Dialogue[T, P]):
     COMMITTING = frozenset({"offer", "accept"})
     LEAVING = frozenset({"walk_away"})
     ANSWERS = MappingProxyType({"accept": True, "reject": False})
+    ASIDES = ("small_talk", "acknowledge")
     scenario: NegotiationScenario
 
     def __init__(self, scenario: NegotiationScenario, match: Match[T, P], setup: Setup) -> None:

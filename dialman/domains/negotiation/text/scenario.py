@@ -1,6 +1,6 @@
 """What every negotiation scenario shares: its issues, and its packages in words and as numbers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,7 @@ from dialman.users.automaton import ActAutomaton
 from dialman.users.source import UserSource
 
 if TYPE_CHECKING:
-    from dialman.language.understand import Reading
+    from dialman.language.reading import Context
 
 DEFAULT_ROUNDS = 20
 SHORT_FORMS = {
@@ -135,10 +135,10 @@ class NegotiationScenario(Scenario):
             if kind in self.kinds
         ]
 
-    def understand(self, text: str, side: int, after: Sequence[Act]) -> "Reading":
-        from dialman.language.understand import understand
+    def understand(self, text: str, side: int, context: "Context") -> list[Act]:
+        from dialman.domains.negotiation.text.english.turn import read_turn
 
-        return understand(text, self.lexicon(side), after)
+        return read_turn(text, self.lexicon(side), context)
 
     def lexicon(self, side: int) -> Lexicon:
         topics = (

@@ -1,0 +1,144 @@
+"""The package that an offer's words name: by their values, or by changes from the last offers."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from dialman.domains.negotiation.text.english.placing import CHANGES, in_thousands, place_values
+from dialman.domains.negotiation.text.english.scale import Amount, Scale
+from dialman.domains.negotiation.text.english.table import Table
+from dialman.domains.negotiation.text.english.terms import (
+    Terms,
+    amount_at,
+    is_meant,
+    issues_of,
+    role_of,
+    unknown_terms,
+)
+from dialman.domains.negotiation.text.english.trades import add_trades, is_burden
+from dialman.language.tagger import Kind, Word
+from dialman.language.units import PERCENT
+from dialman.text import listed, quoted
+
+_ALTERNATIVES = frozenset(["or", "and", "to"])
+_SLIGHTLY = frozenset(["bit", "little", "slightly", "touch", "tad"])
+_CLEAR_LEAD = 0.15
+
+
+def terms_in(words: Sequence[Word], table: Table) -> Terms:
+    terms = Terms(unread=unknown_terms(words, demanded=len(table.scales) == 1))
+    places = [place for place in range(len(words)) if _is_value(words, place, table)]
+    valued: dict[str, list[int]] = {}
+    for place, issues in place_values(words, places, table):
+        word = words[place]
+        if len(issues) > 1:
+            labels = listed(f"the {table.scales[name].label}" for name in issues)
+            terms.ask(f"Is {quoted(word.text)} about {labels}?", *issues)
+        elif issues or len(table.scales) == 1:
+            valued.setdefault(issues[0] if issues else next(iter(table.scales)), []).append(place)
+        elif word.kind is Kind.NUMBER and word.chance("stray") < 0.1:
+            terms.unread.append(word.text)
+    for name, rivals in valued.items():
+        _by_value(words, rivals, table.scales[name], table, terms)
+    add_trades(words, set(valued), table, terms)
+    return terms
+
+
+def _is_value(words: Sequence[Word], place: int, table: Table) -> bool:
+    """The tagger cannot know that "3 sets" or "a month" is one of this scenario's options, so that counts too."""
+    word, amount = words[place], amount_at(words, place)
+    if word.kind is Kind.TOPIC or word.chance("no") > 0.5:
+        return False
+    if word.kind is Kind.OPTION or word.text in ("yes", "no", "none"):
+        return is_meant(word)
+    if amount is None or (word.kind is Kind.NUMBER and is_meant(word)):
+        return amount is not None and role_of(word) != "half"
+    named = [name for other in words[place + 1 : place + 2] for name in issues_of(other)]
+    if word.kind is Kind.PLAIN:
+        is_rate = any(other.kind is not Kind.PLAIN for other in words[max(0, place - 2) : place])
+        if not amount.unit or (word.text in ("a", "an") and is_rate):  # as in "900 a month"
+            return False
+        if is_meant(word) and role_of(word) in CHANGES:
+            return True
+    counted = (scale for name, scale in table.scales.items() if scale.counts(amount) or name in named)
+    return any(scale.option(amount) or scale.unit == PERCENT == amount.unit for scale in counted)
+
+
+def _by_value(words: Sequence[Word], places: list[int], scale: Scale, table: Table, terms: Terms) -> None:
+    """Of several values for one issue the last counts, unless it is the partner's or less plainly meant."""
+    read = {place: option for place in places if (option := _option_at(words, place, scale, table))}
+    if not read or (places[-1] not in read and _could_be(words, places[-1], scale)):
+        options = [option for issue, option in words[places[-1]].meanings if issue == scale.name and option]
+        terms.ask(scale.question(options), scale.name)
+        return
+    fresh = [place for place in read if read[place] != table.theirs.get(scale.name)] or list(read)
+    weights = {place: _certainty(words[place]) * words[place].labels.get("offer", 1) for place in fresh}
+    *earlier, last = (place for place in fresh if weights[place] > max(weights.values()) - _CLEAR_LEAD)
+    joins = {word.text for word in words[earlier[-1] : last]} if earlier else set()
+    if (
+        earlier
+        and read[earlier[-1]] != read[last]
+        and joins & _ALTERNATIVES
+        and not joins & {".", "but", "so"}
+    ):
+        terms.ask(scale.question([read[earlier[-1]], read[last]]), scale.name)
+    terms.package[scale.name] = read[last]
+    terms.rely_on(_certainty(words[last]))
+
+
+def _could_be(words: Sequence[Word], place: int, scale: Scale) -> bool:
+    """Whether a number is of the issue's kind and size, as "a 2 year lease" is not beside a rent."""
+    amount = amount_at(words, place)
+    value = scale.in_own_unit(amount) if amount else None
+    return bool(value and scale.extent and scale.extent[0] / 3 <= value <= scale.extent[1] * 3)
+
+
+def _certainty(word: Word) -> float:
+    if word.kind is Kind.OPTION:
+        return 1 - word.chance("no")
+    return word.chance(role_of(word)) if role_of(word) in CHANGES else 1 - word.chance("no", *CHANGES)
+
+
+def _option_at(words: Sequence[Word], place: int, scale: Scale, table: Table) -> str | None:
+    word, role = words[place], role_of(words[place])
+    if word.kind is Kind.OPTION:
+        options = [option for issue, option in word.meanings if issue == scale.name and option]
+        if len(options) == 1 and word.text.endswith("er") and place and words[place - 1].text in _SLIGHTLY:
+            return scale.towards(
+                table.start(scale, options[0] == scale.topic.favourite) or options[0], options[0]
+            )
+        return options[0] if len(options) == 1 else None
+    if word.text in ("yes", "no", "none"):
+        return scale.present if word.text == "yes" else scale.absent
+    if (amount := amount_at(words, place)) is None:
+        return None
+    if role in CHANGES:
+        return _changed(amount, role, scale, table)
+    if (
+        role in ("me", "you")
+        and word.chance(role) > 0.5
+        and _is_other_share(amount, role == "me", is_burden(words, place), scale)
+    ):
+        amount = Amount(100 - amount.value, amount.unit)
+    is_whole = word.chance("me", "you", "each") < 0.5 or amount.value > 3
+    return scale.option(amount) or (in_thousands(amount, scale) if is_whole else None)
+
+
+def _is_other_share(amount: Amount, own: bool, burden: bool, scale: Scale) -> bool:
+    """Whether the issue counts the other part of the hundred, as a rent of "the florist's share" may."""
+    is_share = PERCENT in (amount.unit, scale.unit) and scale.extent and 40 <= scale.extent[1] <= 100
+    return bool(is_share) and (own != burden) != scale.likes_more()
+
+
+def _changed(amount: Amount, role: str, scale: Scale, table: Table) -> str | None:
+    rises = role == "up" if role in ("up", "down") else (role == "me+") == scale.likes_more()
+    start = scale.value(table.start(scale, rises == scale.likes_more()) or "")
+    if start is None:
+        return None
+    relative = amount.unit == PERCENT and scale.unit != PERCENT
+    change = start * amount.value / 100 if relative else scale.in_own_unit(amount) or Decimal(0)
+    if relative and scale.topic.range:
+        change -= change % scale.topic.range.step
+    signed = change if rises else -change
+    return scale.option(Amount(start + signed)) or (
+        None if scale.topic.range else scale.option(Amount(start + 1000 * signed))
+    )

@@ -1,0 +1,159 @@
+"""What a negotiator says besides offers and answers: reasons, questions, priorities and small talk."""
+
+from collections.abc import Iterator, Sequence
+
+from dialman.acts import Act, Argument
+from dialman.domains.negotiation.text.english.scale import Scale
+from dialman.domains.negotiation.text.english.table import Table
+from dialman.domains.negotiation.text.english.terms import issues_of
+from dialman.domains.negotiation.text.english.weights import tagger
+from dialman.language.numbers import in_digits
+from dialman.language.tagger import Kind, Stretch, Tagged, Word
+from dialman.language.thesaurus import PLAIN_WORDS
+from dialman.language.tokens import tokenize
+from dialman.language.vocabulary import stem
+
+_QUESTIONS = {
+    "askpref": "ask_preference",
+    "askwhy": "ask_reason",
+    "askoffer": "ask_offer",
+    "askmove": "ask_concession",
+}
+_BARE = {"alternative": "cite_alternative", "threat": "threaten", "greet": "greet"}
+_FAINT = 0.65  # beside other stretches, one that is less likely than this says nothing
+_SAME_REASON = 0.75  # the share of its words that an earlier line had
+_CLEARLY_CLOSER = 0.08  # in cosine
+
+
+def talk_in(tagged: Tagged, table: Table) -> list[Act]:
+    acts: list[Act] = []
+    for stretch in tagged.stretches:
+        label, named = stretch.label, issues_in(stretch.words, table)
+        if label == "askoffer" and table.divided and tagged.traits["askpref"] > 0.5:
+            label = "askpref"
+        if label == "question" and named and stretch.chance("askoffer", "askpref") > 0.2:
+            label = "askoffer"
+        elif stretch.chance(stretch.label) < _FAINT and len(tagged.stretches) > 1:
+            continue
+        if label in _QUESTIONS:
+            about = named[:1] or (_sole(table.raised, table) if label == "askwhy" else [])
+            acts.append(_about(_QUESTIONS[label], *about[: len(table.scales) - 1]))
+        elif label in ("prefer", "indifferent"):
+            kind = "state_preference" if label == "prefer" else "state_indifference"
+            issues = named or table.asked[:1] or _closest(stretch.words, table, _CLEARLY_CLOSER)
+            acts += [_about(kind, issue) for issue in issues[: 1 if label == "prefer" else None]]
+        elif label == "alternative" and "cite_alternative" not in table.kinds:
+            name = (named or list(table.scales))[0]
+            acts.append(Act("provide_argument", (Argument(name, table.scales[name].topic.favourite or ""),)))
+        elif label in _BARE:
+            acts.append(Act(_BARE[label]))
+        elif label == "rebut":
+            acts.append(Act("rebut_argument"))
+    if tagged.traits["askpref"] > 0.5 and not any(act.kind.startswith("ask_") for act in acts):
+        acts.append(Act("ask_preference"))
+    return [*_argument(tagged, table), *acts]
+
+
+def issues_in(words: Sequence[Word], table: Table) -> list[str]:
+    """The issues that are spoken of, by name or else by a value. The loser of a comparison is left out."""
+    meant = [word for word in words if word.kind is not Kind.PLAIN and word.chance("stray") < 0.8]
+    named = [issues_of(word)[0] for word in meant if word.kind is Kind.TOPIC and word.chance("no") < 0.5]
+    valued = [
+        issues[0]
+        for word in meant
+        if word.kind is not Kind.TOPIC and len(issues := _owners(word, table)) == 1
+    ]
+    return list(dict.fromkeys(named or valued))
+
+
+def _owners(word: Word, table: Table) -> list[str]:
+    if word.value is None or table.divided:
+        return issues_of(word)
+    return [
+        name
+        for name, scale in table.scales.items()
+        if scale.extent and scale.extent[0] <= word.value <= scale.extent[1]
+    ]
+
+
+def _words(stretches: Sequence[Stretch]) -> list[Word]:
+    return [word for stretch in stretches for word in stretch.words]
+
+
+def _sole(issues: list[str], table: Table) -> list[str]:
+    return issues if len(issues) == 1 else list(table.scales) if len(table.scales) == 1 else []
+
+
+def _about(kind: str, *issues: str) -> Act:
+    return Act(kind, tuple(Argument("", issue) for issue in issues))
+
+
+def _argument(tagged: Tagged, table: Table) -> Iterator[Act]:
+    """At most one for a line, and none for a reason that has been given before."""
+    if tagged.traits["reason"] < 0.5 and not (tagged.traits["reason"] > 0.1 and _surely_reasons(tagged)):
+        return
+    reasons = [stretch for stretch in tagged.stretches if stretch.label == "reason"]
+    words = _words(reasons or [max(tagged.stretches, key=lambda stretch: stretch.chance("reason", "prefer"))])
+    if not reasons and any(stretch.label == "nonsense" for stretch in tagged.stretches):
+        return
+    if _is_repeated(words, table):
+        return
+    wishes = _words([stretch for stretch in tagged.stretches if stretch.label == "prefer"])
+    issues = (
+        issues_in(words, table)
+        or issues_in(wishes, table)
+        or _sole(issues_in(_words(tagged.stretches), table), table)
+        or _sole(table.asked, table)
+        or _closest(words, table, _CLEARLY_CLOSER)
+        or table.priorities
+        or _closest(words, table, 0)
+        or list(table.scales)
+    )
+    if option := _argued_for(words, table.scales[issues[0]], table):
+        yield Act("provide_argument", (Argument(issues[0], option),))
+
+
+def _surely_reasons(tagged: Tagged) -> bool:
+    return any(stretch.chance("reason") > 0.9 for stretch in tagged.stretches)
+
+
+def _argued_for(words: Sequence[Word], scale: Scale, table: Table) -> str | None:
+    """The speaker's best, unless the reason speaks for a compromise."""
+    against = (scale.opposite(), table.theirs.get(scale.name))
+    for word in words:
+        for issue, option in word.meanings if word.chance("plain") > 0.8 else ():
+            if issue == scale.name and option and option not in against:
+                return option
+    return scale.topic.favourite
+
+
+def _telling(tokens: Sequence[str]) -> set[str]:
+    """The words that say what a sentence is about."""
+    return {stem(token) for token in tokens if len(token) > 3 and token.isalpha()} - PLAIN_WORDS
+
+
+def _tokens(words: Sequence[Word]) -> list[str]:
+    return [token for word in words for token in word.text.split()]
+
+
+def _is_repeated(words: Sequence[Word], table: Table) -> bool:
+    said = _telling(_tokens(words)) or set(_tokens(words))
+    for line in table.earlier:
+        tokens = in_digits(tokenize(line), prices=True)
+        if len(said & {*tokens, *map(stem, tokens)}) >= _SAME_REASON * len(said):
+            return True
+    return False
+
+
+def _closest(words: Sequence[Word], table: Table, lead: float) -> list[str]:
+    """The issue whose name and stock arguments are most like the reason, where one has that `lead`."""
+    said = sorted(_telling(_tokens(words)))
+    if len(table.scales) == 1 or not said:
+        return _sole([], table)
+    scores = []
+    for name, scale in table.scales.items():
+        known = sorted(_telling(tokenize(" ".join([scale.label, *scale.topic.reasons])))) or [name]
+        likeness = tagger().likeness(said, known).max(axis=1)
+        scores.append((float((likeness**2).mean()), name))
+    (best, name), (second, _), *_ = [*sorted(scores, reverse=True), (0.0, "")]
+    return [name] if best - second >= lead else []

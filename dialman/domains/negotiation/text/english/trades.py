@@ -1,0 +1,117 @@
+"""Terms that name an issue and no value: "you get the rent", "no car", "halfway on the hours"."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from dialman.domains.negotiation.text.english.scale import Amount, Scale
+from dialman.domains.negotiation.text.english.table import Table
+from dialman.domains.negotiation.text.english.terms import Terms, is_halfway, is_meant, issues_of, role_of
+from dialman.language.tagger import Kind, Word
+from dialman.language.units import PERCENT
+from dialman.text import listed
+
+_BURDENS = frozenset(["pay", "paying", "pays", "cover", "covering", "chip", "contribute", "handle", "bear"])
+_GAINS = frozenset(["get", "keep", "give", "have", "take", "win", "pick", "choose", "concede", "way"])
+_DENIALS = frozenset(["no", "not", "without"])
+_CLAIM = re.compile(r"\b(i|we|you)(?: \w+)? (?:need|want|get|keep|take|have) (?:the|my|your)$")
+
+
+def add_trades(words: Sequence[Word], valued: set[str], table: Table, terms: Terms) -> None:
+    """Add to `terms` the issues that the words name, other than those that are `valued`."""
+    for place, word in enumerate(words):
+        if word.kind is Kind.TOPIC and is_meant(word) and (name := issues_of(word)[0]) not in valued:
+            _add(words, place, table.scales[name], table, terms)
+    if not (terms.package or terms.question) and any(map(is_halfway, words)):
+        _split_all(table, terms)
+    for word in words if terms.package else ():
+        if word.text in ("rest", "else") and word.chance("you") > 0.5 and not _is_a_share(words):
+            terms.package = table.offered | terms.package
+
+
+def is_burden(words: Sequence[Word], place: int) -> bool:
+    """Whether the thing at `place` is paid for rather than got, by the nearest verb."""
+    before, behind = words[max(0, place - 5) : place], words[place + 1 : place + 4]
+    verbs = [word.text for word in (*before[::-1], *behind) if word.text in _GAINS | _BURDENS]
+    if verbs:
+        return verbs[0] in _BURDENS
+    return bool(re.search(r"\bon (?:me|you|us)\b", " ".join(word.text for word in behind)))
+
+
+def _is_a_share(words: Sequence[Word]) -> bool:
+    """As "the rest" is in "I pay 40% and you pay the rest"."""
+    return any(word.text in _BURDENS | {PERCENT} for word in words)
+
+
+def _add(words: Sequence[Word], place: int, scale: Scale, table: Table, terms: Terms) -> None:
+    word, role = words[place], _role_at(words, place, scale)
+    if role == "plain":
+        return
+    option = _option(role, words, place, scale, table)
+    if option is None and word.chance(role) < 0.9 and terms.package:
+        terms.rely_on(0)
+    elif option is None:
+        terms.ask(scale.question(), scale.name)
+    else:
+        terms.package[scale.name] = option
+        agreeing = [other for other in word.chances if _option(other, words, place, scale, table) == option]
+        terms.rely_on(word.chance(*agreeing, "plain") if role == role_of(word) else 1)
+
+
+def _role_at(words: Sequence[Word], place: int, scale: Scale) -> str:
+    """The tagger's, unless the kind of issue, which it does not know, says more."""
+    role = role_of(words[place])
+    if role in ("with", "plain") and scale.absent and _is_denied(words, place):
+        return "without"
+    if role not in ("with", "plain"):
+        return role
+    if any(map(is_halfway, words[max(0, place - 4) : place + 4])):
+        return "half"
+    if scale.present:
+        return "with"
+    claim = _CLAIM.search(" ".join(word.text for word in words[max(0, place - 4) : place]))
+    return "plain" if not claim else "you" if claim[1] == "you" else "me"
+
+
+def _option(role: str, words: Sequence[Word], place: int, scale: Scale, table: Table) -> str | None:
+    if role in ("me", "you"):
+        if (role == "me") != is_burden(words, place):
+            return scale.topic.favourite
+        theirs = table.theirs.get(scale.name)
+        return theirs if theirs and theirs != scale.topic.favourite else scale.opposite()
+    if role in ("with", "without"):
+        return scale.present if role == "with" else scale.absent
+    if role in ("up", "down") and scale.rising:
+        start = table.start(scale, (role == "up") == scale.likes_more())
+        return scale.stepped(start or "", 1 if role == "up" else -1)
+    if role in ("up", "down", "better"):
+        return scale.towards(table.start(scale, True), scale.topic.favourite)
+    if role == "half":
+        between = {"halfway", "meet", "compromise", "middle"} & {word.text for word in words}
+        even = scale.option(Amount(Decimal(50))) if scale.unit == PERCENT and not between else None
+        return even or table.halfway(scale)
+    return None
+
+
+def _is_denied(words: Sequence[Word], place: int) -> bool:
+    """As in "no car" and "I can not give you a car"."""
+    for word in words[max(0, place - 5) : place][::-1]:
+        if word.text in _DENIALS:
+            return True
+        if word.kind is not Kind.PLAIN or word.text in (",", ".", "but", "and", "if"):
+            break
+    return False
+
+
+def _split_all(table: Table, terms: Terms) -> None:
+    """Halfway, with no issue named, is about all on which the two sides differ."""
+    issues = table.doubted or list(table.offered) or list(table.scales)
+    apart = [name for name in issues if name not in table.own or table.own[name] != table.theirs.get(name)]
+    found = {name: option for name in apart if (option := table.halfway(table.scales[name]))}
+    if len(apart) > 1 and not (found and table.offered):
+        terms.ask(f"Halfway on which issue: {listed(table.scales[name].label for name in apart)}?", *apart)
+    elif apart and not found:
+        terms.ask(table.scales[apart[0]].question(), apart[0])
+    else:
+        terms.package = {name: table.offered[name] for name in issues if name in table.offered} | found
+        terms.rely_on(len(found) == len(apart))

@@ -1,0 +1,127 @@
+"""A negotiator's line as a turn of speech acts."""
+
+from collections.abc import Iterator, Sequence
+
+from dialman.acts import Act, Argument
+from dialman.domains.negotiation.text.english.commitment import commitment
+from dialman.domains.negotiation.text.english.table import Table
+from dialman.domains.negotiation.text.english.talk import talk_in
+from dialman.domains.negotiation.text.english.terms import issues_of
+from dialman.domains.negotiation.text.english.weights import tagger
+from dialman.errors import UnclearError
+from dialman.language.lexicon import Lexicon
+from dialman.language.reading import NOT_FOLLOWED, Context, Doubt, DoubtError
+from dialman.language.tagger import Kind, Stretch, Word
+from dialman.language.vocabulary import vocabulary_of
+from dialman.language.words import words_of
+
+# What is said instead, where a scenario lacks an act.
+STAND_INS = {
+    "ask_reason": "ask_preference",
+    "ask_offer": "ask_preference",
+    "ask_preference": "release_turn",
+    "ask_concession": "reject",
+    "threaten": "reject",
+    "walk_away": "reject",
+    "cite_alternative": "provide_argument",
+    "state_preference": "provide_argument",
+    "state_indifference": "acknowledge",
+    "small_talk": "acknowledge",
+    "greet": "acknowledge",
+}
+_ORDER = ("greet", "accept", "reject", "rebut_argument")  # these open a turn, as they answer the last
+_SURE_OF_NONWORDS = 0.9  # "heyyy" can be read, and a slip for a typed act should not be
+_FAINT = ("acknowledge", "small_talk", "release_turn")  # these are said only where nothing else is
+
+
+def read_turn(line: str, lexicon: Lexicon, context: Context) -> list[Act]:
+    """Raises `UnclearError`, whose message asks what was meant."""
+    words = words_of(line, vocabulary_of(lexicon), tagger().knows)
+    table = Table(lexicon, context)
+    if not words:
+        return available([Act("small_talk")], lexicon.kinds)
+    if (doubt := context.doubt) and len(doubt.topics) > 1 and (issue := _issue_alone(words, doubt)):
+        return read_turn(doubt.line, lexicon, context._replace(doubt=doubt._replace(topics=[issue])))
+    tagged = tagger().tag(words)
+    if not any(map(_is_known, words)) and max(tagged.stretches[0].chances.values()) < _SURE_OF_NONWORDS:
+        raise UnclearError(NOT_FOLLOWED)
+    if answer := _named_in_answer(tagged.stretches, table):
+        return available(answer, lexicon.kinds)
+    talk = [*_answers(tagged.stretches, table), *talk_in(tagged, table)]
+    try:
+        committed = commitment(tagged.stretches, table, dict(doubt.terms) if doubt else {})
+    except DoubtError as error:
+        guess = _turn(talk, error.doubt.guess, lexicon) if error.doubt.guess else ()
+        raise DoubtError(
+            error.doubt._replace(line=line, guess=guess, sure=_turn(talk, [], lexicon))
+        ) from None
+    return _turn(talk, committed, lexicon)
+
+
+def available(acts: Sequence[Act], kinds: Sequence[str]) -> list[Act]:
+    """The acts, each replaced by the nearest that the scenario has."""
+    found = []
+    for kind, arguments in acts:
+        while kind not in kinds and kind in STAND_INS:
+            kind = STAND_INS[kind]
+            arguments = arguments if kind == "ask_preference" else ()
+        found += [Act(kind, arguments)] * (kind in kinds)
+    return list(dict.fromkeys(found))
+
+
+def _turn(talk: Sequence[Act], committed: Sequence[Act], lexicon: Lexicon) -> list[Act]:
+    if Act("walk_away") in committed:
+        return list(committed)
+    if committed:  # "final offer" turns nothing down
+        talk = [act for act in talk if act.kind != "threaten" or act.kind in lexicon.kinds]
+    acts = available([*talk, *committed], lexicon.kinds)
+    if any(act.kind == "accept" for act in acts):
+        acts = [act for act in acts if act.kind != "reject"]
+    arguments = [act for act in acts if act.kind == "provide_argument"]
+    acts = [act for act in acts if act not in arguments[1:]]
+    firm = [act for act in acts if act.kind not in _FAINT]
+    firm.sort(key=lambda act: _ORDER.index(act.kind) if act.kind in _ORDER else len(_ORDER))
+    faint = sorted(acts, key=lambda act: act.kind != "release_turn")[:1]
+    return firm or faint or available([Act("small_talk")], lexicon.kinds)
+
+
+def _answers(stretches: Sequence[Stretch], table: Table) -> Iterator[Act]:
+    """Those that commit to nothing. A bare yes or no answers a question before an offer."""
+    questioned = "ask_preference" in table.heard and table.asked and "offer" not in table.heard
+    for stretch in stretches:
+        bare = len(stretch.words) <= 2 and stretch.words[0].text in ("yes", "no", "not")
+        if questioned and bare and stretch.label in ("yes", "reject"):
+            kind = "state_preference" if stretch.label == "yes" else "state_indifference"
+            yield Act(kind, (Argument("", table.asked[0]),))
+        elif stretch.label in ("reject", "leave") or (table.is_open and stretch.text[:4] in ("no ,", "no .")):
+            yield Act("reject")
+        elif stretch.label == "wait":
+            yield Act("release_turn")
+        elif stretch.label in ("agree", "ack", "yes"):
+            yield Act("acknowledge")
+
+
+def _named_in_answer(stretches: Sequence[Stretch], table: Table) -> list[Act]:
+    """An issue and little else, after "What matters most?"."""
+    words = stretches[0].words
+    marked = [word for word in words if word.kind is not Kind.PLAIN]
+    is_short = (
+        len(stretches) == 1 and len(words) <= 4 and not {"?", "no", "not"} & {word.text for word in words}
+    )
+    if not (is_short and "ask_preference" in table.heard and [word.kind for word in marked] == [Kind.TOPIC]):
+        return []
+    if stretches[0].label not in ("offer", "askoffer", "question", "chat") or marked[0].chance("with") > 0.9:
+        return []
+    return [Act("state_preference", (Argument("", issues_of(marked[0])[0]),))]
+
+
+def _issue_alone(words: Sequence[Word], doubt: Doubt) -> str | None:
+    """The answer to "Is that about the hours or the pension?"."""
+    marked = [word for word in words if word.kind is not Kind.PLAIN]
+    if len(words) > 5 or len(marked) != 1 or marked[0].kind is not Kind.TOPIC:
+        return None
+    return next((issue for issue in issues_of(marked[0]) if issue in doubt.topics), None)
+
+
+def _is_known(word: Word) -> bool:
+    return word.kind is not Kind.PLAIN or tagger().knows(word.text)

@@ -1,0 +1,156 @@
+"""The learned part of the reader: what each stretch of a line does, and what part each word plays in it.
+
+It knows no domain. A file of weights, which `reader/train.py` writes, names its own labels and roles.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from enum import IntEnum
+from itertools import groupby, pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from dialman.language.encoder import MASK, START, Encoder, Floats, Pieces, softmax
+from dialman.language.numbers import digits
+from dialman.language.vocabulary import Meaning
+
+MOST_PIECES = 512
+# What a change of label costs, in nats, so that one stray word makes no stretch.
+_SWITCH, _SWITCH_AT_A_JOIN = 5.0, 1.5
+_JOINS = frozenset(
+    ["and", "but", "so", "or", "because", "since", "cause", "otherwise", "i", "how", "what", "can"]
+)
+
+
+class Kind(IntEnum):
+    PLAIN = 0
+    TOPIC = 1
+    OPTION = 2
+    NUMBER = 3
+
+
+@dataclass(slots=True, eq=False)
+class Word:
+    """A word, a number, or a whole phrase that is one of the scenario's names."""
+
+    text: str
+    kind: Kind = Kind.PLAIN
+    meanings: tuple[Meaning, ...] = ()
+    value: Decimal | None = None
+    role: str = ""  # in training, the true one
+    chances: dict[str, float] = field(default_factory=dict)  # of every role, once it is tagged
+    labels: dict[str, float] = field(default_factory=dict)  # the chance of every label, at this word
+
+    def chance(self, *roles: str) -> float:
+        return sum(self.chances.get(role, role == "stray" and not self.chances) for role in roles)
+
+
+class Stretch(NamedTuple):
+    """Words that together do one thing."""
+
+    label: str
+    words: list[Word]
+    chances: dict[str, float]  # of every label
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+    def chance(self, *labels: str) -> float:
+        return sum(self.chances[label] for label in labels)
+
+
+class Tagged(NamedTuple):
+    stretches: list[Stretch]
+    traits: dict[str, float]  # the chance that the line as a whole has each
+
+
+def pieces_of(word: Word, pieces: Pieces) -> list[int]:
+    """Only a number's size shows, and a name shows only where it is made of ordinary words."""
+    if word.value is not None:
+        return pieces.of(_size(abs(word.value)))
+    found = [piece for part in word.text.split() for piece in pieces.of(part)]
+    if word.kind is not Kind.PLAIN and len(found) > min(3, len(word.text.split()) + 1):
+        return [pieces.ids[MASK]]
+    return found
+
+
+def _size(value: Decimal) -> str:
+    if value <= 3 and value == int(value):
+        return digits(value)
+    if 1950 < value < 2035 and value % 50:
+        return "2012"  # most likely a year
+    return "8" if value < 13 else "40" if value < 100 else "300" if value < 1000 else "5000"
+
+
+class Tagger:
+    def __init__(self, path: Path) -> None:
+        with np.load(path, allow_pickle=False) as file:
+            stored = dict(file)
+        self._encoder = Encoder(stored)
+        self._threads = ThreadpoolController()
+        self._labels, self._roles, self._traits = (
+            stored[f"names.{head}"].tolist() for head in ("labels", "roles", "traits")
+        )
+
+    def knows(self, word: str) -> bool:
+        return word in self._encoder.pieces.ids
+
+    def likeness(self, words: Sequence[str], others: Sequence[str]) -> Floats:
+        """The cosine between each of `words` and each of `others`, out of context."""
+        rows, columns = (
+            np.array([self._encoder.embedded(self._encoder.pieces.of(word)).mean(axis=0) for word in side])
+            for side in (words, others)
+        )
+        lengths = np.outer(np.linalg.norm(rows, axis=1), np.linalg.norm(columns, axis=1))
+        cosines: Floats = rows @ columns.T / lengths
+        return cosines
+
+    def tag(self, words: Sequence[Word]) -> Tagged:
+        """Cut `words` into stretches, and give each word its role."""
+        encoder = self._encoder
+        ids, kinds, starts = [encoder.pieces.ids[START]], [int(Kind.PLAIN)], []
+        for word in words:
+            pieces = pieces_of(word, encoder.pieces)[: (MOST_PIECES - 1) // len(words)]
+            starts.append(len(ids))
+            ids += pieces
+            kinds += [word.kind] * len(pieces)
+        # More threads gain nothing on a line, and wait for one another where the machine is busy.
+        with self._threads.limit(limits=1):
+            state = encoder(ids, kinds)[starts]
+        for word, chances in zip(words, softmax(encoder.linear("roles", state)), strict=True):
+            word.chances = dict(zip(self._roles, chances.tolist(), strict=True))
+        labels, stretches = softmax(encoder.linear("labels", state)), []
+        for word, chances in zip(words, labels, strict=True):
+            word.labels = dict(zip(self._labels, chances.tolist(), strict=True))
+        for label, run in groupby(
+            enumerate(_best_path(labels, _switch_costs(words))), key=lambda step: step[1]
+        ):
+            places = [place for place, _ in run]
+            mean = dict(zip(self._labels, labels[places].mean(axis=0).tolist(), strict=True))
+            stretches.append(Stretch(self._labels[label], [words[place] for place in places], mean))
+        traits = 1 / (1 + np.exp(-encoder.linear("traits", state).max(axis=0)))
+        return Tagged(stretches, dict(zip(self._traits, traits.tolist(), strict=True)))
+
+
+def _switch_costs(words: Sequence[Word]) -> list[float]:
+    """What it costs to begin a stretch after each word."""
+    return [
+        _SWITCH_AT_A_JOIN if word.text in ".,;!?" or following.text in _JOINS else _SWITCH
+        for word, following in pairwise(words)
+    ]
+
+
+def _best_path(chances: Floats, costs: Sequence[float]) -> list[int]:
+    """Viterbi's algorithm, where a change costs the same whatever the two labels."""
+    scores = np.log(chances + 1e-9)
+    for place, cost in enumerate(costs):
+        scores[place + 1] += np.maximum(scores[place], scores[place].max() - cost)
+    path = [int(scores[-1].argmax())]
+    for before, cost in zip(scores[-2::-1], costs[::-1], strict=True):
+        path.append(path[-1] if before[path[-1]] >= before.max() - cost else int(before.argmax()))
+    return path[::-1]

@@ -1,0 +1,50 @@
+"""A line as the words that the tagger takes, with the scenario's names and the numbers marked."""
+
+import re
+from collections.abc import Callable
+
+from dialman.language.numbers import digits, in_digits, number
+from dialman.language.tagger import Kind, Word
+from dialman.language.tokens import tokens_of
+from dialman.language.vocabulary import Vocabulary
+
+
+def words_of(text: str, vocabulary: Vocabulary, is_word: Callable[[str], bool]) -> list[Word]:
+    """What `is_word` knows is never taken for a typo."""
+    if vocabulary.signed:
+        text = re.sub(r"(?<![\w%])[-−](?=\d)", " minus ", text)
+    tokens = [token if is_word(token) else vocabulary.speller.mended(token) for token in tokens_of(text)]
+    tokens = _joined(in_digits(tokens, prices=True), vocabulary)
+    spans = {span.start: span for span in vocabulary.spans(tokens)}
+    words, at = [], 0
+    while at < len(tokens):
+        if span := spans.get(at):
+            kind = Kind.OPTION if any(meaning.option for meaning in span.meanings) else Kind.TOPIC
+            words.append(Word(" ".join(tokens[at : span.end]), kind, span.meanings))
+        else:
+            words.append(unnamed(tokens[at]))
+        at = span.end if span else at + 1
+    return words
+
+
+def unnamed(token: str) -> Word:
+    value = number(token)
+    return Word(token, Kind.PLAIN if value is None else Kind.NUMBER, value=value)
+
+
+def _joined(tokens: list[str], vocabulary: Vocabulary) -> list[str]:
+    """ "minus 5" and "1 500" as one number each, where the scenario has such numbers."""
+    joined: list[str] = []
+    for token in tokens:
+        previous, value = "".join(joined[-1:]), number(token)
+        if value and vocabulary.signed and previous in ("minus", "negative"):
+            joined[-1] = digits(-value)
+        elif (
+            re.fullmatch(r"[0-9]{1,3} [0-9]{3}", f"{previous} {token}")
+            and vocabulary.spans_number(int(previous + token))
+            and not vocabulary.spans_number(int(previous))
+        ):
+            joined[-1] += token
+        else:
+            joined.append(token)
+    return joined

@@ -1,0 +1,242 @@
+from decimal import Decimal
+
+import pytest
+
+from dialman.language.lexicon import Lexicon, Range, Topic
+
+GROCER, EMPLOYER, CAMPER = "temperature grocer", "job-offer employer", "campsite first"
+WHOLE = "offer temperature=low design=garden rent=30 advertising=joint"
+LEASE = Lexicon(
+    ("offer", "accept", "reject", "acknowledge"),
+    (
+        Topic("rent", ("low", "middle", "high"), {}, "low"),
+        Topic("term", ("short", "long"), {"long": ("two years",)}, "short"),
+        Topic("deposit", ("500", "1000"), {}, "500"),
+        Topic("pets", ("allowed", "banned"), {}, "allowed"),
+        Topic("start", ("may", "june"), {}, "june"),
+        Topic("plan", ("a", "b"), {}, "a"),
+    ),
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        (
+            "no, my customers would freeze. can we meet halfway?",
+            "reject; provide_argument temperature=high; offer temperature=middle",
+        ),
+        ("no way, that's freezing", "reject"),
+        ("anything but low", "reject"),
+        ("I'd prefer it warm", "offer temperature=high"),
+        ("middel please", "offer temperature=middle"),
+        ("fine, low it is", "accept"),
+        ("I can live with that", "accept"),
+        ("my bread goes stale in the cold", "provide_argument temperature=high"),
+        ("that's nonsense", "rebut_argument"),
+        ("I see your point", "acknowledge"),
+        ("why do you need it so cold?", "release_turn"),
+        ("hello", "acknowledge"),  # the paper has no greeting
+    ],
+)
+def test_one_issue(read, text, acts):
+    assert read(GROCER, text, "provide_argument low; offer low") == acts
+
+
+@pytest.mark.parametrize(
+    ("after", "text", "acts"),
+    [
+        ("", "90k if you work 9 hours", "offer salary=90000 hours=9"),
+        ("", "90 grand, no car, ten percent pension", "offer salary=90000 pension=10 car=no"),
+        ("", "10 hours 20% pension", "offer hours=10 pension=20"),
+        ("", "Hi! Team manger with a compnay car?", "greet; offer position=team-manager car=yes"),
+        ("", "9 hours instead of 10 hours", "offer hours=9"),
+        ("", "I can cut your hours from 10 to 9", "offer hours=9"),
+        ("", "I can't go higher than 90,000", "offer salary=90000"),
+        ("", "what matters most to you?", "ask_preference"),
+        ("", "the hours matter most to me", "state_preference hours"),
+        ("", "I'm opting out", "walk_away"),
+        ("offer salary=120000", "I can't pay 120k, how about 60k", "reject; offer salary=60000"),
+        ("offer salary=120000", "let's split the difference", "offer salary=90000"),
+        ("offer salary=120000", "25% less", "offer salary=90000"),
+        ("offer salary=120000", "I agree to 90k", "offer salary=90000"),
+        ("offer salary=90000", "I agree to 90k", "accept"),
+        ("offer salary=90000", "ok, but only 9 hours", "offer hours=9"),
+        ("offer salary=90000", "Agreed. Can you work 9 hours?", "accept; offer hours=9"),
+        ("offer salary=90000 hours=8", "ok, but 9 hours", "offer salary=90000 hours=9"),
+        ("offer salary=90000 hours=8", "90k is fine", "offer salary=90000"),
+        ("offer hours=8", "10", "offer hours=10"),
+        ("offer pension=20", "10", "offer pension=10"),
+        ("offer car=yes", "we don't have company cars", "reject"),
+        ("offer car=yes", "how about no car?", "offer car=no"),
+        ("offer car=no", "no car is fine", "accept"),
+        ("ask_preference pension", "10", "offer pension=10"),
+        ("ask_preference", "the salary", "state_preference salary"),
+        ("ask_preference car", "a lot", "state_preference car"),
+        ("reject", "ok", "acknowledge"),
+    ],
+)
+def test_several_issues(read, after, text, acts):
+    assert read(EMPLOYER, text, after) == acts
+
+
+@pytest.mark.parametrize(
+    ("text", "choices"),
+    [
+        ("10", "the working day or the pension"),
+        ("100k", "60,000, 90,000 or 120,000"),
+        ("90k for 7 hours", "8, 9 or 10"),
+        ("a manager", "team manager or project manager"),
+        ("halfway?", "which issue"),
+    ],
+)
+def test_doubt_names_the_choices(read, text, choices):
+    answer = read(EMPLOYER, text)
+    assert answer.startswith("?") and choices in answer
+
+
+def test_a_change_to_a_whole_package_keeps_the_rest(read):
+    assert read("shop grocer", "ok but you pay 50% of the rent", WHOLE) == WHOLE.replace("30", "50")
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("you take 2 water", "offer water=1"),
+        ("I take 2 food and you get the rest", "offer food=2 water=0 firewood=0"),
+        ("give me all the food and you can have the wood", "offer food=3 firewood=0"),
+        ("I'll give you two bundles of wood for 2 food", "offer food=2 firewood=1"),
+        ("2 food, 0 water for me. 1 food, 3 water, 1 wood for you.", "offer food=2 water=0 firewood=2"),
+        ("food 2 water 1 firewood 0", "offer food=2 water=1 firewood=0"),
+        ("2 of each", "offer food=2 water=2 firewood=2"),
+        ("I get 0 food, 2 water and 2 firewood", "accept"),  # their offer, seen from this side
+        ("I can't give you all the food", "reject"),
+        ("I need water most", "state_preference water"),
+        ("I take 2 food and you take 2 food", "? That does not add up to 3 food. How many would you keep?"),
+        ("I take 5 water", "? How many of the 3 water would you keep?"),
+        ("can i get one more firewood", "offer firewood=3"),
+        ("i'll trade you a water for a food", "offer food=1 water=1"),
+    ],
+)
+def test_divided_units(read, text, acts):
+    assert read(CAMPER, text, "offer food=3 water=1 firewood=1") == acts
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("low rent and a short term", "offer rent=low term=short"),
+        ("medium rent, a deposit of £1,000, two years", "offer rent=middle term=long deposit=1000"),
+        ("a long term for a cheaper rent", "offer rent=middle term=long"),
+        ("no pets", "offer pets=banned"),
+        ("plan a, and start in May", "offer start=may plan=a"),
+        ("that's a deal", "accept"),
+        ("you may be right, I see", "acknowledge"),
+        ("a high deposit", "? For the deposit, do you mean 500 or 1,000?"),
+    ],
+)
+def test_a_scenario_needs_only_its_names(read, text, acts):
+    assert read(LEASE, text, "offer rent=high") == acts
+
+
+KINDS = (
+    *(
+        "offer",
+        "accept",
+        "reject",
+        "provide_argument",
+        "rebut_argument",
+        "acknowledge",
+        "release_turn",
+        "greet",
+    ),
+    *("ask_preference", "state_preference", "walk_away", "ask_reason", "ask_offer", "ask_concession"),
+    *("state_indifference", "cite_alternative", "threaten", "small_talk"),
+)
+FLAT = Lexicon(
+    KINDS,
+    (
+        Topic("rent", ("900", "1000", "1100", "1200"), {}, "900"),
+        Topic("deposit", ("1", "2", "3"), {}, "1", labels={"1": "one month's deposit"}),
+        Topic("lease", ("six-months", "one-year", "two-years"), {}, "six-months"),
+        Topic("parking", ("yes", "no"), {}, "yes"),
+    ),
+)
+ASKED = "offer rent=1200 deposit=3 lease=two-years parking=no"
+BUYER = Lexicon(KINDS, (Topic("price", (), {}, "100", range=Range(*map(Decimal, (100, 3000, 5)))),))
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("1000 and two months deposit", "offer rent=1000 deposit=2"),
+        ("12 months at 1100", "offer rent=1100 lease=one-year"),
+        ("i could sign for a year", "offer lease=one-year"),
+        ("rent: 1000, deposit: 2, parking: yes", "offer rent=1000 deposit=2 parking=yes"),
+        ("you can have the lease if i get the rent", "offer rent=900 lease=two-years"),
+        ("fine, but 100 less on the rent", "offer rent=1100 deposit=3 lease=two-years parking=no"),
+        ("i can go up 100", "offer rent=1000"),
+        ("split the difference on the deposit", "offer deposit=2"),
+        ("1000 with parking or 900 without", "offer rent=1000 parking=yes or rent=900 parking=no"),
+        ("1200?? are you kidding me", "reject"),
+        ("why do you need two years?", "ask_reason lease"),
+        ("what rent did you have in mind", "ask_offer rent"),
+        ("is there any room on the deposit?", "ask_concession deposit"),
+        ("i dont care about parking", "state_indifference parking"),
+        ("the place next door is going for 1000", "cite_alternative"),
+        ("take it or leave it", "threaten"),
+        ("lovely weather today", "small_talk"),
+        ("because bananas", "small_talk"),
+        ("let me think about it", "release_turn"),
+        ("forget it, im done", "walk_away"),
+    ],
+)
+def test_a_scenario_that_training_never_saw(read, text, acts):
+    assert read(FLAT, text, ASKED, own="offer rent=900 deposit=1") == acts
+
+
+def test_a_term_that_is_not_there_is_asked_about(read):
+    question = read(FLAT, "1000 if you buy a dishwasher", ASKED)
+    assert "dishwasher" in question and "Are you offering a rent of 1,000" in question
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("two fifty", "offer price=250"),
+        ("1 500 euros", "offer price=1500"),
+        ("can you knock 100 off?", "offer price=1900"),
+        ("10% less and it's a deal", "offer price=1800"),
+        ("let's split the difference", "offer price=1500"),
+        ("it has 2500 miles on it", "provide_argument price=100"),
+        ("i can do 1200 if i get it in 2 weeks", "offer price=1200"),
+        ("how about 1203", "? The price can be from 100 to 3,000, in steps of 5. What are you offering?"),
+    ],
+)
+def test_a_haggle(read, text, acts):
+    assert read(BUYER, text, "offer price=2000", own="offer price=1000") == acts
+
+
+@pytest.mark.parametrize(
+    ("role", "text", "rent"),
+    [
+        ("grocer", "i'll pay 40% of the rent and you pay the rest", 60),
+        ("grocer", "you pay 40% of the rent", 40),
+        ("florist", "i'll pay 40% of the rent", 40),
+        ("florist", "you pay 70% of the rent", 30),
+    ],
+)
+def test_whose_share_is_meant(read, role, text, rent):
+    assert read(f"shop {role}", text) == f"offer rent={rent}"
+
+
+def test_a_sign_counts(read):
+    lexicon = Lexicon(KINDS, (Topic("temp", ("-5", "0", "5"), {}, "5"),))
+    lines = ("how about 5", "how about -5", "minus five?", "I want 5, not -5")
+    assert [read(lexicon, line) for line in lines] == [f"offer temp={value}" for value in (5, -5, -5, 5)]
+
+
+def test_one_of_several_packages_can_be_taken(read):
+    several = "offer rent=1000 parking=no or rent=1100 parking=yes"
+    assert read(FLAT, "i'll take the second one", several) == "accept second"
+    assert read(FLAT, "deal", several).startswith("? Which")
