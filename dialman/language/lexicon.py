@@ -26,6 +26,7 @@ class Topic(NamedTuple):
     divided: bool = False  # the options count units that the speaker keeps; the rest go to the other side
     reasons: tuple[str, ...] = ()  # sentences that argue about it, whose words help to recognise others
     range: Range | None = None
+    unit: str = ""  # of a range, such as "$", "%" or "months"
     labels: Mapping[str, str] = MappingProxyType({})  # how sentences say the topic's name and its options
 
     @property

@@ -52,7 +52,9 @@ class Scale:
     @cached_property
     def unit(self) -> str | None:
         units = [amount.unit for amount in self.amounts.values() if amount.unit]
-        if stated := next(iter(units), None) or first_unit(tokenize(f"{self.name} {self.label}")):
+        if stated := next(iter(units), None) or first_unit(
+            tokenize(f"{self.topic.unit} {self.name} {self.label}")
+        ):
             return stated
         large = bool(self.extent and self.extent[1] > 100)
         if not large and _USUAL_UNITS[PERCENT].search(self.name):
