@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from dialman.cli import options
 from dialman.cli.lines import has_terminal
 from dialman.cli.output import note, training_progress
 from dialman.errors import InputError
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("subject", metavar="[SCENARIO|POLICY]", required=False)
 @click.option("--role", metavar="ROLE", help="Your role. By default, the scenario's second.")
-@click.option("--partner", metavar="WHO", help="A policy, a simulated user's profile, hidden or human.")
+@click.option("--partner", metavar="WHO", help=f"Your partner: human, hidden, {options.WHO}.")
 @click.option("--player", metavar="WHO", help="Who takes your seat. With no human seated, you watch.")
 @click.option("--character", metavar="NAME", help="Face the default policy of this character.")
 @click.option("--first", metavar="ROLE", help="Who opens. By default the seed decides.")

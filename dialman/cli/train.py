@@ -65,7 +65,7 @@ def train(
     force: bool,
     **changes: Any,
 ) -> None:
-    """Train a policy against simulated users.
+    """Train a policy against simulated users or other programs.
 
     Ctrl-C stops early, and keeps what was learned without replacing any file.
 

@@ -2,7 +2,7 @@
 
 A dialogue is played as the table and its script would play it. One of its decisions is picked, and the dialogue is
 played again for each other move that was allowed there. The endings then differ only by the move, so a small edge
-shows after far fewer dialogues than temporal differences need where luck decides most of a reward.
+shows after far fewer dialogues than temporal differences need where chance decides most of a reward.
 """
 
 from dataclasses import dataclass
