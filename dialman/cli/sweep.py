@@ -61,7 +61,7 @@ def sweep(
 ) -> None:
     """Train a policy for each combination of role, partners, settings and seed, and score it.
 
-    The CSV file has a row for each policy and partner that it is tested against. Runs that it holds already are not done again,
+    The CSV file has a row for each policy and test partner. Runs that it holds already are not done again,
     so the same command resumes an interrupted sweep.
 
     \b
