@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO
 from xml.etree.ElementTree import Element, iterparse
 
-from dialman.corpus.cells import MOST_CELLS, PlainRow, Sheet, shown, too_large
+from dialman.corpus.cells import MOST_CELLS, UNSAVED, PlainRow, Sheet, shown, too_large
 from dialman.progress import report_progress
 
 CONTENT = "content.xml"
@@ -81,6 +81,8 @@ def _rows(path: Path, elements: Iterator[Element]) -> Iterator[PlainRow]:
 
 def _value(cell: Element) -> object:
     kind = cell.get(f"{OFFICE}value-type")
+    if cell.get(f"{TABLE}formula") and kind is None and cell.find(f"{TEXT}p") is None:
+        return UNSAVED
     if kind in ("float", "percentage", "currency"):
         return float(cell.attrib[f"{OFFICE}value"])
     if kind == "boolean":

@@ -3,11 +3,20 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from dialman.corpus.cells import PlainRow
+from dialman.corpus.cells import PlainRow, Sheet
 from dialman.corpus.delimited import delimited_rows
 from dialman.files import StrPath
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+
+def all_sheets(path: Path, encoding: str | None = None) -> Iterator[Sheet]:
+    if path.suffix.casefold() in WORKBOOKS:
+        from dialman.corpus.workbooks import workbook_sheets
+
+        yield from workbook_sheets(path)
+    else:
+        yield Sheet("", True, delimited_rows(path, encoding))
 
 
 def read_sheets(
@@ -18,13 +27,7 @@ def read_sheets(
     The names of hidden sheets are added to `hidden`, for the caller to report. A sheet's rows must be read
     before the next sheet is asked for.
     """
-    file = Path(path)
-    if file.suffix.casefold() not in WORKBOOKS:
-        yield "", delimited_rows(file, encoding)
-        return
-    from dialman.corpus.workbooks import workbook_sheets
-
-    for sheet in workbook_sheets(file):
+    for sheet in all_sheets(Path(path), encoding):
         if sheet.visible:
             yield sheet.name, sheet.rows
         else:

@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
+from xml.etree.ElementTree import iterparse
 
 import python_calamine
 
-from dialman.corpus.cells import LARGEST_TABLE, MOST_CELLS, PlainRow, Sheet, shown, too_large
+from dialman.corpus.cells import LARGEST_TABLE, MOST_CELLS, UNSAVED, PlainRow, Sheet, shown, too_large
 from dialman.corpus.opendocument import CONTENT, opendocument_sheets
 from dialman.errors import InputError
 from dialman.files import MEGABYTE, explained
@@ -22,6 +23,7 @@ SMALL_GRID = 1_000_000  # cells that may be held however few are filled
 Merge = tuple[int, int, int]  # a merged cell's column, and its top and bottom rows, all from 0
 _COLUMN, _ROW = re.compile(rb' r="([A-Z]{1,3})\d'), re.compile(rb'row r="(\d{1,9})"')
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]+(\d{1,7})"')
+_ERROR, _NO_VALUE = b' t="e"', re.compile(rb"(?:</f>|<f [^>]*/>)(?:<v ?/>|<v></v>)?</c>")
 _DAMAGE = (
     *(python_calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError),
     *(SyntaxError, LookupError, ValueError, TypeError, OverflowError),  # what XML and its values raise
@@ -67,7 +69,9 @@ def _sheets(path: Path, file: BinaryIO) -> Iterator[Sheet]:
             raise too_large(path)
         if CONTENT in archive.namelist():
             yield from opendocument_sheets(path, archive)
-        elif any(_is_sparse(archive, part) for part in archive.infolist() if "sheets/" in part.filename):
+        elif any(
+            _needs_streaming(archive, part) for part in archive.infolist() if "sheets/" in part.filename
+        ):
             yield from _streamed_sheets(file, archive)
         else:
             yield from _whole_sheets(file)
@@ -86,10 +90,12 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1])) - 1
 
 
-def _is_sparse(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> bool:
-    """Whether a far cell makes the sheet's grid much larger than its content. Its stated size may be wrong."""
+def _needs_streaming(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> bool:
+    """Whether calamine would read a broken cell as empty, or hold a grid much larger than the content."""
     columns = rows = 0
     for block in _blocks(archive, part.filename):
+        if _ERROR in block or (b"<f" in block and _NO_VALUE.search(block)):
+            return True
         columns = max([columns, *map(_column_number, set(_COLUMN.findall(block)))])
         rows = max([rows, *map(int, _ROW.findall(block))])
     return (columns + 1) * rows > min(MOST_CELLS, max(SMALL_GRID, part.file_size // 8))
@@ -123,13 +129,37 @@ def _streamed_sheets(file: BinaryIO, archive: zipfile.ZipFile) -> Iterator[Sheet
             for block in _blocks(archive, sheet._worksheet_path)
             for left, top, bottom in _MERGE.findall(block)
         ]
-        yield from _rows(sheet.title, map(_trimmed, sheet.iter_rows(values_only=True)), height, merges)
+        unsaved = _unsaved_formulas(archive, sheet._worksheet_path)
+        grid = (
+            [UNSAVED if (line, column) in unsaved else value for column, value in enumerate(values)]
+            if unsaved
+            else values
+            for line, values in enumerate(sheet.iter_rows(values_only=True), 1)
+        )
+        yield from _rows(sheet.title, map(_trimmed, grid), height, merges)
 
     # Its warnings are of what would be lost in saving the workbook.
     warnings.filterwarnings("ignore", module="openpyxl")
     with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
         for sheet in book.worksheets:
             yield Sheet(sheet.title, sheet.sheet_state == "visible", rows(sheet))
+
+
+def _unsaved_formulas(archive: zipfile.ZipFile, name: str) -> set[tuple[int, int]]:
+    """The line and column of each formula that was never calculated. One that gave "" has the type str."""
+    found: set[tuple[int, int]] = set()
+    if any(map(_NO_VALUE.search, _blocks(archive, name))):
+        with archive.open(name) as part:
+            for _, row in iterparse(part):
+                if row.tag.endswith("}row"):
+                    for cell in row.iterfind("{*}c[@r]/{*}f/.."):
+                        if cell.get("t") != "str" and not cell.findtext("{*}v"):
+                            letters = cell.attrib["r"].rstrip("0123456789")
+                            found.add(
+                                (int(cell.attrib["r"][len(letters) :]), _column_number(letters.encode()))
+                            )
+                    row.clear()
+    return found
 
 
 def _trimmed(values: Sequence[object]) -> Sequence[object]:

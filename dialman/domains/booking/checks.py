@@ -37,7 +37,7 @@ def checked(data: dict[str, Any], origin: str, folder: Path | None) -> tuple[Spe
     elif path:
         from dialman.domains.booking.calendar.file import read_calendar
 
-        spec.slots, calendar = read_calendar(path, spec.slots, spec.columns or {})
+        spec.slots, calendar = read_calendar(path, spec.slots, spec.columns or {}, spec.duration)
     else:
         calendar = _unpacked(spec, origin) if spec.packed.slots else _of_blocks(spec, (), mistakes)
     if path:

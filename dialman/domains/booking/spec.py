@@ -41,7 +41,7 @@ class Spec(Struct, forbid_unknown_fields=True):
     # By a table's heading: a slot's name, "ignore", or the words that mean free and taken.
     columns: dict[str, Any] | None = None
     time_zone: str | None = None  # of the slots' days and times, such as "Europe/London"
-    duration: int | None = None  # the minutes that a booking must have clear of events
+    duration: int | None = None  # the minutes that a booking lasts, and must have clear of what is taken
     free: list[dict[str, Any]] = []  # each block is every combination of the values that it names
     taken: list[dict[str, Any]] = []
     packed: Packed = field(default_factory=Packed)

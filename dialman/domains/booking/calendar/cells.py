@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from dialman.domains.booking.names import (
     is_day,
     is_name,
     iso_day,
+    slot_name,
     spellings,
     value_name,
 )
@@ -19,6 +21,7 @@ from dialman.text import listed, nearest, quoted
 
 LONGEST_VALUE = 100
 _SERIAL = re.compile(r"[45]\d{4}")
+_EVERYONE = {"all", "any", "anyone", "both", "each", "every", "everybody", "everyone", "whole", "closed"}
 _MORNING = re.compile(r"\d ?a\.?m?\.?$", re.IGNORECASE)
 
 
@@ -55,6 +58,20 @@ class Column:
                 raise self._error(cell, problem)
             places.append(found[0])
         return values, np.array(places)
+
+    def check_taken_names(self, free_uses: np.ndarray) -> None:
+        """Refuse a name, such as Ann & Bo, that only taken rows have and that may stand for others."""
+        names = [slot_name(cell) for cell in self.cells]
+        free = {name for name, uses in zip(names, free_uses, strict=True) if uses}
+        for cell, (written, name) in enumerate(zip(self.cells, names, strict=True)):
+            words = name.split("_")
+            runs = ("_".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2))
+            if name not in free and (not name or _EVERYONE.intersection(words) or free.intersection(runs)):
+                raise self._error(
+                    cell,
+                    f"{quoted(written)} is never free, and may stand for another {self.slot} or several. "
+                    f"Give each a row of its own or, if this is one {self.slot}, list them all in [slots].",
+                )
 
     def _with_iso_days(self, names: list[str], uses: np.ndarray) -> list[str]:
         """Days as 2030-03-25, by the one order of day and month that reads the most rows."""

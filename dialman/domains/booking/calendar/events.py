@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from contextlib import suppress
+from datetime import MAXYEAR, UTC, date, datetime, time, timedelta, tzinfo
 from pathlib import Path
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
@@ -18,6 +19,7 @@ from dialman.domains.booking.calendar.spans import (
     overlapping,
     slot_of,
     time_minutes,
+    usual_length,
 )
 from dialman.domains.booking.names import TIME, is_day
 from dialman.errors import InputError
@@ -25,7 +27,6 @@ from dialman.files import MEGABYTE, read_text
 from dialman.text import one_line, quoted
 
 LARGEST_FILE = 32 * MEGABYTE
-USUAL_DURATION = 60
 _TIMING = {"DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID", "FREEBUSY", None}
 _MARGIN = timedelta(days=2)  # more than any two time zones differ
 
@@ -57,7 +58,7 @@ def without_events(
     for slot in clock:
         times = time_minutes(values[slot])
         starts = starts + times[calendar.entries[calendar.limited.index(slot)]]
-        usual = int(np.diff(np.sort(times)).min(initial=USUAL_DURATION))
+        usual = usual_length(times)
     days = sorted(map(date.fromisoformat, values[day]))
     spans = taken_spans(path, days[0], days[-1], zone)
     first = np.array([math.floor(_minutes(span.start)) for span in spans], np.int64)
@@ -91,6 +92,7 @@ def _occurrences(calendar: Any, first: date, last: date) -> Iterator[tuple[date,
     seen = set()
     for event in calendar.walk("VEVENT"):
         _check_event(event)
+        _settle_last_occurrence(event)
         identity = (str(event.get("UID")), str(event.get("SEQUENCE", 0)))
         if "RECURRENCE-ID" not in event:
             if identity in seen:  # the library would keep only one of the two
@@ -99,16 +101,32 @@ def _occurrences(calendar: Any, first: date, last: date) -> Iterator[tuple[date,
     for event in recurring_ical_events.of(calendar).between(first, last):
         status, transparency = (str(event.get(name, "")).strip().upper() for name in ("STATUS", "TRANSP"))
         if status != "CANCELLED" and transparency != "TRANSPARENT":
-            yield event["DTSTART"].dt, event["DTEND"].dt
+            start, end = event["DTSTART"].dt, event["DTEND"].dt
+            yield start, end + timedelta(days=1) if end == start and not isinstance(end, datetime) else end
     for listing in calendar.walk("VFREEBUSY"):
         for name, period in listing.property_items():
             if name == "FREEBUSY" and period.params.get("FBTYPE", "").upper() != "FREE":
                 yield period.start, period.end
 
 
+def _settle_last_occurrence(event: Any) -> None:
+    """An UNTIL with no time counts its whole day, and one with no zone is on the event's own clock."""
+    start = event["DTSTART"].dt
+    for name, rule in event.property_items(recursive=False):
+        if name == "RRULE" and "UNTIL" in rule and isinstance(start, datetime):
+            until = rule["UNTIL"][0]
+            if not isinstance(until, datetime):
+                until = datetime.combine(until, time(23, 59, 59))
+            if start.tzinfo and not until.tzinfo and until.year < MAXYEAR:
+                until = until.replace(tzinfo=start.tzinfo).astimezone(UTC)
+            rule["UNTIL"] = [until]
+
+
 def _check_event(event: Any) -> None:
     """The libraries pass over some of what they cannot read, which would leave its time free."""
-    title = f"the event {quoted(str(event.get('SUMMARY', '')))}"
+    title = f"the event {quoted(str(event['SUMMARY']))}" if event.get("SUMMARY") else "an event"
+    with suppress(LookupError, ValueError, AttributeError):  # the start may be what is wrong
+        title += f" on {event['DTSTART'].dt:%Y-%m-%d}"
     for name, problem in event.errors:
         if name in _TIMING:
             raise ValueError(f"{title} is damaged ({problem})")

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dialman.corpus.tables import read_sheets
+from dialman.corpus.cells import BROKEN, UNSAVED, cell_name
+from dialman.corpus.tables import all_sheets
 from dialman.domains.booking.calendar.cells import Column
 from dialman.domains.booking.calendar.entries import MOST_ENTRIES, Calendar, Entries
 from dialman.domains.booking.calendar.header import (
@@ -19,15 +20,18 @@ from dialman.domains.booking.calendar.header import (
     Header,
     declared_meanings,
     declaring,
+    has_header,
     read_header,
 )
 from dialman.domains.booking.calendar.spans import (
     MINUTES_A_DAY,
     Minutes,
+    commonest_gap,
     day_minutes,
     overlapping,
     slot_of,
     time_minutes,
+    usual_length,
 )
 from dialman.domains.booking.names import TIME, is_day, value_name
 from dialman.errors import InputError
@@ -38,20 +42,30 @@ _APART = 1 << 36  # more minutes than any date has, so that the spans of two peo
 
 
 def read_calendar(
-    path: Path, slots: Mapping[str, Sequence[str]], columns: Mapping[str, Any]
+    path: Path, slots: Mapping[str, Sequence[str]], columns: Mapping[str, Any], duration: int | None
 ) -> tuple[dict[str, list[str]], Calendar]:
     """Each slot's values, and the entries that are free. One that any row calls taken is not."""
     refuse_mix_up(path, "a calendar")
-    declared, table, hidden = declared_meanings(str(path), columns, list(slots)), _Table(slots), list[str]()
-    for sheet, rows in read_sheets(path, hidden):
+    declared, table = declared_meanings(str(path), columns, list(slots)), _Table(slots, duration)
+    hidden = []
+    for sheet, visible, rows in all_sheets(path):
         where = f"{path}, sheet {quoted(sheet)}" if sheet else str(path)
-        if header := read_header(where, rows, slots, declared):
+        if not visible:
+            if has_header(rows, slots, declared):
+                raise InputError(f"{where} is hidden, but may say that a time is taken. Unhide or delete it.")
+            hidden.append(sheet)
+        elif header := read_header(where, rows, slots, declared):
+            header.check_names(where, sheet, path.name)
             table.add(where, sheet, header, rows)
     if any(table.free):
         values, entries = table.free_entries(path)
-        if entries.size:
-            limited = tuple(number for number, slot in enumerate(slots) if slot in table.columns)
-            return values, Calendar(tuple(map(len, values.values())), limited, entries)
+        if not entries.size:
+            raise InputError(
+                f"{path} has no free entry that is clear of the taken rows. Add one or, if bookings are "
+                "shorter, give their minutes at the top of the scenario, such as: duration = 15"
+            )
+        limited = tuple(number for number, slot in enumerate(slots) if slot in table.columns)
+        return values, Calendar(tuple(map(len, values.values())), limited, entries)
     unread = f" Hidden sheets are not read: {listed(map(quoted, hidden), 'and')}." if hidden else ""
     raise InputError(
         f"{path} has no free entry. Add a row for each under the header or, to give only what is taken, "
@@ -62,15 +76,24 @@ def read_calendar(
 class _Table:
     """The rows of every sheet, with each cell as its number in its column."""
 
-    def __init__(self, slots: Mapping[str, Sequence[str]]) -> None:
-        self.slots = slots
+    def __init__(self, slots: Mapping[str, Sequence[str]], duration: int | None) -> None:
+        self.slots, self.duration = slots, duration
+        self.sheets: dict[bool, str] = {}  # one that has a status column, and one that has none
         self.columns: dict[str, Column] = {}  # the slots in order, then the parts of an entry's end
         self.numbers: list[int] = []
         self.free: list[bool] = []
 
     def add(self, where: str, sheet: str, header: Header, rows: Iterator[tuple[int, list[str]]]) -> None:
         places, width = self._places(where, sheet, header), len(header.cells)
+        self.sheets[bool(header.statuses)] = sheet
+        if len(self.sheets) > 1:
+            raise InputError(
+                f"{where}: the sheet {quoted(self.sheets[True])} says which rows are taken, but "
+                f"{quoted(self.sheets[False])} does not. Give every sheet a status column."
+            )
         for line, cells in rows:
+            if not BROKEN.isdisjoint(cells):
+                _refuse_broken(header, cells, where, line)
             if any(cells[width:]):
                 raise InputError(f"{where}, line {line}: this row has more cells than the header. Mend it.")
             if cells == header.cells:
@@ -100,17 +123,16 @@ class _Table:
     def free_entries(self, path: Path) -> tuple[dict[str, list[str]], Entries]:
         cells = dict(zip(self.columns, np.reshape(self.numbers, (-1, len(self.columns))).T, strict=True))
         values, entries = {slot: list(known) for slot, known in self.slots.items()}, {}
+        free = np.array(self.free)
         for slot in filter(cells.__contains__, self.slots):
             values[slot], places = self.columns[slot].understood(values[slot], np.bincount(cells[slot]))
             entries[slot] = places[cells[slot]]
-        coded, free = np.array(list(entries.values()), np.uint32), np.array(self.free)
+            if not (self.slots[slot] or is_day(values[slot][0]) or TIME.fullmatch(values[slot][0])):
+                self.columns[slot].check_taken_names(np.bincount(cells[slot], free))
+        coded = np.array(list(entries.values()), np.uint32)
         if free.all():
             return values, coded
-        if len(cells) > len(entries):
-            starts, ends = self._spans(path, cells, {slot: values[slot] for slot in entries}, coded)
-        else:
-            starts = _groups(coded)
-            ends = starts + 1
+        starts, ends = self._spans(path, cells, {slot: values[slot] for slot in entries}, coded)
         return values, coded[:, ~overlapping(starts, ends, starts[~free], ends[~free])]
 
     def _spans(
@@ -133,6 +155,12 @@ class _Table:
         starts, ends = first_day + first_time, last_day + last_time
         # An end before its start is on the next day or a 12-hour clock, and the longer reading is safe.
         ends = np.where(ends < starts, np.maximum(ends + MINUTES_A_DAY, starts), ends)
+        if clock is not None:
+            free = np.array(self.free)
+            # A taken row off the grid must not shorten the usual length, nor a full calendar stretch it.
+            usual = min(usual_length(first_time[free]), commonest_gap(time_minutes(lists[clock])))
+            ends = np.where(ends == starts, starts + (self.duration or usual), ends)
+            ends = np.where(free, np.maximum(ends, starts + (self.duration or 0)), ends)
         if ALL_DAY in cells:
             whole = self._all_day()[cells[ALL_DAY]]
             starts = np.where(whole, first_day, starts)
@@ -165,6 +193,17 @@ def _groups(coded: Entries) -> Minutes:
     if not len(coded):
         return np.zeros(coded.shape[1], np.int64)
     return np.unique(coded, axis=1, return_inverse=True)[1].ravel().astype(np.int64)
+
+
+def _refuse_broken(header: Header, cells: list[str], where: str, line: int) -> None:
+    for place, cell in enumerate(cells):
+        if cell in BROKEN and (place in header.statuses or place in header.places.values()):
+            fault = (
+                "a formula with no saved value. Open the file in a spreadsheet program and save it"
+                if cell == UNSAVED
+                else f"the error {cell}. Mend its formula"
+            )
+            raise InputError(f"{where}: the cell {cell_name(line, place)} holds {fault}.")
 
 
 def _is_free(header: Header, cells: list[str], where: str, line: int) -> bool:

@@ -1,5 +1,6 @@
 """What each column of a calendar table means. None is passed over, since it may say that a time is taken."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -7,9 +8,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from dialman.domains.booking.names import slot_name, value_name
+from dialman.domains.booking.names import TIME, is_day, iso_day, slot_name, value_name
 from dialman.errors import InputError
-from dialman.text import listed, quoted
+from dialman.text import listed, nearest, quoted
 
 ROWS_ABOVE_THE_HEADER = 20
 IGNORE = "ignore"
@@ -20,6 +21,7 @@ YES, NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0")
 _FREE = ("free", "available", "open", "vacant")
 _TAKEN = ("taken", "booked", "busy", "unavailable", "reserved", "closed", "full", "blocked", "occupied")
 _AWAY = ("tentative", "out-of-office", "oof", "away", "working-elsewhere")
+_OF_TAKEN_TIMES = {*_TAKEN, "bookings", "reservations", "holidays"} - {"full"}  # words in a table's name
 
 
 class Status(NamedTuple):
@@ -74,6 +76,16 @@ class Header:
     places: dict[str, int] = field(default_factory=dict)  # of the slots, and of the parts of an entry's end
     statuses: dict[int, Status] = field(default_factory=dict)
     unnamed: list[int] = field(default_factory=list)  # these must stay empty
+    titles: list[str] = field(default_factory=list)  # the cells above it
+
+    def check_names(self, where: str, *names: str) -> None:
+        """Without a status every row is free, so a table must not be called a list of taken times."""
+        for name in () if self.statuses else (*names, *self.titles):
+            if _OF_TAKEN_TIMES.intersection(slot_name(name).split("_")):
+                raise InputError(
+                    f"{where}: {quoted(name)} suggests that the rows are taken, but with no status column they "
+                    "would be free. Add a column status that says free or taken in each row."
+                )
 
 
 def declared_meanings(where: str, columns: Mapping[str, Any], slots: Sequence[str]) -> dict[str, Meaning]:
@@ -103,22 +115,81 @@ def read_header(
     declared: Mapping[str, Meaning],
 ) -> Header | None:
     """The first row that names a slot, or None for an empty sheet."""
-    known: dict[str, Meaning] = {**_STATUSES, **_ENDS, **{_letters(slot): slot for slot in slots}, **declared}
-    line = 0
+    above: list[tuple[int, list[str]]] = []
     for line, cells in islice(rows, ROWS_ABOVE_THE_HEADER + 1):
-        names = [_letters(cell) for cell in cells]
-        if "showtimeas" in names:
-            known = dict.fromkeys(_OUTLOOK_DETAILS, IGNORE) | known
-        meanings = [
-            declared.get(str(number)) or known.get(name) or _STATUSES.get(name.removeprefix("is"))
-            for number, name in enumerate(names, 1)
-        ]
+        meanings = _meanings(cells, slots, declared)
         if any(isinstance(meaning, str) and meaning in slots for meaning in meanings):
-            return _header(f"{where}, line {line}", cells, meanings, slots)
-    if line:
+            header = _header(f"{where}, line {line}", cells, meanings, slots)
+            for number, title in above:
+                if _is_entry(title, header, slots):
+                    raise InputError(
+                        f"{where}, line {number}: this entry stands above the header. Move it below line {line}."
+                    )
+                header.titles += title
+            return header
+        above.append((line, cells))
+    for line, cells in above:
+        if likely := _likely_slots(cells, slots):
+            raise InputError(f"{where}, line {line}: no heading names a slot. {likely}")
+    if above:
         remedy = f"Start with a row that names {listed(slots, 'and')}"
         raise InputError(f"{where}: there is no header. {remedy}, or hide a sheet that is no calendar.")
     return None
+
+
+def has_header(
+    rows: Iterator[tuple[int, list[str]]], slots: Mapping[str, Sequence[str]], declared: Mapping[str, Meaning]
+) -> bool:
+    """One heading is not enough, since a list of one slot's values often feeds a drop-down menu."""
+    for _, cells in islice(rows, ROWS_ABOVE_THE_HEADER + 1):
+        meanings = [meaning for meaning in _meanings(cells, slots, declared) if meaning not in (None, IGNORE)]
+        if len(meanings) >= min(2, len(slots)) and any(slot in meanings for slot in slots):
+            return True
+    return False
+
+
+def _meanings(
+    cells: list[str], slots: Mapping[str, Sequence[str]], declared: Mapping[str, Meaning]
+) -> list[Meaning | None]:
+    known: dict[str, Meaning] = {**_STATUSES, **_ENDS, **{_letters(slot): slot for slot in slots}, **declared}
+    names = [_letters(cell) for cell in cells]
+    if "showtimeas" in names:
+        known = dict.fromkeys(_OUTLOOK_DETAILS, IGNORE) | known
+    return [
+        declared.get(str(number)) or known.get(name) or _STATUSES.get(name.removeprefix("is"))
+        for number, name in enumerate(names, 1)
+    ]
+
+
+def _is_entry(cells: list[str], header: Header, slots: Mapping[str, Sequence[str]]) -> bool:
+    """Whether a row fits two kinds of column. A title may well hold one date or name."""
+    names, fitting = dict(enumerate(map(value_name, cells))), set()
+    for slot, place in header.places.items():
+        name = names.get(place, "")
+        if is_day(name) or any(iso_day(name, month_first=way) for way in (False, True)):
+            fitting.add("a day")
+        elif TIME.fullmatch(name):
+            fitting.add("a time")
+        elif name in slots.get(slot, ()):
+            fitting.add(slot)
+    if any(names.get(place) and names[place] in status.meanings for place, status in header.statuses.items()):
+        fitting.add("a status")
+    return len(fitting) >= min(2, len(header.places) + len(header.statuses))
+
+
+def _likely_slots(headings: Sequence[str], slots: Mapping[str, Sequence[str]]) -> str:
+    """The lines of `[columns]` that would give these slots their likely columns, as advice."""
+    lines, left = [], {_letters(heading): heading for heading in headings}
+    for slot, values in slots.items():
+        found = nearest(_letters(slot), list(left), cutoff=0.75)
+        for words, fits in (("day|date", is_day), ("time|hour|start|begin|from", TIME.fullmatch)):
+            if re.search(f"({words})$", slot) or (values and fits(values[0])):
+                found = [
+                    name for name in left if re.fullmatch(f"(start|begin|appointment)?({words})", name)
+                ] or found
+        if found:
+            lines.append(f'{_key(left.pop(found[0]))} = "{slot}"')
+    return f"You probably need, under [columns] in the scenario: {' and '.join(lines)}" if lines else ""
 
 
 def _header(
@@ -137,18 +208,20 @@ def _header(
         missing = [slot for slot in slots if slot not in header.places]
         lack = f"there is no column {listed(missing)}, and " if missing else ""
         columns = f"column{'s' * (len(unknown) > 1)} {listed(map(quoted, unknown), 'and')}"
-        raise InputError(
-            f"{where}: {lack}the {columns} may say that a time is taken. {declaring(unknown[0])}"
-        )
+        remedy = _likely_slots(unknown, {slot: slots[slot] for slot in missing}) or declaring(unknown[0])
+        raise InputError(f"{where}: {lack}the {columns} may say that a time is taken. {remedy}")
     return header
 
 
 def declaring(heading: str) -> str:
-    key = msgspec.json.encode(heading[:60]).decode()
     return (
-        f'Say what it means under [columns] in the scenario: {key} = "{IGNORE}", or a slot\'s name, '
+        f'Say what it means under [columns] in the scenario: {_key(heading)} = "{IGNORE}", or a slot\'s name, '
         'or its words, such as { free = ["yes"], taken = ["no"] }.'
     )
+
+
+def _key(heading: str) -> str:
+    return msgspec.json.encode(heading[:60]).decode()
 
 
 def _letters(heading: str) -> str:

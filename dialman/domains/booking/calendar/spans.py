@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date
+from statistics import multimode
 
 import numpy as np
 from numpy.typing import NDArray
 
 MINUTES_A_DAY = 24 * 60
+USUAL_DURATION = 60
 
 Minutes = NDArray[np.int64]
 
@@ -23,6 +25,17 @@ def day_minutes(days: Sequence[str]) -> Minutes:
 
 def time_minutes(times: Sequence[str]) -> Minutes:
     return np.array([int(time[:2]) * 60 + int(time[3:]) for time in times], np.int64)
+
+
+def usual_length(times: Minutes) -> int:
+    """How long a booking is taken to last, where bookings may start at these times."""
+    return int(np.diff(np.unique(times)).min(initial=USUAL_DURATION))
+
+
+def commonest_gap(times: Minutes) -> int:
+    """Of gaps between times that are equally common, the longest."""
+    gaps = np.diff(np.unique(times)).tolist()
+    return int(max(multimode(gaps), default=USUAL_DURATION))
 
 
 def overlapping(

@@ -14,6 +14,7 @@ from dialman.scenarios import load_scenario, scenario_from
 
 CLEAN = "vet,day,time\nann,2030-03-04,09:30\nann,2030-03-05,14:00\nbo,2030-03-04,14:00\n"
 FREE = {("ann", "2030-03-04", "09:30"), ("ann", "2030-03-05", "14:00"), ("bo", "2030-03-04", "14:00")}
+DIARY = "vet,day,time,Booked by\nann,2030-03-04,09:30,\n"
 OPEN = "vet = []\nday = []\ntime = []"
 
 
@@ -42,6 +43,7 @@ def free(scenario):
     "table",
     [
         CLEAN,
+        f"From,2030-03-04,2030-03-05\n{CLEAN}",
         CLEAN.replace("2030-03-04", "4 March 2030").replace("2030-03-05", "05.03.2030"),
         "\ufeffFree times\r\n\r\n" + CLEAN.replace(",", ";").replace("\n", "\r\n").upper(),
         "Time,,Vet,Day\n9:30 AM,,Ann,2030/3/4\n2 pm,,Ann,2030-03-05\n14:00:00,,Bo,2030-03-04 00:00\n",
@@ -85,6 +87,14 @@ def test_stored_data_holds_the_calendar_without_its_file(load, tmp_path):
         (CLEAN.replace("14:00", "02:00"), OPEN, "line 3: 02:00 may be 02:00 or 14:00"),
         (CLEAN.replace("14:00", "6:30"), OPEN, "6:30 may be 06:30 or 18:30"),
         (CLEAN.replace("14:00", "2 am"), 'vet = []\nday = []\ntime = ["09:30", "14:00"]', "no time '02:00'"),
+        (f"Booked appointments\n\n{CLEAN}", OPEN, "'Booked appointments' suggests that the rows are taken"),
+        (f"bo,2030-03-04,09:30\n{CLEAN}", OPEN, "line 1: this entry stands above the header"),
+        (CLEAN.replace("day", "Date"), OPEN, '"Date" = "day"$'),
+        ("Subject,Start Date,Start Time\n", OPEN, '"Start Date" = "day" and "Start Time" = "time"'),
+        *(
+            (f"{DIARY}{name},2030-03-04,09:30,Rex", OPEN, "line 3: .* may stand for another vet")
+            for name in ("Ann & Bo", "Bo/Ann", "All", "all vets", "*")
+        ),
         ("vet,day,time\n", OPEN, "no free entry"),
     ],
 )
@@ -179,10 +189,49 @@ def test_a_sheet_may_be_named_for_a_value(load):
     assert free(load(book, 'vet = ["ann", "bo"]\nday = []\ntime = []', "free.xlsx")) == FREE
 
 
+@pytest.mark.parametrize(
+    ("sheets", "says"),
+    [
+        ({"Free": CLEAN, "Booked": CLEAN}, "'Booked' suggests that the rows are taken"),
+        ({"One": DIARY, "Two": CLEAN}, "'One' says which rows are taken, but 'Two' does not"),
+        ({"One": f"{DIARY}bo,2030-03-04,09:30,#REF!"}, "D3 holds the error #REF!"),
+        ({"One": f"{DIARY}bo,2030-03-04,09:30,=A1"}, "D3 holds a formula with no saved value"),
+    ],
+)
+def test_a_workbook_in_doubt_is_refused(load, sheets, says):
+    with pytest.raises(InputError, match=says):
+        load(workbook(**sheets), name="free.xlsx")
+
+
+def test_a_hidden_calendar_is_refused_but_not_a_hidden_list(load):
+    book = workbook(One=CLEAN, Menu="vet\nann\nbo", Old=DIARY)
+    book["Menu"].sheet_state = book["Old"].sheet_state = "hidden"
+    with pytest.raises(InputError, match="'Old' is hidden"):
+        load(book, name="free.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("open_times", "taken", "top", "left"),
+    [
+        ("09:00 10:00 11:00 12:00", "09:15", "", "11:00 12:00"),
+        ("09:00 10:00", "09:15", "", "10:00"),
+        ("09:30", "09:00 09:15 09:45 10:00", "", "09:30"),
+        ("08:00 10:00 11:00", "09:00", "duration = 90", "11:00"),
+        ("09:00 10:00 11:00", "09:15", "duration = 15", "09:00 10:00 11:00"),
+    ],
+)
+def test_a_taken_row_with_no_end_lasts_as_long_as_a_booking(load, open_times, taken, top, left):
+    rows = [f"ann,monday,{time},free" for time in open_times.split()]
+    rows += [f"ann,monday,{time},taken" for time in taken.split()]
+    table = "\n".join(["vet,day,time,status", *rows, "bo,monday,09:00,taken"])
+    assert free(load(table, top=top)) == {("ann", "monday", time) for time in left.split()}
+
+
 # London's clocks go forward between these two Mondays.
 MONDAYS = 'day = ["2027-03-22", "2027-03-29"]\ntime = ["09:00", "09:30", "10:00"]'
 LONDON = 'time_zone = "Europe/London"'
 NINE = "DTSTART:20270322T090000"
+HAWAII = "DTSTART;TZID=Pacific/Honolulu:20270322T090000"
 
 
 def events(*bodies):
@@ -207,6 +256,13 @@ def events(*bodies):
         ),
         (["DTSTART;VALUE=DATE:20270329"], "", "29T09:00 29T09:30 29T10:00"),
         (["DTSTART:20270101T000000 DTEND:20270322T093000"], "", "22T09:00"),
+        (["DTSTART;VALUE=DATE:20270329 DTEND;VALUE=DATE:20270329"], "", "29T09:00 29T09:30 29T10:00"),
+        ([f"{NINE} RRULE:FREQ=WEEKLY;UNTIL=20270329"], "", "22T09:00 29T09:00"),
+        ([f"{NINE} RRULE:FREQ=WEEKLY;UNTIL=20270328"], "", "22T09:00"),
+        ([f"{NINE}Z RRULE:FREQ=WEEKLY;UNTIL=20270329"], LONDON, "22T09:00 29T10:00"),
+        ([f"{NINE}Z RRULE:FREQ=WEEKLY;UNTIL=99991231"], LONDON, "22T09:00 29T10:00"),
+        ([f"{HAWAII} RRULE:FREQ=WEEKLY;UNTIL=20270329"], "", "22T09:00 29T09:00"),
+        ([f"{HAWAII} RRULE:FREQ=WEEKLY;UNTIL=20270329T090000"], "", "22T09:00 29T09:00"),
         ([NINE, "DTSTART:20270322T100000"], "", "22T09:00 22T10:00"),
         ([f"{NINE} STATUS:CANCELLED", f"{NINE} TRANSP:TRANSPARENT"], "", ""),
     ],
@@ -235,7 +291,7 @@ def test_a_list_of_busy_times_is_read(load):
         (events(NINE), "day = []\ntime = []", "", "List what can be booked"),
         (events(f"{NINE}Z"), MONDAYS, "", "in UTC. Name your own"),
         (events(NINE), MONDAYS, 'time_zone = "Mars"', "no time zone 'Mars'"),
-        (events("DTSTART;TZID=Mars:20270322T090000"), MONDAYS, "", "unknown time zone 'Mars'"),
+        (events("DTSTART;TZID=Mars:20270322T090000"), MONDAYS, "", "on 2027-03-22 has the unknown time zone"),
         (events("DTSTART:tomorrow"), MONDAYS, "", "cannot be read"),
         (events(f"{NINE} DTEND:later"), MONDAYS, "", "cannot be read"),
         (events(f"{NINE} RRULE:FREQ=SECONDLY"), MONDAYS, "", "more often than hourly"),
