@@ -1,9 +1,10 @@
 """Calling a function on many inputs, on this machine's cores or on a Dask cluster."""
 
+import logging
 import warnings
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
@@ -47,16 +48,33 @@ def on_cluster(
             f"Cannot reach a Dask scheduler at {quoted(scheduler)} ({one_line(str(error))}). "
             "Check the address, such as tcp://127.0.0.1:8786."
         ) from None
-    with client:
+    with _without_dask_logs(), client:
         try:
             yield from _gathered(client, work, tasks, jobs)
         except InputError:
             raise
         except (Exception, CancelledError) as error:  # a cluster passes on any failure of any of its parts
+            gone = client.status != "running" or isinstance(error, OSError | CancelledError)
+            cause = "" if gone else f" ({one_line(str(error))[:200] or type(error).__name__})"
             raise InputError(
-                f"Lost the cluster at {quoted(scheduler)} ({one_line(repr(error))[:200]}). Finished runs are "
-                "saved. Check that it is running, with this version of dialman, and start the sweep again."
+                f"Lost the cluster at {quoted(scheduler)}{cause}. Finished runs are saved. "
+                "Check that it is running, with this version of dialman, and start the sweep again."
             ) from error
+
+
+@contextmanager
+def _without_dask_logs() -> Iterator[None]:
+    """Dask's client logs a traceback for each failure that it also raises."""
+    logger = logging.getLogger("distributed")
+    loggers = [logger, logger.getChild("client")]  # Dask gives this one a level of its own
+    levels = [each.level for each in loggers]
+    for each in loggers:
+        each.setLevel(logging.CRITICAL + 1)
+    try:
+        yield
+    finally:
+        for each, level in zip(loggers, levels, strict=True):
+            each.setLevel(level)
 
 
 def _gathered(

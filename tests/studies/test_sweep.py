@@ -104,7 +104,7 @@ def test_a_lost_scheduler_is_explained(cluster):
     results = workers.on_cluster(abs, range(5), 1, cluster.scheduler_address)
     next(results)
     cluster.close()
-    with pytest.raises(dialman.InputError, match=r"Lost the cluster|no workers"):
+    with pytest.raises(dialman.InputError, match=r"Lost the cluster at \S+ Finished|no workers"):
         list(results)
 
 
