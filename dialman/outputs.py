@@ -1,10 +1,12 @@
 """The one rule for every file that a user names as output.
 
-It may replace an empty file or an earlier output of its own kind, and anything else only when forced.
+It may replace an empty file or an earlier, unedited output of its own kind, and anything else only when forced.
 """
 
 import os
+import re
 import stat
+import zlib
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -12,7 +14,9 @@ from typing import BinaryIO
 
 from dialman.errors import InputError
 from dialman.files import StrPath, draft_path, explained, writing
-from dialman.kinds import Kind, kind_of
+from dialman.kinds import REVIEW, Kind, kind_of
+
+_SEAL = re.compile(rb"(?m)^(?:<!-- )?dialman checksum ([0-9a-f]{8})(?: -->)?")
 
 
 class KeptFileError(InputError):
@@ -53,12 +57,30 @@ def output_file(path: StrPath, kind: Kind | None, *, force: bool = False) -> Abs
     return writing(path)
 
 
+def sealed(content: bytes, *, markup: bool) -> bytes:
+    """Text with its checksum as a last line, by which an edit can be told."""
+    seal = b"dialman checksum " + _checksum(content)
+    return content + (b"\n<!-- %s -->\n" if markup else b"\n%s\n") % seal
+
+
+def _checksum(content: bytes) -> bytes:
+    """Of the words alone, since editors and git change line endings and byte order marks unasked."""
+    return b"%08x" % zlib.crc32(b" ".join(content.removeprefix(b"\xef\xbb\xbf").split()))
+
+
+def _is_edited(content: bytes) -> bool:
+    seal = _SEAL.search(content)
+    return seal is not None and seal[1] != _checksum(_SEAL.sub(b"", content, count=1))
+
+
 def _worth_keeping(path: Path, kind: Kind | None) -> str | None:
     status = path.stat()
     if not (status.st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
         return "is read-only"
-    if status.st_size == 0 or (kind and kind.fits(path)):
+    if status.st_size == 0:
         return None
+    if kind and kind.fits(path):
+        return "has been edited" if kind is REVIEW and _is_edited(path.read_bytes()) else None
     if kind is None:
         return "exists already"
     found = kind_of(path)

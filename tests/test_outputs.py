@@ -77,6 +77,11 @@ def test_a_replaced_file_keeps_its_permissions(writer, forced):
 @pytest.mark.parametrize("name", ["again.md", "again.html"])
 def test_a_review_replaces_a_review(name):
     assert [run(f"review talk.jsonl -o {name}").exit_code for _ in range(2)] == [0, 0]
+    Path(name).write_bytes(edited := Path(name).read_bytes() + b"Well argued, Sam.\n")
+    with pytest.raises(dialman.InputError, match="has been edited"):
+        run(f"review talk.jsonl -o {name}")
+    assert Path(name).read_bytes() == edited
+    assert run(f"review talk.jsonl -o {name} --force").exit_code == 0
 
 
 def test_a_read_only_file_and_a_summary_with_marks_added_are_kept():

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from dialman.errors import InputError
 from dialman.files import StrPath
 from dialman.kinds import REVIEW
-from dialman.outputs import output_file
+from dialman.outputs import output_file, sealed
 from dialman.review.charts import Chart, chart_text
 from dialman.review.report import Block, Heading, Items, Table, whole_blocks
 from dialman.review.results import Review
@@ -49,9 +49,10 @@ def writer_for(path: StrPath) -> Callable[[Sequence[Review]], str]:
 
 
 def save(reviews: Sequence[Review], path: StrPath, *, force: bool = False) -> None:
-    page = writer_for(path)(reviews)
+    writer = writer_for(path)
+    page = sealed(writer(reviews).encode(), markup=writer is not plain)
     with output_file(path, REVIEW, force=force) as file:
-        file.write(page.encode())
+        file.write(page)
 
 
 def plain(reviews: Sequence[Review], width: int = 80) -> str:
