@@ -220,9 +220,8 @@ def review_dialogue(
         return coach.review(Case.of(session, None if role is None else session.scenario.side(role)))
     log = source if isinstance(source, Log) else open_log(source)
     if not -len(log.dialogues) <= number < len(log.dialogues):
-        raise InputError(
-            f"{log.path} has {len(log.dialogues)} dialogues, so there is none at place {number}."
-        )
+        count = f"{len(log.dialogues)} dialogue{'s' * (len(log.dialogues) != 1)}"
+        raise InputError(f"{log.path} has {count}, so there is none at place {number}. Places count from 0.")
     return coach.review(Case.from_log(log, number, role))
 
 

@@ -299,6 +299,10 @@ class Scenario(ABC):
         """What is allowed but probably not meant."""
         return []
 
+    def notes_on_resuming(self) -> list[str]:
+        """What may have changed since a log stored this scenario."""
+        return []
+
     def setting_choices(self) -> dict[str, tuple[str, ...]]:
         """Each setting's values, the default first."""
         return {}

@@ -34,6 +34,9 @@ class Seat(msgspec.Struct, omit_defaults=True):
     path: str = ""  # a policy's file, in logs from dialman 0.1 only
     hidden: bool = False  # the other side was not told who this is
 
+    def shown_name(self, *, revealed: bool) -> str:
+        return "hidden" if self.hidden and not revealed else self.name
+
 
 class Decision(msgspec.Struct, omit_defaults=True):
     """Why a policy made a move."""

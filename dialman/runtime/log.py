@@ -44,6 +44,8 @@ class LogWriter:
                     raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
             elif continued:
                 self._file = FileIO(self.path, "a+")
+                if self.path.resolve().is_relative_to(logs_folder().resolve()):
+                    _close_to_others(self.path)
                 self._size = self._file.seek(-1, os.SEEK_END) + 1
                 self._header = b"" if self._file.read(1) == b"\n" else b"\n"
 
@@ -122,6 +124,11 @@ def _created(path: Path) -> FileIO:
     return FileIO(path, "x", opener=lambda name, flags: os.open(name, flags, PRIVATE))
 
 
+def _close_to_others(path: Path) -> None:
+    with suppress(OSError):  # it may be somebody else's
+        path.chmod(path.stat().st_mode & PRIVATE)
+
+
 def _opened(path: Path) -> FileIO:
     try:
         return _created(path)
@@ -129,8 +136,7 @@ def _opened(path: Path) -> FileIO:
         if path.stat().st_size and not path.is_dir():
             raise
         if path.is_file():
-            with suppress(OSError):  # it may be somebody else's
-                path.chmod(path.stat().st_mode & PRIVATE)
+            _close_to_others(path)
         return FileIO(path, "a")  # an empty file, as mktemp leaves, or a device, has nothing to lose
 
 

@@ -102,7 +102,7 @@ def resume(
     players = [
         _returning(was, scenario, place, progress)
         if partner is None or place == side
-        else seat(partner, scenario, place, progress=progress)
+        else _newcomer(partner, scenario, place, log.viewer(-1), progress)
         for place, was in enumerate(seats)
     ]
     same = all(
@@ -149,7 +149,7 @@ def take_over(
     if partner is None and people != [1 - side]:
         theirs = _returning(seats[1 - side], scenario, 1 - side, progress)
     else:
-        theirs = seat(partner, scenario, 1 - side, progress=progress)
+        theirs = _newcomer(partner, scenario, 1 - side, viewer, progress)
     players = [theirs, Player()] if side else [Player(), theirs]
     return _continued(log, number, keep, players, side, _writer(scenario, to), in_place=False)
 
@@ -199,6 +199,14 @@ def _returning(was: Seat, scenario: Scenario, side: int, progress: Report | None
     return player
 
 
+def _newcomer(
+    who: Who | None, scenario: Scenario, side: int, viewer: Viewer, progress: Report | None
+) -> Player:
+    player = seat(who, scenario, side, progress=progress)
+    viewer.check_swap(scenario.roles[side], person=player.is_person)
+    return player
+
+
 def _continued(
     log: Log,
     number: int,
@@ -211,19 +219,21 @@ def _continued(
 ) -> Session:
     assert log.scenario
     start, role = log.dialogues[number].start, log.scenario.roles[1 - side]
+    # A program's mind would give away the points of the person whose seat it takes.
+    secret = not (log.viewer(number).may_advise(role) or players[1 - side].is_person)
     session = Session(
         log.scenario,
         (players[0], players[1]),
         side,
         seed=start.seed or 0,
         first=start.first,
-        practice=start.practice,
+        practice=start.practice or (secret and start.seats[role].kind == "human"),
         priorities=start.priorities,
         log=writer,
         past=log.dialogues[number].turns[:keep],
         past_is_logged=in_place,
     )
-    session.notes += log.notes
+    session.notes += [*log.notes, *log.scenario.notes_on_resuming()]
     was, now = start.seats[role], players[1 - side].seat
     if (was.kind, was.fingerprint or was.name) != (now.kind, now.fingerprint or now.name):
         session.notes.append(f"The {role} is not the one in the log, but {quoted(session.name(1 - side))}.")

@@ -49,8 +49,7 @@ class Viewer(NamedTuple):
 
     def name(self, role: str) -> str:
         """Who is in a seat."""
-        seat = self.seats[role]
-        return "hidden" if seat.hidden and not self.revealed else seat.name
+        return self.seats[role].shown_name(revealed=self.revealed)
 
     def sees_points(self, role: str) -> bool:
         return self.revealed or role == self.role or not self.people
@@ -77,6 +76,14 @@ class Viewer(NamedTuple):
         """Refuse to let the viewer play on in a seat whose secrets are kept from them."""
         if not self.may_advise(role):
             raise self._closed(role)
+
+    def check_swap(self, role: str, *, person: bool) -> None:
+        """Refuse a new partner through whom the logged one's secrets would show."""
+        if not self.revealed and (self.seats[role].hidden or (person and not self.may_advise(role))):
+            raise SecretError(
+                f"The dialogue is unfinished, so the {role}'s side of it is still secret. "
+                "Leave out --partner, or finish it first."
+            )
 
     def check_coaching(self, role: str) -> None:
         """Refuse hints and reviews for a seat whose points are secret, since they are counted in those."""

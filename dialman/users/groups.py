@@ -43,7 +43,8 @@ def as_number(value: Attribute) -> float | None:
 def people(dialogue: Transcript) -> dict[str, Person]:
     """Each role's attributes. In a log, `seat` is human, policy or simulated, and `name` is the seat's."""
     found: dict[str, Person] = {
-        role: {"seat": seat.kind, "name": seat.name} for role, seat in dialogue.start.seats.items()
+        role: {"seat": seat.kind, "name": seat.shown_name(revealed=dialogue.end is not None)}
+        for role, seat in dialogue.start.seats.items()
     }
     for role, attributes in dialogue.start.participants.items():
         known = {attribute_name(name): value for name, value in attributes.items() if value not in (None, "")}

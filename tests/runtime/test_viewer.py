@@ -116,3 +116,37 @@ def test_logs_are_private(logged, tmp_path):
     (tmp_path / "talk.jsonl").touch(0o644)
     paths = (logs_folder(), session.log_path, logged(OFFER))
     assert [stat.S_IMODE(path.stat().st_mode) for path in paths] == [0o700, 0o600, 0o600]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="has no such permissions")
+def test_a_resumed_log_becomes_private_only_in_the_logs_folder(logged):
+    logs_folder().mkdir(parents=True, exist_ok=True)
+    paths = logged(OFFER), logs_folder() / "old.jsonl"
+    paths[1].write_bytes(paths[0].read_bytes())
+    for path in paths:
+        path.chmod(0o644)
+        Conversation.resume(path).close()
+    assert [stat.S_IMODE(path.stat().st_mode) for path in paths] == [0o644, 0o600]
+
+
+@pytest.mark.parametrize("turn", [None, 2])
+@pytest.mark.parametrize(
+    ("options", "partner"), [({"practice": True}, "human"), ({"partner": "hidden"}, "shop-florist")]
+)
+def test_a_new_partner_does_not_open_the_old_ones_secrets(logged, options, partner, turn):
+    with pytest.raises(InputError, match="still secret"):
+        Conversation.resume(logged(OFFER, **options), from_turn=turn, partner=partner)
+
+
+def test_a_program_in_a_persons_seat_keeps_its_mind_closed(logged):
+    log = logged(OFFER, partner="human")
+    with Conversation.resume(log, from_turn=2, role="grocer", partner="shop-florist") as talk:
+        assert not talk.session.viewer.sees_mind("florist")
+
+
+def test_statistics_name_a_hidden_partner_only_after_the_end(logged):
+    log = logged(OFFER, partner="hidden")
+    name = open_log(log).dialogues[0].start.seats["florist"].name
+    assert name not in printed("corpus", "stats", log)
+    printed("chat", "--resume", log, typed="walk_away\n")
+    assert name in printed("corpus", "stats", log)

@@ -75,6 +75,13 @@ class BookingScenario(Scenario):
             found.append("rewards.booked: a booking is worth no more than its filled slots. Raise it.")
         return found
 
+    def notes_on_resuming(self) -> list[str]:
+        stale = (
+            "This books from the log's copy of the calendar, so it may offer a time that has been taken since. "
+            "To use today's calendar, start a new chat with the scenario."
+        )
+        return [stale] if self.spec.packed.slots else []
+
     def act_help(self) -> Facts:
         choice: dict[int, int] = {}
         for slot in range(len(self.slots)):

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dialman import Conversation
 from dialman.domains.booking.calendar.entries import Calendar
 from dialman.errors import InputError
 from dialman.scenarios import load_scenario, scenario_from
@@ -59,6 +60,13 @@ def test_a_table_gives_the_same_calendar_however_it_was_saved(load, table):
 def test_one_unambiguous_day_settles_the_order_for_its_column(load, days):
     scenario = load("vet,day,time\n" + "".join(f"ann,{day},09:30\n" for day in days))
     assert scenario.values[1] == ("2030-03-04", "2030-03-25")
+
+
+def test_resuming_says_that_the_calendar_is_a_copy(load, tmp_path):
+    with Conversation(load(CLEAN), partner="flexible", log=tmp_path / "talk.jsonl") as talk:
+        talk.say("provide_info vet=ann")
+    with Conversation.resume(tmp_path / "talk.jsonl") as talk:
+        assert "the log's copy of the calendar" in talk.notes[0]
 
 
 def test_stored_data_holds_the_calendar_without_its_file(load, tmp_path):
