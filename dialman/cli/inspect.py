@@ -37,10 +37,11 @@ def inspect(name: str, as_json: bool) -> None:
             f"exploration {_span(recipe.exploration)}, step {_span(recipe.step)})"
         )
     users = ", ".join(filter(None, [training.corpus, training.model, training.group]))
+    settings = ", ".join(f"{setting}={value}" for setting, value in about.settings.items())
     sections = {
         f"{about.name} plays the {about.role} in {about.scenario}.": [
-            f"{method}, against {listed(training.against, 'and')} (users from {users}).",
-            f"Settings: {', '.join(f'{setting}={value}' for setting, value in about.settings.items())}.",
+            f"{method}, against {listed(training.against, 'and')}{f' (users from {users})' * bool(users)}.",
+            f"Settings: {settings or 'none'}.",
             f"Fingerprints: policy {about.fingerprint}, scenario {about.scenario_fingerprint}, "
             f"users {training.users_fingerprint}.",
         ],

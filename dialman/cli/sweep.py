@@ -32,7 +32,7 @@ MOST_SUMMARY_ROWS = 200
     "settings",
     metavar="NAME=VALUE,...",
     multiple=True,
-    help="Values to try for learner, exploration, step, trace_decay, discount or a scenario's setting.",
+    help="Values to try for learner, exploration, step, trace_decay, discount or a policy's setting.",
 )
 @click.option("--dialogues", metavar="N,...", help="Numbers of training dialogues to try.")
 @click.option("--preset", metavar="NAME", help="Start from a named recipe, such as paper.")
@@ -92,7 +92,7 @@ def sweep(
     try:
         rows = study.sweep(grid, output, jobs=jobs, scheduler=scheduler, force=force, progress=progress)
     except KeyboardInterrupt:
-        note(f"\nStopped. Finished runs are in {output}, and the same command does the rest.")
+        note(f"\nStopped. Any finished runs are in {output}, and the same command does the rest.")
         raise click.exceptions.Exit(130) from None
     _summarise(rows, ["role", "trained_against", *values, "tested_against"])
     note(f"Every run's scores are in {output}.")

@@ -327,6 +327,9 @@ class Scenario(ABC):
             if self.profiles(side):
                 self.simulated_user(side, [0], users)
 
+    def rehearse(self) -> None:  # noqa: B027 (most domains have tests in its place)
+        """Refuse a scenario in which the domain's own code goes wrong. It is called when a file is loaded."""
+
     def opening(self, first: int = NOBODY, seed: int = 0) -> Dialogue:
         """A dialogue between two people, before its first act."""
         return self.start(self.match([Occupant(self.settled({}))] * 2), Setup(seed, first))

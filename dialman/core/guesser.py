@@ -1,4 +1,4 @@
-"""What a domain with secrets adds so that a review judges a player by what they could know."""
+"""A domain's own way to guess a partner's secrets, which is sharper than dealing them again from other seeds."""
 
 from abc import ABC, abstractmethod
 from typing import Generic

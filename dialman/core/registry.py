@@ -58,6 +58,14 @@ def new_scenario(kind: str) -> bytes:
     return read_bytes(path, MEGABYTE, "scenario") if path.exists() else f'kind = "{kind}"\n'.encode()
 
 
+def own_code(scenario: Scenario) -> list[Path]:
+    """The module or the package of a scenario's domain, unless it ships with dialman."""
+    package = sys.modules[type(scenario).__module__.partition(".")[0]]
+    if package.__name__ == "dialman":
+        return []
+    return [*map(Path, getattr(package, "__path__", None) or [str(package.__file__)])]
+
+
 def act_kinds() -> ActKinds:
     """The kinds of act of every domain, for importing a corpus."""
     return reduce(ActKinds.joined, map(_act_kinds, kinds()))

@@ -1,7 +1,7 @@
 """A ready-made scenario and dialogue for a domain in which an act is a name and at most one value."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +17,7 @@ from dialman.core.domain import Dialogue, Facts, Occupant, Package, Scenario, Se
 from dialman.core.game import Game, M, P, S, View
 from dialman.core.play import Match
 from dialman.core.recipe import Feature, Recipe, Settings, Spaces
+from dialman.core.rehearsal import rehearse
 from dialman.core.rules import NOBODY
 from dialman.core.shape import Mistakes, shaped
 from dialman.errors import InputError, UnclearError, UnknownActError
@@ -95,15 +96,28 @@ class SimpleScenario(Scenario):
     def check(self, mistakes: Mistakes) -> None:
         """Note what is wrong with `fields`, beyond their types."""
 
+    def rehearse(self) -> None:
+        domain = f"In the domain {self.fields.kind}"
+        if not isinstance(self.RECIPE, Recipe):
+            raise InputError(
+                f"{domain}, RECIPE must be a Recipe, such as SimpleScenario.RECIPE.changed(...)."
+            )
+        for act_type in self.act_types():
+            if len(set(act_type.acts())) < len(act_type.values):
+                raise InputError(f"{domain}, {act_type.name} has two values that are typed alike. Keep one.")
+            if "{}" in act_type.sentence and not act_type.values:
+                raise InputError(f"{domain}, {act_type.name} has no values. Give it at least one.")
+        rehearse(self)
+
     @abstractmethod
     def act_types(self) -> Sequence[ActType]: ...
 
     def briefing(self, view: View[Any, Any]) -> str:
         return f"You are the {self.roles[view.side]}."
 
-    def facts(self, view: View[Any, Any]) -> Facts:
-        """What a person in that seat is shown beside the dialogue."""
-        return []
+    def facts(self, view: View[Any, Any]) -> Mapping[str, object]:
+        """What a person in that seat is shown beside the dialogue, by label."""
+        return {}
 
     def deal(self, state: Any) -> Package:
         """The terms, once `state.agreed`."""
@@ -192,8 +206,9 @@ class SimpleDialogue(Dialogue):
         return [self.scenario.acts[pair] for pair in numbers]
 
     def resolve(self, typed: Act, /) -> Act:
-        if typed in self.scenario.numbers:
-            return typed
+        joined = Act(typed.kind, (Argument("", "-".join(word.value for word in typed.arguments)),))
+        for act in filter(self.scenario.numbers.__contains__, (typed, joined)):
+            return act
         same_kind = [str(act) for act in self.scenario.numbers if act.kind == typed.kind]
         if same_kind and not typed.arguments:
             raise UnclearError(f"{typed.kind} needs a value. Type {listed(same_kind)}.")
@@ -230,7 +245,7 @@ class SimpleDialogue(Dialogue):
         return self.scenario.briefing(self.view(side))
 
     def facts(self, side: int) -> Facts:
-        return self.scenario.facts(self.view(side))
+        return [(label, str(value)) for label, value in dict(self.scenario.facts(self.view(side))).items()]
 
     def ending(self) -> str:
         deal = self.deal()

@@ -3,10 +3,12 @@
 import os
 import pkgutil
 import sys
+import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from dialman.core.agent import Agent, FunctionAgent
@@ -66,12 +68,20 @@ class Function:
         return FunctionAgent(self.scenario.script(self.side, self.occupant.settings), self.choose)
 
     def choose(self, row: int, mask: int) -> int:
-        chosen, allowed = (
-            self.chooser(self.spaces.describe(row), self.spaces.named(mask)),
-            self.spaces.named(mask),
-        )
-        if chosen not in allowed:
-            raise InputError(f"{self.name} chose {quoted(str(chosen))}. Return {listed(allowed)}.")
+        try:
+            chosen = self.chooser(self.spaces.describe(row), self.spaces.named(mask))
+        except (Exception, SystemExit) as error:
+            given = f"{self.name} was given the state {self.spaces.describe(row)}."
+            if isinstance(error, Exception) and ":" not in self.name:  # its caller may expect its own errors
+                error.add_note(given)
+                raise
+            frame = traceback.extract_tb(error.__traceback__)[1:][-1:]
+            place = "".join(f" in {Path(last.filename).name}, line {last.lineno}" for last in frame)
+            raise InputError(f"{self.name} raised {one_line(repr(error))}{place}. {given}") from error
+        if chosen not in (allowed := self.spaces.named(mask)):
+            raise InputError(
+                f"{self.name} chose {one_line(repr(chosen))[:80]}. Return {listed(map(repr, allowed))}."
+            )
         return self.spaces.moves.index(chosen)
 
 
@@ -86,7 +96,7 @@ def contestant(
     if isinstance(who, Profile | Function):
         return who
     if callable(who):
-        return Function(scenario, side, getattr(who, "__name__", "function"), who)
+        return Function(scenario, side, getattr(getattr(who, "func", who), "__name__", "function"), who)
     if policy := named_policy(who, scenario):
         check_fit(policy, scenario)
         if policy.side != side:
@@ -120,9 +130,24 @@ def contestants(
 ) -> list[Contestant]:
     if not (names := each_named(partners) or scenario.profiles(side)):
         raise InputError(
-            f"The {scenario.roles[side]} has no simulated user. Name a partner, such as: --against {UNTRAINED}"
+            f"The {scenario.roles[side]} has no simulated user. Name a partner, such as {UNTRAINED}."
         )
-    return [contestant(name, scenario, side) for name in names]
+    return told_apart([contestant(name, scenario, side) for name in names])
+
+
+def told_apart(found: Sequence[Contestant]) -> list[Contestant]:
+    """Different functions of one name, such as two lambdas, are numbered."""
+    namesakes: dict[str, list[Chooser]] = {}
+    told: list[Contestant] = []
+    for who in found:
+        if isinstance(who, Function):
+            choosers = namesakes.setdefault(who.name, [])
+            choosers += [who.chooser] * (who.chooser not in choosers)
+            number = choosers.index(who.chooser) + 1
+            told.append(replace(who, name=f"{who.name}-{number}") if number > 1 else who)
+        else:
+            told.append(who)
+    return told
 
 
 def named_policy(who: object, scenario: Scenario | None = None) -> Policy | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dialman.core.domain import Scenario
 from dialman.errors import InputError
-from dialman.policy.contestants import Contestant, Who, contestant, named_policy
+from dialman.policy.contestants import Contestant, Who, contestant, named_policy, told_apart
 from dialman.policy.file import load_policy
 from dialman.policy.table import UNTRAINED
 from dialman.text import folded
@@ -30,4 +30,4 @@ def lineups(players: Sequence[Who], scenario: Scenario | None, role: str | None)
             replace(policy, name=who) if policy and isinstance(who, str) else policy or who, own, side
         )
         found.setdefault((own.fingerprint, side), []).append(player)
-    return list(found.values())
+    return list(map(told_apart, found.values()))

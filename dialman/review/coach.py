@@ -9,8 +9,8 @@ from dialman.acts import Act
 from dialman.core.domain import Dialogue
 from dialman.errors import IllegalActError, InputError
 from dialman.review.case import Case
-from dialman.review.lineup import Lineup, lineup
-from dialman.review.playouts import PLAY_OUTS, CompiledFutures, Futures, Scores
+from dialman.review.lineup import PLAY_OUTS, Lineup, lineup
+from dialman.review.playouts import CompiledFutures, Futures, Scores
 from dialman.review.race import Estimate, race
 from dialman.review.results import COSTLY, MOST_TURNING_POINTS, Hint, Judgement, Option, Review, Step, Verdict
 from dialman.review.turns import Plan, make, policy_plans
@@ -36,8 +36,8 @@ def quick_hint(case: Case) -> Hint:
     """A hint without numba, provisional if time runs out. `background.hint` gives a thorough one."""
     deadline = time.thread_time() + QUICK_SECONDS
     cast, plans = _hint_start(case, training=False)
-    # Guessing a partner's secrets takes compiled code, and using the true ones would give them away.
-    if cast.positions[-1].guesser():
+    # Guessing a partner's secrets takes time, and using the true ones would give them away.
+    if cast.has_secrets:
         return _table_hint(case, cast)
     scores = race(Futures(cast.pairings, -1, case.side), plans, QUICK_BATCHES, ACTS_FOR_A_TURN, deadline)
     count = max(map(len, scores.values()), default=0)
@@ -109,9 +109,10 @@ def _option(plan: Plan, value: Estimate) -> Option:
 
 
 def _basis(cast: Lineup, count: int) -> str:
+    helped = cast.stand_in.policy is not None
     return (
         f"Values are mean total rewards, with 95% intervals, over up to {count:,} play-outs against that "
-        f"partner, in which {cast.stand_in} plays on for you, helped by its fallback rule."
+        f"partner, in which {cast.stand_in} plays on for you{', helped by its fallback rule' * helped}."
     )
 
 

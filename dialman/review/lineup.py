@@ -1,17 +1,22 @@
 """Who plays a dialogue out for the coach: a stand-in for the player, and whoever the partner could be."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
 
 from dialman.core.domain import CHARACTER, Dialogue, Scenario
-from dialman.corpus.format import Seat
+from dialman.core.play import Match
+from dialman.corpus.format import Seat, Start
 from dialman.policy.table import Policy
 from dialman.review.case import Case
+from dialman.review.redeal import deals_secrets, redealt
 from dialman.runtime.partners import default_policy, logged_policy, ready_policy
 from dialman.runtime.seats import begin, match_of, seats_of
 from dialman.text import listed
+
+PLAY_OUTS = 1200  # that a position has, numbered from 0
 
 
 class Actor(NamedTuple):
@@ -42,14 +47,15 @@ class Lineup(NamedTuple):
     pairings: list[Pairing]
     against: str
     provisional: bool  # a policy is missing, which training would supply
+    has_secrets: bool  # the partner has, and only a thorough lineup guesses them
 
 
 def lineup(case: Case, *, training: bool) -> Lineup:
-    """With `training`, a scenario that has no default policy gets one, which takes seconds."""
+    """`training` makes it thorough, which takes seconds: a scenario that has no default policy gets one."""
     scenario, side = case.scenario, case.side
     stand_in = _default(scenario, side, None, training)
     partners, against = _partners(case, training)
-    pairings = []
+    deals, has_secrets = [], False
     for partner in partners:
         actors = (partner, stand_in) if side else (stand_in, partner)
         seats = {role: actor.seat for role, actor in zip(scenario.roles, actors, strict=True)}
@@ -62,9 +68,18 @@ def lineup(case: Case, *, training: bool) -> Lineup:
         positions = case.positions(begin(scenario, start, match))
         # The player knew who was seated. A stand-in that did not would waste turns on finding out.
         known = [now.recognised(1 - side) for now in positions] if len(partners) == 1 else positions
-        pairings.append(known)
+        opening = partial(_opening, scenario, start, match)
+        dealt, count = deals_secrets(opening), PLAY_OUTS // len(partners)
+        deals.append(redealt(known, case.transcript.turns, opening, count) if dealt and training else [known])
+        has_secrets |= dealt or bool(known[-1].guesser())
+    # Partners take turns, so that the first few play-outs meet them all.
+    pairings = [own[deal % len(own)] for deal in range(max(map(len, deals))) for own in deals]
     missing = any(not (actor.simulated or actor.policy) for actor in (stand_in, *partners))
-    return Lineup(stand_in, positions, pairings, against, missing)
+    return Lineup(stand_in, positions, pairings, against, missing, has_secrets)
+
+
+def _opening(scenario: Scenario, start: Start, match: Match, seed: int) -> Dialogue:
+    return begin(scenario, msgspec.structs.replace(start, seed=seed), match)
 
 
 def _default(scenario: Scenario, side: int, character: str | None, training: bool) -> Actor:

@@ -12,12 +12,11 @@ from dialman.core.chance import reseed
 from dialman.core.domain import Dialogue
 from dialman.core.guesser import Guesser
 from dialman.core.play import Match, play
-from dialman.review.lineup import Pairing
+from dialman.review.lineup import PLAY_OUTS, Pairing
 from dialman.review.turns import Plan, make
 from dialman.training.layout import as_compiled
 
 Scores = NDArray[np.float64]
-PLAY_OUTS = 1200  # that a position has, numbered from 0
 GUESSES_TRIED = 60_000  # at the partner's secrets; each play-out has one of those that fit best
 # Not the dialogue's own seed, so that a hint cannot foresee the partner's real draws.
 _PLAY_SEED, _GUESS_SEED = 0x5EED1, 0x5EED2
@@ -46,26 +45,31 @@ class Futures:
 
     def __init__(self, pairings: Sequence[Pairing], place: int, side: int) -> None:
         fitting = [pairing for pairing in pairings if pairing[place].in_character(1 - side)]
-        self._side, self._pairings = side, fitting or pairings
+        self._side = side
         self.acts_played = 0  # a measure of work that is the same on every machine
-        self._positions = [pairing[place] for pairing in self._pairings]
+        # Pairings that share a position are played out together.
+        partners: dict[Dialogue, int] = {}
+        self._partners = np.array(
+            [partners.setdefault(one[place], len(partners)) for one in fitting or pairings]
+        )
+        self._positions = list(partners)
 
     def scores(self, plan: Plan, numbers: range) -> Scores:
         """The totals of these play-outs after `plan` or, where it has no acts, from the position as it is."""
-        scores, partners = np.zeros(len(numbers)), len(self._pairings)
-        for offset in range(min(partners, len(numbers))):
-            own = numbers[offset::partners]
-            now = self._positions[own[0] % partners]
+        scores, streams = np.zeros(len(numbers)), np.array(numbers, np.int64)
+        partners = self._partners[streams % len(self._partners)]
+        for partner in np.unique(partners).tolist():
+            own, now = partners == partner, self._positions[partner]
             start = make(now, [*plan.acts, RELEASE_TURN]) if plan.acts else now
-            totals = np.full(len(own), start.score(self._side))
+            totals = np.full(own.sum(), start.score(self._side))
             if not start.over:
-                self._run(own[0] % partners, start, own, totals)
-            scores[offset::partners] = totals
+                self._run(partner, start, streams[own], totals)
+            scores[own] = totals
         return scores
 
-    def _run(self, partner: int, start: Dialogue, numbers: range, totals: Scores) -> None:
-        positions = [start.position.copy() for _ in numbers]
-        play_out(start.match, positions, Speech(), np.array(numbers), totals)
+    def _run(self, partner: int, start: Dialogue, streams: Numbers, totals: Scores) -> None:
+        positions = [start.position.copy() for _ in streams]
+        play_out(start.match, positions, Speech(), streams, totals)
         self.acts_played += sum(position.state.acts - start.state.acts for position in positions)
 
 
@@ -76,7 +80,9 @@ class CompiledFutures(Futures):
         from dialman.training import jit
 
         super().__init__(pairings, place, side)
-        self._matches = [as_compiled(now.match) for now in self._positions]
+        matches = {id(now.match): now.match for now in self._positions}
+        compiled = {key: as_compiled(match) for key, match in matches.items()}
+        self._matches = [compiled[id(now.match)] for now in self._positions]
         self._guessers = [as_compiled(now.guesser()) for now in self._positions]
         self._guesses: dict[int, Numbers] = {}
         self._speech = as_compiled(Speech())
@@ -86,12 +92,8 @@ class CompiledFutures(Futures):
         self._play_out = jit.compiled(play_out, match, positions, self._speech, numbers, scores)
         self._guess = jit.compiled(guess, match, guesser, positions, numbers, scores) if guesser else None
 
-    def _run(self, partner: int, start: Dialogue, numbers: range, totals: Scores) -> None:
-        match, positions, streams = (
-            self._matches[partner],
-            _copies(start, len(numbers)),
-            np.array(numbers, np.int64),
-        )
+    def _run(self, partner: int, start: Dialogue, streams: Numbers, totals: Scores) -> None:
+        match, positions = self._matches[partner], _copies(start, len(streams))
         if self._guess:
             guesses = self._likely(partner)[streams // len(self._matches)]
             self._guess(match, self._guessers[partner], positions, guesses, totals)

@@ -237,4 +237,8 @@ def _continued(
     was, now = start.seats[role], players[1 - side].seat
     if (was.kind, was.fingerprint or was.name) != (now.kind, now.fingerprint or now.name):
         session.notes.append(f"The {role} is not the one in the log, but {quoted(session.name(1 - side))}.")
+        if was.kind == "function" and not was.hidden:
+            session.notes.append(
+                f"A log never runs code. To play {quoted(was.name)} again, give it as the partner."
+            )
     return session

@@ -1,7 +1,6 @@
 """From the WHO of `--partner` and `--player` to somebody in a seat."""
 
 import hashlib
-import inspect
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,6 +14,7 @@ from dialman import places
 from dialman.cache import mark_used, prune, source_digest
 from dialman.core.domain import CHARACTER, Scenario
 from dialman.core.recipe import Recipe
+from dialman.core.registry import own_code
 from dialman.corpus.format import Seat
 from dialman.errors import InputError
 from dialman.files import PACKAGE, StrPath, cache_folder
@@ -104,20 +104,20 @@ def _default(scenario: Scenario, side: int, character: str | None) -> tuple[str,
 
 def _cache_path(scenario: Scenario, side: int, name: str, recipe: Recipe) -> Path:
     own = scenario.own_corpora.get("corpus")
-    code = _code_digest(Path(inspect.getfile(type(scenario))))
+    code = _code_digest(*own_code(scenario))
     inputs = [scenario.data, side, recipe, own and own.checksum(), code]
     key = hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()
     return cache_folder() / "policies" / key[:16] / f"{file_name(name)}.msgpack"
 
 
 @cache
-def _code_digest(domain: Path) -> str:
-    """Of dialman's version, the code that trains, and the domain's file, which may be another package's."""
+def _code_digest(*domain: Path) -> str:
+    """Of dialman's version, the code that trains, and that of another package's domain."""
     from importlib.metadata import version
 
     parts = [part for part in sorted(PACKAGE.iterdir()) if part.is_dir() or part.suffix == ".py"]
     sources = [part for part in parts if part.name not in _INTERFACES]
-    return f"{version('dialman')} {source_digest([*sources, domain])}"
+    return f"{version('dialman')} {source_digest([*sources, *domain])}"
 
 
 def logged_policy(was: Seat, scenario: Scenario, side: int, *, retrained: bool = False) -> Policy | None:

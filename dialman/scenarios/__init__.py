@@ -35,7 +35,9 @@ def load_scenario(name_or_path: StrPath) -> Scenario:
         raise InputError(f"{path} is not valid TOML: {one_line(str(error))}. Mend that place.") from None
     except RecursionError:
         raise InputError(f"{path} nests too deeply. A scenario needs six levels at most.") from None
-    return scenario_from({"name": path.stem, **data}, str(path), path.parent)
+    scenario = scenario_from({"name": path.stem, **data}, str(path), path.parent)
+    scenario.rehearse()
+    return scenario
 
 
 def scenario_from(data: dict[str, Any], origin: str, folder: Path | None = None) -> Scenario:

@@ -1,19 +1,22 @@
 """Training and evaluating over a grid, on this machine's cores or on a Dask cluster."""
 
 import hashlib
-import inspect
 import itertools
 import math
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
+from pickle import PickleError
 from typing import NamedTuple
 
 import msgspec
+from joblib.externals.loky.backend.reduction import dumps
 
+from dialman.cache import source_digest
 from dialman.core.domain import Scenario
 from dialman.core.recipe import Recipe
+from dialman.core.registry import own_code
 from dialman.errors import InputError
 from dialman.files import StrPath
 from dialman.policy.contestants import Contestant, Function, Profile, Who, contestants
@@ -79,6 +82,7 @@ def sweep(
         run
         for key, run in runs.items()
         if not file.has(key, [_cell(partner.name) for partner in run.tested_against])
+        or any(isinstance(partner, Function) for partner in run.against)  # anything may have changed it
     ]
     report = progress or (lambda done, total: None)
     report(len(runs) - len(missing), len(runs))
@@ -108,7 +112,6 @@ def perform_elsewhere(run: Run) -> list[Row]:
 
 
 def perform(run: Run) -> list[Row]:
-
     training, testing = map(UserSource, run.corpora)
     policy = train(
         run.scenario, run.side, recipe=run.recipe, against=run.against, users=training, seed=run.seed
@@ -130,6 +133,7 @@ def _runs(grid: Grid) -> Iterator[Run]:
     testing, tested_on = _corpus(grid.test_corpus or scenario.corpus(testing=True))
     for corpus in (training, testing):
         scenario.check_users(UserSource(corpus))
+    domain = [source_digest(code)] if (code := own_code(scenario)) else []
     combinations = itertools.product(*grid.settings.values())
     for role, against, values in itertools.product(grid.roles, grid.against, combinations):
         side = scenario.side(role)
@@ -137,7 +141,7 @@ def _runs(grid: Grid) -> Iterator[Run]:
         partners = contestants(against, scenario, 1 - side)
         others = [partner for partner in partners if not isinstance(partner, Profile)]
         profiles = [Profile(scenario, 1 - side, number) for number in range(len(scenario.profiles(1 - side)))]
-        versions = [*map(_version, others)]
+        versions = [*map(_version, others), *domain]
         for seed in grid.seeds:
             check_recipe(recipe, seed)
             check_run(grid.test_dialogues, seed)
@@ -171,12 +175,12 @@ def _runs(grid: Grid) -> Iterator[Run]:
 
 
 def _version(partner: Policy | Function) -> str:
-    """So that runs against a policy or a function that has changed are done again."""
+    """So that runs against different policies or functions of one name have different rows."""
     if isinstance(partner, Policy):
         return partner.fingerprint
-    with suppress(OSError, TypeError):
-        return inspect.getsource(inspect.getmodule(partner.chooser) or partner.chooser)
-    return os.urandom(8).hex()  # its code cannot be read, so no earlier run can be trusted
+    with suppress(PickleError, TypeError):
+        return hashlib.sha256(dumps(partner.chooser)).hexdigest()
+    return os.urandom(8).hex()
 
 
 def _corpus(name: str) -> tuple[str, str]:

@@ -168,7 +168,7 @@ def fill_table(
     solution = solve(learners_matches(scenario, side, settings, partners, users))
     if solution is None:
         raise InputError(
-            "This is too large to solve exactly, or a partner is not a profile. "
+            "Only a small game against simulated users can be solved exactly, in a domain that provides for it. "
             "Train it from dialogues, with --learner q."
         )
     worths = [np.zeros(len(solution.start), np.float32)]

@@ -84,3 +84,56 @@ def test_an_edit_to_a_rule_or_a_constant_is_never_served_from_the_cache(run, tmp
     assert total() == 0
     edit(tmp_path, "@rule\n", "")
     assert "would_give" in run("dialman train street.toml --role canvasser", status=2)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [
+        ("return 1  #", "return 9  #", "Canvasser.fallback gave move 9"),
+        ("stories, 3) * 2", "stories, 3) * 20", "Canvasser.observe gave row 2"),
+        (
+            "else LISTEN",
+            "else TELL_STORY",
+            "PasserBy.speak said tell_story, which is no act of the passer-by",
+        ),
+        ("else LISTEN", "else GIVE", "PasserBy.speak said give where is_legal forbids it"),
+        ("state.stories = state.asked = 0", "state.asked = 0", "Street keeps stories"),
+        ("state.over = state.agreed or", "state.over = False  #", "Canvassing.play did not end"),
+        ("@dataclass\nclass Mood", "class Mood", "Mood has fields, but is no dataclass"),
+        ("(5, 20, 50)", "(5, 5, 50)", "two values that are typed alike"),
+    ],
+)
+def test_a_newcomers_mistake_is_named_when_the_scenario_is_loaded(run, tmp_path, old, new, says):
+    (tmp_path / "street.toml").write_text('kind = "canvass"')
+    edit(tmp_path, old, new)
+    assert says in run("dialman check street.toml", status=2)
+
+
+def test_a_hint_rests_on_what_the_player_has_seen_and_on_no_secret(run, tmp_path):
+    # Generosity is now 4 or 8 at the start. One who has declined 5 has 4, which a story makes 8.
+    edit(tmp_path, "5 + 10 * uniform(rng)", "4.0 if uniform(rng) < 0.5 else 8.0")
+    edit(tmp_path, "view.state.asked) else LEAVE", "view.state.asked) else DECLINE")
+    (tmp_path / "street.toml").write_text('kind = "canvass"\nrounds = 2')
+    (tmp_path / "hints.py").write_text(
+        "import dialman, json\n"
+        "for seed in range(6):\n"
+        "    talk = dialman.Conversation('street.toml', role='canvasser', partner='strolling', seed=seed)\n"
+        "    hints = [dialman.hint(talk)]\n"
+        "    reply = talk.say('ask 5')\n"
+        "    hints += [] if reply['done'] else [dialman.hint(talk)]\n"
+        "    print(json.dumps([{option.line: option.value for option in hint.options} for hint in hints]))\n"
+    )
+    seen = list(map(json.loads, run("hints").splitlines()))
+    assert {len(hints) for hints in seen} == {1, 2}
+    assert all(hints[0] == seen[0][0] for hints in seen)
+    assert seen[0][0]["tell_story"] == pytest.approx(0.95 * 5, abs=0.2)
+    assert seen[0][0]["ask 5"] == pytest.approx(0.5 * 5, abs=0.7)
+    assert all(set(hints[1].values()) == {0} for hints in seen if len(hints) == 2)
+
+
+def test_a_sweep_is_done_again_after_the_domain_has_changed(run, tmp_path):
+    (tmp_path / "street.toml").write_text('kind = "canvass"')
+    line = "dialman sweep street.toml --role canvasser --dialogues 100 --test-dialogues 10 --seeds 0"
+    assert "1 of 1 runs to do" in run(line) and "0 of 1 runs to do" in run(line)
+    edit(tmp_path, "Go on.", "Do go on.")
+    assert "1 of 1 runs to do" in run(line)

@@ -2,6 +2,8 @@
 
 import csv
 import json
+import os
+import sys
 from statistics import fmean
 
 import gymnasium
@@ -100,7 +102,13 @@ def test_partners_of_different_kinds_are_met_equally_often():
 @pytest.mark.parametrize(
     ("who", "error", "says"),
     [
-        ("my_bot:broken", ZeroDivisionError, "mine"),
+        (
+            "my_bot:broken",
+            InputError,
+            r"ZeroDivisionError\('mine'\) in my_bot.py, line \d+\. .* given the state",
+        ),
+        (lambda state, moves: 1 / 0, ZeroDivisionError, "given the state"),
+        (lambda state, moves: sys.exit(0), InputError, "raised SystemExit"),
         ("my_bot:rude", InputError, "chose 'shout'"),
         ("my_bot:number", InputError, "not a function"),
         ("my_bot:missing", InputError, "Cannot load"),
@@ -135,3 +143,28 @@ def test_a_dialogue_with_the_untrained_partner_resumes_with_it():
     with dialman.Conversation("temperature", partner="untrained", first="grocer", log="talk.jsonl") as talk:
         talk.say("offer high")
     assert dialman.Conversation.resume("talk.jsonl").session.name(0) == "untrained"
+
+
+def test_a_sweep_tells_functions_apart_and_never_trusts_an_earlier_run_of_one(monkeypatch):
+    monkeypatch.setenv("eager", "0")
+    monkeypatch.setenv("other", "-1")
+
+    def picking(name):
+        return lambda state, moves: moves[int(os.environ[name])]
+
+    def totals(*partners):
+        rows = dialman.sweep(
+            "temperature", "florist", "s.csv", against=partners, settings={"dialogues": [200]}
+        )
+        return [row["total_reward"] for row in rows if row["tested_against"] == "<lambda>"]
+
+    first, last = totals(picking("eager"), picking("other"))
+    assert first != last
+    monkeypatch.setenv("eager", "-1")
+    assert totals(picking("eager")) == [last]
+
+
+def test_namesakes_are_numbered():
+    partners = [lambda state, moves: moves[0], lambda state, moves: moves[-1]]
+    scores = dialman.evaluate("temperature-florist", against=partners, dialogues=10)
+    assert [score.against for score in scores] == ["<lambda>", "<lambda>-2"]
