@@ -48,6 +48,7 @@ class Named(NamedTuple):
 _NUMBER = r"_?(id|no|nr|num|number|index|idx)"
 _NUMBERED = rf"({_NUMBER}|_?name|_?code)?"
 _UNIT = r"(_(in_)?(s|secs?|seconds|ms|msec|millis(econds)?|utc|frames?|(hh_)?(mm_)?ss\w*))?"
+_ROW_NUMBER = rf"(utt(erance)?|message|msg){_NUMBER}|(order|seq(uence)?|position|line)({_NUMBER})?"
 _GUESSES = {
     "dialogue": [
         rf"(dialog(ue)?|dial|conversation|conv|convo){_NUMBERED}",
@@ -68,7 +69,7 @@ _GUESSES = {
     "time": [
         rf"((onset|start|begin)(_?time)?|time_?(start|begin)|t_?(min|start|0)|xmin){_UNIT}",
         rf"(time(_?(stamp|code))?|date_?time|(created|sent)_?at){_UNIT}",
-        rf"(utt(erance)?|message|msg){_NUMBER}|(order|seq(uence)?|position|line)({_NUMBER})?",
+        _ROW_NUMBER,
     ],
 }
 _TIER = rf"tier{_NUMBERED}"
@@ -81,6 +82,7 @@ _ACT_GUESSES = [
 _SCOPE = re.compile(
     rf"(session|dyad|file|recording|trial|episode|study|experiment|batch|conversation){_NUMBERED}|pair{_NUMBER}"
 )
+_CONDITION = re.compile(rf"(condition|cond|treatment|arm|group|cohort|site|wave){_NUMBERED}")
 
 
 class Columns(NamedTuple):
@@ -100,6 +102,12 @@ class Columns(NamedTuple):
 
     def scopes(self) -> list[int]:
         return [column for column in self.others() if _SCOPE.fullmatch(plain(self.headings[column]))]
+
+    def conditions(self) -> list[int]:
+        return [column for column in self.others() if _CONDITION.fullmatch(plain(self.headings[column]))]
+
+    def counts_rows(self, column: int | None) -> bool:
+        return column is not None and bool(re.fullmatch(_ROW_NUMBER, plain(self.headings[column])))
 
     def name(self, column: int) -> str:
         return self.headings[column] or f"column {column + 1}"
@@ -121,6 +129,10 @@ def _is_number(name: str) -> bool:
 
 def is_act_heading(cell: str) -> bool:
     return any(re.fullmatch(pattern, plain(cell)) for pattern in _ACT_GUESSES)
+
+
+def is_speaker_heading(cell: str) -> bool:
+    return any(re.fullmatch(pattern, plain(cell)) for pattern in (*_GUESSES["speaker"], _TIER))
 
 
 def find_columns(cells: list[str], named: Named) -> Columns | None:

@@ -1,6 +1,6 @@
 """Finding a table's header, and what its opening rows say about columns that their headings do not."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import pairwise, permutations
 
 from dialman.corpus.cells import PlainRow
@@ -53,6 +53,8 @@ def _settled(columns: Columns, body: list[list[str]], named: Named) -> Columns:
     if not named.dialogue:
         scopes = [column for column in columns.scopes() if _holds_exchanges(columns, column, rows)]
         columns = columns._replace(dialogue=scopes + columns.dialogue)
+        conditions = [column for column in columns.conditions() if _parts_dialogues(columns, column, rows)]
+        columns = columns._replace(dialogue=conditions + columns.dialogue)
     if columns.time is None and columns.turn is None:
         columns = columns._replace(time=_onset_column(columns, rows))
     return columns
@@ -60,11 +62,27 @@ def _settled(columns: Columns, body: list[list[str]], named: Named) -> Columns:
 
 def _holds_exchanges(columns: Columns, scope: int, rows: list[list[str]]) -> bool:
     """A column with a value for each speaker, such as the file of one microphone, parts no dialogues."""
+    speakers = _speakers(columns, scope, rows)
+    return sum(len(found) > 1 for found in speakers.values()) >= len(speakers) / 2
+
+
+def _parts_dialogues(columns: Columns, condition: int, rows: list[list[str]]) -> bool:
+    """Whether a name recurs under another condition, each time with both speakers. Either may have their own."""
+    speakers = _speakers(columns, condition, rows)
+    names = Counter(name[1:] for name in speakers)
+    parts = [found for name, found in speakers.items() if names[name[1:]] > 1]
+    if len(rows) >= OPENING_ROWS - ROWS_ABOVE_HEADER:  # the last may be cut short
+        parts = parts[:-1]
+    return bool(columns.dialogue and parts) and all(len(found) > 1 for found in parts)
+
+
+def _speakers(columns: Columns, scope: int, rows: list[list[str]]) -> dict[tuple[str, ...], set[str]]:
+    """Who speaks under each value of a column and name of a dialogue."""
     speakers, name = defaultdict(set), [""] * (len(columns.dialogue) + 1)
     for row in rows:
         name = [row[column] or above for column, above in zip([scope, *columns.dialogue], name, strict=True)]
         speakers[tuple(name)].add(row[columns.speaker])
-    return sum(len(found) > 1 for found in speakers.values()) >= len(speakers) / 2
+    return speakers
 
 
 def _onset_column(columns: Columns, rows: list[list[str]]) -> int | None:

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 import msgspec
@@ -19,6 +20,7 @@ from dialman.corpus.format import VERSION, Header, Transcript, stream_corpus
 from dialman.corpus.listing import is_listing, read_listing
 from dialman.corpus.mapping import Mapping
 from dialman.corpus.reading import Reading
+from dialman.corpus.records import record_rows
 from dialman.corpus.rows import Assembler
 from dialman.corpus.table_import import TableImport
 from dialman.corpus.tables import WORKBOOKS, read_sheets
@@ -226,10 +228,16 @@ class Import:
         records = published.read_records(path, self.encoding)
         formats = [self._formats.of(record, path) for record in records]
         if not (usual := next(filter(None, formats), None)):
+            rows = record_rows(
+                records,
+                self.named,
+                lambda finding, number: self.findings.add(finding, f"{name}, record {number}"),
+            )
+            header = list(islice(rows, 1))
             try:
-                yield from self._tables.read(name, [("", published.record_rows(records))])
+                yield from self._tables.read(name, [("", chain(header, rows))])
             except UnrecognisedError as error:
-                how = f"As a table, {error}" if next(published.record_rows(records), None) else ""
+                how = f"As a table, {error}" if header else ""
                 raise UnrecognisedError(f"{path} is valid JSON, but does not hold {KNOWN}. {how}") from None
             return
         for number, (record, own_format) in enumerate(zip(records, formats, strict=True), 1):

@@ -14,6 +14,7 @@ def parse_labels(cell: str, known: ActKinds) -> list[Act]:
     """Reads `Self need, small talk`, `reject; offer middle`, `offer,middle` and `inform(food=thai)`."""
     # Python writes a list as ['greet', 'offer'].
     cell = re.sub(r"""(?<![^;])\[(['"].*?['"])?\](?![^;])""", lambda some: _unlisted(some[1] or ""), cell)
+    cell = re.sub(r"\([^()]*\)", lambda inside: _without_separators(inside[0]), cell)
     parts = (part.strip() for part in re.split(r"[;|\r\n]", cell))
     labels = (part for part in parts if part not in MISSING or key(part) in known.names)
     return [act for part in labels for act in _acts(part, known) if act.kind]
@@ -37,6 +38,12 @@ def _acts(part: str, known: ActKinds) -> list[Act]:
         else:
             acts.append(labelled(piece))
     return acts
+
+
+def _without_separators(arguments: str) -> str:
+    """Within brackets, a separator parts two arguments, or the words of one value, but never two acts."""
+    parted = re.sub(r"[;|\r\n](?=[^;|\r\n,=]*=)", ",", arguments)
+    return re.sub(r"[;|\r\n]", " " if "=" in arguments else ",", parted)
 
 
 def _unlisted(items: str) -> str:

@@ -10,6 +10,7 @@ from dialman.corpus.rows import ACTS, PERSON, ROLE, TIME, TURN, Said
 
 Note = Callable[[str], None]
 _SECONDS = re.compile(r"[a-z_]{0,10}(\d{1,18}(?:[.,]\d*)?)\s*(?:s|sec|ms)?|(-?\d*\.?\d+(?:e[+-]?\d\d?)?)")
+_DOTTED = re.compile(r"[A-Za-z_]{0,10}(\d{1,9})\.(\d{1,4})")
 _CLOCK = re.compile(r"(\d{1,4}(?::\d\d?){1,2}?)(?::(\d\d?)(?::(\d\d))?)?([.,]\d+)?\s*(?:([ap])\.?m\.?)?")
 
 
@@ -29,6 +30,19 @@ def moment(cell: str) -> float | None:
     except ValueError:
         return None
     return when.replace(tzinfo=when.tzinfo or datetime.UTC).timestamp()
+
+
+def dotted_numbers(cells: dict[int, str]) -> dict[int, float]:
+    """By line, numbers that order 1.9, 1.10, 1.11, if the column counts in that way. Decimals give none."""
+    parts = {line: found.groups() for line, cell in cells.items() if (found := _DOTTED.fullmatch(cell))}
+    runs = [(whole, part, list(lines)) for (whole, part), lines in groupby(parts, parts.__getitem__)]
+    for (_, before, _), (whole, part, lines), (_, after, _) in zip(runs, runs[1:], runs[2:], strict=False):
+        if int(before) + 1 == int(part) * 10 == int(after) - 1:  # a spreadsheet saves 1.10 as 1.1
+            parts |= dict.fromkeys(lines, (whole, f"{part}0"))
+    seen = set(parts.values())
+    if not any(part == "10" and (whole, "9") in seen for whole, part in seen):
+        return {}
+    return {line: int(whole) + int(part) / 10_000 for line, (whole, part) in parts.items()}
 
 
 def _is_exchange(rows: list[Said]) -> bool:
@@ -76,13 +90,13 @@ def _restarts(rows: list[Said], by: int) -> list[list[Said]]:
     return runs if again and min(ends) > values[0] else []
 
 
-def _passes_midnight(rows: list[Said]) -> bool:
-    """Whether the only step back in an exchange is from 23:xx to 0:xx, with or without seconds."""
+def _clock_goes_round(rows: list[Said]) -> bool:
+    """Whether the only step back in an exchange is from 23:xx to 0:xx, or from 12:xx to 1:xx."""
     cuts = [place for place in range(1, len(rows)) if rows[place][TIME] < rows[place - 1][TIME]]
     if len(cuts) != 1 or not _is_exchange(rows[: cuts[0]]) or rows[-1][TIME] >= rows[0][TIME]:
         return False
     before, after = rows[cuts[0] - 1][TIME], rows[cuts[0]][TIME]
-    return any(before // hour == 23 and after < hour for hour in (60, 3600))
+    return any((before // hour, after // hour) in ((23, 0), (12, 1), (11, 1)) for hour in (60, 3600))
 
 
 def _speakers_blocks(rows: list[Said]) -> list[int]:
@@ -108,7 +122,7 @@ def in_order(rows: list[Said], timed: bool, note: Note) -> list[list[Said]]:
             note("Dialogues that seem to be sorted by speaker (name their order with --time-column)")
         return [rows]
     numbered = ordered[0][TURN] != ordered[-1][TURN]
-    if not numbered and _passes_midnight(rows):
+    if not numbered and _clock_goes_round(rows):
         return [rows]
     runs = _restarts(rows, TURN if numbered else TIME)
     if not numbered and _are_no_times(rows, restarting=bool(runs)):

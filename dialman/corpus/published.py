@@ -1,18 +1,18 @@
-"""JSON and JSON Lines: recognising a published corpus, and reading other records as a table's rows."""
+"""JSON and JSON Lines: reading their records, and recognising a published corpus."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
 
 from dialman.corpus import negotiations, services
-from dialman.corpus.cells import PlainRow, shown
 from dialman.corpus.delimited import opened_text
 from dialman.corpus.findings import UnrecognisedError
 from dialman.corpus.format import Transcript
 from dialman.corpus.reading import Reading
+from dialman.corpus.records import objects
 from dialman.errors import InputError
 from dialman.files import MEGABYTE
 from dialman.text import one_line
@@ -20,7 +20,6 @@ from dialman.text import one_line
 LARGEST_JSON = 512 * MEGABYTE
 ACTS_FILE = "dialog_acts.json"
 SCHEMA_GUIDED = "schema-guided"
-MOST_FIELDS = 200  # of records that are read as rows
 _STRING_OR_NAN = re.compile(r'("(?:[^"\\]++|\\.?)*+"?)|NaN')
 _UNREADABLE = (msgspec.DecodeError, RecursionError)
 
@@ -83,7 +82,7 @@ class Formats:
             return Format("kvret", services.read_kvret)
         fields = _fields(dialogue.get("turns"))
         if "frames" in fields:
-            framed = (frame for turn in _objects(dialogue["turns"]) for frame in _objects(turn.get("frames")))
+            framed = (frame for turn in objects(dialogue["turns"]) for frame in objects(turn.get("frames")))
             if not any(frame.get("actions") for frame in framed) and (
                 "turn_id" in fields or _acts_file(path)
             ):
@@ -117,34 +116,5 @@ def _acts_file(path: Path) -> Path | None:
     return next(filter(Path.is_file, near), None)
 
 
-def _objects(value: object) -> list[dict[str, Any]]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
 def _fields(value: object) -> set[str]:
-    return set().union(*_objects(value))
-
-
-def record_rows(records: list[Any]) -> Iterator[PlainRow]:
-    """A header, and a row for each record or for each of its `turns`. A row's line is its record's number."""
-    rows = []
-    for number, record in enumerate(records, 1):
-        fields = record if isinstance(record, dict) else {}
-        if nested := next((name for name in ("turns", "utterances") if _objects(fields.get(name))), None):
-            own = fields.get("dialogue_id", fields.get("id", number))
-            shared = {
-                name: value for name, value in fields.items() if name not in (nested, "id", "dialogue_id")
-            }
-            rows += [(number, {"dialogue_id": own} | shared | turn) for turn in _objects(fields[nested])]
-        else:
-            rows.append((number, fields))
-    headings = list(dict.fromkeys(name for _, row in rows for name in row))
-    if 0 < len(headings) <= MOST_FIELDS:
-        yield 0, headings
-        yield from ((number, [_cell(row.get(name)) for name in headings]) for number, row in rows)
-
-
-def _cell(value: object) -> str:
-    """A list holds several labels."""
-    items = value if isinstance(value, list) else [value]
-    return "" if any(isinstance(item, dict | list) for item in items) else ";".join(map(shown, items))
+    return set().union(*objects(value))

@@ -1,5 +1,6 @@
 """Dialogues put together from rows that each hold a speaker and labels: a table's or a listing's."""
 
+import re
 from collections import Counter
 from typing import Final
 
@@ -7,7 +8,7 @@ from dialman.acts import RELEASE_TURN
 from dialman.corpus.findings import Findings
 from dialman.corpus.format import Start, Transcript, Turn
 from dialman.corpus.labels import MISSING, parse_labels
-from dialman.corpus.mapping import Mapping
+from dialman.corpus.mapping import Mapping, key
 from dialman.text import quoted
 
 RELEASE = RELEASE_TURN.kind
@@ -27,6 +28,7 @@ class Assembler:
         self.mapping, self.findings, self.place = mapping, findings, place
         self.labels = mapping.labels
         self._first_lines: dict[str, int] = {}  # by role
+        self._spellings: dict[str, list[str]] = {}  # by label in lower case
 
     def note(self, finding: str, line: int) -> None:
         self.findings.add(finding, f"{self.place}, line {line}")
@@ -36,6 +38,7 @@ class Assembler:
         role, parsed = self.mapping.role(speaker), parse_labels(labels, self.labels)
         acts, findings = self.mapping.convert(speaker, parsed)
         self._first_lines.setdefault(role, line)
+        self._check_case(labels, line)
         if labels.strip(";") in MISSING - {""} and not parsed:
             return (
                 role,
@@ -43,6 +46,19 @@ class Assembler:
                 (*findings, f"{quoted(labels.strip(';'))} read as no label (map it to keep it)"),
             )
         return role, acts, findings if parsed else (*findings, "Rows without a label, kept for their text")
+
+    def _check_case(self, labels: str, line: int) -> None:
+        """In some schemes Q and q are two tags. The words of a known act mean the same in any case."""
+        for piece in re.split(r"[;|,\r\n]", re.sub(r"\([^()]*\)", "", labels)):
+            label = piece.strip()
+            if len(label) > 1 and self.labels.names & {key(label), key(label.split()[0])}:
+                continue
+            if label not in (seen := self._spellings.setdefault(label.casefold(), [label])):
+                seen.append(label)
+                self.findings.add(
+                    "Labels that differ only in case, read as one (rename one to keep both)",
+                    f"{self.place}, line {line} ({quoted(seen[0])} and {quoted(label)})",
+                )
 
     def dialogue(self, name: str, rows: list[Said]) -> Transcript:
         return Transcript(Start(name), _turns(rows))

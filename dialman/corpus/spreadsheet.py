@@ -4,13 +4,14 @@ import functools
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from operator import itemgetter
 
-from dialman.corpus.cells import PlainRow
+from dialman.corpus.cells import BROKEN, PlainRow, cell_name
 from dialman.corpus.columns import Columns
 from dialman.corpus.format import Transcript
 from dialman.corpus.labels import MISSING
-from dialman.corpus.order import in_order, moment, separated
+from dialman.corpus.order import dotted_numbers, in_order, moment, separated
 from dialman.corpus.people import People
 from dialman.corpus.rows import LINE, Assembler, Converted, Said
 from dialman.progress import report_progress
@@ -35,9 +36,11 @@ class Table:
         self._people = People(columns, kept, assembler)
         self._blocks: dict[Name, list[list[Said]]] = {}  # the runs of rows that have each name
         self._untimed: set[int] = set()  # lines
+        self._dotted: dict[int, str] = {}  # by line, the cells such as 1.10 that number the rows
 
     def read(self, rows: Iterable[PlainRow]) -> list[Transcript]:
         self._gather(rows)
+        self._renumber()
         dialogues = list(self._dialogues())
         casts = self._people.settle()
         for dialogue in dialogues:
@@ -56,6 +59,7 @@ class Table:
             itemgetter(*columns.dialogue, width, width),
         )
         person_in = itemgetter(*self._people.kept, width, width)
+        of_number = of_time if columns.turn is None and columns.counts_rows(columns.time) else of_turn
         known: dict[tuple[str, ...], Converted] = {}
         cast: dict[str, tuple[str, ...]] = {}  # each role's last cells, which its next row shares if it can
         name: Name = ()
@@ -67,6 +71,8 @@ class Table:
                     note("Rows with more cells than the header, left out", line)
                     continue
                 cells = (cells + [""] * width)[:width]
+            if not BROKEN.isdisjoint(cells):
+                self._empty_broken(cells, line)
             cells.append("")
             if (converted := known.get(said := said_in(cells))) is None:
                 if not said[0]:
@@ -95,6 +101,8 @@ class Table:
                 name, block, cast, blocks = following, [], {}, self._blocks.setdefault(following, [])
                 turn, time = blocks[-1][-1][:2] if blocks else (0, 0)
                 blocks.append(block)
+            if "." in cells[of_number]:
+                self._dotted[line] = cells[of_number]
             if number is not None:
                 turn = number
             if of_time < width:
@@ -108,6 +116,29 @@ class Table:
             if cast.get(role) != (person := person_in(cells)):
                 cast[role] = person
             block.append((turn, time, role, acts, cells[of_text], line, cast[role]))
+
+    def _empty_broken(self, cells: list[str], line: int) -> None:
+        for column, cell in enumerate(cells):
+            if cell in BROKEN and not (cell in MISSING and column in self.columns.acts):
+                cells[column] = ""
+                self.assembler.findings.add(
+                    "Cells with an error or a formula with no saved value, read as empty",
+                    f"{self.assembler.place}, cell {cell_name(line, column)}",
+                )
+
+    def _renumber(self) -> None:
+        if not (numbers := dotted_numbers(self._dotted)):
+            return
+        for block in chain.from_iterable(self._blocks.values()):
+            number, was = 0.0, None
+            for place, row in enumerate(block):
+                turn, time = row[:2]
+                own = time if self.columns.turn is None else turn
+                # A row with no number of its own stays with the one above.
+                number, was = numbers.get(row[LINE], number if own == was else own), own
+                block[place] = (
+                    (turn, number, *row[2:]) if self.columns.turn is None else (number, time, *row[2:])
+                )
 
     def _filled(self, cells: Name, above: Name, line: int) -> Name:
         """An empty cell stands for the one above it."""

@@ -155,3 +155,39 @@ def test_a_table_of_two_columns_keeps_its_signs_and_not_its_header(imported):
     assert said(imported("speaker,tag\na,qy\nb,na\na,+\nb,sd\n")) == [
         [("a", "qy"), ("b", "na"), ("a", "+"), ("b", "sd")]
     ]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        ("turn", "1.8 1.9 1.10 1.11 2.1 2.2"),
+        ("turn", "1.8 1.9 1.1 1.11 1.12 2.1"),  # as a spreadsheet saves them
+        ("utterance_id", "1.1 1.2 1.9 1.10 1.11 2.1"),
+        ("time", "12:57 12:58 12:59 1:00 1:01 1:02"),
+        ("time", "12:59:01 12:59:30 12:59:50 1:00:02 1:00:10 1:01:00"),
+    ],
+)
+def test_rows_that_are_in_order_stay_so(imported, heading, cells):
+    rows = [(1, cell, *row) for cell, row in zip(cells.split(), SAID, strict=True)]
+    assert said(imported(table(f"dialogue,{heading},speaker,act", rows))) == [SAID]
+
+
+@pytest.mark.parametrize("cells", ["1.8 1.9 1.10 1.11 2.1 2.2", "1 1.1 1.25 1.5 1.9 2"])
+def test_dotted_and_decimal_turns_are_put_in_order(imported, cells):
+    rows = [(1, cells.split()[place], *SAID[place]) for place in BY_SPEAKER]
+    assert said(imported(table("dialogue,turn,speaker,act", rows))) == [SAID]
+
+
+@pytest.mark.parametrize(("conditions", "wanted"), [("xxxyyy", [SAID[:3], SAID[3:]]), ("xyxyxy", [SAID])])
+def test_a_condition_parts_dialogues_unless_it_is_a_speakers_own(imported, conditions, wanted):
+    rows = [(condition, 1, *row) for condition, row in zip(conditions, SAID, strict=True)]
+    assert said(imported(table("condition,dialogue,speaker,act", rows))) == wanted
+
+
+def test_records_with_one_id_are_two_dialogues_unless_each_is_a_speakers(imported):
+    turns = [{"speaker": speaker, "act": act} for speaker, act in SAID]
+    found = imported([{"id": "x", "turns": turns}] * 2, "study.json")
+    assert said(found) == [SAID, SAID]
+    assert "share an id" in found.findings.lines()[0]
+    sides = [{"id": "x", "speaker": speaker, "turns": [{"act": act}]} for speaker, act in SAID]
+    assert said(imported(sides, "study.json")) == [SAID]
