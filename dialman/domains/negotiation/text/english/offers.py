@@ -125,8 +125,9 @@ def _option_at(words: Sequence[Word], place: int, scale: Scale, table: Table) ->
 
 def _is_other_share(amount: Amount, own: bool, burden: bool, scale: Scale) -> bool:
     """Whether the issue counts the other part of the hundred, as a rent of "the florist's share" may."""
-    is_share = PERCENT in (amount.unit, scale.unit) and scale.extent and 40 <= scale.extent[1] <= 100
-    return bool(is_share) and (own != burden) != scale.likes_more()
+    low, high = scale.extent or (0, 0)
+    is_share = PERCENT in (amount.unit, scale.unit) and high <= 100 and low + high >= 80  # around a half
+    return is_share and (own != burden) != scale.likes_more()
 
 
 def _changed(amount: Amount, role: str, scale: Scale, table: Table) -> str | None:

@@ -158,9 +158,10 @@ class Scale:
         """An option where its issue is plain."""
         if (value := number(option)) is None:
             return _spaced(option)
-        return digits(value, "," if abs(value) >= 10_000 or self.unit == MONEY else "") + "%" * (
-            self.unit == PERCENT
-        )
+        shown = digits(value, "," if abs(value) >= 10_000 or self.unit == MONEY else "")
+        if self.topic.unit in ("$", "€", "£"):
+            return self.topic.unit + shown
+        return f"{shown}%" if self.unit == PERCENT else f"{shown} {self.topic.unit}".strip()
 
     def said(self, option: str) -> str:
         """An option with its issue."""

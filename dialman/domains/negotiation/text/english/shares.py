@@ -19,6 +19,7 @@ from dialman.text import listed
 
 _WHOLE = frozenset(["all", "every", "everything", "whole"])
 _REST = frozenset(["rest", "remainder", "remaining", "left", "else", "other", "others"])
+_HALF = frozenset(["half", "halfway", "evenly", "equally"])
 _OPPOSITES = {"me": "you", "you": "me", "me+": "you+", "you+": "me+"}
 _GAINS = ("me+", "up")
 _CHATTY = 16  # in an offer of this many words, other things are named only in passing
@@ -89,7 +90,7 @@ def _shares(words: Sequence[Word], table: Table, terms: Terms) -> Iterator[_Shar
         if word.kind is Kind.TOPIC or not is_meant(word) or _is_total(words, place):
             continue
         count, following = count_of(word), [other.text for other in words[place + 1 : place + 5]]
-        vague = word.text in _WHOLE | _REST | {"half", "halfway", "evenly", "equally"}
+        vague = word.text in _WHOLE | _REST | _HALF
         if (count is None and not vague) or (word.text in ("all", "a") and _is_lead_in(words, place)):
             continue
         names = _names_for(words, place, counted, whole=count is None)
@@ -103,7 +104,7 @@ def _shares(words: Sequence[Word], table: Table, terms: Terms) -> Iterator[_Shar
             )
         for issue in issues:
             last = issue or last
-            if word.text in ("half", "halfway", "evenly", "equally"):
+            if word.text in _HALF:
                 word.chances = {"half": 1.0}
             if count is None or count == int(count):
                 yield _Share(issue, word, None if count is None else int(count))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from dialman.acts import Act, Argument
-from dialman.domains.negotiation.text.english.commitment import commitment
+from dialman.domains.negotiation.text.english.commitment import Commitment
 from dialman.domains.negotiation.text.english.table import Table
 from dialman.domains.negotiation.text.english.talk import talk_in
 from dialman.domains.negotiation.text.english.terms import issues_of
@@ -49,7 +49,7 @@ def read_turn(line: str, lexicon: Lexicon, context: Context) -> list[Act]:
         return available(answer, lexicon.kinds)
     talk = [*_answers(tagged.stretches, table), *talk_in(tagged, table)]
     try:
-        committed = commitment(tagged.stretches, table, dict(doubt.terms) if doubt else {})
+        committed = Commitment(tagged.stretches, table, dict(doubt.terms) if doubt else {}).acts()
     except DoubtError as error:
         guess = _turn(talk, error.doubt.guess, lexicon) if error.doubt.guess else ()
         raise DoubtError(

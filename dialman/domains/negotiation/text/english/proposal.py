@@ -1,0 +1,75 @@
+"""The packages that a line proposes, gathered from its stretches."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from dialman.domains.negotiation.text.english.offers import terms_in
+from dialman.domains.negotiation.text.english.shares import shares_in
+from dialman.domains.negotiation.text.english.table import Table
+from dialman.domains.negotiation.text.english.terms import Terms, is_meant
+from dialman.language.tagger import Kind, Stretch, Word
+
+OFFERING = ("offer", "or")
+
+
+class Proposal(NamedTuple):
+    drafts: list[Terms]  # one for each package
+    chance: float  # that they are proposed at all
+    words: Sequence[Word] = ()
+
+
+def proposal_in(stretches: Sequence[Stretch], table: Table) -> Proposal:
+    packages = _packages(_offering(stretches))
+    drafts = [terms_of(words, table) for words in packages]
+    for terms, words in zip(drafts[1:], packages[1:], strict=True):
+        _add_unnamed_extra(terms, words, drafts[0], table)
+    words = [word for package in packages for word in package if word.labels]
+    # The chance is judged at the words that carry terms, where there are any.
+    telling = [word for word in words if is_meant(word)] or words
+    chances = [_chance(word, *OFFERING, "accept", "keep") for word in telling]
+    return Proposal(drafts, fmean(chances or [0]), words)
+
+
+def terms_of(words: Sequence[Word], table: Table) -> Terms:
+    return shares_in(words, table) if table.divided else terms_in(words, table)
+
+
+def _chance(word: Word, *labels: str) -> float:
+    return sum(word.labels[label] for label in labels)
+
+
+def _offering(stretches: Sequence[Stretch]) -> list[Stretch]:
+    """Those labelled so, a neighbour that may be more of one, and any with a value that seems offered."""
+    sure = {place for place, stretch in enumerate(stretches) if stretch.label in OFFERING}
+    found = []
+    for place, stretch in enumerate(stretches):
+        values = [word for word in stretch.words if word.kind is not Kind.PLAIN and is_meant(word)]
+        goes_on = {place - 1, place + 1} & sure and stretch.chance(*OFFERING) > 0.25
+        if place in sure or goes_on or any(_chance(word, *OFFERING) > 0.5 for word in values):
+            found.append(stretch)
+    return found
+
+
+def _packages(stretches: Sequence[Stretch]) -> list[list[Word]]:
+    packages: list[list[Word]] = [[]]
+    for stretch in stretches:
+        for place, word in enumerate(stretch.words):
+            if stretch.label == "or" and (place == 0 or (word.text == "or" and place > 1)):
+                packages.append([])
+            elif place == 0 and packages[-1]:
+                packages[-1].append(Word("."))
+            packages[-1].append(word)
+    return [words for words in packages if words]
+
+
+def _add_unnamed_extra(terms: Terms, words: Sequence[Word], first: Terms, table: Table) -> None:
+    """As in "1,000 with parking, or 900 without"."""
+    missing = [table.scales[name] for name in first.package if name not in terms.package]
+    extras = [
+        (scale.name, scale.present, scale.absent) for scale in missing if scale.present and scale.absent
+    ]
+    ending = {word.text for word in words[-3:]}
+    if len(extras) == 1 and ending & {"with", "without"}:
+        name, present, absent = extras[0]
+        terms.package[name] = absent if "without" in ending else present
