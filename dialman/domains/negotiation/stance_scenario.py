@@ -28,7 +28,7 @@ INCOHERENCE_PENALTY = 800.0  # as in the authors' earlier work
 DEFAULT = Recipe(
     dialogues=1_000_000, exploration=(0.3, 0.05), step=(0.01, 0.0003), trace_decay=0.6, experience=100
 )
-# The paper gives no step size, λ or discount. These did best of 36 settings: see docs/results.md.
+# The paper gives no step size, λ or discount. docs/results.md compares these with 35 other settings.
 PAPER = Recipe(
     learner="sarsa",
     dialogues=20_000,
