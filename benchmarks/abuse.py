@@ -19,7 +19,7 @@ from pathlib import Path
 from random import Random
 
 from dialman.corpus.format import LARGEST_FILE, LONGEST_LINE, read_corpus
-from dialman.corpus.importing import LARGEST_JSON
+from dialman.corpus.published import LARGEST_JSON
 from dialman.files import MEGABYTE, shipped_folder
 from dialman.policy.file import LARGEST_POLICY
 from dialman.runtime.replay import open_log

@@ -19,7 +19,10 @@ from dialman.scenarios import scenario_names
 COMMAND = [sys.executable, "-m", "dialman"]
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
 STARTS, REPLIES, LOGS = 5, 500, 10_000
-ENGLISH = {"appointment": "I would like to see the physiotherapist, please"}
+ENGLISH = {
+    "appointment": "I would like to see the physiotherapist, please",
+    "campsite": "I would like 2 food and 1 water",
+}
 
 
 def ready_seconds(name: str) -> float:

@@ -20,7 +20,8 @@ from dialman.files import logs_folder
 from dialman.runtime.opening import open_session
 from dialman.scenarios import load_scenario, scenario_from
 
-STARTS, REPLIES, TURNS, LOGS = 5, 15, 5000, 10_000
+STARTS, TURNS, LOGS = 5, 5000, 10_000
+REPLIES = 6  # the negotiator soon leaves someone who only greets it
 F3, F4 = "\x1bOR", "\x1bOS"
 
 
