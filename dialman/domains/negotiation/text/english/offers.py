@@ -9,6 +9,7 @@ from dialman.domains.negotiation.text.english.table import Table
 from dialman.domains.negotiation.text.english.terms import (
     Terms,
     amount_at,
+    is_exceeded,
     is_meant,
     issues_of,
     role_of,
@@ -53,7 +54,9 @@ def _is_value(words: Sequence[Word], place: int, table: Table) -> bool:
     if amount is None or (word.kind is Kind.NUMBER and is_meant(word)):
         return amount is not None and role_of(word) != "half"
     named = [name for other in words[place + 1 : place + 2] for name in issues_of(other)]
-    if word.kind is Kind.PLAIN:
+    if word.text in ("once", "twice"):
+        named = [name for other in words[max(0, place - 1) : place] for name in issues_of(other)]
+    elif word.kind is Kind.PLAIN:
         is_rate = any(other.kind is not Kind.PLAIN for other in words[max(0, place - 2) : place])
         if not amount.unit or (word.text in ("a", "an") and is_rate):  # as in "900 a month"
             return False
@@ -82,7 +85,7 @@ def _by_value(words: Sequence[Word], places: list[int], scale: Scale, table: Tab
     ):
         terms.ask(scale.question([read[earlier[-1]], read[last]]), scale.name)
     terms.package[scale.name] = read[last]
-    terms.rely_on(_certainty(words[last]))
+    terms.rely_on(0 if is_exceeded(words, last) else _certainty(words[last]))
 
 
 def _could_be(words: Sequence[Word], place: int, scale: Scale) -> bool:

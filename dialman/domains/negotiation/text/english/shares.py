@@ -9,6 +9,7 @@ from dialman.domains.negotiation.text.english.table import Table
 from dialman.domains.negotiation.text.english.terms import (
     Terms,
     count_of,
+    is_exceeded,
     is_meant,
     issues_of,
     role_of,
@@ -58,7 +59,8 @@ def shares_in(words: Sequence[Word], table: Table) -> Terms:
             elif terms.package.setdefault(name, str(kept)) != str(kept):
                 terms.ask(f"That does not add up to {total} {scale.label}. How many would you keep?", name)
             else:
-                terms.rely_on(word.chance(*_OWNERS.get(role, (role,))))
+                is_bound = is_exceeded(words, words.index(word))
+                terms.rely_on(0 if is_bound else word.chance(*_OWNERS.get(role, (role,))))
     if terms.package and len(words) < _CHATTY:
         terms.unread = unknown_terms(words)
     return terms
@@ -114,6 +116,8 @@ def _shares(words: Sequence[Word], table: Table, terms: Terms) -> Iterator[_Shar
         before = [other for other in words[max(0, place - 3) : place] if other.text != "the"]
         if [other.text for other in before[-2:]] == ["everything", "except"]:
             yield _Share(issues_of(word)[0], before[-2], 0)
+        elif before and before[-1].text == "no" and role_of(word) in ("me", "you"):
+            yield _Share(issues_of(word)[0], word, 0)
         elif is_meant(word) and role_of(word) != "plain":
             yield _Share(issues_of(word)[0], word, 1 if role_of(word) in CHANGES else None)
 

@@ -40,7 +40,8 @@ def talk_in(tagged: Tagged, table: Table) -> list[Act]:
             acts.append(_about(_QUESTIONS[label], *about[: len(table.scales) - 1]))
         elif label in ("prefer", "indifferent"):
             kind = "state_preference" if label == "prefer" else "state_indifference"
-            issues = named or table.asked[:1] or _closest(stretch.words, table, _CLEARLY_CLOSER)
+            loosely = [issues_of(word)[0] for word in stretch.words if word.kind is Kind.TOPIC]
+            issues = named or table.asked[:1] or loosely or _closest(stretch.words, table, _CLEARLY_CLOSER)
             acts += [_about(kind, issue) for issue in issues[: 1 if label == "prefer" else None]]
         elif label == "alternative" and "cite_alternative" not in table.kinds:
             name = (named or list(table.scales))[0]

@@ -13,6 +13,7 @@ from dialman.language.units import MONEY, PERCENT, first_unit, unit_of
 
 _IDLE = ("stray", "no", "new")
 _DEMAND = re.compile(r"\b(?:if|can|could|would|will|and) you(?: (?!i\b|have\b)[a-z]+){1,5}$")
+_TIMES = {"once": 1, "twice": 2}
 _FRACTIONS = {"half": 50, "quarter": 25, "quarters": 25}  # in percent
 _COUNTS = {
     "a": 1,
@@ -65,6 +66,12 @@ def is_halfway(word: Word) -> bool:
     return word.text == "halfway" or (is_meant(word) and role_of(word) == "half")
 
 
+def is_exceeded(words: Sequence[Word], place: int) -> bool:
+    """Whether a value is only a bound, as in "more than 9". "No more than 9" offers it."""
+    before = [word.text for word in words[:place] if word.text != "dollar"]
+    return before[-1:] == ["than"] and not {"no", "not", "never", "nothing"} & {*before}
+
+
 def count_of(word: Word) -> Decimal | None:
     return Decimal(_COUNTS[word.text]) if word.text in _COUNTS else word.value
 
@@ -74,6 +81,8 @@ def amount_at(words: Sequence[Word], place: int) -> Amount | None:
     ahead = [word.text for word in words[place : place + 3]]
     if ahead[:2] == ["half", "a"] and (unit := first_unit(ahead[2:])):
         return Amount(Decimal("0.5"), unit)
+    if ahead[0] in _TIMES:
+        return Amount(Decimal(_TIMES[ahead[0]]))
     if ahead[0] in _FRACTIONS:
         times = words[place - 1].value if place and ahead[0].endswith("s") else None
         return Amount(_FRACTIONS[ahead[0]] * (times or Decimal(1)), PERCENT)
@@ -103,6 +112,6 @@ def unknown_terms(words: Sequence[Word], *, demanded: bool = False) -> list[str]
             continue
         beside = {other.kind for other in words[max(0, place - 1) : place + 2]}
         before = " ".join(other.text for other in words[:place])
-        if len(word.text) > 2 and not unit_of(word.text) and not beside & {Kind.TOPIC, Kind.OPTION}:
+        if len(word.text) > 1 and not unit_of(word.text) and not beside & {Kind.TOPIC, Kind.OPTION}:
             found += [word.text] * bool(not demanded or _DEMAND.search(before))
     return found

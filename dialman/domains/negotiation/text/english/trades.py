@@ -13,6 +13,7 @@ from dialman.text import listed
 
 _BURDENS = frozenset(["pay", "paying", "pays", "cover", "covering", "chip", "contribute", "handle", "bear"])
 _GAINS = frozenset(["get", "keep", "give", "have", "take", "win", "pick", "choose", "concede", "way"])
+_PROVIDING = frozenset(["do", "bring", "provide", "include", "add", "throw"])
 _DENIALS = frozenset(["no", "not", "without"])
 _CLAIM = re.compile(r"\b(i|we|you)(?: \w+)? (?:need|want|get|keep|take|have) (?:the|my|your)$")
 
@@ -20,8 +21,11 @@ _CLAIM = re.compile(r"\b(i|we|you)(?: \w+)? (?:need|want|get|keep|take|have) (?:
 def add_trades(words: Sequence[Word], valued: set[str], table: Table, terms: Terms) -> None:
     """Add to `terms` the issues that the words name, other than those that are `valued`."""
     for place, word in enumerate(words):
-        if word.kind is Kind.TOPIC and is_meant(word) and (name := issues_of(word)[0]) not in valued:
-            _add(words, place, table.scales[name], table, terms)
+        if word.kind is Kind.TOPIC and (name := issues_of(word)[0]) not in valued:
+            # The tagger is less sure of an extra's name than of others, as no value goes with it.
+            is_extra = table.scales[name].present and word.chance("stray") < 0.9 and word.chance("no") < 0.5
+            if is_meant(word) or (is_extra and name not in terms.package):
+                _add(words, place, table.scales[name], table, terms)
     if not (terms.package or terms.question) and any(map(is_halfway, words)):
         _split_all(table, terms)
     for word in words if terms.package else ():
@@ -63,6 +67,8 @@ def _role_at(words: Sequence[Word], place: int, scale: Scale) -> str:
     role = role_of(words[place])
     if role in ("with", "plain") and scale.absent and _is_denied(words, place):
         return "without"
+    if role in ("me", "you") and scale.present and _PROVIDING & {word.text for word in words[:place][-3:]}:
+        return "with"
     if role not in ("with", "plain"):
         return role
     if any(map(is_halfway, words[max(0, place - 4) : place + 4])):

@@ -30,7 +30,7 @@ STAND_INS = {
     "greet": "acknowledge",
 }
 _ORDER = ("greet", "accept", "reject", "rebut_argument")  # these open a turn, as they answer the last
-_SURE_OF_NONWORDS = 0.9  # "heyyy" can be read, and a slip for a typed act should not be
+_SURE_OF_NONWORDS = 0.8  # "heyyy" can be read, and a slip for a typed act should not be
 _FAINT = ("acknowledge", "small_talk", "release_turn")  # these are said only where nothing else is
 
 
