@@ -1,6 +1,7 @@
 """Speech acts as values, and the syntax that they are typed in."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from dialman.text import folded
@@ -27,6 +28,7 @@ class Act(NamedTuple):
         return " ".join([self.kind, *map(str, self.arguments)])
 
     @classmethod
+    @lru_cache(4096)  # reading a line looks back over every act of its dialogue
     def parse(cls, text: str) -> "Act":
         """Split one typed act into its words. Whether they mean anything is the domain's to say."""
         joined = "=".join(part.strip() for part in folded(text).split("="))
