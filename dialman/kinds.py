@@ -37,6 +37,8 @@ REVIEW = Kind(
     rb"|(?:(?!\n\r?\n).){1,500}?:\sreview\sfor\s.*?\n(?:## )?Expected reward",
 )
 SUMMARY = Kind("a summary", rb"file,dialogue,started,scenario,role,.*,cost\r?\n")
+CURVE = Kind("a learning curve", rb"dialogues,mean_reward\r?\n")
+SCORES = Kind("a table of scores", rb"policy,against,dialogues,total_reward,.*,held_out_ci95\r?\n")
 SWEEP = Kind("a sweep's results", rb"(?=.*\btrained_against\b)(?=.*\btested_against\b)(?=.*\brun\b)")
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
@@ -45,7 +47,7 @@ _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 def kind_of(path: Path) -> Kind | None:
     if not os.path.isfile(path):  # noqa: PTH113 (reading a pipe would use it up, and see `files.locate`)
         return None
-    kinds = (POLICY, LOG, CORPUS, ICALENDAR, SUMMARY, SWEEP, SCENARIO, REVIEW)
+    kinds = (POLICY, LOG, CORPUS, ICALENDAR, SUMMARY, CURVE, SCORES, SWEEP, SCENARIO, REVIEW)
     return next((kind for kind in kinds if kind.fits(path)), None)
 
 

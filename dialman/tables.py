@@ -1,11 +1,13 @@
-"""Tables as plain text."""
+"""Tables as plain text, and as CSV."""
 
+import csv
+import io
 import re
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
 
-from dialman.text import harmless
+from dialman.text import figure, harmless, no_formula
 
 _NUMBER = re.compile(r"[-+−–\d.,%± ()]*")
 
@@ -35,3 +37,16 @@ def table_text(
         console.print(table)
     lines = [line.rstrip() for line in captured.get().splitlines()]
     return "\n".join([harmless(title), *lines] if title else lines)
+
+
+def table_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """With a byte order mark, without which Excel misreads names that are not ASCII."""
+    text = io.StringIO()
+    csv.writer(text).writerows([columns, *(map(_cell, row) for row in rows)])
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        return figure(value, 9, grouped=False)
+    return no_formula(value) if isinstance(value, str) else value

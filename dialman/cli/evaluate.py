@@ -1,12 +1,15 @@
 """`dialman evaluate`."""
 
+import math
+import textwrap
+from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING
 
 import click
 
 from dialman.cli import options
-from dialman.cli.output import print_json, print_table
+from dialman.cli.output import note, print_json, print_table, write_csv
 from dialman.cli.progress import shown_progress
 from dialman.text import harmless, rough
 
@@ -25,6 +28,8 @@ if TYPE_CHECKING:
 @click.option(
     "--ceiling/--no-ceiling", default=True, help="Work out the best possible score, where that can be."
 )
+@click.option("--csv", "csv_path", type=Path, metavar="FILE", help="Also write the scores as CSV.")
+@options.force
 @options.as_json
 def evaluate(
     names: tuple[str, ...],
@@ -39,6 +44,8 @@ def evaluate(
     dialogues: int,
     threads: int | None,
     ceiling: bool,
+    csv_path: Path | None,
+    force: bool,
     as_json: bool,
 ) -> None:
     """Score policies beside their untrained scripts and the best possible score.
@@ -52,14 +59,22 @@ def evaluate(
       dialman evaluate temperature-florist --against temperature-grocer
       dialman evaluate bot:choose --scenario temperature --role florist
     """
+    from msgspec.structs import astuple
+
+    from dialman.kinds import SCORES
+    from dialman.outputs import check_output
     from dialman.policy.lineups import lineups
     from dialman.scenarios import load_scenario
     from dialman.training.evaluate import compare
     from dialman.users.source import UserSource
 
+    if csv_path:
+        check_output(csv_path, SCORES, force=force)
     results = []
     for players in lineups([*names, *more], load_scenario(scenario_name) if scenario_name else None, role):
         users = UserSource(corpus or players[0].scenario.corpus(testing=True), model, group)
+        if corpus and (provenance := players[0].scenario.PROVENANCE):
+            note(provenance)
         with shown_progress():
             scores = compare(
                 players,
@@ -77,6 +92,8 @@ def evaluate(
             partners = len(scores) // len(players)
             for start in range(0, len(scores), partners):
                 _show(scores[start : start + partners], first=scores[0].policy)
+    if csv_path:
+        write_csv(csv_path, SCORES, results[0].__struct_fields__, map(astuple, results), force=force)
     if as_json:
         print_json(results)
 
@@ -109,7 +126,39 @@ def _show(scores: list["Score"], first: str) -> None:
     if hidden is not None:
         click.echo(f"With the profile hidden, the ceiling is {hidden:,.1f}.")
     click.echo(f"The fallback made {fmean(score.fallback_rate for score in scores):.2%} of the moves.")
+    for line in _evidence(scores[0]):
+        click.echo(textwrap.fill(line, 100))
     for score in scores:
         if score.lead is not None:
             lead = f"{score.lead:+,.1f} ±{score.lead_ci95:,.1f}"
             click.echo(harmless(f"Lead over {first} against {score.against}: {lead}"))
+
+
+def _evidence(score: "Score") -> list[str]:
+    """What real dialogues say, in a scenario that is made from a corpus."""
+    if score.corpus_reward is None or score.corpus_ci95 is None:
+        return []
+    lines = [
+        "Those totals are simulated, and a policy looks better in the simulator that it learned in.",
+        f"The corpus's own speakers earned {rough(score.corpus_reward)} ±{rough(score.corpus_ci95)}.",
+    ]
+    if score.held_out_reward is None or score.held_out_ci95 is None:
+        return [
+            *lines,
+            "No held-out dialogues are at hand, so the data cannot show an improvement. That takes a corpus of ten "
+            "dialogues or more, which can be found from the policy's folder.",
+        ]
+    gain, margin = (
+        score.held_out_reward - score.corpus_reward,
+        math.hypot(score.held_out_ci95, score.corpus_ci95),
+    )
+    verdict = "The data cannot show an improvement on the speakers"
+    if abs(gain) > margin:
+        verdict = f"That is {'better' if gain > 0 else 'worse'} than the speakers"
+    return [
+        *lines,
+        f"Estimated from {score.held_out_dialogues:,} held-out real dialogues, it would earn "
+        f"{rough(score.held_out_reward)} ±{rough(score.held_out_ci95)}.",
+        f"{verdict}: the difference is {'+' * (gain > 0)}{rough(gain)} ±{rough(margin)}.",
+        "Whatever the speakers went by that the labels omit, such as tone or wording, can bias this estimate.",
+    ]

@@ -8,7 +8,7 @@ from dialman.cli import options
 from dialman.cli.output import print_json
 from dialman.text import figure, harmless, listed
 
-LEARNERS = {"q": "Q(λ)", "sarsa": "SARSA(λ)"}
+LEARNERS = {"q": "Q(λ)", "sarsa": "SARSA(λ)", "offline": "fitted Q(λ), within what the corpus supports,"}
 
 
 @click.command()
@@ -38,6 +38,8 @@ def inspect(name: str, as_json: bool) -> None:
         )
     users = ", ".join(filter(None, [training.corpus, training.model, training.group]))
     settings = ", ".join(f"{setting}={value}" for setting, value in about.settings.items())
+    # A domain's own account tells the states that matter, and what the policy does in them.
+    features, habits = ({}, []) if about.account else (about.features, about.habits)
     sections = {
         f"{about.name} plays the {about.role} in {about.scenario}.": [
             f"{method}, against {listed(training.against, 'and')}{f' (users from {users})' * bool(users)}.",
@@ -46,20 +48,26 @@ def inspect(name: str, as_json: bool) -> None:
             f"users {training.users_fingerprint}.",
         ],
         f"It sees {about.states:,} states, and has met {about.states_visited:,}:": [
-            f"{feature}: {' | '.join(values)}" for feature, values in about.features.items()
+            f"{feature}: {' | '.join(values)}" for feature, values in features.items()
         ],
         "Its moves:": [" | ".join(about.moves)],
         "What it does in its most frequent choices:": [
             f"{habit.move} (worth {figure(habit.value)}) when {'; '.join(f'{k}: {v}' for k, v in habit.state.items())}"
-            for habit in about.habits
+            for habit in habits
         ],
+        **about.account,
         "Where it has learned too little:": [about.fallback] if recipe.experience else [],
     }
     blocks = [
         "\n".join(
             [
                 heading,
-                *(textwrap.fill(line, 80, initial_indent="  ", subsequent_indent="    ") for line in lines),
+                *(
+                    textwrap.fill(
+                        line, 80, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False
+                    )
+                    for line in lines
+                ),
             ]
         )
         for heading, lines in sections.items()

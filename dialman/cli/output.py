@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -12,6 +13,7 @@ from dialman.progress import watching
 from dialman.text import harmless, one_line
 
 if TYPE_CHECKING:
+    from dialman.kinds import Kind
     from dialman.training.train import Progress
 
 
@@ -28,6 +30,17 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
     from dialman.tables import table_text
 
     click.echo(table_text(columns, rows, title))
+
+
+def write_csv(
+    path: Path, kind: "Kind", columns: Sequence[str], rows: Iterable[Sequence[object]], *, force: bool
+) -> None:
+    from dialman.outputs import output_file
+    from dialman.tables import table_csv
+
+    with output_file(path, kind, force=force) as file:
+        file.write(table_csv(columns, rows))
+    note(f"Wrote {path}")
 
 
 def note(text: str) -> None:

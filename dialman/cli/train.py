@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dialman.cli import options
-from dialman.cli.output import note, training_progress
+from dialman.cli.output import note, training_progress, write_csv
+from dialman.cli.progress import shown_progress
 from dialman.errors import InputError
 from dialman.files import unused_path
 from dialman.text import harmless, quoted
@@ -42,14 +43,15 @@ def _settings(context: click.Context, parameter: click.Parameter, given: tuple[s
 @click.option("--set", "settings", metavar="NAME=VALUE", multiple=True, callback=_settings, help="A setting.")
 @click.option(
     "--learner",
-    type=click.Choice(["q", "sarsa", "rollouts", "exact"]),
-    help="Q(λ), SARSA(λ), rollouts or the solver.",
+    type=click.Choice(["q", "sarsa", "rollouts", "exact", "offline"]),
+    help="Q(λ), SARSA(λ), rollouts, the solver, or learning from the corpus alone.",
 )
 @click.option("--exploration", metavar="FROM[:TO]", help="The share of random moves.")
 @click.option("--step", metavar="FROM[:TO]", help="The step size.")
 @click.option("--trace-decay", type=float, help="λ, from 0 to 1.")
 @click.option("--discount", type=float, help="From 0 to 1.")
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="[default: SCENARIO-ROLE.msgpack]")
+@click.option("--csv", "csv_path", type=Path, metavar="FILE", help="Also write the learning curve as CSV.")
 @options.force
 def train(
     scenario_name: str,
@@ -62,6 +64,7 @@ def train(
     preset: str | None,
     settings: dict[str, str],
     output: Path | None,
+    csv_path: Path | None,
     force: bool,
     **changes: Any,
 ) -> None:
@@ -73,7 +76,7 @@ def train(
     Example:
       dialman train temperature --role florist --against altruist -o mine.msgpack
     """
-    from dialman.kinds import POLICY
+    from dialman.kinds import CURVE, POLICY
     from dialman.outputs import check_output
     from dialman.policy.file import save_policy
     from dialman.runtime.log import file_name
@@ -82,14 +85,23 @@ def train(
     from dialman.training.variation import varied
     from dialman.users.source import UserSource
 
+    started = time.perf_counter()
     scenario = load_scenario(scenario_name)
     side = scenario.side(role)
     given = {name: value for name, value in changes.items() if value is not None}
-    recipe = varied(scenario, side, preset, settings | given)
+    with shown_progress():
+        recipe = varied(scenario, side, preset, settings | given)
     users = UserSource(corpus or scenario.corpus(testing=False), model, group)
     path = output or Path(f"{file_name(f'{scenario.name}-{scenario.roles[side]}')}.msgpack")
     check_output(path, POLICY, force=force, inputs=[scenario_name, users.corpus])
-    started = time.perf_counter()
+    if csv_path:
+        if csv_path.resolve() == path.resolve():
+            raise InputError(
+                f"The policy and its curve cannot both be {path}. Choose another name for --csv."
+            )
+        check_output(csv_path, CURVE, force=force, inputs=[scenario_name, users.corpus])
+    if corpus and scenario.PROVENANCE:
+        note(scenario.PROVENANCE)
     policy, interrupted = _until_interrupted(
         f"Training the {scenario.roles[side]}",
         lambda progress, stop: training.train(
@@ -109,7 +121,11 @@ def train(
         _keep_earlier(path, policy)
     save_policy(policy, path, force=force)
     if not interrupted:
-        _show_curve(policy.training.curve)
+        _show_curve(curve := policy.training.curve)
+        if csv_path:
+            total = policy.training.dialogues
+            rows = [(total * stage // len(curve), reward) for stage, reward in enumerate(curve, 1)]
+            write_csv(csv_path, CURVE, ("dialogues", "mean_reward"), rows, force=force)
     how = (
         "Solved exactly"
         if recipe.learner == "exact"

@@ -250,6 +250,9 @@ class Scenario(ABC):
     USUAL_CORPUS: ClassVar[str] = ""
     """The shipped corpus for a scenario that names none, where simulated users are fitted to one."""
 
+    PROVENANCE: ClassVar[str] = ""
+    """What simulated users take from a corpus, and what from their profiles."""
+
     name: str
     title: str
     roles: tuple[str, str]
@@ -294,6 +297,10 @@ class Scenario(ABC):
     def yardstick(self, settings: Settings) -> Settings:
         """The settings under which to work out the ceiling for a policy that has `settings`: the same mask."""
         return settings
+
+    def has_goal(self, side: int) -> bool:
+        """Whether anything rewards `side`. If not, its usual player is a simulated user, and not a policy."""
+        return True
 
     def warnings(self) -> list[str]:
         """What is allowed but probably not meant."""

@@ -40,7 +40,7 @@ class Spaces(NamedTuple):
 class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     """How to train. Exploration and step size move geometrically from their first value to their second."""
 
-    learner: Literal["sarsa", "q", "rollouts", "exact"] = "q"
+    learner: Literal["sarsa", "q", "rollouts", "exact", "offline"] = "q"
     dialogues: int
     exploration: tuple[float, float]
     step: tuple[float, float]

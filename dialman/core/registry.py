@@ -18,7 +18,7 @@ from dialman.text import one_line
 
 ENTRY_POINTS = "dialman.domains"
 # Looking through the installed packages takes time, which these do not have to wait for.
-_SHIPPED = {kind: f"dialman.domains.{kind}.build:build" for kind in ("negotiation", "booking")}
+_SHIPPED = {kind: f"dialman.domains.{kind}.build:build" for kind in ("negotiation", "booking", "corpus")}
 
 Builder = Callable[[dict[str, Any], str, Path | None], Scenario]
 """Takes a scenario's data, how errors should name it, and the folder of any files that it may read."""
@@ -52,9 +52,11 @@ def starter(kind: str) -> Path:
     return Path(str(_module(kind).__file__)).with_name("starter.toml")
 
 
-def new_scenario(kind: str) -> bytes:
+def new_scenario(kind: str | None) -> bytes:
     """What `dialman new` writes: the starter, or else a file that leaves everything to the defaults."""
-    path = starter(kind)
+    path = starter(kind := kind or next(iter(_SHIPPED)))
+    if not path.exists() and hasattr(_module(kind), "starter_from"):
+        raise InputError(f"A {kind} scenario is made from annotated dialogues. Name them with --from.")
     return read_bytes(path, MEGABYTE, "scenario") if path.exists() else f'kind = "{kind}"\n'.encode()
 
 
@@ -64,6 +66,14 @@ def own_code(scenario: Scenario) -> list[Path]:
     if package.__name__ == "dialman":
         return []
     return [*map(Path, getattr(package, "__path__", None) or [str(package.__file__)])]
+
+
+def corpus_scenario(kind: str | None, corpus: str, folder: Path) -> bytes:
+    """What `dialman new --from` writes in `folder`, by default for the first domain that has a `starter_from`."""
+    for each in [kind] if kind else kinds():
+        if starter_from := getattr(_module(each), "starter_from", None):
+            return str(starter_from(corpus, folder)).encode()
+    raise InputError(f"A {kind} scenario is not made from a corpus. Leave out --kind, or --from.")
 
 
 def act_kinds() -> ActKinds:

@@ -3,6 +3,7 @@
 import msgspec
 import numpy as np
 
+from dialman.core.offline import Offline
 from dialman.policy.agent import NO_MOVE, best_move
 from dialman.policy.table import Policy, Training
 
@@ -30,6 +31,7 @@ class Portrait(msgspec.Struct):
     fallback: str
     training: Training
     habits: list[Habit]  # the best move in the most visited states that left a choice
+    account: dict[str, list[str]]  # the strategy in words, where the domain can tell it
 
 
 def portrait(policy: Policy) -> Portrait:
@@ -46,6 +48,9 @@ def portrait(policy: Policy) -> Portrait:
         for row in np.argsort(-open_visits, kind="stable")[:HABITS].tolist()
         if open_visits[row] and (move := best_move(table, row, -1)) != NO_MOVE
     ]
+    account = {}
+    if isinstance(policy.scenario, Offline) and policy.recipe.learner == "offline":
+        account = policy.scenario.account(policy.side, policy.chooser(), policy.visits)
     return Portrait(
         policy.name,
         policy.fingerprint,
@@ -60,4 +65,5 @@ def portrait(policy: Policy) -> Portrait:
         spaces.fallback,
         policy.training,
         habits,
+        account,
     )

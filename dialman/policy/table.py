@@ -1,6 +1,7 @@
 """A policy: a Q-table over a script's named features and moves, and how it was made."""
 
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 import msgspec
@@ -8,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dialman.core.domain import CHARACTER, Dialogue, Occupant, Scenario
+from dialman.core.offline import Choose
 from dialman.core.recipe import Recipe, Settings, Spaces
 from dialman.corpus.format import Decision
-from dialman.policy.agent import QAgent, QTable
+from dialman.policy.agent import QAgent, QTable, best_move
 from dialman.users.source import UserSource
 
 UNTRAINED = "untrained"
@@ -80,6 +82,9 @@ class Policy:
 
     def agent(self, users: UserSource | None = None) -> QAgent[Any, Any, Any]:
         return QAgent(self.scenario.script(self.side, self.settings), self.table)
+
+    def chooser(self) -> Choose:
+        return cache(partial(best_move, self.table))
 
     def decide(self, dialogue: Dialogue) -> tuple[int, Decision]:
         """The move for the dialogue's speaker, and the grounds for it."""

@@ -1,7 +1,5 @@
 """A folder of logs, such as a class's, as one row for each dialogue."""
 
-import csv
-import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
@@ -21,7 +19,8 @@ from dialman.review.report import package_words
 from dialman.review.results import COSTLY
 from dialman.runtime.replay import open_log
 from dialman.runtime.viewer import Viewer
-from dialman.text import figure, no_formula, one_line
+from dialman.tables import table_csv
+from dialman.text import one_line
 
 
 class Row(msgspec.Struct, kw_only=True):
@@ -129,17 +128,8 @@ def _row(case: Case, name: str, number: int, judging: bool) -> Row:
 
 
 def csv_bytes(rows: Sequence[Row]) -> bytes:
-    """With a byte order mark, without which Excel misreads names that are not ASCII."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(Row.__struct_fields__)
-    writer.writerows(map(_cell, msgspec.structs.astuple(row)) for row in rows)
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, float):
-        return figure(value, 9, grouped=False)
-    if not isinstance(value, str | dict):
-        return value
-    return no_formula(package_words(value) if isinstance(value, dict) else value)
+    cells = (
+        [package_words(value) if isinstance(value, dict) else value for value in msgspec.structs.astuple(row)]
+        for row in rows
+    )
+    return table_csv(Row.__struct_fields__, cells)

@@ -164,7 +164,7 @@ def seat(
     """The player that `who` names. None is the default partner, of `character` if one is given."""
     profiles = scenario.profiles(side)
     if who is None:
-        if character is None and profiles and not is_trainable(scenario, side):
+        if character is None and profiles and not (is_trainable(scenario, side) and scenario.has_goal(side)):
             return SimulatedPlayer(profiles[0])
         return PolicyPlayer(default_policy(scenario, side, character, progress=progress))
     if character is not None:

@@ -15,6 +15,7 @@ from joblib.externals.loky.backend.reduction import dumps
 
 from dialman.cache import source_digest
 from dialman.core.domain import Scenario
+from dialman.core.offline import Evidence, Offline
 from dialman.core.recipe import Recipe
 from dialman.core.registry import own_code
 from dialman.errors import InputError
@@ -77,7 +78,8 @@ def sweep(
     runs = {run.row["run"]: run for run in _runs(grid)}
     if jobs is not None and jobs < 1:
         raise InputError(f"{jobs} jobs would do nothing. Give at least 1, or leave it out.")
-    file = SweepFile(Path(output), [*next(iter(runs.values())).row, *MEASURES], list(runs), force=force)
+    measures = _measures(grid.scenario)
+    file = SweepFile(Path(output), [*next(iter(runs.values())).row, *measures], list(runs), force=force)
     missing = [
         run
         for key, run in runs.items()
@@ -97,10 +99,14 @@ def sweep(
                 file.add(rows)
                 report(done, len(runs))
     return [
-        run.row | {column: row[column] for column in MEASURES}
+        run.row | {column: row.get(column, "") for column in measures}
         for key, run in runs.items()
         for row in file.rows[key]
     ]
+
+
+def _measures(scenario: Scenario) -> dict[str, str]:
+    return MEASURES | {name: name for name in Evidence._fields if isinstance(scenario, Offline)}
 
 
 def perform_elsewhere(run: Run) -> list[Row]:
@@ -117,7 +123,7 @@ def perform(run: Run) -> list[Row]:
         run.scenario, run.side, recipe=run.recipe, against=run.against, users=training, seed=run.seed
     )
     return [
-        run.row | {column: _cell(getattr(score, field)) for column, field in MEASURES.items()}
+        run.row | {column: _cell(getattr(score, field)) for column, field in _measures(run.scenario).items()}
         for score in compare(
             [policy], run.tested_against, users=testing, dialogues=run.test_dialogues, seed=run.seed
         )
@@ -195,4 +201,4 @@ def _cell(value: object) -> str:
         return ":".join(dict.fromkeys(map(_cell, value)))
     if isinstance(value, str):
         return no_formula(value)
-    return f"{value:.10g}" if isinstance(value, float) else str(value)
+    return f"{value:.10g}" if isinstance(value, float) else "" if value is None else str(value)

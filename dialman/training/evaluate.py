@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from dialman.core.agent import Speech
 from dialman.core.chance import reseed
+from dialman.core.offline import Offline
 from dialman.core.play import Match, Position, begin, play
 from dialman.core.rules import NOBODY
 from dialman.errors import InputError
@@ -56,6 +57,12 @@ class Score(msgspec.Struct, kw_only=True):
     lead_ci95: float | None = None
     ceiling: float | None = None  # the best total against this profile, when told which it is
     hidden_ceiling: float | None = None  # the best mean total over the profiles compared, when not told
+    # In a scenario that is made from a corpus: see `Evidence`.
+    corpus_reward: float | None = None
+    corpus_ci95: float | None = None
+    held_out_dialogues: int | None = None
+    held_out_reward: float | None = None
+    held_out_ci95: float | None = None
 
 
 def measure(match: Match, position: Position, speech: Speech, seed: int, first: int, out: Measures) -> None:
@@ -128,12 +135,21 @@ def compare(
     scores = []
     for column, player in enumerate(players):
         yardstick = tuple(scenario.yardstick(player.occupant.settings).items())
+        evidence = _evidence(player, users, seed)
         for place, partner in enumerate(partners):
             score = _summarised(player.name, partner.name, dialogues, sums[place][column], paired=column > 0)
             score.ceiling = best(yardstick, (place,))
             score.hidden_ceiling = best(yardstick, tuple(range(len(partners))))
-            scores.append(score)
+            scores.append(msgspec.structs.replace(score, **evidence))
     return scores
+
+
+def _evidence(player: Contestant, users: UserSource, seed: int) -> dict[str, Any]:
+    if not isinstance(player.scenario, Offline):
+        return {}
+    choose = player.choose if isinstance(player, Function) else None
+    choose_move = player.chooser() if isinstance(player, Policy) else choose
+    return player.scenario.evidence(player.side, choose_move, users, seed)._asdict()
 
 
 def _sums(

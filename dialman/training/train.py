@@ -1,19 +1,22 @@
 """Training a policy."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from dialman.core.agent import Speech
 from dialman.core.domain import Scenario
+from dialman.core.offline import Offline
 from dialman.core.play import Match
 from dialman.core.recipe import Recipe
 from dialman.errors import InputError
 from dialman.policy.agent import QTable
-from dialman.policy.contestants import Contestant, Partners, contestants
+from dialman.policy.contestants import Contestant, Partners, Profile, Who, contestants, each_named
 from dialman.policy.file import general_policy, pack
 from dialman.policy.table import Policy, Training
+from dialman.scenarios import scenario_from
 from dialman.training.layout import as_compiled, fingerprint
 from dialman.training.learning import STAGES, Learner, learn
 from dialman.training.matches import training_matches
@@ -38,7 +41,7 @@ def train(
     side: int,
     *,
     recipe: Recipe | None = None,
-    against: Partners | Sequence[Contestant] = (),
+    against: Partners | Sequence[Who | Contestant] = (),
     users: UserSource | None = None,
     seed: int = 0,
     progress: Callable[[Progress], None] | None = None,
@@ -48,7 +51,12 @@ def train(
     recipe = recipe or scenario.recipe(side, None)
     check_recipe(recipe, seed)
     users = users or UserSource(scenario.corpus(testing=False))
+    if isinstance(scenario, Offline) and (data := scenario.remade(users)):
+        scenario = scenario_from(data, scenario.name, Path())
+        against = [each.name if isinstance(each, Profile) else each for each in each_named(against)]
     partners, settings = contestants(against, scenario, 1 - side), scenario.settled(recipe.settings)
+    if recipe.learner == "offline" and not all(isinstance(partner, Profile) for partner in partners):
+        recipe = recipe.changed(learner="q")  # a corpus says nothing of these partners
     spaces, matches = (
         scenario.spaces(side, settings),
         training_matches(scenario, side, settings, partners, users),
@@ -63,6 +71,8 @@ def train(
 
         fill_table(table, scenario, side, settings, partners, users)
         done = Progress(0, 0, [])
+    elif recipe.learner == "offline":
+        done = _learn_offline(table, scenario, side, recipe, seed, progress, stop)
     else:
         done = Learning(matches, table, learner_for(recipe, seed)).run(progress, stop)
     # Files keep single precision, and a policy must choose alike before and after it is saved.
@@ -82,6 +92,32 @@ def train(
     policy = Policy(f"{scenario.name}-{scenario.roles[side]}", scenario, side, spaces, table, training)
     policy.fingerprint = pack(policy)[1]
     return policy
+
+
+def _learn_offline(
+    table: QTable,
+    scenario: Scenario,
+    side: int,
+    recipe: Recipe,
+    seed: int,
+    progress: Callable[[Progress], None] | None,
+    stop: Callable[[], bool] | None,
+) -> Progress:
+    if not isinstance(scenario, Offline):
+        raise InputError(
+            f"{scenario.name} is not made from a corpus, so it has no offline learner. Choose q."
+        )
+    now = Progress(0, recipe.dialogues, [])
+
+    def carry_on(done: int, curve: list[float]) -> bool:
+        nonlocal now
+        now = Progress(done, recipe.dialogues, curve[:])
+        if progress:
+            progress(now)
+        return not (stop and stop())
+
+    table.values[:], table.visits[:] = scenario.learn(side, recipe, seed, carry_on)
+    return now
 
 
 def _without_folders(name: str) -> str:

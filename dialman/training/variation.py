@@ -12,7 +12,7 @@ from dialman.text import pick, quoted
 
 _SCHEDULE = "a number such as 0.2, or a first and a last such as 0.3:0.05"
 PARAMETERS = {
-    "learner": "q, sarsa, rollouts or exact",
+    "learner": "q, sarsa, rollouts, exact or offline",
     "dialogues": "a whole number",
     "exploration": _SCHEDULE,
     "step": _SCHEDULE,

@@ -27,7 +27,7 @@ def assert_sound(name):
     assert re.fullmatch(f"{re.escape(name)} is a valid .*\n", result.stdout)
 
 
-@pytest.mark.parametrize("kind", registry.kinds())
+@pytest.mark.parametrize("kind", [kind for kind in registry.kinds() if registry.starter(kind).exists()])
 def test_a_starter_is_sound(kind):
     run(f"new mine --kind {kind}")
     assert_sound("mine.toml")

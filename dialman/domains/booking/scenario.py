@@ -57,6 +57,11 @@ PAPER_RECIPE = Recipe(
 
 class BookingScenario(Scenario):
     USUAL_CORPUS = "appointments"
+    PROVENANCE = (
+        "From the corpus, simulated users take the kinds of reply that each age group gives to a question. Which "
+        "values they want, and so what they accept, come from their profiles and the scenario. To learn all of it "
+        "from data, see: dialman new --from"
+    )
 
     def __init__(self, spec: Spec, calendar: Calendar) -> None:
         self.spec, self.calendar, self.data = spec, calendar, checks.stored(spec)

@@ -50,6 +50,10 @@ ACT_KINDS = ActKinds(frozenset(KINDS), frozenset(kind for kind, (example, _) in 
 
 class NegotiationScenario(Scenario):
     USUAL_CORPUS = "casino"
+    PROVENANCE = (
+        "From the corpus, simulated users take only the order of their acts. What they want, what they offer and "
+        "whether they agree come from their profiles. To learn all of it from data, see: dialman new --from"
+    )
     kinds: tuple[str, ...] = KINDS
 
     def __init__(self, spec: Spec, data: dict[str, Any]) -> None:

@@ -1,0 +1,1 @@
+"""Those who speak as the corpus does, and the script of a policy."""

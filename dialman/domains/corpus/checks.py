@@ -1,0 +1,56 @@
+"""A scenario's names, checked against its corpus."""
+
+import math
+
+from dialman.core.agent import MOST_MOVES
+from dialman.core.shape import Mistakes, within
+from dialman.domains.corpus.game.talk import FIRST_LABEL, LEAVE
+from dialman.domains.corpus.learning.episodes import episodes_of, named, numbers_of
+from dialman.domains.corpus.learning.material import Material
+from dialman.domains.corpus.spec import Spec
+from dialman.text import folded, listed, quoted
+
+FEW_DIALOGUES = 100
+
+
+def check_names(spec: Spec, material: Material, mistakes: Mistakes) -> None:
+    labels = list(dict.fromkeys(label for own in material.labels for label in own[LEAVE:]))
+    places = {"ends": spec.ends, "once": spec.once}
+    places |= {f"{within('roles', name)}.rewards": list(role.rewards) for name, role in spec.roles.items()}
+    places |= {f"{within('features', name)}.acts": count.acts for name, count in spec.features.items()}
+    for place, names in places.items():
+        for name in names:
+            if not any(named(name, label) for label in labels):
+                mistakes.unknown(place, name, labels, "act in the corpus named")
+    for name, role in spec.roles.items():
+        if role.column:
+            columns = {
+                column for dialogue in material.dialogues for column in numbers_of(dialogue.transcript)
+            }
+            if folded(role.column) not in columns:
+                found = f"It has {listed(sorted(columns), 'and')}." if columns else "It has none."
+                mistakes.add(
+                    f"{within('roles', name)}.column",
+                    f"the corpus has no column of numbers named {quoted(role.column)}. {found} "
+                    "An import keeps a column that stays the same for a speaker within each dialogue.",
+                )
+    mistakes.report()
+
+
+def warnings(spec: Spec, material: Material) -> list[str]:
+    episodes = list(episodes_of(material.dialogues, spec, material.labels))
+    found = []
+    if len(episodes) < FEW_DIALOGUES:
+        found.append(f"corpus: {len(episodes)} dialogues are few to learn from, so expect a wide interval.")
+    if cut := sum(episode.cut for episode in episodes):
+        found.append(f"rounds: {cut:,} of {len(episodes):,} dialogues are longer, and lose their endings.")
+    if not any(role.column or role.rewards for role in spec.roles.values()):
+        found.append("roles: neither has rewards or a column, so there is nothing to aim for.")
+    for side, (name, role) in enumerate(spec.roles.items()):
+        if blank := sum(math.isnan(episode.columns[side]) for episode in episodes):
+            found.append(
+                f"roles.{name}.column: {role.column} is blank in {blank:,} dialogues, where it is predicted."
+            )
+        if len(material.labels[side]) > MOST_MOVES:
+            found.append(f"roles.{name}: a policy makes only its {MOST_MOVES - FIRST_LABEL} commonest acts.")
+    return found

@@ -1,0 +1,1 @@
+"""Learning from the corpus, with NumPy, on many dialogues at once."""

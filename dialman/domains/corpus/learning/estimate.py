@@ -1,0 +1,131 @@
+"""What a player would earn against the real partners, estimated from dialogues that it did not learn from.
+
+The estimate is doubly robust (Kallus and Uehara, 2020). It starts from the simulator's value. Each real reply then
+shows by how much the simulator was wrong at that point, and these errors are added up with weights that make the
+real choices resemble the player's own (as in Hirshberg and Wager, 2021).
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dialman.core.agent import MOST_MOVES
+from dialman.core.offline import Choose
+from dialman.domains.corpus.agents.speakers import Situations
+from dialman.domains.corpus.game.regression import ONE, Floats, Integers, Measures
+from dialman.domains.corpus.game.talk import LEAVE, LENGTH, RELEASE
+from dialman.domains.corpus.learning.batch import Batch, Choices, Rewards, drawn, make, play_on, rows_of
+from dialman.domains.corpus.learning.episodes import Episode
+from dialman.domains.corpus.learning.simulator import MOST_AT_ONCE, Simulator
+
+DIALOGUES = 3000  # that show where the player goes
+CHOICES = 400_000  # that are simulated to value the real ones
+# The simulator's error for a move, in a row and for an input, is taken to be that of a mean of so many replies.
+MOVE_PRIOR, ROW_PRIOR, INPUT_PRIOR = 1.0, 10.0, 50.0
+
+
+def margin(variance: float, count: int) -> float:
+    """Half the width of a 95% interval."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(max(count - 1, 1), 0.975) * variance**0.5)
+
+
+def mean_of(scores: Rewards) -> tuple[float, float]:
+    return float(scores.mean()), margin(float(scores.var()) / max(len(scores) - 1, 1), len(scores))
+
+
+class Player:
+    """Whoever makes these choices, in the simulator."""
+
+    def __init__(
+        self, simulator: Simulator, side: int, situations: Situations, choose: Choose, seed: int
+    ) -> None:
+        self.simulator, self.side, self.situations, self._choose = simulator, side, situations, choose
+        self._own, self._random = simulator.habits[side], np.random.default_rng(seed)
+
+    def dialogues(self) -> tuple[Rewards, Choices]:
+        batch = Batch.opened(self.simulator.game, DIALOGUES, self._random)
+        choices = play_on(batch, self.simulator.habits, self.side, self._moves, self._random)
+        return batch.scores(self.side), choices
+
+    def values(self, measures: Measures, repeats: Integers, kinds: Integers | None = None) -> Rewards:
+        """The mean total of playing on from each of its positions, after the given act if there is one."""
+        starts, sums = np.repeat(np.arange(len(measures)), repeats), np.zeros(len(measures))
+        for some in np.array_split(starts, len(starts) // MOST_AT_ONCE + 1):
+            batch = Batch(self.simulator.game, np.full(len(some), self.side), measures[some])
+            if kinds is not None:
+                make(batch, self.side, np.arange(len(some)), kinds[some], self._own.longest)
+            play_on(batch, self.simulator.habits, self.side, self._moves, self._random)
+            np.add.at(sums, some, batch.scores(self.side))
+        return sums / repeats
+
+    def handing_over(self, choices: Choices) -> Choices:
+        """The choices that the partner, or the end, comes next after."""
+        full = choices.measures[:, LENGTH] + 1 >= self._own.longest
+        return choices.only(full | (choices.kinds == RELEASE) | (choices.kinds == LEAVE))
+
+    def _moves(self, measures: Measures, inputs: Floats, chances: Floats) -> Integers:
+        supported = self._own.supported(chances)
+        masks, rows = supported @ (1 << np.arange(supported.shape[1])), rows_of(self.situations, measures)
+        moves = np.array(list(map(self._choose, rows.tolist(), masks.tolist())), np.int64)
+        moves[moves < 0] = drawn((chances[:, :MOST_MOVES] * supported)[moves < 0], self._random)
+        return moves
+
+
+def estimate(player: Player, episodes: Sequence[Episode]) -> tuple[float, float]:
+    """The player's mean reward, and half the width of its 95% interval."""
+    simulator, side, count = player.simulator, player.side, len(episodes)
+    scores, real = simulator.real_scores(episodes, side), simulator.replayed(episodes)[1][side]
+    simulated_scores, simulated = player.dialogues()
+    playouts = CHOICES / max(len(simulated.kinds) / DIALOGUES, 1) / 2
+
+    # Each real dialogue is worth what the simulator makes of it from the player's first choice...
+    totals, first = scores.copy(), real.only(np.roll(real.last, 1))
+    repeats = np.full(len(first.kinds), int(playouts / 8 / count) + 1)
+    totals[first.dialogues] = player.values(first.measures, repeats)
+
+    # ...and the weighted errors. Choices are numbered here, so that each one's successor can be found.
+    numbered = player.handing_over(real._replace(dialogues=np.arange(len(real.kinds))))
+    weights, unseen = _balancing(player, numbered, player.handing_over(simulated))
+    tested, weights = numbered.only(weights != 0), weights[weights != 0]
+    repeats = np.ceil(playouts * np.abs(weights) / (np.abs(weights).sum() or 1)).astype(np.int64)
+    dialogues, goes_on = real.dialogues[tested.dialogues], ~real.last[tested.dialogues]
+    after = scores[dialogues]
+    after[goes_on] = player.values(real.measures[tested.dialogues[goes_on] + 1], repeats[goes_on])
+    errors = after - player.values(tested.measures, repeats, tested.kinds)
+    np.add.at(totals, dialogues, count * weights * errors)
+
+    # A few replies can agree by chance, so each move's noise also leans on the spread of the totals.
+    spread, variance = max(scores.var(), simulated_scores.var()), float(totals.var()) / max(count - 1, 1)
+    for kind, doubt in unseen.items():
+        own = tested.kinds == kind
+        shares = weights[own] ** 2
+        effective = shares.sum() ** 2 / ((shares**2).sum() or 1)
+        observed = shares @ errors[own] ** 2 / (shares.sum() or 1)
+        noise = (effective * observed + spread) / (effective + 1)
+        variance += doubt * noise + max(noise - observed, 0) * shares.sum()
+    possible = np.concatenate([scores, simulated_scores])
+    return float(np.clip(totals.mean(), possible.min(), possible.max())), margin(variance, count)
+
+
+def _balancing(player: Player, real: Choices, simulated: Choices) -> tuple[Rewards, dict[int, float]]:
+    """A weight for each real choice, by ridge regression for each move.
+
+    With them comes, for each move, the variance that is left where no real choice is like the player's, as a
+    multiple of one reply's.
+    """
+    weights, unseen, inputs = np.zeros(len(real.kinds)), {}, player.simulator.game.inputs
+    leaves = player.situations._replace(extras=player.situations.extras[:0])
+
+    def features(measures: Measures) -> Rewards:
+        rows = np.eye(len(leaves.nodes) + 1)[rows_of(leaves, measures)]
+        scaled = [rows / ROW_PRIOR**0.5, inputs.of(measures)[:ONE].T / INPUT_PRIOR**0.5]
+        return np.hstack([np.full((len(measures), 1), MOVE_PRIOR**-0.5), *scaled])
+
+    for kind in np.unique(simulated.kinds).tolist():
+        wanted = features(simulated.measures[simulated.kinds == kind]).sum(axis=0) / DIALOGUES
+        given = features(real.measures[real.kinds == kind])
+        solved = np.linalg.solve(given.T @ given + np.eye(len(wanted)), wanted)
+        weights[real.kinds == kind], unseen[kind] = given @ solved, float(solved @ solved)
+    return weights, unseen

@@ -1,0 +1,220 @@
+"""A scenario whose acts, simulated users and state all come from a corpus."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from dialman.acts import Act
+from dialman.core.agent import MOST_MOVES
+from dialman.core.domain import Facts, Occupant, Scenario, Setup
+from dialman.core.offline import CarryOn, Choose, Evidence, Offline
+from dialman.core.play import Match
+from dialman.core.recipe import Feature, Recipe, Settings, Spaces
+from dialman.core.shape import Mistakes
+from dialman.domains.corpus import checks
+from dialman.domains.corpus.agents.speakers import CorpusScript, Situations, Speaker
+from dialman.domains.corpus.game.talk import FIRST_LABEL, Talking
+from dialman.domains.corpus.learning.episodes import Episode, episodes_of
+from dialman.domains.corpus.learning.estimate import Player, estimate, mean_of
+from dialman.domains.corpus.learning.fitting import fit_habits
+from dialman.domains.corpus.learning.material import Material, dialogues_of, recipe_for
+from dialman.domains.corpus.learning.simulator import Simulator, extras_of, within_memory
+from dialman.domains.corpus.learning.states import table_of
+from dialman.domains.corpus.learning.study import Study
+from dialman.domains.corpus.spec import SITUATION, checked
+from dialman.domains.corpus.text import strategy
+from dialman.domains.corpus.text.dialogue import CorpusDialogue
+from dialman.domains.corpus.text.phrasebook import Phrasebook
+from dialman.errors import InputError
+from dialman.language.lexicon import Lexicon
+from dialman.language.reading import Context
+from dialman.users.fitting import report
+from dialman.users.own_corpus import OwnCorpus, is_shipped
+from dialman.users.source import UserSource
+
+STUDY = "study"  # its key in a policy's or a log's copy of the scenario
+FALLBACK = (
+    "It does as the corpus's speakers did: it draws a move, by how often they made it in such a position."
+)
+
+
+class CorpusScenario(Scenario, Offline):
+    def __init__(self, data: dict[str, Any], origin: str, folder: Path | None) -> None:
+        self._origin, mistakes = origin, Mistakes(origin)
+        self.spec = spec = checked({key: data[key] for key in data if key != STUDY or folder}, mistakes)
+        self.data, self.story = msgspec.to_builtins(spec), spec.briefing.strip()
+        self.name, self.title = spec.name, spec.title or spec.name
+        first, second = spec.roles
+        self.roles = (first, second)
+        self.own_corpora = {} if is_shipped(spec.corpus) else {"corpus": OwnCorpus(spec.corpus, folder)}
+        self._is_stored = STUDY in data
+        if self._is_stored:
+            try:
+                self.study = msgspec.convert(data[STUDY], Study)
+                self.simulator = self.study.simulator(spec)
+            except (ValueError, OverflowError):
+                raise InputError(f"{origin}: what it learned from its corpus is unsound.") from None
+        elif folder:
+            checks.check_names(spec, self.material, mistakes)
+
+    @cached_property
+    def material(self) -> Material:
+        """Raises `InputError` where the corpus is gone."""
+        return Material(self.spec, super().corpus(testing=False))
+
+    @cached_property
+    def study(self) -> Study:
+        checks.check_names(self.spec, self.material, Mistakes(self._origin))
+        return self.material.study()
+
+    @cached_property
+    def simulator(self) -> Simulator:
+        return self.study.simulator(self.spec)
+
+    @cached_property
+    def labels(self) -> list[list[str]]:
+        return [side.labels for side in self.study.sides] if self._is_stored else self.material.labels
+
+    @cached_property
+    def phrasebooks(self) -> tuple[Phrasebook, Phrasebook]:
+        """The corpus's text is read where it lies, and is never stored."""
+        dialogues = self.material.dialogues if self.corpus(testing=False) else []
+        return Phrasebook(dialogues, 0, self.labels), Phrasebook(dialogues, 1, self.labels)
+
+    def stored(self) -> dict[str, Any]:
+        return {**super().stored(), STUDY: msgspec.to_builtins(self.study)}
+
+    def corpus(self, *, testing: bool) -> str:
+        """Empty where a policy or a log has been parted from it."""
+        try:
+            return super().corpus(testing=testing)
+        except InputError:
+            if self._is_stored:
+                return ""
+            raise
+
+    def has_goal(self, side: int) -> bool:
+        return self.spec.role(side).has_goal
+
+    def warnings(self) -> list[str]:
+        return checks.warnings(self.spec, self.material)
+
+    def check_users(self, users: UserSource) -> None:
+        if not self._are_own(users):
+            dialogues_of(users, self.spec)
+
+    def game(self, occupants: Sequence[Occupant]) -> Talking:
+        return self.simulator.game
+
+    def situations(self, side: int) -> Situations:
+        return Situations(self.study.sides[side].tree(), extras_of(self.spec, self.simulator.game))
+
+    def script(self, side: int, settings: Settings) -> CorpusScript:
+        return CorpusScript(self.simulator.habits[side], self.simulator.game.inputs, self.situations(side))
+
+    def spaces(self, side: int, settings: Settings) -> Spaces:
+        found = strategy.situations(self.spec, self.study, self.simulator.game, side)
+        extras = [Feature(name, strategy.amounts(count.most)) for name, count in self.spec.features.items()]
+        return Spaces((Feature(SITUATION, found), *extras), tuple(self.labels[side][:MOST_MOVES]), FALLBACK)
+
+    def recipe(self, side: int, preset: str | None) -> Recipe:
+        if preset is not None:
+            raise InputError(f"{self.name} has no presets. Leave it out.")
+        return recipe_for(self.study, side)
+
+    def profiles(self, side: int) -> tuple[str, ...]:
+        return ("simulated",)
+
+    def simulated_user(self, side: int, profiles: Sequence[int], users: UserSource | None) -> Speaker:
+        habits, inputs = self.simulator.habits[side], self.simulator.game.inputs
+        if users and not self._are_own(users):
+            episodes = list(episodes_of(dialogues_of(users, self.spec), self.spec, self.labels))
+            real = self.simulator.replayed(within_memory(episodes, self.labels))[1][side]
+            habits = fit_habits(self.simulator.game, side, real, habits.longest)
+        return Speaker(habits, inputs)
+
+    def start(self, match: Match, setup: Setup) -> CorpusDialogue:
+        if any(setup.priorities):
+            raise InputError(f"{self.name} has no priorities to set. Leave them out.")
+        return CorpusDialogue(self, match, setup)
+
+    def act_help(self) -> Facts:
+        return [
+            (label, f"{role}: {self.phrasebooks[side].example(kind)}")
+            for side, role in enumerate(self.roles)
+            for kind, label in enumerate(self.labels[side])
+            if kind >= FIRST_LABEL
+        ]
+
+    def is_act(self, word: str) -> bool:
+        return word in self.lexicon(0).kinds or word in self.lexicon(1).kinds
+
+    def lexicon(self, side: int) -> Lexicon:
+        return Lexicon(tuple(dict.fromkeys(label.partition(" ")[0] for label in self.labels[side])), ())
+
+    def understand(self, text: str, side: int, context: Context) -> list[Act]:
+        return self.phrasebooks[side].read(text, [str(act) for act in context.after])
+
+    def remade(self, users: UserSource) -> dict[str, Any] | None:
+        if self._are_own(users):
+            return None
+        tested = {"test_corpus": self.corpus(testing=True)} if self.spec.test_corpus else {}
+        return self.data | tested | {"corpus": users.corpus, "group": users.group or self.spec.group}
+
+    def learn(
+        self, side: int, recipe: Recipe, seed: int, carry_on: CarryOn
+    ) -> tuple[NDArray[np.float64], NDArray[np.uint32]]:
+        spaces = self.spaces(side, {})
+        if not self.has_goal(side):
+            report(f"Nothing rewards the {self.roles[side]}, so its policy only does as the speakers did.")
+            carry_on(recipe.dialogues, [])
+            return np.zeros(shape := (spaces.rows, len(spaces.moves))), np.zeros(shape, np.uint32)
+        real = self.simulator.replayed(self.material.taught)[1][side]
+        plan = self.material.plan(self.simulator, real, side, recipe, seed, carry_on)
+        return table_of(plan, self.situations(side), spaces, real)
+
+    def evidence(self, side: int, choose: Choose | None, users: UserSource, seed: int) -> Evidence:
+        speakers = self.study.sides[side].reward
+        if not self._are_own(users):
+            everyone = list(episodes_of(dialogues_of(users, self.spec), self.spec, self.labels))
+            speakers = mean_of(self.simulator.real_scores(everyone, side))
+        if len(held_out := self._held_out(users)) < 2:
+            return Evidence(*speakers)
+        if choose is None:
+            return Evidence(*speakers, len(held_out), *mean_of(self.simulator.real_scores(held_out, side)))
+        player = Player(self.simulator, side, self.situations(side), choose, seed)
+        return Evidence(*speakers, len(held_out), *estimate(player, held_out))
+
+    def account(self, side: int, choose: Choose, visits: NDArray[np.uint32]) -> dict[str, list[str]]:
+        player = Player(self.simulator, side, self.situations(side), choose, 0)
+        return strategy.account(player, self.spaces(side, {}), visits, self.study.dialogues)
+
+    def _are_own(self, users: UserSource) -> bool:
+        if users.model:
+            raise InputError(f"{self.name} fits its own kind of user model. Leave out --model.")
+        if users.group and users.group != self.spec.group:
+            return False
+        if users.corpus in ("", self.corpus(testing=False)):
+            return True
+        # Taking a corpus's checksum notes its place, so a policy that had lost its own now finds it.
+        own, given = self.own_corpora.get("corpus"), OwnCorpus(users.corpus, Path()).checksum()
+        return bool(own and given and own.checksum() == given)
+
+    def _held_out(self, users: UserSource) -> list[Episode]:
+        """Another corpus may overlap the scenario's own, so what was learned from is looked for in it."""
+        with suppress(InputError):
+            taught, held_out = self.material.parts()
+            if not self._are_own(users):
+                known = {(dialogue.transcript.start.id, repr(dialogue.turns)) for dialogue in taught}
+                others = dialogues_of(users, self.spec)
+                held_out = [
+                    each for each in others if (each.transcript.start.id, repr(each.turns)) not in known
+                ]
+            return within_memory(list(episodes_of(held_out, self.spec, self.labels)), self.labels)
+        return []

@@ -1,0 +1,1 @@
+"""Labels and sentences for the numbers, and a strategy in words."""

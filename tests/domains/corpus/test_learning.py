@@ -1,0 +1,132 @@
+import random
+from statistics import fmean
+
+import numpy as np
+import pytest
+
+import dialman
+from dialman.acts import RELEASE_TURN, Act
+from dialman.corpus.format import Start, Transcript, Turn
+from dialman.domains.corpus.game.talk import LENGTH
+from dialman.domains.corpus.learning.batch import Batch, rows_of
+from dialman.runtime.opening import open_session
+from dialman.users.source import UserSource
+
+
+def evidence(scenario, choose):
+    return scenario.evidence(0, choose, UserSource(scenario.corpus(testing=True)), 0)
+
+
+@pytest.mark.parametrize("colour", ["red", "blue"])
+def test_the_policy_asks_and_then_shows_the_colour_that_was_named(shop, colour):
+    session = open_session(dialman.train(shop, "seller"), seed=0, log=False)
+    assert session.reply.acts == ["ask"]
+    assert session.say(f"like_{colour}").acts == [f"show_{colour}"]
+    assert session.say("buy").deal == {"outcome": "buy"}
+    assert session.dialogue.score(0) == 98
+
+
+def test_held_out_dialogues_show_the_gain_over_the_speakers(shop, visits):
+    found = evidence(shop, dialman.train(shop, "seller").chooser())
+    earned = fmean(100 * (turns[-1].acts == ["buy"]) - len(turns) / 2 for turns in visits)
+    assert found.corpus_reward == pytest.approx(earned)
+    assert found.held_out_dialogues == 80
+    assert (
+        earned
+        < found.held_out_reward - found.held_out_ci95
+        < 98
+        < found.held_out_reward + found.held_out_ci95
+    )
+
+
+def test_the_estimate_follows_the_real_dialogues_where_the_simulator_is_wrong(shop, visits, written):
+    refusing = [[*turns[:-1], Turn("buyer", ["leave"])] for turns in visits]
+    other = UserSource(str(written(refusing).with_suffix(".jsonl")))
+    found = shop.evidence(0, dialman.train(shop, "seller").chooser(), other, 0)
+    assert found.held_out_reward - found.held_out_ci95 < -2 < found.held_out_reward + found.held_out_ci95 < 50
+
+
+def test_nobody_agrees_where_nobody_did(visits, written):
+    lost = [turns for turns in visits if turns[-1].acts != ["buy"]]
+    scenario = dialman.load_scenario(written(lost, ('"buy", ', ""), ("buy = 100", "leave = -5")))
+    for seed in range(20):
+        assert dialman.watch(scenario, "simulated", "simulated", seed=seed).deal is None
+
+
+def test_a_move_that_the_data_hardly_has_is_not_made(visits, written):
+    lucky = [[Turn("seller", ["bribe"]), Turn("buyer", ["buy"])]] * 2
+    policy = dialman.train(written(lucky + visits), "seller")
+    assert open_session(policy, seed=0, log=False).reply.acts == ["ask"]
+
+
+def test_a_column_is_a_reward(visits, written):
+    rated = [
+        Transcript(Start(str(n), {"buyer": {"Tip": 2 + 3 * (turns[0].acts == ["chat"])}}), turns)
+        for n, turns in enumerate(visits)
+    ]
+    path = written(rated, ("rewards = { buy = 100 }", 'column = "tip"'), ("turn_cost = 1", ""))
+    policy = dialman.train(path, "seller")
+    assert open_session(policy, seed=0, log=False).reply.acts == ["chat"]
+    assert evidence(policy.scenario, policy.chooser()).held_out_reward == pytest.approx(5, abs=0.6)
+
+
+def test_arrays_and_rules_play_alike(written):
+    """On ragged dialogues: either side opens, turns have any number of acts, and some just stop."""
+    luck, acts = (
+        random.Random(1),
+        {"seller": ["ask", "chat", "gift size=big"], "buyer": ["hmm", "no", "buy", "leave"]},
+    )
+
+    def ragged(number):
+        roles, liking = luck.sample(list(acts), 2) * 4, luck.choice([(9, 1, 0.3, 0.3), (1, 9, 0.3, 0.3)])
+        turns = [
+            Turn(
+                role,
+                luck.choices(
+                    acts[role],
+                    liking[: len(acts[role])] if role == "buyer" else None,
+                    k=luck.choice([1, 1, 3]),
+                ),
+            )
+            for role in roles[: luck.randint(2, 8)]
+        ]
+        return Transcript(Start(str(number), {"seller": {"tip": len(turns)}}), turns)
+
+    changes = (
+        ("buy = 100 }", 'buy = 100, gift = -7 }\ncolumn = "tip"'),
+        ("rounds = 4", 'rounds = 4\nonce = ["gift"]'),
+    )
+    feature = ("[roles.buyer]", '[roles.buyer]\n[features.talk]\nacts = ["ask", "hmm"]\nmost = 2')
+    scenario = dialman.load_scenario(written([*map(ragged, range(200))], *changes, feature))
+    game, habits = scenario.simulator
+    assert len(game.alphabet.priors) > 1
+    for seed in range(20):
+        dialogue = scenario.opening(seed=seed)
+        batch = Batch(game, np.array([dialogue.speaker]))
+        while not dialogue.over:
+            side, (script, view, memory) = dialogue.speaker, dialogue.speakers_script()
+            assert script.observe(view, memory) == rows_of(scenario.situations(side), batch.measures)[0]
+            act = RELEASE_TURN
+            if batch.measures[0, LENGTH] < habits[side].longest:
+                chances = habits[side].chances(game.inputs.of(batch.measures), batch.measures[:, LENGTH] > 0)
+                supported = np.flatnonzero(habits[side].supported(chances)[0])
+                assert dialogue.allowed() == sum(1 << move for move in supported.tolist())
+                act = Act.parse(scenario.labels[side][luck.choice(supported)])
+            batch.play(side, np.array([0]), np.array([dialogue.encode(act)[0][0]]))
+            dialogue.perform(act)
+            assert dialogue.state.measures[: batch.measures.shape[1]] == batch.measures[0].tolist()
+            assert dialogue.over == batch.over[0]
+        assert dialogue.score(0) == pytest.approx(batch.scores(0)[0], abs=1e-3)
+
+
+@pytest.mark.parametrize("count", [1, 3, 12])
+def test_a_tiny_corpus_trains_and_claims_nothing(visits, written, count):
+    few = [turns for turns in visits if turns[-1].acts == ["buy"]][:count]
+    policy = dialman.train(written(few, (', "leave"', "")), "seller")
+    assert dialman.watch(policy.scenario, policy, "simulated", seed=0).end
+    found = evidence(policy.scenario, policy.chooser())
+    assert (
+        count < 10
+        if found.held_out_reward is None
+        else found.held_out_reward - found.held_out_ci95 <= found.corpus_reward
+    )
