@@ -11,9 +11,9 @@ import time
 import numpy as np
 
 from dialman.core.domain import Stakes
+from dialman.core.frontier import cloud, frontier
 from dialman.review import coach
 from dialman.review.case import Case
-from dialman.review.frontier import cloud, frontier
 from dialman.review.results import COSTLY
 from dialman.runtime.opening import open_session
 from dialman.runtime.partners import default_policy

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from dialman.cli.lines import has_terminal, input_lines, show, wipe
 from dialman.cli.output import note
-from dialman.core.domain import Facts
+from dialman.core.domain import Facts, OfferTable
 from dialman.corpus.format import Decision, Turn
 from dialman.errors import InputError
 from dialman.runtime.completion import completer
@@ -21,6 +21,7 @@ COMMANDS = {
     "/review": "Judge each of your moves so far.",
     "/mind": "Show what your partner thinks, and why it made its last move.",
     "/briefing": "Show your briefing and points again.",
+    "/acts": "Show each turn's speech acts, or go back to plain words.",
     "/practice": "Hide your partner's mind until the end, or show it again.",
     "/undo": "Take back your last line.",
     "/new": "Start another dialogue.",
@@ -61,6 +62,14 @@ def facts_words(facts: Facts) -> str:
     return one_line(" | ".join(f"{label}: {value}" for label, value in facts))
 
 
+def offer_lines(offers: OfferTable) -> list[str]:
+    """Nothing before the first offer."""
+    rows = [list(map(one_line, row)) for row in [("", "theirs", "yours", "your points"), *offers.rows]]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return lines if any(points for *_, points in offers.rows) else []
+
+
 def decision_lines(decision: Decision) -> list[str]:
     """A policy's grounds for a move: what it saw, and its Q-values with the best first."""
     known = {move: value for move, value in decision.values.items() if value is not None}
@@ -93,10 +102,7 @@ class _PlainChat:
             show(f"You are the {roles[side]}.\n")
             self._briefing()
         if not session.watching:
-            # The speaker's own examples can tell which issue matters most to them.
-            neutral = [example for example, _ in session.scenario.act_help()]
-            examples = listed((neutral if session.shared else session.dialogue.examples())[:3])
-            show(f"\nType in your own words, or acts such as {examples}. For more: /help\n")
+            show("\nType in your own words, or in speech acts, which /help lists and /acts shows.\n")
         self._shown = 0
         self.catch_up()
 
@@ -106,7 +112,7 @@ class _PlainChat:
         if session.handing_over:
             self.wipe_secrets()
         for turn in session.turns[self._shown :]:
-            show(turn_words(turn))
+            show(self._turn(turn))
         self._shown = len(session.turns)
         if session.done:
             show(session.dialogue.ending())
@@ -139,6 +145,7 @@ class _PlainChat:
             "/review": self._review,
             "/mind": self._mind,
             "/briefing": self._briefing,
+            "/acts": self._acts,
             "/practice": self._practice,
             "/undo": self._undo,
             "/new": self._new,
@@ -169,7 +176,22 @@ class _PlainChat:
 
     def _facts(self) -> None:
         session = self._session
-        show(f"  {facts_words(session.viewer.facts(session.dialogue, session.side))}")
+        offers = None if session.shows_acts else session.viewer.offers(session.dialogue, session.side)
+        lines = offer_lines(offers) if offers else []
+        facts = offers.facts if offers else session.viewer.facts(session.dialogue, session.side)
+        show("\n".join(f"  {line}" for line in [*lines, facts_words(facts)]))
+
+    def _turn(self, turn: Turn) -> str:
+        if self._session.shows_acts:
+            return turn_words(turn)
+        understood = f" [understood as: {self._session.words(turn.acts)}]" if turn.english else ""
+        return one_line(f"{turn.role}: {turn.said}{understood}")
+
+    def _acts(self) -> None:
+        self._session.toggle_acts()
+        show(f"Speech acts are {'shown' if self._session.shows_acts else 'hidden'}.")
+        self._shown = max(self._shown - 2, 0)
+        self.catch_up()
 
     def _result(self) -> Facts:
         session = self._session
@@ -210,10 +232,12 @@ class _PlainChat:
     def _review(self) -> None:
         from dialman.review import background, report, text
         from dialman.review.case import Case
+        from dialman.review.first_look import first_look
 
+        review = background.review(case := Case.of(self._session))
+        show(text.blocks_text(first_look(case), _width(), _CHART_HEIGHT))
         note(_WAIT)
-        review = background.review(Case.of(self._session)).result()
-        show(text.blocks_text(report.whole_blocks(review), _width(), _CHART_HEIGHT))
+        show(text.blocks_text(report.whole_blocks(review.result()), _width(), _CHART_HEIGHT))
 
     def _mind(self) -> None:
         session, other = self._session, 1 - self._session.side

@@ -43,6 +43,8 @@ def review(
 
     from dialman.review import coach, export
     from dialman.review.case import Case
+    from dialman.review.first_look import first_look
+    from dialman.review.text import blocks_text
     from dialman.runtime.replay import open_log
     from dialman.runtime.viewer import SecretError
 
@@ -54,7 +56,7 @@ def review(
         check_output(output, REVIEW, force=force, inputs=[log.path])
     for line in log.notes:
         note(line)
-    count = len(log.dialogues)
+    count, width = len(log.dialogues), min(shutil.get_terminal_size().columns, 110)
     if dialogue and dialogue > count > 0:
         raise InputError(f"{log.path} has no dialogue {dialogue}. Choose one from 1 to {count}.")
     spoken = [number for number, transcript in enumerate(log.dialogues) if transcript.turns]
@@ -68,6 +70,8 @@ def review(
         raise InputError(secret[-1])
     for line in secret:
         note(line)
+    if len(cases) == 1 and not as_json and output is None:
+        note(blocks_text(first_look(*cases.values()), width, 0))
     note("Playing out each move. The first time for a kind of scenario takes longer...")
     reviews = [
         replace(coach.review(case), title=f"{case.scenario.title}{f', dialogue {number + 1}' * (count > 1)}")
@@ -76,7 +80,7 @@ def review(
     if as_json:
         print_json(reviews)
     elif output is None:
-        click.echo(export.plain(reviews, min(shutil.get_terminal_size().columns, 110)), nl=False)
+        click.echo(export.plain(reviews, width), nl=False)
     else:
         export.save(reviews, output, force=force)
         note(f"Wrote {output}")

@@ -19,6 +19,7 @@ from dialman.core.guesser import Guesser
 from dialman.core.play import Match
 from dialman.core.recipe import Recipe, Settings, Spaces
 from dialman.core.rules import NOBODY
+from dialman.core.scale import Scale
 from dialman.errors import InputError
 from dialman.language.lexicon import Lexicon
 from dialman.text import listed, pick
@@ -52,6 +53,10 @@ class Setup(NamedTuple):
     seed: int
     first: int = NOBODY
     priorities: tuple[Sequence[str], Sequence[str]] = ((), ())  # a side's issues in order, where it is fixed
+    people: tuple[bool, bool] = (
+        True,
+        True,
+    )  # a person's acts are worded without motives that they may not have
 
 
 class General(NamedTuple):
@@ -67,6 +72,15 @@ class Stakes(NamedTuple):
 
     points: dict[str, dict[str, tuple[float, float]]]  # by issue and option; a package is worth their sum
     no_deal: tuple[float, float]
+    # Of these issues, `points` has some values in order, with both ends. The others lie on straight lines between.
+    ranges: Mapping[str, Scale] = {}
+
+
+class OfferTable(NamedTuple):
+    """What each side has proposed, as one side sees it. Each cell is empty where there is nothing to show."""
+
+    rows: list[tuple[str, str, str, str]]  # an issue, theirs, yours, and your points for theirs and for yours
+    facts: Facts  # whatever else there is to know, such as the time left
 
 
 class Dialogue(ABC, Generic[S, P]):
@@ -207,6 +221,10 @@ class Dialogue(ABC, Generic[S, P]):
     def ending(self) -> str:
         """How the dialogue ended, in a sentence."""
 
+    def offers(self, side: int) -> OfferTable | None:
+        """`facts` in plain words, where the domain has packages."""
+        return None
+
     def mind(self, side: int) -> Facts:
         """What `side` keeps to itself: its profile, how far it is persuaded, its estimate of the other."""
         return []
@@ -239,8 +257,13 @@ class Dialogue(ABC, Generic[S, P]):
         """The deal, or else the offer on the table with what is settled, in the words of `stakes(side)`."""
         return None
 
-    def proposal(self, package: Package) -> Act:
-        """The act that puts a package of `stakes` on the table."""
+    @property
+    def most_packages(self) -> int:
+        """That one offer may have, for the listener to choose from."""
+        return 1
+
+    def proposal(self, *packages: Package) -> Act:
+        """The act that puts packages of `stakes` on the table."""
         raise NotImplementedError
 
 
@@ -256,6 +279,7 @@ class Scenario(ABC):
     name: str
     title: str
     roles: tuple[str, str]
+    divides = False  # a package names one side's share, and the other side gets the rest
     data: dict[str, Any]
     story: str = ""  # the part of the briefing that both sides read
     folder: Path | None = None  # of the file that it was read from, which may be a log or a policy
@@ -301,6 +325,19 @@ class Scenario(ABC):
     def has_goal(self, side: int) -> bool:
         """Whether anything rewards `side`. If not, its usual player is a simulated user, and not a policy."""
         return True
+
+    def paraphrase(self, act: Act) -> str:
+        """A resolved act in plain words, as something to do: "ask why"."""
+        terms = ", ".join(f"{name} {value}".strip() for name, value in act.arguments)
+        return f"{act.kind}: {terms}".removesuffix(": ").replace("_", " ")
+
+    def describe(self, package: Package) -> str:
+        """A package or a deal in plain words."""
+        return ", ".join(f"{name} {value}" for name, value in package.items()).replace("_", " ")
+
+    def value(self, issue: str, option: str) -> str:
+        """An option as people write it."""
+        return option
 
     def warnings(self) -> list[str]:
         """What is allowed but probably not meant."""

@@ -1,6 +1,7 @@
 """Reading a scenario's tables into their types, finding every mistake where msgspec stops at the first."""
 
 from collections.abc import Collection
+from types import UnionType
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import msgspec
@@ -18,6 +19,9 @@ _EXPECTED: dict[Any, str] = {
     float: "a number",
     list[str]: 'a list of text in quotes, such as ["one", "two"]',
     list[float]: "a list of numbers, such as [70, 30, 0]",
+    list[
+        float | tuple[float, float]
+    ]: "a list of numbers, such as [70, 30, 0], or for a range [value, points] pairs",
 }
 
 
@@ -65,7 +69,9 @@ def shaped(data: object, struct: type[T], mistakes: Mistakes) -> T:
 
 
 def _converted(value: object, kind: Any, place: str, mistakes: Mistakes) -> Any:
-    is_struct = isinstance(kind, type) and issubclass(kind, msgspec.Struct)
+    if get_origin(kind) is UnionType and _is_struct(get_args(kind)[-1]):  # a table is one of its forms
+        kind = get_args(kind)[-1 if isinstance(value, dict) else 0]
+    is_struct = _is_struct(kind)
     if is_struct or get_origin(kind) is dict:
         if not isinstance(value, dict):
             mistakes.add(place, f"this must be a table. Start it with the line [{place}]")
@@ -85,8 +91,12 @@ def _converted(value: object, kind: Any, place: str, mistakes: Mistakes) -> Any:
         return _empty(kind)
 
 
+def _is_struct(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, msgspec.Struct)
+
+
 def _struct(table: dict[Any, Any], struct: Any, place: str, mistakes: Mistakes) -> Any:
-    fields = {field.name: field for field in msgspec.structs.fields(struct)}
+    fields = {field.encode_name: field for field in msgspec.structs.fields(struct)}
     for key in table:
         if key not in fields:
             mistakes.unknown(place, str(key), fields, "setting")
@@ -94,11 +104,11 @@ def _struct(table: dict[Any, Any], struct: Any, place: str, mistakes: Mistakes) 
     for name, field in fields.items():
         here = within(place, name)
         if name in table:
-            values[name] = _converted(table[name], field.type, here, mistakes)
+            values[field.name] = _converted(table[name], field.type, here, mistakes)
         elif field.required:
             remedy = f"a table, [{here}]" if get_origin(field.type) is dict else _expected(field.type)
             mistakes.add(here, f"this is missing. Add {name}, as {remedy}.")
-            values[name] = _empty(field.type)
+            values[field.name] = _empty(field.type)
     return struct(**values)
 
 

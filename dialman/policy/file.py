@@ -63,7 +63,7 @@ def general_policy(scenario: Scenario, side: int, settings: Settings) -> Policy 
     """The shipped policy that plays any scenario of this kind, with its values in this one's points."""
     if not (general := scenario.general(side, scenario.settled(settings))):
         return None
-    shipped = load_policy(general_folder() / f"{general.name}.msgpack")
+    shipped = load_policy(general_folder() / f"{general.name}.msgpack", migrate=False)
     rows = np.flatnonzero(shipped.visits.any(axis=1))
     shipped.values[rows] = (general.offset + general.scale * shipped.values[rows]).astype(np.float32)
     policy = replace(shipped, name=default_name(scenario, side, settings), scenario=scenario, side=side)
@@ -97,7 +97,8 @@ def save_policy(policy: Policy, path: StrPath, *, force: bool = False) -> None:
         file.write(pack(policy)[0])
 
 
-def load_policy(name_or_path: StrPath) -> Policy:
+def load_policy(name_or_path: StrPath, *, migrate: bool = True) -> Policy:
+    """Where a general policy has replaced its moves, `migrate` trains it again, which takes seconds once."""
     if isinstance(name_or_path, str) and (seat := _seats().get(name_or_path.casefold())):
         own = load_scenario(seat[0])
         if policy := general_policy(own, own.side(seat[1]), seat[2]):
@@ -117,8 +118,10 @@ def load_policy(name_or_path: StrPath) -> Policy:
         raise InputError(f"{path}: {error} Train it again.") from None
     features = [(composed(name), tuple(map(composed, values))) for name, values in content.features]
     if (features, tuple(map(composed, content.moves))) != (list(spaces.features), spaces.moves):
-        if general := general_policy(scenario, side, content.training.recipe.settings):
-            return replace(general, name=path.stem, training=content.training)
+        if migrate and scenario.general(side, scenario.settled(content.training.recipe.settings)):
+            from dialman.training.migration import migrated
+
+            return migrated(path, checksum, scenario, side, content.training)
         raise InputError(f"{path} has features or moves that this dialman does not know. Train it again.")
     table = QTable.empty(
         spaces.rows, len(spaces.moves), min(max(content.training.recipe.experience, 0), 1 << 32)

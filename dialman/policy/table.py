@@ -47,6 +47,7 @@ class Policy:
     table: QTable
     training: Training
     fingerprint: str = ""  # the start of its file's checksum
+    note: str = ""  # what whoever opens it should be told
 
     @classmethod
     def untrained(cls, scenario: Scenario, side: int, settings: Settings | None = None) -> "Policy":

@@ -7,6 +7,7 @@ from dialman.corpus.format import Transcript
 from dialman.errors import InputError
 from dialman.policy.table import Policy
 from dialman.review.debrief import Debrief, debrief
+from dialman.runtime.plain_words import paraphrased
 from dialman.runtime.replay import Log, redo
 from dialman.runtime.seats import PolicyPlayer, begin, seats_of
 from dialman.runtime.session import Session
@@ -20,6 +21,7 @@ class Case(NamedTuple):
     transcript: Transcript
     side: int  # the seat that is coached
     partner: Policy | None = None  # the other seat's policy, where it is at hand
+    plain: bool = False  # the reader is shown plain words in place of speech acts
 
     @classmethod
     def of(cls, session: Session, side: int | None = None) -> "Case":
@@ -30,7 +32,7 @@ class Case(NamedTuple):
         )
         other = session.players[1 - side]
         policy = other.policy if isinstance(other, PolicyPlayer) else None
-        return cls(session.scenario, session.transcript, side, policy)
+        return cls(session.scenario, session.transcript, side, policy, not session.shows_acts)
 
     @classmethod
     def from_log(cls, log: Log, number: int, role: str | None = None) -> "Case":
@@ -41,7 +43,9 @@ class Case(NamedTuple):
         # Of two people, one who names a role says who they are.
         named = role is not None and case.role in case.viewer.people
         (case.viewer if named else log.viewer(number)).check_coaching(case.role)
-        return case
+        return case._replace(
+            plain=any(turn.english for turn in case.transcript.turns if turn.role == case.role)
+        )
 
     @classmethod
     def usual(cls, log: Log, number: int) -> "Case":
@@ -63,6 +67,10 @@ class Case(NamedTuple):
     @property
     def role(self) -> str:
         return self.scenario.roles[self.side]
+
+    def words(self, line: str) -> str:
+        """A turn's typed acts as the reader is shown them."""
+        return paraphrased(self.scenario, line.split("; ")) if self.plain else line
 
     def until(self, keep: int) -> "Case":
         """As things stood after the first `keep` turns."""

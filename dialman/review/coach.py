@@ -64,7 +64,7 @@ def _hint_start(case: Case, *, training: bool) -> tuple[Lineup, list[Plan]]:
 
 def _played_hint(case: Case, cast: Lineup, scores: dict[Plan, Scores], *, provisional: bool) -> Hint:
     now = cast.positions[-1]
-    options = [_option(plan, Estimate.of(scores[plan])) for plan in _shortlist(now, list(scores))]
+    options = [_option(case, plan, Estimate.of(scores[plan])) for plan in _shortlist(now, list(scores))]
     basis = _basis(cast, max(map(len, scores.values())))
     if _unfamiliar(cast, now):
         basis += " It has too little experience of this position, so the values rest on that rule."
@@ -91,7 +91,10 @@ def _table_hint(case: Case, cast: Lineup) -> Hint:
             "partners, not yet tried against this one."
         )
     ranked = [plans[0], *sorted(plans[1:], key=lambda plan: (values[plan] is None, -(values[plan] or 0)))]
-    options = [Option(plan.line, values[plan], None, plan.reason) for plan in _shortlist(now, ranked)]
+    options = [
+        Option(plan.line, values[plan], None, plan.reason, case.words(plan.line))
+        for plan in _shortlist(now, ranked)
+    ]
     return Hint(case.role, cast.against, options, basis, provisional=True)
 
 
@@ -104,8 +107,8 @@ def _shortlist(now: Dialogue, ranked: Sequence[Plan]) -> list[Plan]:
     return plans[:OPTIONS_SHOWN] + [plan for plan in plans[OPTIONS_SHOWN:] if make(now, plan.acts).deal()][:1]
 
 
-def _option(plan: Plan, value: Estimate) -> Option:
-    return Option(plan.line, value.mean, value.margin, plan.reason)
+def _option(case: Case, plan: Plan, value: Estimate) -> Option:
+    return Option(plan.line, value.mean, value.margin, plan.reason, case.words(plan.line))
 
 
 def _basis(cast: Lineup, count: int) -> str:
@@ -136,6 +139,7 @@ def review(case: Case) -> Review:
             turn=place,
             role=turn.role,
             line="; ".join(turn.acts),
+            words=case.words("; ".join(turn.acts)),
             text=turn.said,
             expected=expected[place + 1],
             swing=expected[place + 1] - expected[place],
@@ -181,7 +185,10 @@ def _weighed(case: Case, cast: Lineup) -> tuple[list[float], dict[int, tuple[Est
         expected.append(float(scores.mean()))
         if own_turn and place < len(turns):
             played = Plan(tuple(now.resolve(Act.parse(act)) for act in turns[place].acts))
-            own, better = futures.scores(played, fresh), _option(best.beside(played), Estimate.of(scores))
+            own, better = (
+                futures.scores(played, fresh),
+                _option(case, best.beside(played, case.words), Estimate.of(scores)),
+            )
             judged[place] = Estimate.of(own), Estimate.of(scores - own), better
             expected[-1] = max(expected[-1], float(own.mean()))
     return expected, judged

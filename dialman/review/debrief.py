@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from dialman.core.domain import Dialogue, Package, Stakes
-from dialman.review.frontier import Frontier, cloud, evenly, frontier, worth
+from dialman.core.frontier import Points, cloud, evenly, fairest, frontier, sampled, search, worth
 
 MOST_FRONTIER_POINTS = 400
 
@@ -40,7 +40,7 @@ class Debrief(msgspec.Struct, frozen=True):
     """Packages are in the words of the reviewed side, which comes first in every pair."""
 
     roles: tuple[str, str]
-    points: dict[str, dict[str, Point]]  # by issue and option
+    points: dict[str, dict[str, Point]]  # by issue and option; of a range, a few values
     no_deal: Point
     count: int  # of packages
     packages: list[Point]  # thinned, like the frontier, where there are too many to plot
@@ -49,6 +49,10 @@ class Debrief(msgspec.Struct, frozen=True):
     deal: Package | None
     result: Point  # the deal's points, or those of no deal
     unclaimed: Unclaimed | None  # None where neither side could gain without the other losing
+    values: dict[str, dict[str, str]] = {}  # by issue and option, how people write each that is named here
+
+    def value(self, issue: str, option: str) -> str:
+        return self.values.get(issue, {}).get(option, option)
 
 
 def debrief(positions: Sequence[Dialogue], side: int) -> Debrief | None:
@@ -57,18 +61,25 @@ def debrief(positions: Sequence[Dialogue], side: int) -> Debrief | None:
     stakes = final.stakes(side)
     if stakes is None or not final.over:
         return None
-    best, deal, roles = frontier(stakes), deal_of(final, side), final.scenario.roles
+    deal, roles = deal_of(final, side), final.scenario.roles
+    left, plotted = unclaimed(stakes, deal), sampled(stakes, deal)
+    best, shown = frontier(plotted), sampled(stakes, deal, left.package if left else None, count=0).points
+    offers = _offers(positions, side, stakes)
+    named = sampled(stakes._replace(points=shown), *(offer.package for offer in offers), count=0).points
     return Debrief(
         roles=(roles[side], roles[1 - side]),
-        points=stakes.points,
+        points=shown,
         no_deal=stakes.no_deal,
-        count=math.prod(map(len, stakes.points.values())),
-        packages=[(x, y) for x, y in cloud(stakes).tolist()],
+        count=math.prod(len(stakes.ranges.get(issue, options)) for issue, options in stakes.points.items()),
+        packages=[(x, y) for x, y in cloud(plotted).tolist()],
         frontier=[(x, y) for x, y in best.points[evenly(len(best.points), MOST_FRONTIER_POINTS)].tolist()],
-        offers=_offers(positions, side, stakes),
+        offers=offers,
         deal=deal,
         result=worth(stakes, deal),
-        unclaimed=unclaimed(best, deal),
+        unclaimed=left,
+        values={
+            issue: {option: final.scenario.value(issue, option) for option in named[issue]} for issue in named
+        },
     )
 
 
@@ -76,21 +87,25 @@ def deal_of(final: Dialogue, side: int) -> Package | None:
     return final.package(side) if final.deal() else None
 
 
-def unclaimed(best: Frontier, deal: Package | None) -> Unclaimed | None:
-    gains = best.points - worth(best.stakes, deal)
-    better = np.flatnonzero((gains >= 0).all(axis=1) & (gains > 0).any(axis=1))
-    if not len(better):
+def unclaimed(stakes: Stakes, deal: Package | None) -> Unclaimed | None:
+    result = worth(stakes, deal)
+
+    def choose(points: Points) -> int:
+        """Of those that leave neither side worse off, the largest total and then the most even split."""
+        gains = points - result
+        least = gains.min(axis=1)
+        return int(np.lexsort((least, gains.sum(axis=1).round(6), least >= 0))[-1])
+
+    package = search(stakes, choose, deal or fairest(stakes))
+    mine, theirs = np.subtract(worth(stakes, package), result).round(6).tolist()
+    if min(mine, theirs) < 0 or max(mine, theirs) <= 0:
         return None
-    # Among equal totals, the most even split.
-    chosen = int(better[np.lexsort((gains[better].min(axis=1), gains[better].sum(axis=1).round(6)))[-1]])
-    package = best.package(chosen)
     # An issue that is worth the same either way is no part of the trade.
     for issue, option in (deal or {}).items():
-        if best.stakes.points[issue][option] == best.stakes.points[issue][package[issue]]:
+        if worth(stakes, {issue: option}) == worth(stakes, {issue: package[issue]}):
             package[issue] = option
     changes = {issue: (old, package[issue]) for issue, old in (deal or {}).items() if old != package[issue]}
-    mine, theirs = gains[chosen].round(6).tolist()
-    return Unclaimed(package, worth(best.stakes, package), (mine, theirs), changes)
+    return Unclaimed(package, worth(stakes, package), (mine, theirs), changes)
 
 
 def _offers(positions: Sequence[Dialogue], side: int, stakes: Stakes) -> list[Offer]:

@@ -4,9 +4,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from dialman.core.domain import Package
+from dialman.core.frontier import MOST_PLOTTED
 from dialman.review.charts import Chart, frontier_chart, reward_chart
 from dialman.review.debrief import Debrief
-from dialman.review.frontier import MOST_PLOTTED
 from dialman.review.results import COSTLY, Hint, Option, Review, Step
 from dialman.text import listed, rough
 
@@ -32,7 +32,7 @@ Block = Heading | Table | Items | Chart | str
 
 
 def hint_blocks(hint: Hint) -> list[Block]:
-    options = [f"{option.line}  ({worth_words(option)}). {option.reason}" for option in hint.options]
+    options = [f"{option.shown}  ({worth_words(option)}). {option.reason}" for option in hint.options]
     return [f"Best moves for {hint.role}, against {hint.against}:", Items(options), hint.basis]
 
 
@@ -94,7 +94,7 @@ def overview(review: Review) -> str:
 
 def comment(review: Review, step: Step) -> str:
     """What a reader should know of one turn, in a sentence or three."""
-    start, judged = f"Turn {step.turn + 1}, {step.role}: {step.line}.", step.judgement
+    start, judged = f"Turn {step.turn + 1}, {step.role}: {step.shown}.", step.judgement
     if judged is None:
         outlook = f"{rough(step.expected - step.swing)} to {rough(step.expected)}"
         if outlook == f"{rough(step.expected)} to {rough(step.expected)}":
@@ -107,7 +107,7 @@ def comment(review: Review, step: Step) -> str:
         article = "An" if judged.verdict == "inaccuracy" else "A"
         return (
             f"{start} {article} {judged.verdict}, which cost {cost}. "
-            f"Better: {better.line} ({worth_words(better)}). {better.reason}"
+            f"Better: {better.shown} ({worth_words(better)}). {better.reason}"
         )
     if judged.verdict == "unsure":
         return f"{start} There is too little experience to judge it: it cost {cost}."
@@ -119,7 +119,7 @@ def comment(review: Review, step: Step) -> str:
 def _cells(step: Step) -> list[str]:
     judged = step.judgement
     verdict = [_interval(judged.cost, judged.margin), judged.verdict] if judged else ["", ""]
-    return [str(step.turn + 1), step.role, step.line, rough(step.expected), *verdict]
+    return [str(step.turn + 1), step.role, step.shown, rough(step.expected), *verdict]
 
 
 def _interval(value: float, margin: float) -> str:
@@ -129,14 +129,14 @@ def _interval(value: float, margin: float) -> str:
 def debrief_blocks(debrief: Debrief) -> list[Block]:
     me, other = debrief.roles
     points = [
-        [issue, option, rough(mine), rough(theirs), _marks(debrief, issue, option)]
+        [issue, debrief.value(issue, option), rough(mine), rough(theirs), _marks(debrief, issue, option)]
         for issue, options in debrief.points.items()
         for position, (option, (mine, theirs)) in enumerate(options.items())
         if position < MOST_OPTIONS_SHOWN or _marks(debrief, issue, option)
     ]
     points.append(["no deal", "", *map(rough, debrief.no_deal), ""])
     offers = [
-        [str(offer.turn + 1), offer.role, package_words(offer.package), *map(rough, offer.points)]
+        [str(offer.turn + 1), offer.role, _terms(debrief, offer.package), *map(rough, offer.points)]
         for offer in debrief.offers
     ]
     thinned = "" if debrief.count <= MOST_PLOTTED else " Those that lie close together share a dot."
@@ -167,6 +167,10 @@ def package_words(package: Package) -> str:
     return " ".join(f"{issue}={option}" for issue, option in package.items())
 
 
+def _terms(debrief: Debrief, package: Package) -> str:
+    return ", ".join(f"{issue} {debrief.value(issue, option)}" for issue, option in package.items())
+
+
 def result_words(debrief: Debrief) -> str:
     (me, other), (mine, theirs) = debrief.roles, map(rough, debrief.result)
     if debrief.deal is None:
@@ -177,15 +181,18 @@ def result_words(debrief: Debrief) -> str:
         if both[0] < both[1]
     ]
     worse = f" For {listed(losers, 'and')}, no deal would have been worth more." if losers else ""
-    return f"The deal, {package_words(debrief.deal)}, gives {me} {mine} points and {other} {theirs}.{worse}"
+    return f"The deal ({_terms(debrief, debrief.deal)}) gives {me} {mine} points and {other} {theirs}.{worse}"
 
 
 def unclaimed_words(debrief: Debrief) -> str:
     left = debrief.unclaimed
     if left is None:
         return "No value was left unclaimed: no package gives one side more without giving the other less."
-    changes = [f"{issue} from {old} to {new}" for issue, (old, new) in left.changes.items()]
-    trade = f"Moving {listed(changes, 'and')}" if changes else f"Agreeing on {package_words(left.package)}"
+    changes = [
+        f"{issue} from {debrief.value(issue, old)} to {debrief.value(issue, new)}"
+        for issue, (old, new) in left.changes.items()
+    ]
+    trade = f"Moving {listed(changes, 'and')}" if changes else f"Agreeing on {_terms(debrief, left.package)}"
     gains = [
         f"{role} {rough(gain)} more" if gain else f"{role} the same"
         for role, gain in zip(debrief.roles, left.gains, strict=True)

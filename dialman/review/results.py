@@ -19,6 +19,11 @@ class Option(msgspec.Struct, frozen=True):
     value: float | None  # None where there is too little experience to say
     margin: float | None  # half of the value's 95% interval, where one is known
     reason: str
+    words: str = ""  # what the reader is shown, where that is not `line`
+
+    @property
+    def shown(self) -> str:
+        return self.words or self.line
 
 
 class Hint(msgspec.Struct, frozen=True):
@@ -50,6 +55,11 @@ class Step(msgspec.Struct, frozen=True):
     swing: float  # the change in that over this turn
     judgement: Judgement | None  # None for the partner's turns
     turning_point: bool = False
+    words: str = ""  # what the reader is shown, where that is not `line`
+
+    @property
+    def shown(self) -> str:
+        return self.words or self.line
 
 
 class Review(msgspec.Struct, frozen=True):

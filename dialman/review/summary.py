@@ -7,6 +7,7 @@ from typing import Literal
 import msgspec
 
 from dialman.core.domain import Package
+from dialman.core.frontier import worth
 from dialman.errors import InputError
 from dialman.files import StrPath, explained
 from dialman.kinds import SUMMARY
@@ -14,7 +15,6 @@ from dialman.outputs import check_output, output_file
 from dialman.review import coach
 from dialman.review.case import Case
 from dialman.review.debrief import deal_of, unclaimed
-from dialman.review.frontier import frontier, worth
 from dialman.review.report import package_words
 from dialman.review.results import COSTLY
 from dialman.runtime.replay import open_log
@@ -117,7 +117,7 @@ def _row(case: Case, name: str, number: int, judging: bool) -> Row:
         row.outcome, row.deal = "deal" if end.deal else "no deal", deal_of(final, case.side) or end.deal
         row.score = round(float(final.score(case.side)), 6)
     if end and (stakes := final.stakes(case.side)):
-        left = unclaimed(frontier(stakes), row.deal)
+        left = unclaimed(stakes, row.deal)
         row.points, row.partner_points = worth(stakes, row.deal)
         row.unclaimed = left.value if left else 0.0
     if judging and viewer.sees_points(case.role):

@@ -1,6 +1,6 @@
 """The turns that a player could make: the stand-in's own, and each that differs from it by one choice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from dialman.acts import MOST_ACTS_IN_A_TURN, RELEASE_TURN, Act
@@ -20,23 +20,19 @@ class Plan(NamedTuple):
 
     @property
     def reason(self) -> str:
-        reason = " ".join(self.reasons[-2:])
-        for act in self.acts:
-            if len(act.arguments) > 1:  # too long to read twice
-                reason = reason.replace(" ".join(map(str, act.arguments)) + " is ", "it is ")
-        return reason
+        return " ".join(self.reasons[-2:])
 
     @property
     def substance(self) -> frozenset[Act]:
         """The same for turns that differ only in order, repetition or courtesies."""
         return frozenset([act for act in self.acts if act.arguments] or self.acts[-1:])
 
-    def beside(self, played: "Plan") -> "Plan":
+    def beside(self, played: "Plan", words: Callable[[str], str] = str) -> "Plan":
         """Where it only adds to the turn that was played, its reason is what it adds."""
         if not set(played.acts) < set(self.acts):
             return self
-        added = dict.fromkeys(str(act) for act in self.acts if act not in played.acts)
-        return self._replace(reasons=(f"It is the same turn with {listed(added, 'and')} added.",))
+        added = dict.fromkeys(words(str(act)) for act in self.acts if act not in played.acts)
+        return self._replace(reasons=(f"It is the same turn, with this added: {listed(added, 'and')}.",))
 
 
 def make(dialogue: Dialogue, acts: Sequence[Act]) -> Dialogue:

@@ -85,7 +85,7 @@ def _summarised(lines: list[_Skimmed]) -> Summary:
             turns += 1
             said += line.acts, line.text
         elif line.type == "end":
-            outcome = " ".join(map("=".join, line.deal.items())) if line.deal else "no deal"
+            outcome = ", ".join(map(" ".join, line.deal.items())) if line.deal else "no deal"
         elif line.type == "undo":
             turns, outcome = line.keep, "unfinished"
         elif line.type == "dialogue":

@@ -58,7 +58,7 @@ def ready_policy(scenario: Scenario, side: int, character: str | None = None) ->
             if shipped.scenario.fingerprint == scenario.fingerprint:
                 return shipped
     with suppress(InputError):  # a cached policy that is missing, damaged or out of date is trained again
-        cached = load_policy(path := _cache_path(scenario, side, name, recipe))
+        cached = load_policy(path := _cache_path(scenario, side, name, recipe), migrate=False)
         mark_used(path.parent)
         return cached
     return None
@@ -135,7 +135,7 @@ def logged_policy(was: Seat, scenario: Scenario, side: int, *, retrained: bool =
     sources: list[StrPath] = [*shipped, *filter(os.path.isfile, [*files, *beside])]
     for source in sources:
         with suppress(InputError):
-            check_fit(policy := load_policy(source), scenario)
+            check_fit(policy := load_policy(source, migrate=retrained and source in files), scenario)
             if policy.side == side and policy.fingerprint == was.fingerprint:
                 return policy
             if policy.side == side and retrained and source in files:

@@ -118,5 +118,6 @@ def begin(scenario: Scenario, start: Start, match: Match | None = None) -> Dialo
         raise InputError(f"The seed must be a whole number from 0 to {LARGEST_SEED}.")
     orders = [start.priorities.get(role, ()) for role in scenario.roles]
     first = NOBODY if start.first is None else scenario.side(start.first)
-    setup = Setup(start.seed, first, (orders[0], orders[1]))
+    people = [seat.kind == "human" for seat in seats_of(scenario, start)]
+    setup = Setup(start.seed, first, (orders[0], orders[1]), (people[0], people[1]))
     return scenario.start(match or match_of(scenario, start, simulating=False), setup)

@@ -17,6 +17,7 @@ from dialman.errors import IllegalActError, InputError, UnclearError
 from dialman.language.reading import Context, Doubt, DoubtError, Remark
 from dialman.runtime.draft import TurnDraft
 from dialman.runtime.log import LogWriter
+from dialman.runtime.plain_words import paraphrased, uses_notation, without_notation
 from dialman.runtime.reading import read_turn, yes_or_no
 from dialman.runtime.replay import redo
 from dialman.runtime.reply import Reply
@@ -66,6 +67,8 @@ class Session:
     ) -> None:
         self.scenario = scenario
         self.notes: list[str] = []  # what the user should be told at the start
+        self.shows_acts = not any(player.is_person for player in players)  # or else plain words
+        self._acts_chosen = False  # by the user; until then it follows how they type
         self._side, self._lineup, self._log, self._first = side, players, log, first
         self._priorities = {role: list(order) for role, order in (priorities or {}).items()}
         self._matches: dict[str, Match] = {}
@@ -140,9 +143,8 @@ class Session:
         if not self.pending_deal:
             return ""
         terms = self.dialogue.package(self.side) or self.pending_deal
-        whose = "" if terms == self.pending_deal else " (your share)"
-        shown = " ".join(f"{name}={value}" for name, value in terms.items())
-        return f"The deal would be {shown}{whose}. Is that right? Answer yes or no."
+        whose = " for you, and the rest for them" * self.scenario.divides
+        return f"The deal would be {self.scenario.describe(terms)}{whose}. Is that right? Answer yes or no."
 
     def name(self, side: int) -> str:
         """Who is in a seat. A hidden partner is named only at the end."""
@@ -168,7 +170,20 @@ class Session:
             self._doubt = error.doubt if isinstance(error, DoubtError) else None
             raise
         self._extend([(turn, after), *_answers(self.players, after, self._seed)])
+        if not self._acts_chosen and (turn.english or uses_notation(line, turn)):
+            self.shows_acts = not turn.english
         return self.reply
+
+    def toggle_acts(self) -> None:
+        self.shows_acts, self._acts_chosen = not self.shows_acts, True
+
+    def words(self, acts: Sequence[str]) -> str:
+        """Acts as the user reads them."""
+        return "; ".join(acts) if self.shows_acts else paraphrased(self.scenario, acts)
+
+    def to_type(self, line: str) -> str:
+        """Typed acts as the user would type them."""
+        return line if self.shows_acts else without_notation(self.dialogue, line)
 
     def preview(self, line: str) -> Preview:
         try:

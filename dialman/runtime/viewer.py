@@ -18,7 +18,7 @@ from dialman.corpus.format import Seat, Transcript, Turn
 from dialman.errors import InputError
 
 if TYPE_CHECKING:
-    from dialman.core.domain import Dialogue, Facts, Scenario
+    from dialman.core.domain import Dialogue, Facts, OfferTable, Scenario
 
 
 class SecretError(InputError):
@@ -102,6 +102,9 @@ class Viewer(NamedTuple):
         if self.sees_points(roles[side]):
             return dialogue.facts(side)
         return [] if self.role is None else dialogue.facts(roles.index(self.role))
+
+    def offers(self, dialogue: "Dialogue", side: int) -> "OfferTable | None":
+        return dialogue.offers(side) if self.sees_points(dialogue.scenario.roles[side]) else None
 
     def mind(self, dialogue: "Dialogue", side: int) -> "Facts":
         return dialogue.mind(side) if self.sees_mind(dialogue.scenario.roles[side]) else []

@@ -1,8 +1,9 @@
 """The sections that chat and replay show beside the transcript."""
 
+from rich.cells import cell_len
 from textual.content import Content
 
-from dialman.core.domain import Dialogue, Facts
+from dialman.core.domain import Dialogue, Facts, OfferTable
 from dialman.corpus.format import Decision
 from dialman.runtime.viewer import Viewer
 from dialman.text import figure
@@ -21,9 +22,34 @@ from dialman.tui.lines import (
     plain,
 )
 
+NARROWEST_COLUMN = 4
+
 
 def section(title: str, facts: Facts, width: int) -> Lines:
     return [heading(title, width), *labelled(facts, width)] if facts else []
+
+
+def offer_table(title: str, offers: OfferTable, width: int) -> Lines:
+    """Where it is too wide, the widest of the columns of words gives way."""
+    rows = [("", "theirs", "yours", "points"), *offers.rows]
+    widths = [
+        max(map(cell_len, column)) for column in zip(*(row for row in rows if any(row[1:])), strict=True)
+    ]
+    while sum(widths) + 3 > width and max(widths[:3]) > NARROWEST_COLUMN:
+        widths[widths.index(max(widths[:3]))] -= 1
+    lines = [heading(title, width)]
+    for place, (*words, points) in enumerate(rows):
+        if any(words[1:]) or points:
+            cells = [cell(text, room) for text, room in zip(words, widths, strict=False)]
+            line = Content(" ").join([*cells, Content(points.rjust(widths[3]))])
+        else:
+            line = plain(words[0])
+        lines.append(
+            line.stylize(
+                STRONG if place and points and not words[1] else "none" if words[1] and place else MUTED
+            )
+        )
+    return [*lines, *labelled(offers.facts, width)]
 
 
 def q_values(role: str, decision: Decision, width: int, most: int | None = None) -> Lines:

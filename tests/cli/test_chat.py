@@ -55,7 +55,7 @@ def test_plain_mode_is_chosen_without_a_terminal():
         "Best moves",
         "taken back",
         "no command",
-        "Agreed on low",
+        "Agreed on a low",
         "review for grocer",
         "You are the",
     ]
@@ -146,7 +146,7 @@ def test_plain_mode_completes_in_a_terminal():
     chat.send("offer l")
     chat.expect("low")  # the menu
     chat.send("\t\r")
-    chat.expect("Agreed on low")
+    chat.expect("Agreed on a low")
     chat.expect("grocer>")
     chat.sendeof()
     chat.expect(pexpect.EOF)

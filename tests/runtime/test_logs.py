@@ -182,7 +182,7 @@ def test_logs_are_listed_newest_first_and_searched():
     for time, path in enumerate([junk, old, new]):
         os.utime(path, (time, time))
     entries = list_logs()
-    assert [entry.summary.outcome for entry in entries] == ["unfinished", "temperature=low", "unreadable"]
+    assert [entry.summary.outcome for entry in entries] == ["unfinished", "temperature low", "unreadable"]
     assert (latest_log(), entries[0].summary.players) == (new, "florist: hidden, grocer: human")
-    assert [entry.path for entry in search(entries, "Individualist =LOW")] == [old]
+    assert [entry.path for entry in search(entries, "Individualist LOW")] == [old]
     assert search(entries, "thermostat-less") == []

@@ -28,7 +28,7 @@ async def test_a_dialogue_can_be_closed_undone_and_begun_again(tmp_path):
     assert [len(dialogue.turns) for dialogue in read_corpus(tmp_path / "talk.jsonl").dialogues] == [3, 1]
 
 
-async def test_english_is_shown_as_acts_and_binds_only_on_a_yes():
+async def test_english_is_shown_as_understood_and_binds_only_on_a_yes():
     session = lease()
     async with chatting(session) as pilot:
         pilot.app.screen.focused.value = "I accept"
@@ -99,7 +99,7 @@ async def test_the_offer_builder_sums_only_its_own_points():
         assert "Your points: 70" in seen(pilot)
         assert "57" not in seen(pilot)
         await pilot.press("enter")
-        assert pilot.app.screen.focused.value == CLOSING
+        assert pilot.app.screen.focused.value == "offer rent middle, term short"
 
 
 async def test_a_quick_hint_gives_way_to_a_thorough_one(monkeypatch):
@@ -113,7 +113,7 @@ async def test_a_quick_hint_gives_way_to_a_thorough_one(monkeypatch):
         thorough.set_result(HINT)
         await until(pilot, lambda: TRADE.reason in seen(pilot))
         await pilot.press("enter")
-        assert pilot.app.screen.focused.value == TRADE.line
+        assert pilot.app.screen.focused.value == "offer rent low, term long"
 
 
 async def test_watching_steps_pauses_and_follows_only_a_reader_at_the_bottom():

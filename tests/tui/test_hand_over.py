@@ -12,7 +12,11 @@ LANDLORDS, TENANTS = "high = 43", "low = 70"
 
 
 def secrets(pilot):
-    return [each for each in (LANDLORDS, TENANTS, "to landlord", "to tenant") if each in seen(pilot)]
+    return [
+        each
+        for each in (LANDLORDS, TENANTS, "No deal: 20", "No deal: 25")
+        if each in seen(pilot).replace("No deal    ", "No deal: ")
+    ]
 
 
 @pytest.mark.parametrize("size", [SMALL, LARGE])
@@ -21,14 +25,14 @@ async def test_each_of_two_people_sees_only_their_own_points(size, monkeypatch):
     async with chatting(lease(landlord=Player()), size) as pilot:
         assert secrets(pilot) == []
         await pilot.press("enter")
-        assert secrets(pilot) == [LANDLORDS]
+        assert secrets(pilot) == [LANDLORDS, "No deal: 20"]
         await say(pilot, "offer rent=high term=long")
         for key in ("x", "f3", "ctrl+o", "ctrl+t", "ctrl+r"):
             await pilot.press(key)
             assert "Pass the keyboard to the tenant" in seen(pilot)
             assert secrets(pilot) == []
         await pilot.press("enter", "up")
-        assert secrets(pilot) == [TENANTS, "to tenant"]
+        assert secrets(pilot) == [TENANTS, "No deal: 25"]
         assert pilot.app.screen.prompt.input.value == ""
         await pilot.press("ctrl+z")
         assert "Pass the keyboard to the landlord" in seen(pilot)

@@ -28,7 +28,7 @@ def test_a_deal_through_a_real_terminal_with_no_colour_and_no_numba(tmp_path):
         terminal.logfile_read = output
         terminal.expect("peak as grocer")
         terminal.send("offer low\r")
-        terminal.expect("Agreed on low")
+        terminal.expect("Agreed on a low")
         terminal.sendintr()
         terminal.expect("numba loaded: False")
         terminal.expect(pexpect.EOF)

@@ -5,7 +5,7 @@ from typing import Any
 
 from dialman.core.domain import Scenario
 from dialman.domains.negotiation import checks
-from dialman.domains.negotiation.text.scenario import ACT_KINDS
+from dialman.domains.negotiation.text.acts import ACT_KINDS
 
 __all__ = ["ACT_KINDS", "build"]
 

@@ -6,14 +6,15 @@ from collections.abc import Collection
 from typing import Any, TypeVar
 
 from dialman.core.shape import Mistakes, shaped, within
+from dialman.domains.negotiation import ranges
 from dialman.domains.negotiation.agents.stance.norms import MOST_PROFILES as MOST_STANCES
 from dialman.domains.negotiation.game.table import MOST_ISSUES, MOST_OPTIONS
-from dialman.domains.negotiation.spec import Option, Role, Sentences, Spec
+from dialman.domains.negotiation.spec import Option, Role, Sentences, Span, Spec
 from dialman.domains.negotiation.text.wording import ANY_OPTION, DEFAULTS, PLACEHOLDER, PLACEHOLDERS
 from dialman.text import folded, harmless, listed, quoted
 
 MOST_PACKAGES = 2**MOST_ISSUES  # so that the most issues can each have two options
-PACKAGE_BITS = 60  # see `game/table.py`: a package is one whole number
+PACKAGE_BITS = 62  # see `game/table.py`: a package is one whole number
 MOST_ROUNDS = 10_000
 MOST_ACTS = 100_000
 MOST_STANCE_ACTS = 200
@@ -33,7 +34,8 @@ _NOT_IN_FILE_NAMES = re.compile(r"[/\\]")
 def checked(data: dict[str, Any], origin: str) -> Spec:
     """The scenario with every name as it is typed. Raises one `InputError` that lists its mistakes."""
     mistakes = Mistakes(origin)
-    spec = shaped(data, Spec, mistakes)
+    spec = shaped(ranges.with_haggle_defaults(data), Spec, mistakes)
+    ranges.expand_haggle(spec, mistakes)
     _check_issues(spec, mistakes)
     _check_numbers(spec, mistakes)
     _check_roles(spec, mistakes)
@@ -81,40 +83,56 @@ def _by_option(
     renamed = {}
     for issue, table in _renamed(tables, place, mistakes, spec.issues, "issue").items():
         options = spec.issues.get(issue)
-        known = dict.fromkeys([*map(str, options), extra or issue]) if options else ()
+        words = [] if isinstance(options, Span) else map(str, options or ())
+        known = dict.fromkeys([*words, extra or issue]) if options else ()
         renamed[issue] = _renamed(table, within(place, issue), mistakes, known, f"option of {issue} named")
     return renamed
 
 
 def _check_issues(spec: Spec, mistakes: Mistakes) -> None:
-    sizes = [len(options) for options in spec.issues.values()]
-    if excess := _excess(sizes):
-        mistakes.add("issues", f"{excess}. Remove some issues or options.")
+    spans = {issue: span for issue, span in spec.issues.items() if isinstance(span, Span)}
+    for issue, span in spans.items():
+        ranges.check_span(span, within("issues", issue), mistakes)
+        if spec.priorities or spec.stances:
+            remedy = "List its options, such as: [0, 1, 2, 3]"
+            mistakes.add(within("issues", issue), f"a range cannot go with priorities or stances. {remedy}")
+    if spans:
+        mistakes.report()  # nothing else about a faulty range can be checked
+    sizes = [len(options) for options in spec.issues.values() if not isinstance(options, Span)]
+    if excess := _excess(sizes, [len(span.scale) for span in spans.values()]):
+        remedy = "Remove some issues or options" + ", or make the steps larger" * bool(spans)
+        mistakes.add("issues", f"{excess}. {remedy}.")
         mistakes.report()
-    if not sizes:
+    if not spec.issues:
         mistakes.add("issues", 'there is none. Add a line such as: rent = ["low", "middle", "high"]')
+    spec.spellings.update({(name_of(issue), ""): issue for issue in spec.issues})
     spec.issues = _renamed(spec.issues, "issues", mistakes)
     for issue, options in spec.issues.items():
         place = within("issues", issue)
+        if isinstance(options, Span):
+            continue
         if len(options) < 2:
             mistakes.add(place, "there is nothing to choose between. Give at least two options.")
         names: list[str] = []
         for option in options:
             names.append(_new_name(option, names, place, mistakes))
+            if isinstance(option, str) and names[-1] not in ("yes", "no"):
+                spec.spellings[issue, names[-1]] = option
         spec.issues[issue] = [*names]
         if spec.priorities and names != [str(units) for units in range(len(names))]:
             mistakes.add(place, "with priorities, options count units from 0. Write such as: [0, 1, 2, 3]")
 
 
-def _excess(sizes: list[int]) -> str | None:
-    if len(sizes) > MOST_ISSUES:
-        return f"there are {len(sizes):,} issues, and the limit is {MOST_ISSUES}"
+def _excess(sizes: list[int], ranged: list[int]) -> str | None:
+    """From the sizes of the listed issues, and of the ranges."""
+    if len(sizes + ranged) > MOST_ISSUES:
+        return f"there are {len(sizes + ranged):,} issues, and the limit is {MOST_ISSUES}"
     if sum(sizes) > MOST_OPTIONS:
         return f"there are {sum(sizes):,} options in all, and the limit is {MOST_OPTIONS:,}"
     if math.prod(sizes) > MOST_PACKAGES:
         return f"the options make {math.prod(sizes):,} packages, and the limit is {MOST_PACKAGES:,}"
-    if sum(size.bit_length() for size in sizes) > PACKAGE_BITS:
-        return f"a package takes more than the limit of {PACKAGE_BITS} bits"
+    if sum(size.bit_length() for size in sizes + ranged) > PACKAGE_BITS:
+        return f"a package takes more than {PACKAGE_BITS} bits, which hold three ranges of a million steps"
     return None
 
 
@@ -158,12 +176,16 @@ def _check_points(spec: Spec, role: Role, place: str, mistakes: Mistakes) -> Non
     role.points = _renamed(role.points, place, mistakes, spec.issues, "issue")
     for issue, options in spec.issues.items():
         here, points = within(place, issue), role.points.get(issue, [])
-        if len(options) > 1 and len(points) != len(options):
+        if isinstance(options, Span):
+            ranges.check_corners(options, points, here, mistakes)
+        elif any(isinstance(each, tuple) for each in points):
+            mistakes.add(here, "pairs are for a range. Give one number for each option, such as [70, 30, 0].")
+        elif len(options) > 1 and len(points) != len(options):
             found = f"{len(options)} options need {len(options)} numbers, not {len(points)}"
             remedy = f"Give points for {listed(map(str, options), 'and')}, in that order."
             mistakes.add(here, f"{found if issue in role.points else 'these points are missing'}. {remedy}")
-        for number in points:
-            mistakes.bounded(here, number, -MOST_POINTS, MOST_POINTS)
+        for each in points:
+            mistakes.bounded(here, each[1] if isinstance(each, tuple) else each, -MOST_POINTS, MOST_POINTS)
     role.points = {issue: role.points.get(issue, []) for issue in spec.issues}
 
 
@@ -190,13 +212,14 @@ def _check_partners(spec: Spec, mistakes: Mistakes) -> None:
 
 
 def _stances_need(spec: Spec) -> str | None:
-    if [len(options) for options in spec.issues.values()] != [3]:
+    if [len(spec.options(issue)) for issue in spec.issues] != [3]:
         return "one issue of exactly three options"
     if spec.acts is None or spec.rounds is not None:
         return "a deadline in acts, such as acts = 50, and no rounds"
     if spec.priorities or spec.profiles:
         return "a scenario without priorities or profiles"
-    rows = [row for role in spec.roles.values() for row in role.points.values() if len(row) == 3]
+    tables = (row for role in spec.roles.values() for row in role.points.values())
+    rows = [row for each in tables if len(row := [n for n in each if not isinstance(n, tuple)]) == 3]
     if len(rows) == 2 and not (any(a < b < c for a, b, c in rows) and any(a > b > c for a, b, c in rows)):
         return "one role's points to rise from option to option, and the other's to fall"
     counters = (stance.threshold + 1 for stance in spec.stances.values() if stance.persuaded_to)

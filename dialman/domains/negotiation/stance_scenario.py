@@ -67,7 +67,7 @@ class StanceScenario(NegotiationScenario):
         return DEFAULT if preset is None else [PAPER][pick(preset, ["paper"], "preset")]
 
     def spaces(self, side: int, settings: Settings) -> Spaces:
-        options = self.issues[self.issue]
+        options = tuple(self.issues[self.issue])
         if settings["state"] == "paper":
             seen = features.paper_features(self.roles, options)
         else:
@@ -115,7 +115,7 @@ class StanceScenario(NegotiationScenario):
         return max(0, self.terms.act_limit - LONGEST_TURN - MOST_ACTS_IN_A_TURN - 1)
 
     def _points(self, side: int) -> list[float]:
-        return [float(points) for points in self.spec.roles[self.roles[side]].points[self.issue]]
+        return [points for _, points in self.corners(side)[0]]
 
     def _ranked(self, side: int) -> list[int]:
         return sorted(range(OPTIONS), key=self._points(side).__getitem__, reverse=True)

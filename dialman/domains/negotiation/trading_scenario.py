@@ -21,7 +21,6 @@ from dialman.domains.negotiation.agents.trading.tactics import PROFILES, Profile
 from dialman.domains.negotiation.agents.trading.users import Population, SimulatedTrader
 from dialman.domains.negotiation.game.market import ACTS_IN_A_ROUND, Market
 from dialman.domains.negotiation.game.preferences import (
-    Corners,
     Preferences,
     WrittenPoints,
     heights,
@@ -122,22 +121,12 @@ class TradingScenario(NegotiationScenario):
                 agent.begin(view, memory, rng)
         return dialogue
 
-    def is_range(self, issue: str) -> bool:
-        return False
-
-    def corners(self, side: int) -> list[Corners]:
-        """By issue, (position, points) pairs. Of divided issues, the points are the units kept."""
-        if self.spec.priorities:
-            return [[*enumerate(map(float, self.options(issue, side)))] for issue in self.issues]
-        table = self.spec.roles[self.roles[side]].points
-        return [[*enumerate(map(float, table[issue]))] for issue in self.issues]
-
     @cached_property
     def market(self) -> Market:
         terms = self.terms
         market = Market(**vars(terms), divided=bool(self.spec.priorities))
         market.rounds = min(terms.turn_limit // 2, terms.act_limit // ACTS_IN_A_ROUND + 1)
-        market.ranges = sum(self.is_range(issue) << position for position, issue in enumerate(self.issues))
+        market.ranges = sum((issue in self.ranges) << position for position, issue in enumerate(self.issues))
         market.priorities[: len(self.spec.priorities)] = sorted(
             map(float, self.spec.priorities), reverse=True
         )

@@ -21,6 +21,7 @@ COMMANDS = {
     "/review": "review",
     "/mind": "mind",
     "/briefing": "briefing",
+    "/acts": "acts",
     "/practice": "practice",
     "/help": "help",
     "/home": "app.home",
@@ -113,7 +114,7 @@ class ChatScreen(LiveScreen):
 
     def _suggest(self, line: str | None) -> None:
         if line:
-            self.prompt.input.put(line)
+            self.prompt.input.put(self.session.to_type(line))
 
     def action_hint(self) -> None:
         from dialman.review.case import Case
@@ -130,7 +131,7 @@ class ChatScreen(LiveScreen):
             # Acts that were typed and closed with `;` go before the offer.
             typed = self.prompt.input.value.strip()
             before = f"{typed} " if typed.endswith(";") else ""
-            builder = OfferBuilder(stakes, dialogue.package(side) or {}, dialogue.proposal)
+            builder = OfferBuilder(stakes, dialogue, side)
             self.app.push_screen(builder, lambda offer: self._suggest(offer and before + offer))
 
     def action_practice(self) -> None:

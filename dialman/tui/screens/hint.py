@@ -63,4 +63,4 @@ class HintDialog(Dialog[str]):
 
 def _entry(rank: int, option: Option) -> Content:
     worth = plain(f"{worth_words(option).capitalize()}.", MUTED if option.value is None else GOOD)
-    return Content.assemble(plain(f"{rank}. {option.line}", STRONG), "\n", worth, " ", plain(option.reason))
+    return Content.assemble(plain(f"{rank}. {option.shown}", STRONG), "\n", worth, " ", plain(option.reason))

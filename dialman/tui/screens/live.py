@@ -7,6 +7,7 @@ from textual.binding import Binding, BindingType
 
 from dialman.acts import RELEASE_TURN
 from dialman.corpus.format import Turn
+from dialman.runtime.seats import PolicyPlayer
 from dialman.runtime.session import Session
 from dialman.tui import panels
 from dialman.tui.lines import MUTED, WARNING, Lines, heading, paragraph, spaced
@@ -18,6 +19,7 @@ class LiveScreen(DialogueScreen):
         Binding("ctrl+z", "undo", "Undo", tooltip="Take back the last line and its answer"),
         Binding("ctrl+n", "new", "New", tooltip="Start another dialogue with the same seats"),
         Binding("ctrl+r", "review", "Review", tooltip="Judge each move, and see what was left on the table"),
+        Binding("f5", "acts", "Acts", tooltip="Show each turn's speech acts, or plain words"),
     ]
 
     def __init__(self, session: Session) -> None:
@@ -29,7 +31,9 @@ class LiveScreen(DialogueScreen):
     def on_mount(self) -> None:
         self.transcript.begin(self._opening)
         self.show()
-        for note in self.session.notes:
+        # A policy's note went to standard error, which the screen hides.
+        opened = [player.policy.note for player in self.session.players if isinstance(player, PolicyPlayer)]
+        for note in filter(None, [*opened, *self.session.notes]):
             self.tell(note)
 
     def on_unmount(self) -> None:
@@ -49,6 +53,7 @@ class LiveScreen(DialogueScreen):
             self.briefing_page.redraw()
             self.transcript.begin(self._opening)
             self.refresh_bindings()
+        self.transcript.use_words(None if session.shows_acts else session.words)
         self.transcript.show_turns(session.turns, self._ending, viewer.turn)
         self.sidebar.redraw()
 
@@ -74,7 +79,10 @@ class LiveScreen(DialogueScreen):
     def sections(self, width: int, most_moves: int | None) -> list[Lines]:
         session, viewer = self.session, self.session.viewer
         title = "If you say yes" if session.pending_deal else "On the table"
-        sections = [panels.section(title, viewer.facts(session.dialogue, session.side), width)]
+        if offers := viewer.offers(session.dialogue, session.side):
+            sections = [panels.offer_table(title, offers, width)]
+        else:
+            sections = [panels.section(title, viewer.facts(session.dialogue, session.side), width)]
         if turn := self._decided():
             # Letting go of the turn is the least telling of its moves.
             telling = [each for each in turn.decisions if each.move != RELEASE_TURN.kind] or turn.decisions
@@ -95,6 +103,10 @@ class LiveScreen(DialogueScreen):
             sections += [spaced(*panels.decision(turn.role, each, width)) for each in turn.decisions]
         sections.append(panels.withheld(session.viewer, width, ""))
         return sections if any(sections) else [paragraph("There is nothing to show yet.", width)]
+
+    def action_acts(self) -> None:
+        self.session.toggle_acts()
+        self.show()
 
     def action_undo(self) -> None:
         with self.reporting():

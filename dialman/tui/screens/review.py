@@ -17,10 +17,11 @@ from dialman.review import background, export, report
 from dialman.review.case import Case
 from dialman.review.charts import Layer, frontier_chart, reward_chart
 from dialman.review.debrief import Debrief
+from dialman.review.first_look import first_look
 from dialman.review.results import Review, Step, Verdict
 from dialman.review.text import blocks_text
 from dialman.runtime.log import file_name
-from dialman.text import rough
+from dialman.text import harmless, rough
 from dialman.tui.lines import BAD, GOOD, MUTED, SIDES, STRONG, WARNING, Lines, cell, heading, plain, spaced
 from dialman.tui.screens.base import BaseScreen
 from dialman.tui.screens.dialogs import Ask
@@ -64,12 +65,14 @@ class ReviewScreen(BaseScreen):
         self.review: Review | None = None
         self._overview, self._comment = Static(plain(WAITING), id="overview"), Static(id="comment")
         self._chart, self._moves, self._report = ChartView(), Rows(title="Moves", id="turns"), Page()
+        self._first_look, self._judged = Static(id="first-look"), Horizontal(self._chart, self._moves)
 
     def body(self) -> ComposeResult:
         with TabbedContent():
             with TabPane("1 Moves", id="moves"):
                 yield self._overview
-                yield Horizontal(self._chart, self._moves)
+                yield self._first_look
+                yield self._judged
                 yield self._comment
             if debrief := self.debrief:
                 with TabPane("2 Debrief", id="debrief"):
@@ -88,11 +91,15 @@ class ReviewScreen(BaseScreen):
 
     async def _judge(self) -> None:
         try:
-            self.review = review = await asyncio.wrap_future(background.review(self.case))
+            thorough = asyncio.wrap_future(background.review(self.case))
+            blocks = await asyncio.to_thread(first_look, self.case)
+            self._first_look.update(Content(harmless(blocks_text(blocks, self.size.width - 4, 0))))
+            self.review = review = await thorough
         except InputError as error:
             self._overview.update(plain(f"✗ {error}", BAD))
             self._moves.fill(0, self._move)
             return
+        self._first_look.display = False
         self._overview.update(plain(report.overview(review)))
         own = [step for step in review.steps if step.judgement]
         worst = max(own, key=lambda step: step.judgement.cost if step.judgement else 0, default=None)
@@ -111,7 +118,7 @@ class ReviewScreen(BaseScreen):
         start = Content(f"{step.turn + 1:>2}{'!' if step.turning_point else ' '}")
         start += cell(step.role if width >= 46 else step.role[:3], 8 if width >= 46 else 3, side) + " "
         verdict = _verdict(step, roomy)
-        return start + cell(step.line, width - start.cell_length - verdict.cell_length) + verdict
+        return start + cell(step.shown, width - start.cell_length - verdict.cell_length) + verdict
 
     def on_rows_moved(self) -> None:
         if not (self.review and self.review.steps):
@@ -190,7 +197,7 @@ def _stakes(debrief: Debrief, width: int) -> Lines:
             mark, style = (
                 ("D", STRONG) if agreed else ("*", GOOD) if better.get(issue) == option else ("·", MUTED)
             )
-            rows.append(points(f"{mark} {option}", pair, style))
+            rows.append(points(f"{mark} {debrief.value(issue, option)}", pair, style))
     offers = [points(f"{offer.turn + 1}. {offer.role}", offer.points) for offer in debrief.offers]
     return spaced(
         [*rows, points("no deal", debrief.no_deal)],

@@ -173,18 +173,28 @@ class Prompt(VerticalGroup):
             ]
         if not line and session.pending_deal:
             return [plain("Nothing is agreed until you answer yes.", WARNING)]
+        if not line and not session.shows_acts:
+            return paragraph(
+                "Say what you would say. Ctrl-T gives a hint, and F5 shows speech acts.", width, MUTED
+            )
         if not line:
             return [
                 plain(f"Try {_fitting(session.dialogue.examples(), width - 26)}. Ctrl-T gives a hint.", MUTED)
             ]
-        acts, _, problem = session.preview(line)
+        acts, english, problem = session.preview(line)
         if problem:
             return [] if unfinished else paragraph(f"? {problem}", width, MUTED)[:2]
-        return paragraph(f"Understood as: {'; '.join(acts)}", width, GOOD)
+        as_acts = session.pending_deal or (self._is_notation() and not english)
+        return paragraph(f"Understood as: {'; '.join(acts) if as_acts else session.words(acts)}", width, GOOD)
+
+    def _is_notation(self) -> bool:
+        return self.input.value.startswith("/") or "=" in self.input.value or "_" in self.input.value
 
     def _choices(self, width: int) -> Content:
         (words, _), chosen = self.input.choices()
         if not words or (self._session.done and not self.input.value):
+            return Content()
+        if not (self._session.shows_acts or self._session.pending_deal or chosen >= 0 or self._is_notation()):
             return Content()
         first = 0
         while sum(len(word) + 2 for word in words[first : chosen + 1]) > width - 8 and first < chosen:

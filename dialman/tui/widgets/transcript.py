@@ -21,7 +21,14 @@ class Transcript(Page, can_focus=False):
         self._opening: Drawing = lambda width: []
         self._ending: Drawing = lambda width: []
         self._seen: Callable[[Turn], Turn] | None = None
+        self._words: Callable[[Sequence[str]], str] | None = None
         self._following = True
+
+    def use_words(self, words: Callable[[Sequence[str]], str] | None) -> None:
+        """With `words`, no acts are shown, and a line of English is followed by what was understood."""
+        if words != self._words:
+            self._words = words
+            self.redraw()
 
     def begin(self, opening: Drawing) -> None:
         self._opening, self._turns, self._following = opening, [], True
@@ -78,7 +85,9 @@ class Transcript(Page, can_focus=False):
         name = plain(turn.role + " (you)" * (turn.role in self.you), f"bold {colour}")
         if any(decision.fallback for decision in turn.decisions):
             name += Content.styled("  fallback", WARNING)
-        if isinstance(turn.text, list) and len(turn.text) == len(turn.acts):
+        if self._words:
+            said = [(turn.said, self._words(turn.acts) if turn.english else "")]
+        elif isinstance(turn.text, list) and len(turn.text) == len(turn.acts):
             said = list(zip(turn.text, turn.acts, strict=True))
         else:
             said = [(turn.said, "; ".join(turn.acts))]

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dialman.domains.negotiation.checks import checked, warnings
+from dialman.domains.negotiation.checks import checked
 from dialman.errors import InputError
 from dialman.files import shipped_folder
+from dialman.scenarios import scenario_from
 
 SMALLEST = """
 kind = "negotiation"
@@ -97,7 +98,7 @@ def test_names_become_what_is_typed_in_every_table():
         ("roles.tenant.points.rent", {"low": 1}, "a list of numbers"),
         ("roles.tenant.points", [1, 2], "must be a table"),
         ("roles.tenant.arguments.rent.lwo", ["Please."], "Did you mean low?"),
-        ("roles.tenant.arguments.rent.low", ["For {opton}."], "Use {package}, {option} or {issue}"),
+        ("roles.tenant.arguments.rent.low", ["For {opton}."], "Use {package}, {option}, {issue} or {topic}"),
         ("labels.trem", {"short": "brief"}, "Did you mean term?"),
         ("wording.offer", ["Take it or leave it."], "Put {package} in it"),
         ("wording.ofer", ["{package}?"], "Did you mean offer?"),
@@ -180,7 +181,7 @@ VALUES = st.recursive(
 def test_any_value_anywhere_is_taken_or_explained(where, value):
     base, place = where
     try:
-        warnings(checked(changed({place: value}, base), "my.toml"))
+        scenario_from(changed({place: value}, base), "my.toml").warnings()
     except InputError as error:
         assert str(error).startswith("my.toml")
 
@@ -190,7 +191,9 @@ def test_the_warning_of_no_common_ground_agrees_with_listing_every_package(tenan
     data = changed({"roles.tenant.no_deal": tenant, "roles.landlord.no_deal": landlord})
     packages = itertools.product([(70, 0), (30, 25), (0, 40)], [(30, 0), (0, 60)])
     possible = any(rent[0] + term[0] > tenant and rent[1] + term[1] > landlord for rent, term in packages)
-    assert any("no deal can suit both" in line for line in warnings(checked(data, "my.toml"))) != possible
+    assert (
+        any("no deal can suit both" in line for line in scenario_from(data, "my.toml").warnings()) != possible
+    )
 
 
 @pytest.mark.parametrize(
@@ -203,5 +206,5 @@ def test_the_warning_of_no_common_ground_agrees_with_listing_every_package(tenan
     ],
 )
 def test_other_warnings(changes, base, warning):
-    (line,) = warnings(checked(changed(changes, base), "my.toml"))
+    (line,) = scenario_from(changed(changes, base), "my.toml").warnings()
     assert warning in line

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 
 from dialman.core.chance import Random, below
 from dialman.core.rules import Record, floats, ints, rule
+from dialman.core.scale import ROUND_STEPS
 from dialman.domains.negotiation.game.market import Market
 from dialman.domains.negotiation.game.table import MOST_ISSUES, MOST_OPTIONS, option_of
 
 MOST_CORNERS = 32  # of a range's points
 EVEN_SLOTS = 32  # at most, at round numbers of a range, besides two for each corner
-_ROUND_STEPS = [digit * 10**power for power in range(6) for digit in (1, 2, 5)]
 MOST_SLOTS = 2 * MOST_OPTIONS  # at most ten long ranges fit in a package
 ORDER_SAMPLES = 1025  # of a range, among which a value's place in a side's order is found
 TINY = 1e-9  # utilities closer than this are equal
@@ -57,7 +57,7 @@ def written_points(market: Market, corners: Sequence[Corners], no_deal: float) -
     written = WrittenPoints(no_deal=no_deal)
     for issue, pairs in enumerate(corners):
         positions = np.array([position for position, _ in pairs])
-        step = next(step for step in _ROUND_STEPS if step * EVEN_SLOTS >= market.options[issue])
+        step = next(step for step in ROUND_STEPS if step * EVEN_SLOTS >= market.options[issue])
         even = range(0, market.options[issue], step)
         options = sorted({int(at) for at in (*even, *np.floor(positions), *np.ceil(positions))})
         points = points_at(pairs, options)

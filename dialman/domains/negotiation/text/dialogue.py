@@ -1,32 +1,32 @@
 """A negotiation in speech acts and sentences. Subclasses add the minds of policies and simulated users."""
 
-from abc import abstractmethod
-from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Self, TypeVar
 
 from dialman.acts import Act, Argument
 from dialman.core.chance import random_state
-from dialman.core.domain import Dialogue, Facts, Package, Setup, Stakes
+from dialman.core.domain import Dialogue, Facts, OfferTable, Package, Setup, Stakes
 from dialman.core.game import P
 from dialman.core.play import Match
 from dialman.core.rules import NOBODY
 from dialman.domains.negotiation.game import table
+from dialman.domains.negotiation.game.history import MOST_CHOICES
+from dialman.domains.negotiation.game.preferences import Corners, points_at
 from dialman.domains.negotiation.game.table import (
     ACCEPT,
     ARGUE,
     ELABORATE,
     KINDS,
-    NO_LIMIT,
     OFFER,
     REBUT,
     REJECT,
     Table,
 )
-from dialman.domains.negotiation.text import typed
+from dialman.domains.negotiation.text import panels, typed
+from dialman.domains.negotiation.text.acts import ABOUT_AN_ISSUE, ACTS, OR, alternatives
 from dialman.domains.negotiation.text.scenario import NegotiationScenario
-from dialman.text import figure
+from dialman.domains.negotiation.text.wording import Variety
 
 T = TypeVar("T", bound=Table)
 _STARTING_PLACES = 5040  # in a pool of sentences; every usual size divides it
@@ -41,22 +41,42 @@ class NegotiationDialogue(Dialogue[T, P]):
 
     def __init__(self, scenario: NegotiationScenario, match: Match[T, P], setup: Setup) -> None:
         super().__init__(scenario, match, setup)
-        self._first_sentence = random_state(setup.seed, 0) % _STARTING_PLACES
-        self._sentences_used: Counter[Hashable] = Counter()
+        start = random_state(setup.seed, 0) % _STARTING_PLACES
+        self.variety = [Variety(start + 1), Variety(start + 3)]
+        self.latest_offers: list[tuple[int, ...]] = [
+            (),
+            (),
+        ]  # each side's packages, even once they are answered
         self._whole_offer = True  # whether the last offer was said whole, in one act
 
-    @abstractmethod
+    def corners(self, side: int) -> list[Corners]:
+        """The true points of `side`, by issue."""
+        return self.scenario.corners(side)
+
     def points(self, side: int) -> list[list[float]]:
-        """The true points of `side`, by issue and option position."""
+        """By issue and option position or, of a range, at its corners."""
+        return [[points for _, points in row] for row in self.corners(side)]
+
+    def choices(self) -> list[int]:
+        """The packages of the latest offer."""
+        return [self.state.offer]
 
     def copy(self) -> Self:
         twin = super().copy()
-        twin._sentences_used = self._sentences_used.copy()
+        twin.variety = [variety.copy() for variety in self.variety]
+        twin.latest_offers = self.latest_offers.copy()
         return twin
 
     def encode(self, act: Act) -> list[tuple[int, int]]:
-        first, *others = map(self._numbers, typed.packages_of(act))
-        return [first, *((table.OR, about) for _, about in others)]
+        kind = KINDS.index(act.kind)
+        if act.kind in ABOUT_AN_ISSUE:
+            return [
+                (kind, list(self.scenario.issues).index(act.arguments[0].value) + 1 if act.arguments else 0)
+            ]
+        first, *others = [
+            self.scenario.pack(words, self.speaker) for words in self.scenario.packages(act)
+        ] or [0]
+        return [(kind, first), *((table.OR, other) for other in others)]
 
     def decode(self, numbers: Sequence[tuple[int, int]]) -> list[Act]:
         """The acts that the deadline would cut off are left out."""
@@ -76,18 +96,10 @@ class NegotiationDialogue(Dialogue[T, P]):
         """The kind of the speaker's resolved act, and what it is about: of several packages, the first."""
         return self.encode(act)[0]
 
-    def _numbers(self, act: Act) -> tuple[int, int]:
-        kind, issues = KINDS.index(act.kind), list(self.scenario.issues)
-        if act.kind in typed.ABOUT_AN_ISSUE:
-            return kind, issues.index(act.arguments[0].value) + 1 if act.arguments else 0
-        return kind, self.scenario.pack(
-            {name or issues[0]: word for name, word in act.arguments}, self.speaker
-        )
-
     def _act(self, kind: int, about: int) -> Act:
         if kind in (OFFER, ARGUE) or (kind == ACCEPT and about):
             return typed.spelled(self.scenario, KINDS[kind], self.scenario.unpack(about, self.speaker))
-        if KINDS[kind] in typed.ABOUT_AN_ISSUE and about:
+        if KINDS[kind] in ABOUT_AN_ISSUE and about:
             return Act(KINDS[kind], (Argument("", list(self.scenario.issues)[about - 1]),))
         return Act(KINDS[kind])
 
@@ -98,77 +110,86 @@ class NegotiationDialogue(Dialogue[T, P]):
         kind, about = self.numbers(act)
         if self.match.game.is_legal(self.state, kind, about):
             return None
+        # These examples need no notation, and tell nothing about the speaker to whoever else is looking.
+        issue = next(iter(self.scenario.issues))
+        named = f"{issue} " * (len(self.scenario.issues) > 1)
         if kind == ELABORATE:
-            return (
-                f"You have no argument on the table. Make one, such as: {self._example('provide_argument')}"
-            )
+            return f"You have no argument on the table. Make one, such as: argue {issue}"
         if kind == REBUT:
-            return (
-                f"They have no argument to rebut. Make your own, such as: {self._example('provide_argument')}"
-            )
-        return f"There is nothing to {act.kind} yet. Make an offer, such as: {self._example('offer')}"
+            return f"They have no argument to rebut. Make your own, such as: argue {issue}"
+        return f"There is nothing to {act.kind} yet. Make an offer, such as: offer {named}{self.scenario.middle(issue)}"
 
     def perform(self, act: Act) -> None:
-        if act.kind == KINDS[OFFER]:
-            self._whole_offer = len(typed.packages_of(act)[0].arguments) == len(self.scenario.issues)
+        side = self.speaker
         super().perform(act)
+        if act.kind == KINDS[OFFER]:
+            self._whole_offer = all(
+                len(words) == len(self.scenario.issues) for words in self.scenario.packages(act)
+            )
+            self.latest_offers[side] = tuple(self.choices())
 
     def sentence(self, act: Act) -> str:
+        return self.plain_sentence(act)
+
+    def plain_sentence(self, act: Act) -> str:
+        """What the act says, with no regard to what has gone before."""
         kind, about = self.numbers(act)
         side, state, name = self.speaker, self.state, act.kind
         answers_offer = state.offer_by == 1 - side
         if kind in (ACCEPT, REJECT) and not answers_offer:
             name = f"{name}_argument"
-        if act.kind in typed.ABOUT_AN_ISSUE:
-            words = {argument.value: "" for argument in act.arguments}
-        elif kind in (ACCEPT, REJECT) and answers_offer:
-            words = self.scenario.unpack(about or state.offer, side)
-        else:
-            words = self.scenario.unpack(state.argument if kind in (ELABORATE, REBUT) else about, side)
-        pool = (side, self.scenario.wording.pool(side, name, words))
-        self._sentences_used[pool] += 1
-        turn = self._first_sentence + 2 * side + self._sentences_used[pool]
-        return self.scenario.wording.sentence(side, name, words, turn)
+        if act.kind in ABOUT_AN_ISSUE:
+            return self.say(name, {argument.value: "" for argument in act.arguments})
+        if kind in (ACCEPT, REJECT) and answers_offer:
+            return self.say(name, self.scenario.unpack(about or state.offer, side))
+        others = map(self.scenario.wording.names.package, self.scenario.packages(act)[1:])
+        first = self.say(
+            name, self.scenario.unpack(state.argument if kind in (ELABORATE, REBUT) else about, side)
+        )
+        return " ".join([first, *(f"Or else {other}." for other in others)])
+
+    def say(self, name: str, about: Mapping[str, str]) -> str:
+        return self.variety[self.speaker].say(self.scenario.wording.pool(self.speaker, name, about))
 
     def completions(self, typed_act: Act | None) -> list[str]:
         scenario = self.scenario
         if typed_act is None:
-            kinds = [example.split()[0] for example, _ in scenario.act_help()]
-            return [kind for kind in kinds if table.is_coherent(self.state, KINDS.index(kind))]
-        kind, given = scenario.long_name(typed_act.kind), typed_act.arguments
-        if kind in ("ask_preference", "state_preference") and not given:
+            return [
+                kind
+                for kind in ACTS
+                if kind in scenario.kinds and table.is_coherent(self.state, KINDS.index(kind))
+            ]
+        kind, given = scenario.long_name(typed_act.kind), alternatives(typed_act.arguments)[-1]
+        if kind in ABOUT_AN_ISSUE and not given:
             return list(scenario.issues)
         several = len(scenario.issues) > 1
-        if kind in ("offer", "provide_argument") and (not given or (several and kind == "offer")):
-            named = {argument.name for argument in given}
-            return [
-                f"{issue}={option}" if several else option
-                for issue, options in scenario.issues.items()
-                for option in options
-                if issue not in named
-            ]
-        return []
-
-    def _example(self, kind: str) -> str:
-        scenario, side = self.scenario, self.speaker
-        if kind == "offer":
-            words = {issue: options[len(options) // 2] for issue, options in scenario.issues.items()}
-        else:
-            spreads = dict(
-                zip(scenario.issues, (max(row) - min(row) for row in self.points(side)), strict=True)
-            )
-            issue = max(spreads, key=spreads.__getitem__)
-            words = {issue: scenario.favourite(issue, side)}
-        return str(typed.spelled(scenario, kind, words))
+        if kind not in ("offer", "provide_argument") or (given and not (several and kind == "offer")):
+            return []
+        words = []
+        for issue in (
+            issue for issue in scenario.issues if issue not in {argument.name for argument in given}
+        ):
+            if issue in scenario.ranges:
+                words.append(f"{issue}=" if kind == "offer" else issue)
+            else:
+                words += [f"{issue}=" * several + option for option in scenario.issues[issue]]
+        return words + ["or"] * (
+            bool(given) and not words and typed_act.arguments.count(OR) < MOST_CHOICES - 1
+        )
 
     def examples(self) -> list[str]:
-        answers = ["accept", "reject"] if self.state.offer_by == 1 - self.speaker else []
-        if answers and getattr(self.state, "choice_count", 1) > 1:
-            answers[0] = str(self._act(ACCEPT, self.state.offer))
+        """They are the same whatever the speaker cares about, as someone else may be looking."""
+        scenario, answers = self.scenario, []
+        if self.state.offer_by == 1 - self.speaker:
+            answers = ["accept first" if len(self.choices()) > 1 else "accept", "reject"]
         if self.state.last_answer:
             return answers
-        asking = ["ask_preference"] if "ask_preference" in self.scenario.kinds else []
-        return [*answers, self._example("offer"), self._example("provide_argument"), *asking]
+        offer = typed.spelled(scenario, "offer", {issue: scenario.middle(issue) for issue in scenario.issues})
+        issue = next(iter(scenario.issues))
+        if scenario.spec.stances:
+            return [*answers, str(offer), f"provide_argument {scenario.favourite(issue, self.speaker)}"]
+        asking = "ask_preference" if len(scenario.issues) > 1 else "ask_concession"
+        return [*answers, str(offer), f"provide_argument {issue}", asking]
 
     def deal(self) -> Package | None:
         return self.scenario.unpack(self.state.settled, 0) if self.state.agreed else None
@@ -178,21 +199,14 @@ class NegotiationDialogue(Dialogue[T, P]):
 
     def worth(self, package: int, side: int) -> float:
         """The points of `side` for the issues that `package` names."""
-        terms = self.scenario.terms
-        chosen = (
-            (row, table.option_of(terms, package, issue)) for issue, row in enumerate(self.points(side))
-        )
-        return sum(row[option] for row, option in chosen if option >= 0)
+        terms, total = self.scenario.terms, 0.0
+        for issue, row in enumerate(self.corners(side)):
+            if (option := table.option_of(terms, package, issue)) >= 0:
+                total += float(points_at(row, [option])[0])
+        return total
 
     def stakes(self, side: int) -> Stakes:
-        scenario, no_deal = self.scenario, self.scenario.no_deal
-        points = {}
-        for issue, mine, theirs in zip(
-            scenario.issues, self.points(side), self.points(1 - side), strict=True
-        ):
-            by_word = dict(zip(scenario.options(issue, side), zip(mine, theirs, strict=True), strict=True))
-            points[issue] = {option: by_word[option] for option in scenario.issues[issue]}
-        return Stakes(points, (no_deal[side], no_deal[1 - side]))
+        return self.scenario.stakes(side, self.corners(side), self.corners(1 - side))
 
     def package(self, side: int) -> Package | None:
         offer = self.state.offer if self.state.offer_by != NOBODY else 0
@@ -200,60 +214,24 @@ class NegotiationDialogue(Dialogue[T, P]):
             self.scenario.unpack(table.merged(self.scenario.terms, self.state.settled, offer), side) or None
         )
 
-    def proposal(self, package: Package) -> Act:
-        return Act(KINDS[OFFER], tuple(Argument(*term) for term in package.items()))
+    def proposal(self, *packages: Package) -> Act:
+        return typed.joined([typed.spelled(self.scenario, KINDS[OFFER], package) for package in packages])
 
     def briefing(self, side: int) -> str:
-        spec, stakes = self.scenario.spec, self.stakes(side)
-        heading = "Your points, by the units that you keep:" if spec.priorities else "Your points:"
-        rows = [
-            f"  {issue}: " + ", ".join(f"{option} = {figure(mine)}" for option, (mine, _) in options.items())
-            for issue, options in stakes.points.items()
-        ]
-        cost = f" Every act of either side costs you {figure(spec.act_cost)}." if spec.act_cost else ""
-        terms = self.scenario.terms
-        time = f"{spec.acts} acts in all" if spec.acts else f"{terms.turn_limit // 2} turns each"
-        closing = f"No deal is worth {figure(stakes.no_deal[0])}.{cost} You have {time}."
-        story = [spec.briefing.strip(), spec.roles[self.scenario.roles[side]].briefing.strip()]
-        return "\n\n".join([*filter(None, story), "\n".join([heading, *rows]), closing])
-
-    def _shown(self, package: int, side: int) -> str:
-        return " ".join(
-            map(str, typed.spelled(self.scenario, "", self.scenario.unpack(package, side)).arguments)
-        )
+        return panels.briefing(self, side)
 
     def facts(self, side: int) -> Facts:
-        state, terms, roles = self.state, self.scenario.terms, self.scenario.roles
-        share = f" ({roles[side]}'s share)" if self.scenario.spec.priorities else ""
-        facts = []
-        if state.settled:
-            facts.append(("Deal" if state.agreed else "Settled", self._shown(state.settled, side) + share))
-        if state.offer_by != NOBODY:
-            facts.append(("Offer", f"{self._shown(state.offer, side)}{share}, from {roles[state.offer_by]}"))
-        elif not state.agreed:
-            facts.append(("Offer", "none"))
-        on_table = table.merged(terms, state.settled, state.offer if state.offer_by != NOBODY else 0)
-        if on_table:
-            partly = "" if table.is_whole(terms, on_table) else " so far"
-            facts.append(("Worth", f"{figure(self.worth(on_table, side))} to {roles[side]}{partly}"))
-        if state.over:
-            return facts
-        if state.argument_by != NOBODY:
-            facts.append(("Argument", f"{roles[state.argument_by]}'s"))
-        if state.last_answer:
-            return [*facts, ("Time", "up: one last accept or reject")]
-        if terms.act_limit != NO_LIMIT:
-            return [*facts, ("Time", f"{terms.act_limit - state.clock} acts left")]
-        return [*facts, ("Time", f"round {state.turns // 2 + 1} of {terms.turn_limit // 2}")]
+        return panels.facts(self, side)
+
+    def offers(self, side: int) -> OfferTable:
+        return panels.offers(self, side)
 
     def ending(self) -> str:
-        if self.state.agreed:
-            share = (
-                f" for {self.scenario.roles[0]}, and the rest for the other"
-                if self.scenario.spec.priorities
-                else ""
+        if deal := self.deal():
+            share = f" for {self.scenario.roles[0]}, and the rest for the other" * bool(
+                self.scenario.spec.priorities
             )
-            return f"Agreed on {self._shown(self.state.settled, 0)}{share}."
+            return f"Agreed on {self.scenario.describe(deal)}{share}."
         if self.state.walked_away:
             return f"No deal: {self.scenario.roles[self.speaker]} walked away."
         return "No deal: time ran out."

@@ -1,16 +1,21 @@
 """What every negotiation scenario shares: its issues, and its packages in words and as numbers."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from dialman.acts import Act, ActKinds
-from dialman.core.domain import Facts, Package, Scenario
+from dialman.acts import Act
+from dialman.core.domain import Facts, Package, Scenario, Stakes
+from dialman.core.scale import Scale
+from dialman.domains.negotiation.game.preferences import Corners, points_at
 from dialman.domains.negotiation.game.table import KINDS, NO_LIMIT, Terms, option_of, with_option
-from dialman.domains.negotiation.spec import Spec
+from dialman.domains.negotiation.spec import Span, Spec
+from dialman.domains.negotiation.text.acts import ABOUT_AN_ISSUE, ACTS, SHORT_FORMS, alternatives
+from dialman.domains.negotiation.text.names import joined
 from dialman.domains.negotiation.text.wording import Wording
 from dialman.domains.negotiation.warnings import warnings
-from dialman.language.lexicon import Lexicon, Topic
+from dialman.language.lexicon import Lexicon, Range, Topic
 from dialman.users.automaton import ActAutomaton
 from dialman.users.source import UserSource
 
@@ -18,34 +23,6 @@ if TYPE_CHECKING:
     from dialman.language.reading import Context
 
 DEFAULT_ROUNDS = 20
-SHORT_FORMS = {
-    "argue": "provide_argument",
-    "argument": "provide_argument",
-    "rebut": "rebut_argument",
-    "ack": "acknowledge",
-    "propose": "offer",
-    "release": "release_turn",
-    "pass": "release_turn",
-    "ask": "ask_preference",
-    "state": "state_preference",
-    "prefer": "state_preference",
-    "walk": "walk_away",
-}
-_HELP = {
-    "offer": ("{offer}", "Put an offer on the table, in place of the last one."),
-    "accept": ("", "Take their offer. With no offer, agree with their argument."),
-    "reject": ("", "Turn their offer down. With no offer, disagree with their argument."),
-    "provide_argument": ("{option}", "Argue for an option. Arguments can persuade. Short: argue."),
-    "elaborate": ("", "Say more about your own argument."),
-    "rebut_argument": ("", "Answer their argument. Short: rebut."),
-    "ask_preference": ("{issue}", "Ask how much an issue matters to them. Short: ask."),
-    "state_preference": ("{issue}", "Say that an issue matters most to you. Short: state."),
-    "acknowledge": ("", "Show that you heard."),
-    "greet": ("", "Say hello."),
-    "walk_away": ("", "End the dialogue with no deal."),
-    "release_turn": ("", "Pass, saying nothing. Short: pass."),
-}
-ACT_KINDS = ActKinds(frozenset(KINDS), frozenset(kind for kind, (example, _) in _HELP.items() if example))
 
 
 class NegotiationScenario(Scenario):
@@ -61,8 +38,10 @@ class NegotiationScenario(Scenario):
         self.name, self.title, self.story = spec.name, spec.title or spec.name, spec.briefing
         first, second = spec.roles
         self.roles = (first, second)
-        self.issues = {issue: tuple(map(str, options)) for issue, options in spec.issues.items()}
+        self.issues = {issue: spec.options(issue) for issue in spec.issues}
+        self.ranges = {issue: scale for issue, scale in self.issues.items() if isinstance(scale, Scale)}
         self.no_deal = [float(role.no_deal) for role in spec.roles.values()]
+        self.divides = bool(spec.priorities)
         self.wording = Wording(spec)
 
     @cached_property
@@ -79,7 +58,7 @@ class NegotiationScenario(Scenario):
             shift += bits
         return terms
 
-    def options(self, issue: str, side: int) -> tuple[str, ...]:
+    def options(self, issue: str, side: int) -> Sequence[str]:
         """An issue's options by position, as `side` says them: of divided units, each names its own share."""
         return self.issues[issue][::-1] if side and self.spec.priorities else self.issues[issue]
 
@@ -99,12 +78,40 @@ class NegotiationScenario(Scenario):
             if (option := option_of(self.terms, package, position)) >= 0
         }
 
-    def favourite(self, issue: str, side: int) -> str:
-        """The option that `side` likes best, which is no secret."""
+    def corners(self, side: int) -> list[Corners]:
+        """By issue, (position, points) pairs. Of divided issues, the points are the units kept."""
+        return self._corners[side]
+
+    @cached_property
+    def _corners(self) -> list[list[Corners]]:
         if self.spec.priorities:
-            return self.issues[issue][-1]
-        points = self.spec.roles[self.roles[side]].points[issue]
-        return self.issues[issue][points.index(max(points))]
+            return [
+                [[*enumerate(map(float, self.options(issue, side)))] for issue in self.issues]
+                for side in (0, 1)
+            ]
+        return [[self.spec.corners(side, issue) for issue in self.issues] for side in (0, 1)]
+
+    def stakes(self, side: int, mine: Sequence[Corners], theirs: Sequence[Corners]) -> Stakes:
+        points = {}
+        for issue, *rows in zip(self.issues, mine, theirs, strict=True):
+            options = self.options(issue, side)
+            places = sorted({near(at) for row in rows for at, _ in row for near in (math.floor, math.ceil)})
+            places = places[::-1] if side and self.spec.priorities else places
+            pairs = zip(*(points_at(row, places).tolist() for row in rows), strict=True)
+            points[issue] = {
+                options[place]: (own, other) for place, (own, other) in zip(places, pairs, strict=True)
+            }
+        return Stakes(points, (self.no_deal[side], self.no_deal[1 - side]), self.ranges)
+
+    def favourite(self, issue: str, side: int) -> str:
+        """The option that `side` likes best."""
+        return self.issues[issue][round(max(self.spec.corners(side, issue), key=lambda corner: corner[1])[0])]
+
+    def middle(self, issue: str) -> str:
+        """An option for an example, which tells nothing about either side."""
+        options = self.issues[issue]
+        stride = options.stride(20) if isinstance(options, Scale) else 1
+        return options[len(options) // 2 // stride * stride]
 
     def act_model(self, users: UserSource | None) -> ActAutomaton:
         """The simulated users' model, whose symbols are `side * len(kinds) + kind`."""
@@ -115,7 +122,15 @@ class NegotiationScenario(Scenario):
         return fit_users(users, self.roles, [f"{side} {kind}" for side in (0, 1) for kind in self.kinds])
 
     def warnings(self) -> list[str]:
-        return warnings(self.spec)
+        units = self.spec.priorities or [1.0] * len(self.issues)
+        first, second = (
+            [
+                [(at, unit * points) for at, points in row]
+                for unit, row in zip(units, self.corners(side), strict=True)
+            ]
+            for side in (0, 1)
+        )
+        return warnings(self.spec, self.stakes(0, first, second))
 
     def long_name(self, word: str) -> str | None:
         word = word.casefold().replace("-", "_")
@@ -126,18 +141,43 @@ class NegotiationScenario(Scenario):
         return self.long_name(word) is not None
 
     def act_help(self) -> Facts:
-        middles = {issue: options[len(options) // 2] for issue, options in self.issues.items()}
-        words = (
-            [f"{issue}={option}" for issue, option in middles.items()]
-            if len(middles) > 1
-            else [*middles.values()]
-        )
-        samples = {"offer": " ".join(words[:2]), "option": words[0], "issue": next(iter(self.issues))}
-        return [
-            (f"{kind} {pattern.format_map(samples)}".strip(), meaning)
-            for kind, (pattern, meaning) in _HELP.items()
+        several, first = len(self.issues) > 1, next(iter(self.issues))
+        words = [f"{issue}=" * several + self.middle(issue) for issue in self.issues]
+        samples = {"offer": " ".join(words[:2]), "option": words[0], "issue": first, "": ""}
+        found = [
+            (f"{kind} {samples[act.takes]}".strip(), act.help)
+            for kind, act in ACTS.items()
             if kind in self.kinds
         ]
+        if several:
+            other = " ".join(f"{issue}={options[0]}" for issue, options in list(self.issues.items())[:2])
+            found.append((f"{found[0][0]} or {other}", "Let them choose between up to three packages."))
+            found.append(("accept second", "Take one of their packages, by its place or by a term."))
+        return found
+
+    def packages(self, act: Act) -> list[Package]:
+        """Those that a resolved act names."""
+        first = next(iter(self.issues))
+        return [{name or first: word for name, word in part} for part in alternatives(act.arguments) if part]
+
+    def paraphrase(self, act: Act) -> str:
+        if act.kind not in ACTS or not act.arguments:
+            return ACTS[act.kind].bare if act.kind in ACTS else super().paraphrase(act)
+        if act.kind in ABOUT_AN_ISSUE:
+            return ACTS[act.kind].about.format(self.wording.names.topic(act.arguments[0].value))
+        if act.kind == "provide_argument":
+            return ACTS[act.kind].about.format(
+                self.wording.pool(0, act.kind, self.packages(act)[0]).words["option"]
+            )
+        return ACTS[act.kind].about.format(
+            ", or else ".join(map(self.wording.names.package, self.packages(act)))
+        )
+
+    def describe(self, package: Package) -> str:
+        return joined([self.wording.names.term(*term) for term in package.items()])
+
+    def value(self, issue: str, option: str) -> str:
+        return self.wording.names.value(issue, option)
 
     def understand(self, text: str, side: int, context: "Context") -> list[Act]:
         from dialman.domains.negotiation.text.english.turn import read_turn
@@ -148,7 +188,7 @@ class NegotiationScenario(Scenario):
         topics = (
             Topic(
                 issue,
-                options,
+                () if isinstance(options, Scale) else tuple(options),
                 {word: tuple(others) for word, others in self.spec.synonyms.get(issue, {}).items()},
                 self.favourite(issue, side),
                 divided=bool(self.spec.priorities),
@@ -157,6 +197,8 @@ class NegotiationScenario(Scenario):
                     for sentences in self.spec.roles[self.roles[side]].arguments.get(issue, {}).values()
                     for sentence in sentences
                 ),
+                range=Range(options.low, options.high, options.step) if isinstance(options, Scale) else None,
+                unit=span.unit if isinstance(span := self.spec.issues[issue], Span) else "",
                 labels=self.spec.labels.get(issue, {}),
             )
             for issue, options in self.issues.items()

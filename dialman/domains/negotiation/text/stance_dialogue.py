@@ -24,9 +24,6 @@ _PLAIN_REASONS = {
 
 
 class StanceDialogue(NegotiationDialogue[StanceTable, Nothing]):
-    def points(self, side: int) -> list[list[float]]:
-        return list(self.scenario.spec.roles[self.scenario.roles[side]].points.values())
-
     def _option(self, option: int) -> str:
         return next(iter(self.scenario.issues.values()))[option]
 

@@ -1,24 +1,27 @@
 """A trading dialogue in speech acts, with each side's mind in words."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from dialman.acts import Act
-from dialman.core.domain import Facts
+from dialman.core.domain import Facts, Setup
+from dialman.core.play import Match
 from dialman.domains.negotiation.agents.trading import moves
 from dialman.domains.negotiation.agents.trading.guesswork import PolicyGuesser, UserGuesser
 from dialman.domains.negotiation.agents.trading.script import TraderScript
 from dialman.domains.negotiation.agents.trading.tactics import TACTICS, aspiration
 from dialman.domains.negotiation.agents.trading.users import SimulatedTrader
 from dialman.domains.negotiation.game import table
-from dialman.domains.negotiation.game.history import TradingTable
-from dialman.domains.negotiation.game.preferences import Preferences, total
+from dialman.domains.negotiation.game.history import MOST_CHOICES, TradingTable
+from dialman.domains.negotiation.game.preferences import Corners, Preferences, total
 from dialman.domains.negotiation.game.table import NO_LIMIT, merged
 from dialman.domains.negotiation.game.trading import NO_OFFER, TradingGame, best_choice
-from dialman.domains.negotiation.text import typed
+from dialman.domains.negotiation.text.acts import PLACES
 from dialman.domains.negotiation.text.dialogue import NegotiationDialogue
+from dialman.domains.negotiation.text.offers import OfferWords
+from dialman.domains.negotiation.text.voice import Voice
 from dialman.errors import UnclearError
-from dialman.text import figure, rough
+from dialman.text import figure, listed, rough
 
 if TYPE_CHECKING:
     from dialman.domains.negotiation.trading_scenario import TradingScenario
@@ -39,25 +42,53 @@ _REASONS = {
     moves.NUDGE: "Make the offer with the best mix of gain and chance",
     moves.MATCH: "Make an offer that they can hardly refuse",
 }
-_LATER_PRIORITY = ("After that, it is the {} that I care about.", "Further down my list comes the {}.")
 
 
 class TradingDialogue(NegotiationDialogue[TradingTable, Preferences]):
     scenario: "TradingScenario"
+
+    def __init__(
+        self, scenario: "TradingScenario", match: Match[TradingTable, Preferences], setup: Setup
+    ) -> None:
+        super().__init__(scenario, match, setup)
+        self._people = setup.people
+        self.earlier_offers = [0, 0]  # each side's first package in the turn with an offer before its latest
 
     @property
     def game(self) -> TradingGame:
         assert isinstance(self.match.game, TradingGame)
         return self.match.game
 
-    def points(self, side: int) -> list[list[float]]:
-        market, corners, order = self.game.market, self.scenario.corners(side), self.view(side).private.order
-        rows = []
-        for issue in range(market.issues):
-            unit = market.priorities[order.index(issue)] if market.divided else 1.0
-            row = [points for _, points in corners[issue]]
-            rows.append([unit * points for points in row])
-        return rows
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.earlier_offers = self.earlier_offers.copy()
+        return twin
+
+    def perform(self, act: Act) -> None:
+        if act.kind == table.KINDS[table.OFFER]:
+            self.earlier_offers[self.speaker] = self.state.said[self.speaker].last_offer
+        super().perform(act)
+
+    def corners(self, side: int) -> list[Corners]:
+        market, corners, order = self.game.market, super().corners(side), self.view(side).private.order
+        if not market.divided:
+            return corners
+        units = (market.priorities[order.index(issue)] for issue in range(market.issues))
+        return [[(at, unit * kept) for at, kept in row] for unit, row in zip(units, corners, strict=True)]
+
+    @property
+    def most_packages(self) -> int:
+        return MOST_CHOICES if len(self.scenario.issues) > 1 else 1
+
+    def choices(self) -> list[int]:
+        return self.state.choices[: self.state.choice_count]
+
+    def distinction(self, package: int) -> int:
+        """The terms of one of the choices that not all of them share."""
+        fields = self.game.market.field[: self.game.market.issues]
+        return sum(
+            package & field for field in fields if any((package ^ other) & field for other in self.choices())
+        )
 
     def _offer_of(self, move: int) -> int:
         return moves.offer_of(self.game.market, self.view(self.speaker), self.memory(self.speaker), move)[0]
@@ -106,32 +137,51 @@ class TradingDialogue(NegotiationDialogue[TradingTable, Preferences]):
             return f"{_REASONS[move]}."
         theirs = total(market, self.view(side).private, self.memory(side).estimate.utility, package)
         return (
-            f"{_REASONS[move]}: {self._shown(package, side)} is worth {figure(self.worth(package, side))}, "
+            f"{_REASONS[move]}: it is worth {figure(self.worth(package, side))}, "
             f"and perhaps {theirs:.0%} of their best to them."
         )
 
     def resolve(self, typed_act: Act) -> Act:
         """An acceptance names its package where there is a choice, and only there."""
-        act, state = super().resolve(typed_act), self.state
-        if act.kind != table.KINDS[table.ACCEPT] or state.offer_by != 1 - self.speaker:
-            return act
-        named, choices = self.numbers(act)[1], state.choices[: state.choice_count]
-        fitting = [choice for choice in choices if merged(self.game.market, choice, named) == choice]
-        if len(fitting) != 1:
-            spelled = " or: ".join(str(self._act(table.ACCEPT, choice)) for choice in choices)
-            raise UnclearError(f"Which package do you accept? Type: {spelled}")
+        choices = self.choices() if self.state.offer_by == 1 - self.speaker else []
+        if self.scenario.long_name(typed_act.kind) != table.KINDS[table.ACCEPT]:
+            return super().resolve(typed_act)
+        fitting = [choice for place, choice in enumerate(choices) if self._names_place(typed_act, place)]
+        if not fitting:
+            named = self.numbers(super().resolve(typed_act))[1]
+            fitting = [choice for choice in choices if merged(self.game.market, choice, named) == choice]
+            fitting = [named] if named in fitting else fitting
+            if named and not fitting:
+                terms = self.scenario.describe(self.scenario.unpack(named, self.speaker))
+                raise UnclearError(f"They have not offered {terms}. To propose it, make it your own offer.")
+        if len(fitting) > 1:
+            raise UnclearError(self._which(choices))
         return self._act(table.ACCEPT, fitting[0] if len(choices) > 1 else 0)
 
+    def _names_place(self, act: Act, place: int) -> bool:
+        """`accept second`, or `accept 2` unless that is the one issue's value."""
+        word, issues = " ".join(map(str, act.arguments)), self.scenario.issues
+        is_option = len(issues) == 1 and any(word in options for options in issues.values())
+        return word in (PLACES[place], str(place + 1)) and not is_option
+
+    def _which(self, choices: list[int]) -> str:
+        names, places = self.scenario.wording.names, PLACES[: len(choices)]
+        terms = (
+            names.package(self.scenario.unpack(self.distinction(each), self.speaker)) for each in choices
+        )
+        options = (f"the {place}{f' ({own})' * bool(own)}" for place, own in zip(places, terms, strict=True))
+        return f"Which do you accept: {listed(options)}? Say {listed(f'accept {place}' for place in places)}."
+
     def sentence(self, act: Act) -> str:
-        kind, about = self.numbers(act)
-        if kind == table.STATE:
-            said = self.state.said[self.speaker]
-            rank = said.stated[about - 1] or said.statements + 1
-            if rank > 1:
-                return _LATER_PRIORITY[rank > 2].format(act.arguments[0].value.replace("_", " "))
-        others = [self.scenario.unpack(package, self.speaker) for _, package in self.encode(act)[1:]]
-        first = super().sentence(typed.packages_of(act)[0])
-        return " ".join([first, *(f"Or else {self.scenario.wording.package(other)}." for other in others)])
+        if self._people[self.speaker]:
+            return self.plain_sentence(act)
+        voice, [(kind, about), *others] = Voice(self), self.encode(act)
+        reaction = "" if kind in (table.GREET, table.ACCEPT, table.WALK_AWAY) else voice.reaction()
+        if kind == table.OFFER:
+            said = OfferWords(voice, [about, *(package for _, package in others)]).sentence()
+        else:
+            said = voice.sentence(act) or self.plain_sentence(act)
+        return f"{reaction} {said}".strip()
 
     def estimate(self, side: int) -> dict[str, float]:
         """The share of the partner's points that `side` thinks each issue has."""
@@ -151,6 +201,8 @@ class TradingDialogue(NegotiationDialogue[TradingTable, Preferences]):
         if len(self.scenario.issues) > 1:
             ranked = sorted(self.estimate(side).items(), key=lambda pair: -pair[1])
             facts.append(("Thinks they weigh", ", ".join(f"{name} {share:.0%}" for name, share in ranked)))
+        if mind.character.principled and not self.over:
+            facts.append(("Patience", f"{max(mind.patience - mind.conduct.stalled, 0):.0f} more idle turns"))
         return [*facts, ("Persuaded", f"{mind.goodwill:.0%}" if mind.goodwill else "not at all")]
 
     def _user_facts(self, user: SimulatedTrader, side: int) -> Facts:

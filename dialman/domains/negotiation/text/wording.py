@@ -1,153 +1,83 @@
-"""Sentences for a negotiation's speech acts: the role's own, else the scenario's, else these defaults."""
+"""Sentences for a negotiation's speech acts: the role's own, else the scenario's, else the defaults."""
 
 import re
-from collections.abc import Hashable, Mapping
+import tomllib
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
+from dialman.core.scale import Scale
 from dialman.domains.negotiation.spec import Sentences, Spec
+from dialman.domains.negotiation.text.names import Names, joined
 
 ANY_OPTION = "any"
-PLACEHOLDERS = ("package", "option", "issue")
+PLACEHOLDERS = ("package", "option", "issue", "topic")
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
-# An elaboration or a rebuttal may follow a rebuttal, so neither says which option it favours.
-DEFAULTS: dict[str, Sentences] = {
-    "provide_argument": [
-        "I think there is a good case for {option}.",
-        "With {option}, we would have an agreement that lasts.",
-        "I have thought about the {issue}, and I keep coming back to {option}.",
-        "If you were in my place, you would argue for {option} too.",
-        "We would both know where we stand with {option}.",
-        "I could explain {option} to anyone who asked, and they would call it fair.",
-        "Settling on {option} would make the rest much easier for me.",
-        "In the long run, neither of us would regret {option}.",
-    ],
-    "elaborate": [
-        "I would not press the point if it made no difference.",
-        "And that is something I have to live with every day.",
-        "It adds up over time, more than you might think.",
-        "I have been through this before, so I am not guessing.",
-        "That is why the {issue} matters to me.",
-        "I would rather say so now than have it come up later.",
-    ],
-    "rebut_argument": [
-        "I see why you say that, but it looks different from my side.",
-        "That may be so, but it leaves out what it costs me.",
-        "I am not sure that it makes as much difference as you think.",
-        "There are other ways to deal with that.",
-        "That is only half the story on the {issue}.",
-        "I could say much the same for my own position.",
-    ],
-    "acknowledge": ["I see.", "Okay.", "I hear you.", "Right.", "Understood.", "Mm-hm."],
-    "offer": [
-        "How about {package}?",
-        "I propose {package}.",
-        "Could you live with {package}?",
-        "Here is my offer: {package}.",
-        "What would you say to {package}?",
-        "Let's say {package}.",
-        "I could agree to {package}.",
-        "Suppose we settle on {package}?",
-    ],
-    "accept": ["Agreed.", "Yes, that works for me.", "All right, I accept.", "Good, let's do that."],
-    "reject": [
-        "No, I can't agree to that.",
-        "That doesn't work for me.",
-        "I'm afraid I have to say no.",
-        "Sorry, not on those terms.",
-        "I'll have to turn that down.",
-        "No, that won't do.",
-    ],
-    "accept_argument": ["That's true.", "You have a point.", "I can't argue with that.", "That makes sense."],
-    "reject_argument": [
-        "I don't see it that way.",
-        "That doesn't convince me.",
-        "I don't think that's right.",
-        "I'm not persuaded.",
-    ],
-    "release_turn": ["Go on.", "I'm listening.", "Over to you.", "I have nothing to add for now."],
-    "ask_preference": [
-        "How much does the {issue} matter to you?",
-        "Where do you stand on the {issue}?",
-        "How high on your list is the {issue}?",
-        "What matters most to you here?",
-        "Which of these do you care about most?",
-        "What is at the top of your list?",
-    ],
-    "state_preference": [
-        "What matters most to me is the {issue}.",
-        "I care about the {issue} more than the rest.",
-        "My priority is the {issue}.",
-        "At the top of my list is the {issue}.",
-        "Some of this matters more to me than the rest.",
-    ],
-    "ask_reason": ["Why does the {issue} matter so much to you?", "Why do you want that?"],
-    "ask_offer": ["What are you asking on the {issue}?", "What do you have in mind?"],
-    "ask_concession": ["Can you move on the {issue}?", "Can you do any better?"],
-    "state_indifference": ["The {issue} matters little to me.", "I am easy about the {issue}."],
-    "cite_alternative": ["I do have somewhere else to go.", "You are not my only option."],
-    "threaten": [
-        "Unless you move, I will have to leave it.",
-        "I need to see some movement, or I'll walk away.",
-    ],
-    "small_talk": ["It's good to talk this over.", "I'm glad we could meet."],
-    "greet": ["Hello.", "Hello, thanks for making the time.", "Hi, good to see you.", "Hi. Shall we start?"],
-    "walk_away": [
-        "I don't think we will agree, so I'll leave it there.",
-        "This is going nowhere. I'm walking away.",
-        "I'm better off without a deal. Goodbye.",
-    ],
-}
+_PHRASES = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
+DEFAULTS: dict[str, Sentences] = _PHRASES["acts"]
+REMARKS: dict[str, Sentences] = _PHRASES["remarks"]
+_MUST_NAME_THE_ISSUE = ("ask_", "state_")
+
+
+class Pool(NamedTuple):
+    """Ways to say one thing, and the words to fill them with."""
+
+    templates: tuple[str, ...]
+    words: Mapping[str, str]
+
+    def filled(self, template: str) -> str:
+        text = PLACEHOLDER.sub(lambda match: self.words[match[1]], template)
+        return capitalised(text) if template.startswith("{") else text
+
+
+class Variety:
+    """One speaker's use of sentences: none comes again while another of its pool has been said less often."""
+
+    def __init__(self, start: int, used: Counter[str] | None = None) -> None:
+        self._start, self._used = start, Counter(used)
+
+    def copy(self) -> "Variety":
+        return Variety(self._start, self._used)
+
+    def say(self, pool: Pool, spare: Sequence[str] = ()) -> str:
+        """The `spare` templates serve once the pool's own are used up."""
+        first = self._start % len(pool.templates)
+        template = min((*pool.templates[first:], *pool.templates[:first], *spare), key=self._used.__getitem__)
+        self._used[template] += 1
+        return pool.filled(template)
 
 
 class Wording:
     """`about` maps issues to options as the speaker types them, or to "" where only the issue is named."""
 
     def __init__(self, spec: Spec) -> None:
-        self._spec = spec
+        self._spec, self.names = spec, Names(spec)
         self._roles = list(spec.roles.values())
-        self._remembered: dict[Hashable, tuple[tuple[str, ...], dict[str, str]]] = {}
+        self._remembered: dict[Hashable, Pool] = {}
 
-    def sentence(self, side: int, kind: str, about: Mapping[str, str], turn: int) -> str:
-        """Counting `turn` up goes through the whole pool before any sentence comes again."""
-        sentences, words = self._prepared(side, kind, about)
-        template = sentences[turn % len(sentences)]
-        text = PLACEHOLDER.sub(lambda match: words[match[1]], template)
-        return text[:1].upper() + text[1:] if template.startswith("{") else text
-
-    def pool(self, side: int, kind: str, about: Mapping[str, str]) -> Hashable:
-        """A key that is the same for all acts that draw on the same sentences."""
-        return self._prepared(side, kind, about)[0]
-
-    def package(self, about: Mapping[str, str]) -> str:
-        named = {issue: option for issue, option in about.items() if option}
-        if not (self._spec.priorities and named):
-            return _joined([self._label(issue, option) for issue, option in named.items()])
-        rest = {issue: str(len(self._spec.issues[issue]) - 1 - int(kept)) for issue, kept in named.items()}
-        mine, yours = (
-            _joined([self._label(issue, units) for issue, units in share.items() if units != "0"]) or "none"
-            for share in (named, rest)
-        )
-        return f"{mine} for me, and {yours} for you"
-
-    def _prepared(
-        self, side: int, kind: str, about: Mapping[str, str]
-    ) -> tuple[tuple[str, ...], dict[str, str]]:
-        """The pool and the words to fill it with. Finding them anew would take a third of a reply's time."""
+    def pool(self, side: int, kind: str, about: Mapping[str, str]) -> Pool:
+        # Finding it anew would take a third of a reply's time.
         key = (side, kind, *about.items())
         if key not in self._remembered:
-            words = self._words(about)
-            fillable = {name for name in words if words[name]}
-            self._remembered[key] = self._sentences(side, kind, about, fillable), words
+            words = self._words(side, kind, about)
+            self._remembered[key] = Pool(self._templates(side, kind, about, words), words)
         return self._remembered[key]
 
-    def _sentences(
-        self, side: int, kind: str, about: Mapping[str, str], fillable: set[str]
+    def is_authors(self, side: int, kind: str) -> bool:
+        """Whether the scenario has its own sentences for this kind of act."""
+        return bool(self._roles[side].wording.get(kind) or self._spec.wording.get(kind))
+
+    def _templates(
+        self, side: int, kind: str, about: Mapping[str, str], words: Mapping[str, str]
     ) -> tuple[str, ...]:
         arguments = self._arguments(side, about) if kind == "provide_argument" else []
         for source in (arguments, self._roles[side].wording.get(kind), self._spec.wording.get(kind)):
-            if usable := _usable(source or [], fillable, kind):
-                return usable
-        return _usable(DEFAULTS[kind], fillable, kind) or ("Let me think.",)
+            if found := usable(source or [], words, naming=kind.startswith(_MUST_NAME_THE_ISSUE)):
+                return found
+        naming = kind.startswith((*_MUST_NAME_THE_ISSUE, "provide_"))
+        return usable(DEFAULTS[kind], words, naming=naming) or ("Let me think.",)
 
     def _arguments(self, side: int, about: Mapping[str, str]) -> Sentences:
         issue, option = next(iter(about.items()), ("", ""))
@@ -158,38 +88,36 @@ class Wording:
         return [] if self._is_worst(side, issue, option) else pools.get(ANY_OPTION, [])
 
     def _is_worst(self, side: int, issue: str, option: str) -> bool:
-        options = self._spec.issues[issue]
-        points = self._roles[side].points.get(issue) or range(len(options))
-        return option in options and points[options.index(option)] == min(points) < max(points)
+        points = dict(self._spec.corners(side, issue))
+        here = points.get(self._spec.options(issue).index(option))
+        return here == min(points.values()) < max(points.values())
 
-    def _words(self, about: Mapping[str, str]) -> dict[str, str]:
-        package = self.package(about)
-        labels = [self._label(issue, option) for issue, option in about.items() if option]
-        issues = [self._spec.labels.get(issue, {}).get(issue) or _spaced(issue) for issue in about]
-        option = f"{_joined(labels)} for me" if self._spec.priorities and labels else package
-        return {"package": package, "option": option, "issue": _joined(issues)}
+    def _words(self, side: int, kind: str, about: Mapping[str, str]) -> dict[str, str]:
+        names, terms = self.names, {issue: option for issue, option in about.items() if option}
+        option = package = names.package(terms)
+        if self._spec.priorities and terms:
+            option = f"{joined([names.term(*term) for term in terms.items()])} for me"
+        elif kind == "provide_argument":
+            option = joined([self._argued_for(*term) for term in terms.items()])
+        issues, topics = (joined([*map(name, about)]) for name in (names.issue, names.topic))
+        return {"package": package, "option": option, "issue": issues, "topic": topics}
 
-    def _label(self, issue: str, option: str) -> str:
-        if label := self._spec.labels.get(issue, {}).get(option):
-            return label
-        subject = _spaced(issue)
-        if self._spec.priorities:
-            return f"{'no' if option == '0' else option} {subject}"
-        if option in ("yes", "no"):
-            return subject if option == "yes" else f"no {subject}"
-        return f"{_spaced(option)} {subject}" if option[0].isalpha() else f"{subject} at {option}"
-
-
-def _usable(sentences: Sentences, fillable: set[str], kind: str) -> tuple[str, ...]:
-    """The sentences that can be filled in. One about an issue's importance has to name the issue."""
-    needed = {"issue"} & fillable if kind in ("ask_preference", "state_preference") else set()
-    return tuple(dict.fromkeys(s for s in sentences if needed <= set(PLACEHOLDER.findall(s)) <= fillable))
+    def _argued_for(self, issue: str, option: str) -> str:
+        """Nobody argues for the very end of a range, only towards it."""
+        options = self._spec.options(issue)
+        if isinstance(options, Scale) and option in (options[0], options[-1]):
+            return self.names.direction(issue, upward=option == options[-1])
+        return self.names.term(issue, option)
 
 
-def _spaced(name: str) -> str:
-    return re.sub(r"(?<=[^\W\d])[-_](?=[^\W\d])", " ", name)
+def usable(sentences: Sentences, words: Mapping[str, str], *, naming: bool = False) -> tuple[str, ...]:
+    """The sentences that can be filled in. With `naming` and an issue, those that have a place for it."""
+    fillable, needed = {name for name in words if words[name]}, naming and bool(words.get("topic"))
+    places = {sentence: set(PLACEHOLDER.findall(sentence)) for sentence in sentences}
+    return tuple(
+        sentence for sentence, names in places.items() if names <= fillable and (names or not needed)
+    )
 
 
-def _joined(parts: list[str]) -> str:
-    """Unlike `text.listed`, this never cuts a list short: an offer must be said whole."""
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

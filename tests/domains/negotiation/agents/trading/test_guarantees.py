@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dialman.core.agent import Speech
+from dialman.core.frontier import worth
 from dialman.core.play import deliver
 from dialman.policy.file import load_policy
-from dialman.review.frontier import worth
 from dialman.scenarios import scenario_from
 from dialman.training.train import train
 

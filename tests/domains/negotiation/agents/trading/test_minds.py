@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from dialman import InputError
+from dialman.core.frontier import worth
 from dialman.domains.negotiation.agents.trading import moves
 from dialman.domains.negotiation.agents.trading.menu import LEVELS
 from dialman.domains.negotiation.game.preferences import total
-from dialman.review.frontier import worth
 from dialman.scenarios import load_scenario, scenario_from
 
 

@@ -5,9 +5,9 @@ from itertools import product
 
 import pytest
 
+from dialman.core.frontier import worth
 from dialman.domains.negotiation.agents.trading import moves
 from dialman.domains.negotiation.agents.trading.motives import Reaction, reaction
-from dialman.review.frontier import worth
 from dialman.scenarios import load_scenario
 
 SHOP = load_scenario("shop")

@@ -5,8 +5,8 @@ import pytest
 from dialman.core import play
 from dialman.core.chance import Random
 from dialman.core.domain import Occupant
+from dialman.core.frontier import worth
 from dialman.policy.table import Policy
-from dialman.review.frontier import worth
 from dialman.scenarios import load_scenario
 
 GREEDY = "offer temperature=low design=garden rent=30 advertising=joint"

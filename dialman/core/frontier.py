@@ -1,5 +1,6 @@
 """The packages of a negotiation as points in a plane, found issue by issue and never by listing them all."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ Points = NDArray[np.float64]  # [package, (one side's points, the other's)]
 MOST_PLOTTED = 4096
 # Only points that are almost zero-sum give a frontier near this size. A longer one is thinned evenly.
 MOST_ON_FRONTIER = 1_000_000
+SAMPLES = 60  # of a range, or of a stretch of it
 _DECIMALS = 9  # so that 0.1 + 0.2 and 0.3 are one value
 
 
@@ -35,8 +37,54 @@ class Frontier(NamedTuple):
 def worth(stakes: Stakes, package: Package | None) -> tuple[float, float]:
     if package is None:
         return stakes.no_deal
-    mine, theirs = np.sum([stakes.points[issue][option] for issue, option in package.items()], axis=0)
+    mine, theirs = sum(
+        (_points(stakes, issue, [option])[0] for issue, option in package.items()), np.zeros(2)
+    )
     return round(float(mine), _DECIMALS), round(float(theirs), _DECIMALS)
+
+
+def _points(stakes: Stakes, issue: str, options: list[str]) -> Points:
+    known = stakes.points[issue]
+    if issue not in stakes.ranges:
+        return np.array([known[option] for option in options])
+    at, wanted = np.array(list(known), float), np.array(options, float)
+    return np.column_stack([np.interp(wanted, at, column) for column in zip(*known.values(), strict=True)])
+
+
+def sampled(stakes: Stakes, *packages: Package | None, zoom: int = 0, count: int = SAMPLES) -> Stakes:
+    """With more values of each range: those of `packages`, and about `count` round ones.
+
+    These span the range or, with each `zoom`, a stretch around the last package that is ten times shorter.
+    """
+    points = dict(stakes.points)
+    for issue, scale in stakes.ranges.items():
+        named = [scale.index(package[issue]) for package in packages if package and issue in package]
+        stride = max(scale.stride(count) // 10**zoom, 1) if count else len(scale)
+        reach = stride * count // 2 if zoom else len(scale)
+        middle = named[-1] if zoom else 0
+        even = range(max(middle - reach, 0), min(middle + reach + 1, len(scale)), stride)
+        options = [scale[place] for place in sorted({*map(scale.index, points[issue]), *named, *even})]
+        pairs = _points(stakes, issue, options).round(_DECIMALS).tolist()
+        points[issue] = {
+            option: (mine, theirs) for option, (mine, theirs) in zip(options, pairs, strict=True)
+        }
+    return stakes._replace(points=points)
+
+
+def search(stakes: Stakes, choose: Callable[[Points], int], start: Package | None = None) -> Package:
+    """The package that `choose` picks from the frontier. It closes in on a range's value, never listing them all."""
+    longest = max((scale.stride(SAMPLES) for scale in stakes.ranges.values()), default=0)
+    package = start
+    for zoom in range(len(str(longest)) + 1 if longest > 1 else 1):
+        best = frontier(sampled(stakes, start, package, zoom=zoom))
+        package = best.package(choose(best.points))
+    assert package is not None
+    return package
+
+
+def fairest(stakes: Stakes) -> Package:
+    """The package whose smaller gain over no deal is the largest."""
+    return search(stakes, lambda points: int((points - stakes.no_deal).min(axis=1).argmax()))
 
 
 def frontier(stakes: Stakes) -> Frontier:

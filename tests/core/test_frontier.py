@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dialman.core.domain import Stakes
+from dialman.core.frontier import MOST_PLOTTED, cloud, frontier, worth
 from dialman.review.debrief import unclaimed
-from dialman.review.frontier import MOST_PLOTTED, cloud, frontier, worth
 
 LEASE = Stakes(
     {
@@ -45,26 +45,26 @@ def test_frontier_cloud_and_trade_agree_with_listing_every_package(stakes, choic
     deal = packages[choice % len(packages)]
     mine, theirs = worth(stakes, deal)
     most = max(x + y - mine - theirs for x, y in points if x >= mine and y >= theirs)
-    left = unclaimed(best, deal)
+    left = unclaimed(stakes, deal)
     assert (left.value if left else 0) == most
 
 
 def test_the_trade_gives_each_side_the_issue_that_it_cares_about():
-    left = unclaimed(frontier(LEASE), {"rent": "middle", "term": "short"})
+    left = unclaimed(LEASE, {"rent": "middle", "term": "short"})
     assert left.changes == {"rent": ("middle", "low"), "term": ("short", "long")}
     assert left.gains == (70 - 60, 60 - 25)
 
 
 def test_with_no_deal_the_gain_is_over_both_sides_no_deal_points():
-    left = unclaimed(frontier(LEASE), None)
+    left = unclaimed(LEASE, None)
     assert (left.package, left.gains) == ({"rent": "low", "term": "long"}, (70 - 25, 60 - 20))
 
 
 def test_rounding_error_is_not_unclaimed_value():
     stakes = stakes_of([[(0.1, 0), (0.3, 0)], [(0.2, 1), (0, 1)]])
-    assert unclaimed(frontier(stakes), {"i0": "o1", "i1": "o0"}) is None
+    assert unclaimed(stakes, {"i0": "o1", "i1": "o0"}) is None
     stakes = stakes_of([[(0.1, 1), (0.3, 0)], [(0.2, 0), (0, 1)]])
-    assert unclaimed(frontier(stakes), {"i0": "o1", "i1": "o1"}) is None
+    assert unclaimed(stakes, {"i0": "o1", "i1": "o1"}) is None
 
 
 def test_a_million_packages_are_thinned_for_the_plot_and_exact_on_the_frontier():

@@ -1,0 +1,148 @@
+"""How sentences say issues, options and packages: by the scenario's labels, or else in ways that suit any name."""
+
+import re
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+from dialman.core.scale import number_in
+from dialman.domains.negotiation.spec import Span, Spec
+
+_NO_ARTICLE = re.compile(r"(the|an?|my|your|our)\b|.$|.*\d$|.* \w$|.*[^e]ed$")
+_QUESTION = re.compile(r"(who|whose|what|when|where|which|how|whether)\b")
+_COUNTED = re.compile(
+    r"\b(second|minute|hour|day|night|week|month|year|unit|item|piece|seat|room|space|share|page|visit|session"
+    r"|shift|mile|tonne|ton|copie|episode|ticket|guest|payment|instal+ment|revision|point|slice|lesson)s\b|\bpeople\b"
+)
+_PERCENT = re.compile(r" ?\b(in )?(percent(age)?|pct)\b| ?%")
+_YEARS = range(1900, 2101)
+_ADJECTIVE = re.compile(
+    r"(very |extra )?(low|middle|medium|high|short|long|small|large|big|fast|slow|early|late|full|partial|half|basic"
+    r"|standard|premium|extended|limited|unlimited|flexible|fixed|shared|joint|separate|free|cheap|moderate|strict"
+    r"|immediate|daily|weekly|monthly|quarterly|yearly|annual|express|exclusive|light|heavy|minimal|generous|equal)"
+)
+_CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥₹₩₽₺₪₦]")
+
+
+class Names:
+    def __init__(self, spec: Spec) -> None:
+        self._spec = spec
+
+    def issue(self, issue: str) -> str:
+        """Without an article."""
+        return self._spec.labels.get(issue, {}).get(issue) or self.heading(issue)
+
+    def heading(self, issue: str) -> str:
+        """The name that people can type, for a table."""
+        words = _spaced(self._spec.spelling(issue)).split()
+        return " ".join(word.lower() if word.istitle() and len(word) > 1 else word for word in words)
+
+    def topic(self, issue: str) -> str:
+        """Such as "the rent" or "who pays"."""
+        name = self.issue(issue)
+        bare = self._spec.priorities or _QUESTION.match(name) or _NO_ARTICLE.match(name.lower())
+        return name if bare else f"the {name}"
+
+    def value(self, issue: str, option: str) -> str:
+        """The option alone, for where its issue is clear."""
+        span, number = self._spec.issues[issue], number_in(option)
+        if number is None or re.match(r"0\d", option):  # 007 is a name
+            return _spaced(self._spec.spelling(issue, option))
+        options = self._spec.options(issue)
+        ends = [number_in(options[0]), number_in(options[-1])]
+        unit = span.unit.strip() if isinstance(span, Span) else ""
+        unit = unit or "%" * bool(_PERCENT.search(self.issue(issue)))
+        is_year = re.search(r"\b(year|date|start|end|model|vintage)\b", _spaced(issue)) and not unit
+        return option if is_year and all(end in _YEARS for end in ends) else _amount(number, unit)
+
+    def term(self, issue: str, option: str) -> str:
+        """The option with its issue, such as "a salary of 90,000", "low rent" or "Paris for the venue"."""
+        if label := self._spec.labels.get(issue, {}).get(option):
+            return label
+        name, value = self.issue(issue), self.value(issue, option)
+        if self._spec.priorities:
+            return f"{'no' if option == '0' else value} {name}"
+        if number_in(option) is not None:
+            return self._numeric_term(issue, value)
+        if option in ("yes", "no"):
+            return self._yes_or_no(issue, option)
+        if set(name.lower().split()) <= set(value.lower().split()):
+            return value
+        if self.topic(issue) != name:
+            if option == "none" or _ADJECTIVE.fullmatch(value.lower()):
+                return f"{'no' if option == 'none' else value.lower()} {name}"
+            if re.fullmatch(r"[a-z]\d*", option):
+                return f"{name} {value}"
+        return f"“{value}” on {name}" if _QUESTION.match(name) else f"{value} for {self.topic(issue)}"
+
+    def _yes_or_no(self, issue: str, option: str) -> str:
+        name = self.issue(issue)
+        if name.endswith("ed") and self.topic(issue) == name:
+            return name if option == "yes" else f"not {name}" if " " not in name else f"no {name}"
+        if self.topic(issue) == name:
+            return f"a {option} on {name}"
+        return f"{name} included" if option == "yes" else f"no {name}"
+
+    def _numeric_term(self, issue: str, value: str) -> str:
+        name = _PERCENT.sub("", self.issue(issue)).strip()
+        if not name or (self._is_alone() and (name == "price" or not value[-1].isdigit())):
+            return value
+        if value[-1].isdigit() and _COUNTED.search(name):
+            counted = name.removeprefix("number of ")
+            return f"{value} {_COUNTED.sub(lambda unit: _singular(unit[0]), counted) if value == '1' else counted}"
+        if self.topic(issue) == self.issue(issue) or value.endswith(name):
+            return value if value.endswith(name) else f"{value} for {name}"
+        article = (
+            "" if re.search(r"[^su]s$", name) else "an " if re.match(r"[aeio]|hour|u[pn][^i]", name) else "a "
+        )
+        return f"{article}{name} of {value}"
+
+    def package(self, terms: Mapping[str, str]) -> str:
+        """Of divided units, it says whose they are."""
+        if not (self._spec.priorities and terms):
+            return joined([self.term(issue, option) for issue, option in terms.items()])
+        rest = {issue: self.rest(issue, kept) for issue, kept in terms.items()}
+        mine, yours = (
+            joined([self.term(issue, units) for issue, units in share.items() if units != "0"])
+            for share in (terms, rest)
+        )
+        return ", and ".join(filter(None, [mine and f"{mine} for me", yours and f"{yours} for you"]))
+
+    def rest(self, issue: str, kept: str) -> str:
+        """The other side's units of a divided issue."""
+        return str(len(self._spec.options(issue)) - 1 - int(kept))
+
+    def direction(self, issue: str, *, upward: bool) -> str:
+        """Such as "a lower price" or "more vacation days"."""
+        name = _PERCENT.sub("", self.issue(issue)).strip() or self.issue(issue)
+        if _COUNTED.search(name):
+            return f"{'more' if upward else 'fewer'} {name.removeprefix('number of ')}"
+        way = "higher" if upward else "lower"
+        if self.topic(issue) == self.issue(issue):
+            return f"a {way} figure for {name}"
+        return f"{way} {name}" if re.search(r"[^su]s$", name) else f"a {way} {name}"
+
+    def _is_alone(self) -> bool:
+        return len(self._spec.issues) == 1
+
+
+def _amount(number: Decimal, unit: str) -> str:
+    if _CURRENCY.fullmatch(unit):
+        cents = number % 1 and number == round(number, 2)
+        return f"{'-' * (number < 0)}{unit}{abs(number):{',.2f' if cents else ',f'}}"
+    written = f"{number:,f}"
+    if unit in ("", "%") or unit.startswith("°"):
+        return written + unit
+    return f"{written} {_singular(unit) if number == 1 else unit}"
+
+
+def _singular(words: str) -> str:
+    return re.sub(r"^([a-z]{2,}[^s\W])s\b", r"\1", words).replace("copie", "copy").replace("people", "person")
+
+
+def _spaced(name: str) -> str:
+    return re.sub(r"(?<=[^\W\d])-(?=[^\W\d])|_", " ", name)
+
+
+def joined(parts: Sequence[str], last: str = "and") -> str:
+    """Unlike `text.listed`, this never cuts a list short: an offer must be said whole."""
+    return f" {last} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

@@ -1,0 +1,90 @@
+import random
+import re
+from itertools import pairwise
+
+import pytest
+
+from dialman.acts import Act
+from dialman.errors import UnclearError
+from dialman.runtime.opening import open_session
+from dialman.scenarios import load_scenario
+
+CHOICE = "offer salary=90000 hours=9 or salary=120000 hours=9"
+
+
+def talk(name, seed):
+    """A dialogue with someone who wanders about, and the partner's turns in it."""
+    session, draw = open_session(name, seed=seed, log=False), random.Random(seed)
+    issues = session.scenario.issues
+    while not session.dialogue.over:
+        remark = draw.choice(["ask", "ask_reason", "ask_concession", "argue", "threaten", "small_talk"])
+        terms = " ".join(f"{issue}={draw.choice(options)}" for issue, options in issues.items())
+        session.say("reject" if session.dialogue.state.last_answer else f"{remark}; offer {terms}")
+    return session, [turn for turn in session.turns if turn.decisions]
+
+
+@pytest.mark.parametrize("name", ["job-offer", "shop", "campsite", "used-car"])
+@pytest.mark.parametrize("seed", range(3))
+def test_no_turn_has_a_hole_or_says_a_sentence_twice(name, seed):
+    for turn in talk(name, seed)[1]:
+        sentences = re.split(r"(?<=[.?]) ", turn.said)
+        assert len(set(sentences)) == len(sentences)
+        assert not re.search(r"[{}=_]|  | [.,]|\. [a-z]", turn.said)
+
+
+def test_every_change_is_named_and_so_is_whatever_is_taken_back():
+    taken_back = 0
+    for seed in range(6):
+        session, turns = talk("job-offer", seed)
+        scenario, points = session.scenario, session.dialogue.stakes(0).points
+        offers = [
+            (scenario.packages(Act.parse(act))[0], said, turn)
+            for turn in turns
+            for act, said in zip(turn.acts, turn.text, strict=True)
+            if act.startswith("offer")
+        ]
+        for (was, _, _), (now, said, _) in pairwise(offers):
+            for issue in now:
+                if now[issue] != was[issue] and "our offer" not in said:
+                    assert scenario.describe({issue: now[issue]}) in said
+                if points[issue][now[issue]][0] > points[issue][was[issue]][0]:
+                    assert scenario.describe({issue: was[issue]}) in said
+                    taken_back += 1
+    assert taken_back
+
+
+def test_it_stands_firm_in_fresh_words_warns_and_leaves():
+    session = open_session("used-car", seed=1, log=False)
+    while not session.done:
+        session.say("offer 4000")
+    turns = [turn for turn in session.turns if turn.decisions]
+    said = [sentence for turn in turns for sentence in turn.text]
+    assert len(set(said)) == len(said)
+    assert any("threaten" in turn.acts for turn in turns[:-1])
+    assert turns[-1].acts[-1] == "walk_away"
+
+
+def test_a_person_is_given_no_motives():
+    session = open_session("used-car", partner="human", first="buyer", seed=0, log=False)
+    for line in ("offer 7000", "offer 9000", "offer 7500"):
+        session.say(line)
+    wording = session.scenario.wording.pool(1, "offer", {"price": "7500"})
+    assert session.turns[-1].said in map(wording.filled, wording.templates)
+
+
+@pytest.mark.parametrize("typed", ["accept second", "accept 2", "accept salary=120000", "accept 120,000"])
+def test_one_of_several_packages_is_taken_by_its_place_or_a_term(typed):
+    dialogue = load_scenario("job-offer").opening(first=0)
+    dialogue.perform(dialogue.resolve(Act.parse(CHOICE)))
+    dialogue.perform(Act("release_turn"))
+    assert str(dialogue.resolve(Act.parse(typed))) == "accept salary=120000 hours=9"
+    with pytest.raises(UnclearError, match=r"first \(a salary of 90,000\) or the second"):
+        dialogue.resolve(Act("accept"))
+    with pytest.raises(UnclearError, match="not offered 8 hours"):
+        dialogue.resolve(Act.parse("accept hours=8"))
+
+
+def test_examples_and_refusals_are_the_same_whatever_the_speaker_cares_about():
+    first, second = (load_scenario("job-offer").opening(first=side) for side in (0, 1))
+    assert first.examples() == second.examples()
+    assert first.refusal(Act("elaborate")) == second.refusal(Act("elaborate")) is not None
