@@ -84,7 +84,7 @@ def replies(screen: pexpect.spawn) -> list[float]:
 def reply(folder: Path) -> None:
     with terminal("chat", "shop", "--seed", "1") as screen:
         report("Enter to reply, shop against its policy", replies(screen), "target 50 ms")
-    scenario = scenario_from({**load_scenario("shop").data, "rounds": TURNS}, "a long shop")
+    scenario = scenario_from({**load_scenario("shop").data, "rounds": 2 * TURNS}, "a long shop")
     with open_session(scenario, partner="shop-florist", seed=1, log=folder / "long.jsonl") as session:
         while len(session.turns) < TURNS:
             session.say("greet")
