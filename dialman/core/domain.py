@@ -270,6 +270,8 @@ class Dialogue(ABC, Generic[S, P]):
 class Scenario(ABC):
     """A checked scenario. `data` is all of it."""
 
+    SHOWS_ACTS: ClassVar[bool] = False
+    """Whether its acts are what people came to see, so that chat starts with them and not with plain words."""
     USUAL_CORPUS: ClassVar[str] = ""
     """The shipped corpus for a scenario that names none, where simulated users are fitted to one."""
 

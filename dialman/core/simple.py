@@ -79,6 +79,7 @@ class Fields(msgspec.Struct, kw_only=True):
 
 
 class SimpleScenario(Scenario):
+    SHOWS_ACTS = True
     FIELDS: ClassVar[type[Fields]] = Fields
     SCRIPTS: ClassVar[Sequence[type[ActScript]]] = (ActScript, ActScript)  # by side
     RECIPE: ClassVar[Recipe] = Recipe(

@@ -19,16 +19,14 @@ def first_look(case: Case) -> list[Block]:
     blocks: list[Block] = [Heading("A first look")]
     if debrief:
         blocks.append(f"{result_words(debrief)} {unclaimed_words(debrief)}")
-        for side, role in enumerate(debrief.roles):
+        for role in debrief.roles:
             if path := [rough(offer.points[0]) for offer in debrief.offers if offer.role == role]:
-                steps = f"{path[0]} at first and {path[-1]} at last" if len(path) > 1 else path[0]
-                blocks.append(
-                    f"What {role} offered was worth {steps}{f' to {case.role}' if side else ' to them'}."
-                )
+                steps = f"{path[0]} at first and {path[-1]} in the end" if len(path) > 1 else path[0]
+                blocks.append(f"To {case.role}, the offers from {role} were worth {steps}.")
     elif case.transcript.end:
         blocks.append(f"{last.ending()} The score is {rough(last.score(case.side))}.")
     if differences := _differences(case):
-        blocks += ["The default policy would have played these turns otherwise:", Items(differences)]
+        blocks += ["Where the default policy differs:", Items(differences)]
     return blocks
 
 
@@ -43,5 +41,7 @@ def _differences(case: Case) -> list[str]:
         if turn.role == case.role:
             played, plan = Plan(tuple(map(Act.parse, turn.acts))), policy_plans(positions[place])[0]
             if plan.substance != played.substance:
-                found.append(f"Turn {place + 1}: {case.words(plan.line)}. {plan.reason}".strip())
+                found.append(
+                    f"At turn {place + 1}, it would play: {case.words(plan.line)}. {plan.reason}".strip()
+                )
     return found

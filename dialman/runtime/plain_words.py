@@ -1,5 +1,6 @@
 """Speech acts for people who write English, and who should not have to read `issue=option`."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -16,11 +17,10 @@ def paraphrased(scenario: Scenario, acts: Sequence[str]) -> str:
 
 
 def uses_notation(line: str, turn: Turn) -> bool:
-    """Whether a line that was read as `turn` is in act syntax. A bare "accept" is English too."""
-    has_marks = "=" in line or "_" in line
-    return not turn.english and (
-        has_marks or any(" " in act and "=" not in act and act in line for act in turn.acts)
-    )
+    """Whether a line that was read as `turn` is in act syntax. "accept" and "offer 900" are English too."""
+    if turn.english or "=" in line or "_" in line:
+        return not turn.english
+    return any(act in line and re.fullmatch(r"\w+ [^\W\d]\S*", act) for act in turn.acts)
 
 
 def without_notation(dialogue: Dialogue, line: str) -> str:

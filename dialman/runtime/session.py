@@ -67,8 +67,10 @@ class Session:
     ) -> None:
         self.scenario = scenario
         self.notes: list[str] = []  # what the user should be told at the start
-        self.shows_acts = not any(player.is_person for player in players)  # or else plain words
-        self._acts_chosen = False  # by the user; until then it follows how they type
+        self.shows_acts = scenario.SHOWS_ACTS or not any(
+            player.is_person for player in players
+        )  # or else plain words
+        self._acts_chosen = scenario.SHOWS_ACTS  # until then it follows how they type
         self._side, self._lineup, self._log, self._first = side, players, log, first
         self._priorities = {role: list(order) for role, order in (priorities or {}).items()}
         self._matches: dict[str, Match] = {}

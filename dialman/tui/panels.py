@@ -1,5 +1,7 @@
 """The sections that chat and replay show beside the transcript."""
 
+import re
+
 from rich.cells import cell_len
 from textual.content import Content
 
@@ -22,7 +24,7 @@ from dialman.tui.lines import (
     plain,
 )
 
-NARROWEST_COLUMN = 4
+NARROWEST_COLUMN = 6
 
 
 def section(title: str, facts: Facts, width: int) -> Lines:
@@ -30,25 +32,36 @@ def section(title: str, facts: Facts, width: int) -> Lines:
 
 
 def offer_table(title: str, offers: OfferTable, width: int) -> Lines:
-    """Where it is too wide, the widest of the columns of words gives way."""
+    """Where it is too wide, long words are shortened. A number never is: its row takes two lines."""
     rows = [("", "theirs", "yours", "points"), *offers.rows]
-    widths = [
-        max(map(cell_len, column)) for column in zip(*(row for row in rows if any(row[1:])), strict=True)
+    columns = list(zip(*(row for row in rows if any(row[1:])), strict=True))
+    widths = [max(map(cell_len, column)) for column in columns]
+    least = [
+        max(NARROWEST_COLUMN, *(len(text) * bool(re.match(r"\W*\d", text)) for text in column))
+        for column in columns
     ]
-    while sum(widths) + 3 > width and max(widths[:3]) > NARROWEST_COLUMN:
-        widths[widths.index(max(widths[:3]))] -= 1
+    while sum(widths) + 3 > width and (
+        spare := [place for place in range(3) if widths[place] > least[place]]
+    ):
+        widths[max(spare, key=widths.__getitem__)] -= 1
     lines = [heading(title, width)]
-    for place, (*words, points) in enumerate(rows):
-        if any(words[1:]) or points:
-            cells = [cell(text, room) for text, room in zip(words, widths, strict=False)]
-            line = Content(" ").join([*cells, Content(points.rjust(widths[3]))])
-        else:
-            line = plain(words[0])
-        lines.append(
-            line.stylize(
-                STRONG if place and points and not words[1] else "none" if words[1] and place else MUTED
+    for place, (name, theirs, yours, points) in enumerate(rows):
+        style = MUTED if not place or not (theirs or points) else "" if theirs else STRONG
+        if not (theirs or points):
+            lines.append(plain(name, style))
+        elif sum(widths) + 3 <= width:
+            cells = (
+                cell(_squeezed(text, room), room)
+                for text, room in zip((theirs, yours), widths[1:3], strict=True)
             )
-        )
+            row = Content(" ").join([cell(name, widths[0]), *cells, Content(points.rjust(widths[3]))])
+            lines.append(row.stylize(style or "none"))
+        elif place:
+            terms = [("theirs", theirs), ("yours", yours)] * bool(theirs)
+            lines += [
+                plain(name, STRONG),
+                *labelled([*terms, ("points", points)] if points else terms, width),
+            ]
     return [*lines, *labelled(offers.facts, width)]
 
 

@@ -45,6 +45,8 @@ FALLBACK = (
 
 
 class CorpusScenario(Scenario, Offline):
+    SHOWS_ACTS = True
+
     def __init__(self, data: dict[str, Any], origin: str, folder: Path | None) -> None:
         self._origin, mistakes = origin, Mistakes(origin)
         self.spec = spec = checked({key: data[key] for key in data if key != STUDY or folder}, mistakes)

@@ -85,7 +85,7 @@ class ReviewScreen(BaseScreen):
 
     def on_mount(self) -> None:
         self.title_bar.show(f"Review: {self.case.scenario.title}", f"for {self.case.role}")
-        self._moves.fill(0, self._move, empty="Thinking…")
+        self._judged.display = False
         self._report.show(lambda width: [plain(WAITING, MUTED)])
         self.run_worker(self._judge())
 
@@ -97,9 +97,10 @@ class ReviewScreen(BaseScreen):
             self.review = review = await thorough
         except InputError as error:
             self._overview.update(plain(f"✗ {error}", BAD))
-            self._moves.fill(0, self._move)
             return
-        self._first_look.display = False
+        self._first_look.display, self._judged.display = False, True
+        if self.query_one(TabbedContent).active == "moves":
+            self._moves.focus()
         self._overview.update(plain(report.overview(review)))
         own = [step for step in review.steps if step.judgement]
         worst = max(own, key=lambda step: step.judgement.cost if step.judgement else 0, default=None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from textual import events
 from textual.app import ComposeResult
@@ -113,6 +114,7 @@ class Prompt(VerticalGroup):
         self._advice = Static(id="advice")
         self._shown: Lines = []
         self._refusal: tuple[str, str] | None = None  # a line, and why it was refused
+        self._preview = lru_cache(1)(session.preview)  # a burst of keys asks about one line many times
         self._spans: list[tuple[range, int]] = []  # each completion's columns and place
 
     def compose(self) -> ComposeResult:
@@ -124,11 +126,13 @@ class Prompt(VerticalGroup):
         if not self.input.value:
             self.input.put(line)
         self._refusal = (self.input.value, why)
+        self._preview.cache_clear()
         self.advise()
 
     def reset(self) -> None:
         """After the dialogue has changed."""
         self._refusal, session = None, self._session
+        self._preview.cache_clear()
         self.input.placeholder = (
             "Enter for the review"
             if session.done
@@ -181,7 +185,7 @@ class Prompt(VerticalGroup):
             return [
                 plain(f"Try {_fitting(session.dialogue.examples(), width - 26)}. Ctrl-T gives a hint.", MUTED)
             ]
-        acts, english, problem = session.preview(line)
+        acts, english, problem = self._preview(line)
         if problem:
             return [] if unfinished else paragraph(f"? {problem}", width, MUTED)[:2]
         as_acts = session.pending_deal or (self._is_notation() and not english)

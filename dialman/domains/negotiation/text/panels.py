@@ -119,7 +119,7 @@ def offers(dialogue: "Negotiation", side: int) -> OfferTable:
         ]
         if len(scenario.issues) > 1 and (their or your):
             rows.append(("in all", "", "", _points(dialogue, side, their, your)))
-    found = [("Units", "those that you keep")] * bool(scenario.spec.priorities)
+    found = [("Units", "what you would get")] * bool(scenario.spec.priorities)
     if state.settled and not state.agreed:
         found.append(("Settled", scenario.describe(scenario.unpack(state.settled, side))))
     if not state.over:

@@ -94,10 +94,10 @@ def _options(
         issues = [_issue(scenario, name)] if name else list(scenario.issues)
         owners = {issue: option for issue in issues if (option := _option(scenario, issue, word))}
         if not owners:
-            raise _no_such_option(scenario, typed.kind, word, [word] if word in issues else issues)
+            raise _no_such_option(scenario, typed, word, [word] if word in issues else issues)
         if len(owners) > 1:
             raise UnclearError(
-                f"Which issue do you mean? Type {listed(f'{issue}={word}' for issue in owners)}."
+                f"Which issue do you mean? Type {listed(_as_typed(typed, f'{issue}={word}') for issue in owners)}."
             )
         [(issue, option)] = owners.items()
         if found.setdefault(issue, option) != option:
@@ -122,6 +122,11 @@ def _rejoined(scenario: NegotiationScenario, arguments: Sequence[Argument]) -> l
         found.append(Argument(rest[0].name, by_words["-".join(words[:count])] if count > 1 else words[0]))
         del rest[:count]
     return found
+
+
+def _as_typed(typed: Act, advice: str) -> str:
+    """Someone who typed no `=` is shown none."""
+    return advice if any(name for name, _ in typed.arguments) else advice.replace("=", " ")
 
 
 def _bare(word: str) -> str:
@@ -153,9 +158,9 @@ def _off_the_scale(scenario: NegotiationScenario, issue: str, scale: Scale, word
 
 
 def _no_such_option(
-    scenario: NegotiationScenario, typed_kind: str, word: str, issues: list[str]
+    scenario: NegotiationScenario, typed: Act, word: str, issues: list[str]
 ) -> UnknownActError | UnclearError:
-    kind = scenario.long_name(typed_kind) or typed_kind
+    kind = scenario.long_name(typed.kind) or typed.kind
     if len(issues) == 1 and issues[0] in scenario.ranges:
         return _off_the_scale(scenario, issues[0], scenario.ranges[issues[0]], word)
     shown = {
@@ -165,7 +170,7 @@ def _no_such_option(
     pairs = [(issue, option) for issue in issues for option in shown[issue]]
     close = nearest(word, {option for _, option in pairs}, cutoff=0.7)
     acts = [
-        str(spelled(scenario, kind, {issue: option}))
+        _as_typed(typed, str(spelled(scenario, kind, {issue: option})))
         for issue, option in pairs
         if option in close or not close
     ]

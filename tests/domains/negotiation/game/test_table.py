@@ -126,7 +126,7 @@ def test_a_campsite_offer_names_the_speakers_share():
     [
         ("ofer qa", UnknownActError, "offer"),
         ("offer position=programer", UnknownActError, "offer position=programmer"),
-        ("offer 10", UnclearError, "hours=10 or pension=10"),
+        ("offer 10", UnclearError, "hours 10 or pension 10"),
         ("offer hours=8 hours=9", UnclearError, "both 8 and 9"),
     ],
 )
