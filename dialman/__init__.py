@@ -11,11 +11,14 @@ from dialman.errors import InputError as InputError
 if TYPE_CHECKING:
     from dialman.api import *  # noqa: F403
     from dialman.runtime.conversation import Conversation as Conversation
+    from dialman.runtime.model.settings import LanguageModel as LanguageModel
 else:
 
     def __getattr__(name: str) -> Any:
         if name == "Conversation":
             return importlib.import_module("dialman.runtime.conversation").Conversation
+        if name == "LanguageModel":
+            return importlib.import_module("dialman.runtime.model.settings").LanguageModel
         # `from dialman import module` asks here first, and must not load the whole API.
         if not name.startswith("_") and not importlib.util.find_spec(f"dialman.{name}"):
             api = importlib.import_module("dialman.api")

@@ -4,6 +4,7 @@ Bad input raises `InputError`. Nothing is printed, and no file is written unless
 """
 
 import os
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from types import FunctionType
@@ -27,6 +28,7 @@ from dialman.review.case import Case
 from dialman.review.results import Hint, Review
 from dialman.review.summary import Summary, summarise
 from dialman.runtime.conversation import Conversation
+from dialman.runtime.model.settings import LanguageModel
 from dialman.runtime.opening import open_session
 from dialman.runtime.parsing import parsed
 from dialman.runtime.partners import Who
@@ -48,6 +50,7 @@ __all__ = [
     "Conversation",
     "Hint",
     "InputError",
+    "LanguageModel",
     "Log",
     "Policy",
     "Portrait",
@@ -194,15 +197,25 @@ def watch(
     first: str | None = None,
     seed: int | None = None,
     log: StrPath | None = None,
+    language_model: LanguageModel | None = None,
 ) -> Transcript:
     """A whole dialogue between two policies, simulated users or functions. `player` takes `role`."""
     with open_session(
-        scenario, role=role, player=player, partner=partner, first=first, seed=seed, log=log or False
+        scenario,
+        role=role,
+        player=player,
+        partner=partner,
+        first=first,
+        seed=seed,
+        log=log or False,
+        language_model=language_model or False,
     ) as session:
         if not session.watching:
             raise InputError("Nobody can type here. To seat a person, use Conversation.")
         while not session.done:
             session.step()
+        for note in session.notes:
+            warnings.warn(note, stacklevel=3)
         return session.transcript
 
 

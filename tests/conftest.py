@@ -15,6 +15,19 @@ settings.load_profile("seeded")
 # Compiled code is kept from run to run, beside the tests and away from the user's own cache.
 os.environ["XDG_CACHE_HOME"] = str(Path(__file__).parent.parent / ".tests_cache")
 
+# No test may reach the language model of whoever runs it.
+for variable in [name for name in os.environ if name.startswith("DIALMAN_LLM_")]:
+    del os.environ[variable]
+
+
+@pytest.fixture
+def server():
+    """A mock of a language model's server."""
+    from tests.runtime.model.mock_server import serving
+
+    with serving() as server:
+        yield server
+
 
 @pytest.fixture(autouse=True)
 def own_data_folder(tmp_path, monkeypatch):

@@ -13,6 +13,7 @@ from dialman.errors import InputError
 from dialman.text import folded
 
 if TYPE_CHECKING:
+    from dialman.runtime.model.settings import LanguageModel
     from dialman.runtime.partners import Report
     from dialman.runtime.session import Session
     from dialman.training.train import Progress
@@ -33,6 +34,10 @@ if TYPE_CHECKING:
 @click.option("--resume", metavar="LOG", help="Go on with the unfinished dialogue in this log.")
 @click.option("--from", "from_turn", type=int, metavar="TURN", help="With --resume: play on from this turn.")
 @click.option("--corpus", metavar="FILE", help="With --resume: the scenario's corpus, if it has moved.")
+@click.option("--llm", metavar="URL", help="An OpenAI-compatible server, to read lines and word turns.")
+@click.option("--llm-model", metavar="NAME", help="The model on that server.")
+@click.option("--llm-timeout", type=float, metavar="SECONDS", help="How long to wait for it. By default, 20.")
+@click.option("--no-llm", is_flag=True, help="Use no language model, whatever DIALMAN_LLM_URL says.")
 @click.option("--plain", is_flag=True, help="A line interface. It is the default without a terminal.")
 @click.option("--jsonl", is_flag=True, help="One JSON object for each line read, for programs.")
 def chat(
@@ -40,6 +45,10 @@ def chat(
     no_log: bool,
     resume: str | None,
     from_turn: int | None,
+    llm: str | None,
+    llm_model: str | None,
+    llm_timeout: float | None,
+    no_llm: bool,
     plain: bool,
     jsonl: bool,
     **options: Any,
@@ -65,15 +74,30 @@ def chat(
     if options["corpus"] is not None and not resume:
         raise InputError("--corpus goes with --resume. For a new dialogue, set corpus in the scenario.")
     given = {name: value for name, value in options.items() if value is not None and value is not False}
+    given["language_model"] = _language_model(llm, llm_model, llm_timeout, off=no_llm) or False
     to = not no_log if log is None else log
     with _progress_if_training() as progress:
         session = _resumed(resume, from_turn, given, to, progress) if resume else _opened(given, to, progress)
     with session:
         for message in session.notes:
             note(message)
+        session.on_note = note
         _interface(plain=plain, jsonl=jsonl)(session)
     if session.log_path and not jsonl:
         note(f"Logged to {session.log_path}")
+
+
+def _language_model(
+    url: str | None, model: str | None, timeout: float | None, *, off: bool
+) -> "LanguageModel | None":
+    from dialman.runtime.model.settings import chosen
+
+    if off and (url, model, timeout) != (None, None, None):
+        raise InputError("--no-llm contradicts the other --llm options. Give one or the other.")
+    found = None if off else chosen(url, model, timeout)
+    if found and has_terminal():  # the opening turn may keep the screen waiting
+        note(f"Using the language model {found.model} at {found.endpoint}")
+    return found
 
 
 def _opened(options: dict[str, Any], to: str | bool, progress: "Report") -> "Session":
@@ -89,7 +113,7 @@ def _resumed(
     from dialman.runtime.opening import reopen
     from dialman.runtime.replay import open_log
 
-    for name in options.keys() - {"role", "partner", "corpus"}:
+    for name in options.keys() - {"role", "partner", "corpus", "language_model"}:
         option = "the scenario" if name == "subject" else f"--{name}"
         raise InputError(f"With --resume, the log decides {option}. Leave it out.")
     log = open_log(path, corpus=options.pop("corpus", None))

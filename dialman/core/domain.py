@@ -95,6 +95,8 @@ class Dialogue(ABC, Generic[S, P]):
     """The kinds of act by which a person commits to the terms of a deal."""
     LEAVING: ClassVar[frozenset[str]] = frozenset()
     """The kinds of act that end the dialogue with no deal."""
+    ARGUING: ClassVar[frozenset[str]] = frozenset()
+    """The kinds of act that name a value without putting it forward."""
     ANSWERS: ClassVar[Mapping[str, bool]] = {}
     """The kinds of act that are a bare yes or no."""
     ASIDES: ClassVar[tuple[str, ...]] = ()

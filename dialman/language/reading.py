@@ -27,6 +27,7 @@ class Doubt(NamedTuple):
     sure: Sequence[Act] = ()  # the rest of the line, which commits to nothing
     topics: Sequence[str] = ()  # what the question is about
     terms: Mapping[str, str] = MappingProxyType({})  # those that were read
+    otherwise: "Doubt | Sequence[Act]" = ()  # what to ask after a no, or what a no would mean
 
 
 class DoubtError(UnclearError):

@@ -8,6 +8,7 @@ from dialman.arguments import checked_methods
 from dialman.core.domain import Scenario
 from dialman.files import StrPath
 from dialman.policy.table import Policy
+from dialman.runtime.model.settings import LanguageModel
 from dialman.runtime.opening import open_session, reopen
 from dialman.runtime.partners import Who
 from dialman.runtime.replay import open_log
@@ -18,7 +19,8 @@ from dialman.runtime.reply import Reply
 class Conversation:
     """Talk with a policy, a simulated user or a function. The options are those of `dialman chat`.
 
-    A refused line raises `InputError` and changes nothing. A log is written only where `log` names one.
+    A refused line raises `InputError` and changes nothing. A log is written only where `log` names one,
+    and a language model is used only where `language_model` is one.
 
     >>> talk = Conversation("temperature", partner="altruist", first="grocer", seed=1)
     >>> talk.opening.acts
@@ -40,6 +42,7 @@ class Conversation:
         character: str | None = None,
         priorities: Sequence[str] = (),
         practice: bool = False,
+        language_model: LanguageModel | None = None,
     ) -> None:
         self.session = open_session(
             scenario,
@@ -51,6 +54,7 @@ class Conversation:
             seed=seed,
             practice=practice,
             log=False if log is None else Path(log),
+            language_model=language_model or False,
         )
         self.opening = self.session.reply
 
@@ -64,6 +68,7 @@ class Conversation:
         partner: Who | None = None,
         corpus: StrPath | None = None,
         new_log: StrPath | bool | None = None,
+        language_model: LanguageModel | None = None,
     ) -> Self:
         """Go on with the last dialogue in `log`, or play on from one of its turns, which count from 1.
 
@@ -74,7 +79,12 @@ class Conversation:
         talk = cls.__new__(cls)
         to = from_turn is None if new_log is None else new_log
         talk.session = reopen(
-            open_log(log, corpus=corpus), from_turn=from_turn, role=role, partner=partner, to=to
+            open_log(log, corpus=corpus),
+            from_turn=from_turn,
+            role=role,
+            partner=partner,
+            to=to,
+            language_model=language_model or False,
         )
         talk.opening = talk.session.reply
         return talk

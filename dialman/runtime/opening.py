@@ -13,6 +13,7 @@ from dialman.errors import InputError
 from dialman.files import StrPath
 from dialman.policy.table import Policy
 from dialman.runtime.log import LogWriter
+from dialman.runtime.model.settings import LanguageModel, chosen
 from dialman.runtime.partners import Report, Who, is_trainable, logged_policy, named_policy, seat
 from dialman.runtime.replay import Log
 from dialman.runtime.seats import Player, PolicyPlayer, begin, seats_of
@@ -36,12 +37,15 @@ def open_session(
     seed: int | None = None,
     practice: bool = False,
     log: StrPath | bool = True,
+    language_model: LanguageModel | bool = True,
     progress: Report | None = None,
 ) -> Session:
     """A new dialogue, with `dialman chat`'s options. `log` is a path, or whether to log to the data folder.
 
+    `language_model` is one, or whether to use the one that the environment names, if it does.
     Where the default partner has to be trained first, this takes seconds and calls `progress`.
     """
+    model = _model(language_model)
     scenario, opponent = _subject(subject)
     if opponent and partner is not None:
         raise InputError("The policy given is your partner already. Leave out --partner, or name a scenario.")
@@ -65,6 +69,7 @@ def open_session(
         first=first,
         practice=practice,
         priorities={scenario.roles[side]: priorities} if priorities else {},
+        language_model=model,
     )
 
 
@@ -75,18 +80,33 @@ def reopen(
     role: str | None = None,
     partner: Who | None = None,
     to: StrPath | bool = True,
+    language_model: LanguageModel | bool = True,
     progress: Report | None = None,
 ) -> Session:
     """A log's last dialogue, with the options of `dialman chat --resume`. Turns count from 1."""
     if from_turn is not None:
-        return take_over(log, -1, from_turn - 1, role=role, partner=partner, to=to, progress=progress)
+        return take_over(
+            log,
+            -1,
+            from_turn - 1,
+            role=role,
+            partner=partner,
+            to=to,
+            language_model=language_model,
+            progress=progress,
+        )
     if role is not None:
         raise InputError("With --resume, the log decides --role. Leave it out, or add --from TURN.")
-    return resume(log, partner=partner, to=to, progress=progress)
+    return resume(log, partner=partner, to=to, language_model=language_model, progress=progress)
 
 
 def resume(
-    log: Log, *, partner: Who | None = None, to: StrPath | bool = True, progress: Report | None = None
+    log: Log,
+    *,
+    partner: Who | None = None,
+    to: StrPath | bool = True,
+    language_model: LanguageModel | bool = True,
+    progress: Report | None = None,
 ) -> Session:
     """Go on with a log's last dialogue, in the same file unless `to`, a torn line or a new seat forbids."""
     scenario = _playable(log, -1)
@@ -110,7 +130,9 @@ def resume(
     )
     in_place = to is True and not log.notes and same
     writer = LogWriter(scenario, log.path, continued=True) if in_place else _writer(scenario, to)
-    return _continued(log, -1, len(transcript.turns), players, side, writer, in_place=in_place)
+    return _continued(
+        log, -1, len(transcript.turns), players, side, writer, _model(language_model), in_place=in_place
+    )
 
 
 def take_over(
@@ -121,6 +143,7 @@ def take_over(
     role: str | None = None,
     partner: Who | None = None,
     to: StrPath | bool = True,
+    language_model: LanguageModel | bool = True,
     progress: Report | None = None,
 ) -> Session:
     """Play on after the first `keep` turns of `log.dialogues[number]`, into a new log.
@@ -151,7 +174,9 @@ def take_over(
     else:
         theirs = _newcomer(partner, scenario, 1 - side, viewer, progress)
     players = [theirs, Player()] if side else [Player(), theirs]
-    return _continued(log, number, keep, players, side, _writer(scenario, to), in_place=False)
+    return _continued(
+        log, number, keep, players, side, _writer(scenario, to), _model(language_model), in_place=False
+    )
 
 
 def _subject(subject: StrPath | Scenario | Policy | None) -> tuple[Scenario | None, PolicyPlayer | None]:
@@ -176,6 +201,10 @@ def _is_scenario(name: str) -> bool:
 
 def _writer(scenario: Scenario, log: StrPath | bool) -> LogWriter | None:
     return None if log is False else LogWriter(scenario, None if log is True else log)
+
+
+def _model(wanted: LanguageModel | bool) -> LanguageModel | None:
+    return chosen() if wanted is True else wanted or None
 
 
 def _playable(log: Log, number: int) -> Scenario:
@@ -214,6 +243,7 @@ def _continued(
     players: list[Player],
     side: int,
     writer: LogWriter | None,
+    model: LanguageModel | None,
     *,
     in_place: bool,
 ) -> Session:
@@ -232,6 +262,7 @@ def _continued(
         log=writer,
         past=log.dialogues[number].turns[:keep],
         past_is_logged=in_place,
+        language_model=model,
     )
     session.notes += [*log.notes, *log.scenario.notes_on_resuming()]
     was, now = start.seats[role], players[1 - side].seat

@@ -1,7 +1,7 @@
 """From a person's line to their turn: typed acts, a slip in typing them, or English."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from dialman.acts import LONGEST_LINE, MOST_ACTS_IN_A_TURN, RELEASE_TURN, Act, parse_turn
@@ -31,6 +31,9 @@ _LEADS = re.compile(
     r"|ok|okay|yes|yeah|sure|fine|well|hi|hello|hmm+|sorry|actually|definitely|really|very|agreed?|deal"
 )
 
+Reader = Callable[[Dialogue, str, Context], list[Act]]
+"""Gives the resolved acts for a line of English."""
+
 
 def yes_or_no(dialogue: Dialogue, line: str) -> bool | None:
     """A bare yes or no, typed as an act or in English."""
@@ -44,14 +47,16 @@ def yes_or_no(dialogue: Dialogue, line: str) -> bool | None:
     return plain_answer(line)
 
 
-def read_turn(dialogue: Dialogue, line: str, context: Context, *, to_person: bool) -> tuple[Turn, Dialogue]:
+def read_turn(
+    dialogue: Dialogue, line: str, context: Context, reader: Reader, *, to_person: bool
+) -> tuple[Turn, Dialogue]:
     """The speaker's turn and the dialogue after it.
 
     A person can make sense of what the reader cannot, so English is never kept from one.
     """
     line = _cleaned(line)
     try:
-        return _turn(dialogue, line, context)
+        return _turn(dialogue, line, context, reader)
     except InputError as error:
         if not to_person or not line or _is_syntax(dialogue, line):
             raise
@@ -65,24 +70,28 @@ def read_turn(dialogue: Dialogue, line: str, context: Context, *, to_person: boo
 def acts_in(dialogue: Dialogue, line: str, context: Context) -> list[Act]:
     """What the line says, whether or not it may be said now."""
     line = _cleaned(line)
-    return _typed_acts(dialogue, line) or _english_acts(dialogue, line, context)
+    return _typed_acts(dialogue, line) or english_acts(dialogue, line, context)
 
 
-def _turn(dialogue: Dialogue, line: str, context: Context) -> tuple[Turn, Dialogue]:
+def _turn(dialogue: Dialogue, line: str, context: Context, reader: Reader) -> tuple[Turn, Dialogue]:
     typed = _typed_acts(dialogue, line)
     draft = TurnDraft(dialogue, worded=bool(typed))
     if typed:
-        _make_typed(draft, typed)
+        make_typed(draft, typed)
     elif context.doubt and (answer := yes_or_no(dialogue, line)) is not None:
         _make_english(draft, [dialogue.resolve(act) for act in _meant(context.doubt, answer)])
         line = context.doubt.line
     else:
-        _make_english(draft, _english_acts(dialogue, line, context))
+        _make_english(draft, reader(dialogue, line, context))
     return draft.finish(None if typed else line), draft.dialogue
 
 
 def _meant(doubt: Doubt, yes: bool) -> Sequence[Act]:
     """A yes or a no to the reader's question is never one to the partner."""
+    if not yes and doubt.otherwise:
+        if isinstance(doubt.otherwise, Doubt):
+            raise DoubtError(doubt.otherwise)
+        return doubt.otherwise
     if not yes:
         raise UnclearError("Then nothing was passed on. What would you like to say?")
     if not doubt.guess:
@@ -164,12 +173,12 @@ def _advice(dialogue: Dialogue) -> str:
     return f"You could type {listed(dialogue.examples()[:4])}."
 
 
-def _english_acts(dialogue: Dialogue, line: str, context: Context) -> list[Act]:
+def english_acts(dialogue: Dialogue, line: str, context: Context) -> list[Act]:
     acts = dialogue.scenario.understand(line, dialogue.speaker, context)
     return [dialogue.resolve(act) for act in acts[-MOST_ACTS_IN_A_TURN:]]
 
 
-def _make_typed(draft: TurnDraft, acts: list[Act]) -> None:
+def make_typed(draft: TurnDraft, acts: list[Act]) -> None:
     if len(acts) > 1 and acts[-1] == RELEASE_TURN:
         acts = acts[:-1]
     if len(acts) > MOST_ACTS_IN_A_TURN:

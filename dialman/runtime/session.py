@@ -1,24 +1,26 @@
 """A live dialogue between two seats, as every interface drives it. To make one, see `opening.py`."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import msgspec
 
-from dialman.acts import RELEASE_TURN, Act
+from dialman.acts import RELEASE_TURN
 from dialman.core.chance import LARGEST_SEED
 from dialman.core.domain import Dialogue, Package, Scenario
 from dialman.core.play import Match
 from dialman.corpus.format import End, Line, Practice, Start, Transcript, Turn, Undo
 from dialman.errors import IllegalActError, InputError, UnclearError
-from dialman.language.reading import Context, Doubt, DoubtError, Remark
+from dialman.language.reading import Doubt, DoubtError
+from dialman.runtime.context import context_for
 from dialman.runtime.draft import TurnDraft
 from dialman.runtime.log import LogWriter
+from dialman.runtime.model.settings import LanguageModel
 from dialman.runtime.plain_words import paraphrased, uses_notation, without_notation
-from dialman.runtime.reading import read_turn, yes_or_no
+from dialman.runtime.reading import Reader, english_acts, read_turn, yes_or_no
 from dialman.runtime.replay import redo
 from dialman.runtime.reply import Reply
 from dialman.runtime.seats import Player, begin, match_of
@@ -64,13 +66,20 @@ class Session:
         log: LogWriter | None = None,
         past: Sequence[Turn] = (),
         past_is_logged: bool = False,
+        language_model: LanguageModel | None = None,
     ) -> None:
         self.scenario = scenario
-        self.notes: list[str] = []  # what the user should be told at the start
         self.shows_acts = scenario.SHOWS_ACTS or not any(
             player.is_person for player in players
         )  # or else plain words
         self._acts_chosen = scenario.SHOWS_ACTS  # until then it follows how they type
+        self.notes: list[str] = []  # what the user should be told
+        self.on_note: Callable[[str], object] | None = None  # is given those that come after the start
+        self.interpreter = None  # with one, `say`, `step` and `new` can take seconds
+        if language_model:
+            from dialman.runtime.model.interpreter import Interpreter
+
+            self.interpreter = Interpreter(language_model, self._note)
         self._side, self._lineup, self._log, self._first = side, players, log, first
         self._priorities = {role: list(order) for role, order in (priorities or {}).items()}
         self._matches: dict[str, Match] = {}
@@ -166,8 +175,9 @@ class Session:
         """Make the person's turn from typed acts or English, and get the answer."""
         if self.pending_deal:
             return self._answer(line)
+        reader = self.interpreter.reader(self.start, self.turns) if self.interpreter else english_acts
         try:
-            turn, after = self._read(line)
+            turn, after = self._read(line, reader)
         except InputError as error:
             self._doubt = error.doubt if isinstance(error, DoubtError) else None
             raise
@@ -188,10 +198,11 @@ class Session:
         return line if self.shows_acts else without_notation(self.dialogue, line)
 
     def preview(self, line: str) -> Preview:
+        """As the built-in reader has it: a language model is sent only what is said."""
         try:
             if self.pending_deal:
                 return Preview(["yes" if self._yes_or_no(line) else "no"])
-            turn, _ = self._read(line)
+            turn, _ = self._read(line, english_acts)
         except InputError as error:
             return Preview([], problem=str(error))
         return Preview(turn.acts, turn.english)
@@ -245,7 +256,7 @@ class Session:
         for turn in past:
             states.append(redo(states[-1], turn))
         answers = _answers(players, states[-1], seed)
-        turns = [*past, *(turn for turn, _ in answers)]
+        turns = [*past, *self._worded(start, past, states[-1], answers)]
         states += [after for _, after in answers]
         done = _is_done(players, turns, states[-2:])
         lines: list[Line] = [*turns[len(past) :]] if past_is_logged else [start, *turns]
@@ -255,13 +266,26 @@ class Session:
         self._at_keyboard = self._doubt = None
 
     def _extend(self, made: list[tuple[Turn, Dialogue]]) -> None:
-        turns, states = [turn for turn, _ in made], [after for _, after in made]
+        turns = self._worded(self.start, self.turns, self.dialogue, made)
+        states = [after for _, after in made]
         done = states[-1].over and _is_done(self.players, self.turns + turns, [self.dialogue, *states][-2:])
         self._write([*turns, End(states[-1].deal())] if done else turns)
         self.turns += turns
         self._states += states
         self.done, self._doubt = done, None
         self._pass_keyboard()
+
+    def _worded(
+        self, start: Start, past: Sequence[Turn], dialogue: Dialogue, made: list[tuple[Turn, Dialogue]]
+    ) -> list[Turn]:
+        if self.interpreter:
+            return self.interpreter.word(start, past, dialogue, made)
+        return [turn for turn, _ in made]
+
+    def _note(self, note: str) -> None:
+        self.notes.append(note)
+        if self.on_note:
+            self.on_note(note)
 
     def _pass_keyboard(self) -> None:
         if self._at_keyboard != self.side:
@@ -271,21 +295,15 @@ class Session:
         if self._log:
             self._log.write(lines, worth_keeping=worth_keeping)
 
-    def _read(self, line: str) -> tuple[Turn, Dialogue]:
+    def _read(self, line: str, reader: Reader) -> tuple[Turn, Dialogue]:
         if line.lstrip().startswith("/"):
             raise InputError(f"There is no command {quoted(line)} here. Use /new, /undo or /quit.")
         if self.done:
             raise IllegalActError("The dialogue is over. Use /new for another, /undo to go back, or /quit.")
         if self.watching:
             raise IllegalActError("You have no seat in this dialogue. To take one, use --player human.")
-        speaker = self.scenario.roles[self.dialogue.speaker]
-        remarks = [
-            Remark(
-                turn.role == speaker, [Act.parse(act) for act in turn.acts], turn.said if turn.english else ""
-            )
-            for turn in self.turns
-        ]
-        return read_turn(self.dialogue, line, Context(remarks, self._doubt), to_person=self.shared)
+        context = context_for(self.scenario.roles[self.dialogue.speaker], self.turns, self._doubt)
+        return read_turn(self.dialogue, line, context, reader, to_person=self.shared)
 
     def _yes_or_no(self, line: str) -> bool:
         if (answer := yes_or_no(self.dialogue, line)) is None:

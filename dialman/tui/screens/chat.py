@@ -1,15 +1,17 @@
 """A person's side of a live dialogue."""
 
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from dialman.errors import InputError
+from dialman.language.reading import DoubtError
 from dialman.runtime.session import Session
-from dialman.text import listed, quoted
+from dialman.text import listed, one_line, quoted
 from dialman.tui.lines import STRONG, Lines, heading, labelled, paragraph
-from dialman.tui.screens.live import LiveScreen
+from dialman.tui.screens.live import WAITING, LiveScreen
 from dialman.tui.widgets import prompt
 from dialman.tui.widgets.hand_over import HandOver
 
@@ -76,6 +78,8 @@ class ChatScreen(LiveScreen):
         session = self.session
         if action in PRIVATE and session.handing_over:
             return False
+        if self.waiting:
+            return super().check_action(action, parameters)
         if action == "offer":
             return not session.done and session.dialogue.stakes(session.side) is not None
         return not session.done if action == "hint" else super().check_action(action, parameters)
@@ -93,14 +97,27 @@ class ChatScreen(LiveScreen):
                 await self._command(line.casefold())
             elif line.startswith("/"):
                 raise InputError(f"There is no command {quoted(line)}. Choose {listed(COMMANDS)}.")
+            elif self.waiting:
+                raise InputError(f"{WAITING} Press Enter again when it has answered.")
             elif self.session.done and not line:
                 self.action_review()
             else:
-                self.session.say(line)
-                self.show()
-                self.transcript.follow()
+                self.advance(partial(self.session.say, line), self._answered, partial(self._refused, line))
+                if self.waiting:
+                    self.prompt.input.placeholder = one_line(line)
         except InputError as error:
-            self.prompt.refuse(line, str(error))
+            self._refused(line, error)
+
+    def _answered(self) -> None:
+        self.show()
+        self.transcript.follow()
+
+    def _refused(self, line: str, error: InputError) -> None:
+        if not self.waiting:
+            self.prompt.reset()
+        # A yes or a no is typed in place of the line, which the up arrow brings back.
+        answerable = isinstance(error, DoubtError) and error.doubt.guess
+        self.prompt.refuse("" if answerable else line, str(error))
 
     async def _command(self, name: str) -> None:
         if not self.check_action(COMMANDS[name], ()):

@@ -1,5 +1,6 @@
 """A live dialogue, whether a person takes part or watches."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import ClassVar
 
@@ -7,11 +8,16 @@ from textual.binding import Binding, BindingType
 
 from dialman.acts import RELEASE_TURN
 from dialman.corpus.format import Turn
+from dialman.errors import InputError
 from dialman.runtime.seats import PolicyPlayer
 from dialman.runtime.session import Session
 from dialman.tui import panels
+from dialman.tui.background import in_background
 from dialman.tui.lines import MUTED, WARNING, Lines, heading, paragraph, spaced
 from dialman.tui.screens.dialogue import DialogueScreen
+
+WAITING = "Waiting for the language model…"
+_NEEDING_THE_SESSION = ("undo", "new", "review", "hint", "offer", "practice", "step")
 
 
 class LiveScreen(DialogueScreen):
@@ -25,6 +31,7 @@ class LiveScreen(DialogueScreen):
     def __init__(self, session: Session) -> None:
         super().__init__(session.scenario.roles)
         self.session = session
+        self.waiting = False  # another thread is in the session
         self._viewer = session.viewer  # for whom the screen was last drawn
         self.transcript.you = () if session.shared else self._viewer.people
 
@@ -35,19 +42,57 @@ class LiveScreen(DialogueScreen):
         opened = [player.policy.note for player in self.session.players if isinstance(player, PolicyPlayer)]
         for note in filter(None, [*opened, *self.session.notes]):
             self.tell(note)
+        self.session.on_note = lambda note: self.call_later(self.tell, note)
 
     def on_unmount(self) -> None:
         self.session.close()
 
-    def show(self) -> None:
-        """Bring the screen up to date with the session."""
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if self.waiting and action in _NEEDING_THE_SESSION:
+            return None
+        return super().check_action(action, parameters)
+
+    def advance(
+        self, work: Callable[[], object], done: Callable[[], object], failed: Callable[[InputError], object]
+    ) -> None:
+        """Have the session make turns. With a language model, the screen stays alive meanwhile."""
+
+        def finish(outcome: object) -> None:
+            self._wait(False)
+            if isinstance(outcome, InputError):
+                failed(outcome)
+            else:
+                done()
+
+        if self.session.interpreter:
+            self._wait(True)
+            in_background(self, work, finish, finish)
+            return
+        try:
+            work()
+        except InputError as error:
+            failed(error)
+        else:
+            done()
+
+    def _wait(self, waiting: bool) -> None:
+        self.waiting = waiting
+        self._show_title()
+        self.refresh_bindings()
+
+    def _show_title(self) -> None:
         session = self.session
         seats = [
             f"{role}: {'you' if role in self.transcript.you else session.name(side)}"
             for side, role in enumerate(session.scenario.roles)
         ]
-        viewer = session.viewer
-        self.title_bar.show(session.scenario.title, " · ".join(["practice"] * viewer.practice + seats))
+        detail = " · ".join(["practice"] * session.viewer.practice + seats)
+        self.title_bar.show(session.scenario.title, WAITING if self.waiting else detail)
+
+    def show(self) -> None:
+        """Bring the screen up to date with the session."""
+        session, viewer = self.session, self.session.viewer
+        self._show_title()
         if self._viewer != viewer:
             self._viewer = viewer
             self.briefing_page.redraw()
@@ -115,11 +160,12 @@ class LiveScreen(DialogueScreen):
             self.transcript.follow()
 
     def action_new(self) -> None:
-        with self.reporting():
-            self.session.new()
-            self.transcript.begin(self._opening)
-            self.briefing_page.redraw()
-            self.show()
+        self.advance(self.session.new, self._begun, self.complain)
+
+    def _begun(self) -> None:
+        self.transcript.begin(self._opening)
+        self.briefing_page.redraw()
+        self.show()
 
     def action_review(self) -> None:
         from dialman.review.case import Case

@@ -48,16 +48,18 @@ class WatchScreen(LiveScreen):
 
     def _play(self) -> None:
         # The dialogue waits while help or the palette covers it.
-        if self.is_active and not (self.paused or self.session.done):
-            self._turn()
-        self.show()
+        self._turn(wanted=self.is_active and not self.paused)
 
-    def _turn(self) -> None:
-        try:
-            self.session.step()
-        except InputError as error:
-            self.paused = True
-            self.complain(error)
+    def _turn(self, *, wanted: bool) -> None:
+        if wanted and not (self.session.done or self.waiting):
+            self.advance(self.session.step, self.show, self._stop)
+        else:
+            self.show()
+
+    def _stop(self, error: InputError) -> None:
+        self.paused = True
+        self.complain(error)
+        self.show()
 
     def action_pause(self) -> None:
         self.paused = not self.paused
@@ -65,9 +67,7 @@ class WatchScreen(LiveScreen):
 
     def action_step(self) -> None:
         self.paused = True
-        if not self.session.done:
-            self._turn()
-        self.show()
+        self._turn(wanted=True)
 
     def action_undo(self) -> None:
         self.paused = True

@@ -35,6 +35,7 @@ _STARTING_PLACES = 5040  # in a pool of sentences; every usual size divides it
 class NegotiationDialogue(Dialogue[T, P]):
     COMMITTING = frozenset({"offer", "accept"})
     LEAVING = frozenset({"walk_away"})
+    ARGUING = frozenset({"provide_argument"})
     ANSWERS = MappingProxyType({"accept": True, "reject": False})
     ASIDES = ("small_talk", "acknowledge")
     scenario: NegotiationScenario
