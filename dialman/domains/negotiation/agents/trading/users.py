@@ -33,6 +33,7 @@ from dialman.domains.negotiation.game.table import (
     REBUT,
     REJECT,
     RELEASE,
+    SMALL_TALK,
     STATE,
     THREATEN,
     WALK_AWAY,
@@ -45,6 +46,7 @@ from dialman.domains.negotiation.game.trading import NO_OFFER, TradingView, best
 from dialman.users.automaton import ActAutomaton
 
 MOST_REMARKS = 2
+_STATEMENTS = 1 << STATE | 1 << INDIFFERENT  # either makes it tell of its priorities
 PARTIAL_DISCOUNT = 0.05  # of an offer on some issues, whose best completion is not sure to come
 _KINDS = len(KINDS)
 _BUSINESS = 1 << OFFER | 1 << ACCEPT | 1 << REJECT | 1 << RELEASE | 1 << WALK_AWAY
@@ -158,11 +160,11 @@ def _remark(
 ) -> None:
     """Follow the act model until it comes to business."""
     table, side = view.state, view.side
-    kinds = coherent_kinds(table) & ~(1 << INDIFFERENT)
+    kinds = coherent_kinds(table)
     if just_made(table.said[1 - side], ASK) or table.said[side].statements >= market.issues - 1:
-        kinds &= ~(1 << STATE)
+        kinds &= ~_STATEMENTS
     if table.turns > 0:
-        kinds &= ~(1 << GREET)
+        kinds &= ~(1 << GREET | 1 << SMALL_TALK)
     if table.said[1 - side].statements >= market.issues - 1:
         kinds &= ~(1 << ASK)
     for made in range(speech.size):
@@ -175,8 +177,9 @@ def _remark(
             return
         if kind == ARGUE:
             talk.argue(market, view, 0, speech)
-        elif kind == STATE:
+        elif _STATEMENTS >> kind & 1:
             talk.state_priority(market, view, 0, speech)
+            kinds &= ~_STATEMENTS
         else:
             say(speech, kind, 0)
         kinds &= ~(1 << kind)
