@@ -29,7 +29,7 @@ def self_play():
     ends = {opener: [] for opener in scenario.roles}
     for opener, *orders in product(scenario.roles, *[list(permutations(scenario.issues))] * 2):
         priorities = dict(zip(scenario.roles, orders, strict=True))
-        session = Session(scenario, lineup, 0, seed=0, first=opener, priorities=priorities)
+        session = Session(scenario, lineup, 0, seed=len(ends[opener]), first=opener, priorities=priorities)
         while not session.done:
             session.step()
         stakes, deal = session.dialogue.stakes(0), session.dialogue.deal()

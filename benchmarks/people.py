@@ -210,3 +210,11 @@ STEADY = {
     "steady, to 30%": partial(steady, end=0.3),
     "steady, 80% to 20%": partial(steady, opening=0.8, end=0.2),
 }
+HAGGLERS = {
+    "steady, to its limit": steady,
+    "steady, from nearer": partial(steady, opening=0.3),
+    "quick, then firm": lambda desk: bargain(
+        desk, max(desk.gain.max() * (0.6 - 1.2 * desk.turn / desk.rounds), 1)
+    ),
+    "one demand, in the zone": partial(one_demand, level=1.0),
+}

@@ -16,6 +16,7 @@ from dialman.policy.file import general_policy
 from dialman.runtime.opening import open_session
 from dialman.scenarios import load_scenario
 from dialman.training.evaluate import compare
+from dialman.training.exploit import best_response
 
 SHIPPED = ("shop", "campsite", "job-offer")
 SEEDS, RANDOM = 24, 48
@@ -76,6 +77,33 @@ def haggles():
         print(f"{rounds:2} rounds, {name:24} gains {gain:.2f} and leaves {left:.2f}; {agreed:.0%} agree")
 
 
+def exploit():
+    """Against a trained best response. No partner at all can get a deal under its limit."""
+    for name, side in product(SHIPPED, (0, 1)):
+        scenario = load_scenario(name)
+        policy = general_policy(scenario, side, {})
+        session, ends, limits = open_session(policy, player=best_response(policy), seed=0, log=False), [], []
+        for seed in range(100):
+            session.new(seed)
+            desk, own = people.desk_for(session), session.dialogue.view(side).private
+            limits.append(
+                (session.dialogue.memory(side).limit - own.reservation)
+                * own.span
+                / desk.their_gain[desk.nash]
+            )
+            while not session.done:
+                session.step()
+            if session.dialogue.deal():
+                gains = (session.dialogue.score(seat) - scenario.no_deal[seat] for seat in (side, 1 - side))
+                ends.append(np.array([*gains]) / (desk.their_gain[desk.nash], desk.gain[desk.nash]))
+        (kept, taken), worst = np.mean(ends, axis=0), np.min(ends, axis=0)[0]
+        print(
+            f"{name} {scenario.roles[side]}: in {len(ends)} deals of 100 it gains {kept:.2f}, at worst {worst:.2f}, "
+            f"and the best response {taken:.2f}. Its lowest limit is {min(limits):.2f}.",
+            flush=True,
+        )
+
+
 def lead():
     """The general policies against their scripts, on the same draws, against every profile."""
     for character, known in (("individualist", "orders"), ("opportunist", "nothing")):
@@ -99,6 +127,6 @@ def lead():
 
 
 if __name__ == "__main__":
-    parts = {"people": gains, "haggles": haggles, "lead": lead}
+    parts = {"people": gains, "haggles": haggles, "exploit": exploit, "lead": lead}
     for part in sys.argv[1:] or parts:
         parts[part]()

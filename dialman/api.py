@@ -37,6 +37,7 @@ from dialman.runtime.reply import Reply
 from dialman.scenarios import load_scenario, scenario_names
 from dialman.training import train as trainer
 from dialman.training.evaluate import Score, compare
+from dialman.training.exploit import exploited
 from dialman.training.train import Progress
 from dialman.training.variation import varied
 from dialman.users.source import UserSource
@@ -124,16 +125,21 @@ def evaluate(
     seed: int = 0,
     scenario: StrPath | Scenario | None = None,
     role: str | None = None,
+    exploit: bool = False,
 ) -> list[Score]:
     """Score players of one role on the same random draws: by player, then by partner.
 
     Anyone who is not a policy plays the scenario and role of the policies beside them. With none, give
-    `scenario` and `role`.
+    `scenario` and `role`. With `exploit`, each meets a best response that is trained against it.
     """
     players, *others = lineups(policies, None if scenario is None else _scenario(scenario), role)
     if others:
         raise InputError(f"{others[0][0].name} has another role or scenario. Evaluate each role on its own.")
     users = _users(corpus, players[0].scenario, testing=True)
+    if exploit and against:
+        raise InputError("exploit trains the partner, so it cannot go with against. Give one of them.")
+    if exploit:
+        return [exploited(player, users=users, dialogues=dialogues, seed=seed) for player in players]
     return compare(players, against, users=users, dialogues=dialogues, seed=seed)
 
 

@@ -15,16 +15,16 @@ from dialman.core.domain import CHARACTER
 from dialman.domains.negotiation.agents.trading.mind import CHARACTERS
 from dialman.domains.negotiation.trading_scenario import GENERAL_GAIN
 from dialman.policy.agent import QTable
-from dialman.policy.contestants import contestants
+from dialman.policy.contestants import Profile
 from dialman.policy.file import general_folder, save_policy
 from dialman.policy.table import Policy, Training
 from dialman.scenarios import scenario_from
-from dialman.training.matches import training_matches
+from dialman.training.matches import learners_matches
 from dialman.training.train import Learning, learner_for
 from dialman.users.source import UserSource
 
 GENERATIONS = 3
-STINT = 2500  # dialogues in one scenario
+STINT = 3000  # dialogues in one scenario
 POLICY_SHARE = 0.2  # of the stints, once there are policies in the league
 RESPONSE_SHARE = 0.15  # of a generation's dialogues, for training a best response to it
 ROUNDS = (5, 8, 10, 15, 20, 20, 20, 20, 30, 50, 100)
@@ -60,24 +60,47 @@ def random_scenario(draw, *, told):
     return scenario_from(data, "general")
 
 
+def random_haggle(draw):
+    """One price, with the learner's limit anywhere in the middle of its range."""
+    steps, limit = 1000, draw.uniform(0.25, 0.75)
+    own = [[0, -GENERAL_GAIN * limit / (1 - limit)], [steps, GENERAL_GAIN]]
+    zone = (1 - limit) * draw.uniform(0.05, 0.7)
+    other = [[0, GENERAL_GAIN], [steps, GENERAL_GAIN * (1 - 1 / (limit + zone))]]
+    data = {
+        "kind": "negotiation",
+        "name": "general",
+        "rounds": int(draw.choice(ROUNDS)),
+        "issues": {"price": {"from": 0, "to": steps, "step": 1}},
+        "roles": {
+            "learner": {"no_deal": 0, "points": {"price": own}},
+            "partner": {"no_deal": 0, "points": {"price": other}},
+        },
+    }
+    return scenario_from(data, "general")
+
+
 def learn(policy, rivals, dialogues, draw, *, rivals_share):
     """Go on training `policy` in place, in fresh scenarios."""
     programs_first = not CHARACTERS[policy.settings[CHARACTER]].principled
     profiles = (*PROGRAMS * 4, *PEOPLE) if programs_first else (*PEOPLE * 2, *PROGRAMS)
     for _ in range(math.ceil(dialogues / STINT)):
-        scenario = random_scenario(draw, told=draw.random() < (0.15 if programs_first else 0.8))
+        told = draw.random() < (0.15 if programs_first else 0.8)
+        haggling = draw.random() < (0.05 if programs_first else 0.2)
+        scenario = random_haggle(draw) if haggling else random_scenario(draw, told=told)
         if rivals and draw.random() < rivals_share:
             # Two policies in one scenario differ little from one dialogue to the next, so such stints are short.
-            partners, count = (
-                [replace(rivals[draw.integers(len(rivals))], scenario=scenario, side=1)],
+            partner, count = (
+                replace(rivals[draw.integers(len(rivals))], scenario=scenario, side=1),
                 STINT // 10,
             )
+            [match] = learners_matches(scenario, 0, policy.settings, [partner], USERS)
         else:
-            partners, count = contestants(profiles, scenario, 1), STINT
+            numbers, count = [*map(scenario.profiles(1).index, profiles)], STINT
+            [match] = learners_matches(scenario, 0, policy.settings, [Profile(scenario, 1, 0)], USERS)
+            match = match._replace(partner=replace(match.partner, profiles=np.array(numbers)))
         count = count * 20 // max(scenario.market.rounds, 20)
-        matches = training_matches(scenario, 0, policy.settings, partners, USERS)
         learner = learner_for(policy.recipe.changed(dialogues=count), int(draw.integers(1 << 62)))
-        Learning(matches, policy.table, learner).run(None, None)
+        Learning([match], policy.table, learner).run(None, None)
         policy.training = msgspec.structs.replace(
             policy.training, dialogues=policy.training.dialogues + count
         )
@@ -118,7 +141,7 @@ if __name__ == "__main__":
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("characters", nargs="*", default=list(CHARACTERS))
-    parser.add_argument("--dialogues", type=int, default=6_000_000, help="for each character, about")
+    parser.add_argument("--dialogues", type=int, default=3_000_000, help="for each character, about")
     options = parser.parse_args()
     for name in options.characters:
         trained = general(name, options.dialogues)

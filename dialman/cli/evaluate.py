@@ -11,10 +11,13 @@ import click
 from dialman.cli import options
 from dialman.cli.output import note, print_json, print_table, write_csv
 from dialman.cli.progress import shown_progress
+from dialman.errors import InputError
 from dialman.text import harmless, rough
 
 if TYPE_CHECKING:
+    from dialman.policy.contestants import Contestant
     from dialman.training.evaluate import Score
+    from dialman.users.source import UserSource
 
 
 @click.command()
@@ -30,6 +33,9 @@ if TYPE_CHECKING:
 )
 @click.option("--csv", "csv_path", type=Path, metavar="FILE", help="Also write the scores as CSV.")
 @options.force
+@click.option(
+    "--exploit", is_flag=True, help="Train a best response to each player, and score both against each other."
+)
 @options.as_json
 def evaluate(
     names: tuple[str, ...],
@@ -46,6 +52,7 @@ def evaluate(
     ceiling: bool,
     csv_path: Path | None,
     force: bool,
+    exploit: bool,
     as_json: bool,
 ) -> None:
     """Score policies beside their untrained scripts and the best possible score.
@@ -57,6 +64,7 @@ def evaluate(
     Examples:
       dialman evaluate temperature-florist mine.msgpack --against altruist
       dialman evaluate temperature-florist --against temperature-grocer
+      dialman evaluate shop-florist --exploit
       dialman evaluate bot:choose --scenario temperature --role florist
     """
     from msgspec.structs import astuple
@@ -68,6 +76,8 @@ def evaluate(
     from dialman.training.evaluate import compare
     from dialman.users.source import UserSource
 
+    if exploit and against:
+        raise InputError("--exploit trains the partner, so it cannot go with --against. Give one of them.")
     if csv_path:
         check_output(csv_path, SCORES, force=force)
     results = []
@@ -75,6 +85,11 @@ def evaluate(
         users = UserSource(corpus or players[0].scenario.corpus(testing=True), model, group)
         if corpus and (provenance := players[0].scenario.PROVENANCE):
             note(provenance)
+        if exploit:
+            results += [
+                _exploited(player, users, dialogues, seed, threads, quietly=as_json) for player in players
+            ]
+            continue
         with shown_progress():
             scores = compare(
                 players,
@@ -96,6 +111,32 @@ def evaluate(
         write_csv(csv_path, SCORES, results[0].__struct_fields__, map(astuple, results), force=force)
     if as_json:
         print_json(results)
+
+
+def _exploited(
+    player: "Contestant",
+    users: "UserSource",
+    dialogues: int,
+    seed: int,
+    threads: int | None,
+    *,
+    quietly: bool,
+) -> "Score":
+    from dialman.training.exploit import exploited
+
+    with shown_progress():
+        score = exploited(player, users=users, dialogues=dialogues, seed=seed, threads=threads)
+    if not quietly:
+        own, other = player.scenario.roles[player.side], player.scenario.roles[1 - player.side]
+        click.echo(
+            harmless(
+                f"{player.name} against a best response, in {dialogues:,} dialogues. ± is 95%.\n"
+                f"The {own} gets {score.total_reward:,.1f} ±{rough(score.ci95)}, and the best-responding {other} "
+                f"{score.partner_reward:,.1f} ±{rough(score.partner_ci95 or 0)}. "
+                f"They agree in {score.agreement_rate:.1%}."
+            )
+        )
+    return score
 
 
 def _show(scores: list["Score"], first: str) -> None:

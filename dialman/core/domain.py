@@ -274,6 +274,8 @@ class Scenario(ABC):
 
     SHOWS_ACTS: ClassVar[bool] = False
     """Whether its acts are what people came to see, so that chat starts with them and not with plain words."""
+    SELFISH: ClassVar[Settings] = {}
+    """The settings of a policy that plays for its own score by any means, as a best response does."""
     USUAL_CORPUS: ClassVar[str] = ""
     """The shipped corpus for a scenario that names none, where simulated users are fitted to one."""
 

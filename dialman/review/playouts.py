@@ -17,6 +17,7 @@ from dialman.review.turns import Plan, make
 from dialman.training.layout import as_compiled
 
 Scores = NDArray[np.float64]
+AT_ONCE = 30  # play-outs, since a position can take a fifth of a megabyte
 GUESSES_TRIED = 60_000  # at the partner's secrets; each play-out has one of those that fit best
 # Not the dialogue's own seed, so that a hint cannot foresee the partner's real draws.
 _PLAY_SEED, _GUESS_SEED = 0x5EED1, 0x5EED2
@@ -87,24 +88,34 @@ class CompiledFutures(Futures):
         self._guesses: dict[int, Numbers] = {}
         self._speech = as_compiled(Speech())
         # A review's possible partners are all of one type, so they share their compiled loops.
-        match, guesser, positions = self._matches[0], self._guessers[0], _copies(self._positions[0], 1)
+        match, guesser, positions = (
+            self._matches[0],
+            self._guessers[0],
+            _copies(as_compiled(self._positions[0].position), 1),
+        )
         numbers, scores = np.zeros(0, np.int64), np.zeros(0)
         self._play_out = jit.compiled(play_out, match, positions, self._speech, numbers, scores)
         self._guess = jit.compiled(guess, match, guesser, positions, numbers, scores) if guesser else None
 
     def _run(self, partner: int, start: Dialogue, streams: Numbers, totals: Scores) -> None:
-        match, positions = self._matches[partner], _copies(start, len(streams))
-        if self._guess:
-            guesses = self._likely(partner)[streams // len(self._matches)]
-            self._guess(match, self._guessers[partner], positions, guesses, totals)
-        self._play_out(match, positions, self._speech, streams, totals)
-        self.acts_played += int((positions["state"]["acts"] - start.state.acts).sum())
+        match, record = self._matches[partner], as_compiled(start.position)
+        for first in range(0, len(streams), AT_ONCE):
+            some, scores = streams[first : first + AT_ONCE], totals[first : first + AT_ONCE]
+            positions = _copies(record, len(some))
+            if self._guess:
+                guesses = self._likely(partner)[some // len(self._matches)]
+                self._guess(match, self._guessers[partner], positions, guesses, scores)
+            self._play_out(match, positions, self._speech, some, scores)
+            self.acts_played += int((positions["state"]["acts"] - start.state.acts).sum())
 
     def _likely(self, partner: int) -> Numbers:
         """Guesses drawn without replacement by their likelihood (the Gumbel top-k method), in no order."""
         if self._guess and partner not in self._guesses:
             partners, random = len(self._matches), np.random.default_rng(_GUESS_SEED)
-            badness, scratch = np.zeros(GUESSES_TRIED // partners), _copies(self._positions[partner], 1)
+            badness, scratch = (
+                np.zeros(GUESSES_TRIED // partners),
+                _copies(as_compiled(self._positions[partner].position), 1),
+            )
             tried = np.arange(len(badness), dtype=np.int64)
             self._guess(self._matches[partner], self._guessers[partner], scratch, tried, badness)
             count = PLAY_OUTS // partners + 1
@@ -114,6 +125,5 @@ class CompiledFutures(Futures):
         return self._guesses[partner]
 
 
-def _copies(dialogue: Dialogue, count: int) -> Any:
-    record = as_compiled(dialogue.position)
+def _copies(record: Any, count: int) -> Any:
     return np.frombuffer(bytearray(record.tobytes()) * count, record.dtype)

@@ -53,6 +53,8 @@ class Score(msgspec.Struct, kw_only=True):
     incoherent_ci95: float
     agreement_rate: float
     fallback_rate: float  # of the policy's moves
+    partner_reward: float | None = None  # the total of a best response, in the same dialogues
+    partner_ci95: float | None = None
     lead: float | None = None  # over the first policy compared, dialogue by dialogue
     lead_ci95: float | None = None
     ceiling: float | None = None  # the best total against this profile, when told which it is

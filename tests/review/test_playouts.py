@@ -51,6 +51,10 @@ def test_the_partners_true_points_and_ways_do_not_reach_the_play_outs(profile):
     for seed, data in enumerate([LEASE, other]):
         scenario = scenario_from(data, "lease")
         dialogue = after(scenario, [*TURNS, "offer rent=middle term=long"], profile, seed)
+        # The seed draws the partner's ways, but the player's own limits too, which are no secret from it.
+        dialogue.position.player = after(
+            scenario, [*TURNS, "offer rent=middle term=long"], profile, 0
+        ).position.player
         (positions, badness), scores = guessed(dialogue, 20), np.zeros(20)
         play_out(dialogue.match, positions, Speech(), np.arange(20), scores)
         found.append([*badness, *scores])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from types import MappingProxyType
 
 import msgspec
 import numpy as np
@@ -42,6 +43,8 @@ GENERAL_GAIN = 100  # from no deal to the best package, in the points of a gener
 
 
 class TradingScenario(NegotiationScenario):
+    SELFISH = MappingProxyType({CHARACTER: "opportunist"})
+
     @cached_property
     def users(self) -> dict[str, Profile]:
         users = dict(PROFILES)

@@ -12,10 +12,11 @@ from dialman.domains.negotiation.game.preferences import TINY, utility
 from dialman.domains.negotiation.game.table import is_whole
 from dialman.domains.negotiation.game.trading import TradingView
 
-GIVE = (0.22, 0.1, -0.02, -0.14)  # by closer: how much less than it asks the partner is supposed to take
+GIVE = (0.2, 0.07, -0.05, -0.16)  # by closer: how much less than it asks the partner is supposed to take
 LIKELIEST = 2  # of those
 WHIM = 0.08**2  # the variance of the partner's answer, beside that of the estimate
 OWN_OFFER_BONUS = 0.03  # a partner is a little readier to take what it has offered itself
+REFUSED = 0.08  # and less ready to take what it has just turned down
 LOGISTIC_SCALE = 1.7  # makes the logistic curve close to the normal distribution's
 FALLBACK_SHARE = 0.75  # of the partner's best offer, that it counts on while it has another try
 _OTHERS = 4  # candidates besides the menu
@@ -37,7 +38,7 @@ def plan_closers(market: Market, prior: Prior, view: TradingView, mind: Mind, le
     own, menu, sure = view.private, mind.menu, view.private.reservation
     if left > 2 and mind.conduct.best > mind.least:
         sure += FALLBACK_SHARE * (mind.conduct.best - sure)
-    highest = package_at(market, view, mind, mind.most)
+    highest = package_at(market, view, mind, min(mind.most, mind.level) if mind.character.principled else 1.0)
     ceiling = utility(market, own, highest)
     for closer in range(CLOSERS):
         mind.closers[closer], mind.closer_gains[closer] = highest, 0.0
@@ -54,7 +55,9 @@ def plan_closers(market: Market, prior: Prior, view: TradingView, mind: Mind, le
         if not mind.least - TINY <= worth <= ceiling + TINY or worth <= sure or not is_whole(market, package):
             continue
         shortfall, variance = predict(market, prior, own, mind.belief, package)
-        shortfall -= OWN_OFFER_BONUS * (-2 <= place < 0)
+        shortfall += REFUSED * (package == view.state.said[view.side].last_offer) - OWN_OFFER_BONUS * (
+            -2 <= place < 0
+        )
         scale = LOGISTIC_SCALE / math.sqrt(variance + WHIM)
         for closer in range(CLOSERS):
             expected = (worth - sure) / (1 + math.exp(min((shortfall - GIVE[closer]) * scale, 50.0)))

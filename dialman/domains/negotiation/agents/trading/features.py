@@ -19,9 +19,10 @@ FEATURES = (
     Feature("partner's offers", ("repeat", "change at times", "keep changing", "go back and forth")),
     Feature("their offer", ("none worth taking", "poor", "fair", "good", "very good")),
     Feature("remark", ("none open", "may ask", "may argue", "may argue further", "may warn")),
+    Feature("partner has just moved", ("no", "yes")),
     Feature("may stand firm", ("no", "yes")),
 )
-_, _LENGTHS, _PARTNERS, _CONCESSIONS, _PATTERNS, _OFFERS, _REMARKS, _FIRMNESS = (
+_, _LENGTHS, _PARTNERS, _CONCESSIONS, _PATTERNS, _OFFERS, _REMARKS, _MOVEMENTS, _FIRMNESS = (
     len(feature.values) for feature in FEATURES
 )
 _LAST_WORD = len(FEATURES[0].values) - 1
@@ -64,4 +65,5 @@ def row(market: Market, view: TradingView, mind: Mind, mask: int) -> int:
     at = time * _LENGTHS + int(market.rounds > ROUNDS[0]) + int(market.rounds > ROUNDS[1])
     at = (at * _PARTNERS + partner) * _CONCESSIONS + _band(1 - mind.demand, CONCEDED)
     at = (at * _PATTERNS + pattern) * _OFFERS + offer
-    return (at * _REMARKS + remark) * _FIRMNESS + (mask >> STAND_FIRM & 1)
+    at = (at * _REMARKS + remark) * _MOVEMENTS + int(conduct.moved and left > CLOSING_TURNS)
+    return at * _FIRMNESS + (mask >> STAND_FIRM & 1)

@@ -7,7 +7,8 @@ from dialman.core.chance import Random
 from dialman.core.guesser import Guesser
 from dialman.core.play import Match, Position, view_of
 from dialman.core.rules import rule
-from dialman.domains.negotiation.agents.trading.listening import forget_offers, prepare, think
+from dialman.domains.negotiation.agents.trading.kalman import clear_filter, learn_from_offer
+from dialman.domains.negotiation.agents.trading.listening import forget_conduct, prepare, think
 from dialman.domains.negotiation.agents.trading.prior import Prior
 from dialman.domains.negotiation.agents.trading.random_points import Outline, use_random_points
 from dialman.domains.negotiation.agents.trading.reciprocity import draw_limits, note_position
@@ -19,7 +20,7 @@ from dialman.domains.negotiation.agents.trading.tactics import (
 )
 from dialman.domains.negotiation.agents.trading.users import SimulatedTrader
 from dialman.domains.negotiation.game.history import OFFERS_KEPT, TradingTable
-from dialman.domains.negotiation.game.market import Market, turns_left
+from dialman.domains.negotiation.game.market import Market, elapsed, turns_left
 from dialman.domains.negotiation.game.preferences import (
     Preferences,
     shuffle_priorities,
@@ -46,8 +47,16 @@ class PolicyGuesser(Guesser[TradingTable, Preferences]):
         market, view, mind = self.game.market, view_of(position, 1 - match.side), position.partner
         own, said, offered = view.private, view.state.said[view.side], view.state.said[match.side]
         _redraw_points(self.game, self.outline, view, position.rng)
-        # It keeps what it has learned of the player, and weighs afresh what the player has offered.
-        forget_offers(mind, own)
+        # It weighs afresh what the player has offered. What it makes of the player's points depends on its own
+        # only where it is told nothing.
+        forget_conduct(mind, own)
+        mind.conduct.sacrifice, mind.conduct.stalled = 0.0, float(offered.repeats)
+        if not self.prior.told:
+            clear_filter(market, self.prior, own, mind.belief)
+            for place in range(min(offered.offer_count, OFFERS_KEPT)):
+                time = elapsed(market, view.state) * (place + 1) / offered.offer_count
+                learn_from_offer(market, self.prior, own, mind.belief, offered.offers[place], time)
+        mind.humblest = offered.last_offer if is_whole(market, offered.last_offer) else 0
         think(market, self.prior, view, mind)
         draw_limits(market, self.prior, own, mind, position.rng)
         for place in range(min(offered.offer_count, OFFERS_KEPT)):
@@ -74,7 +83,7 @@ class UserGuesser(Guesser[TradingTable, Preferences]):
 
     def redraw(self, match: Match, position: Position) -> None:
         market, view, memory = self.game.market, view_of(position, 1 - match.side), position.partner
-        offered, stalled = view.state.said[match.side], memory.stalled
+        offered = view.state.said[match.side]
         _redraw_points(self.game, self.user.outline, view, position.rng)
         draw_tactic(
             self.user.population.profiles[memory.profile], view.private.reservation, memory, position.rng
@@ -83,7 +92,7 @@ class UserGuesser(Guesser[TradingTable, Preferences]):
             if is_whole(market, offered.offers[place]):
                 weigh_offer(memory, utility(market, view.private, offered.offers[place]))
                 follow_tactic(market, view, memory)
-        memory.stalled = stalled
+        memory.stalled = offered.repeats
 
     def negative_log_likelihood(self, match: Match, position: Position) -> float:
         market, view, memory = self.game.market, view_of(position, 1 - match.side), position.partner

@@ -21,13 +21,15 @@ WEIGHT_VARIANCE, ORDERED_VARIANCE, UNORDERED_VARIANCE = 0.35, 0.2, 0.136
 FIRST_CHOICE_LOSS, OTHER_LOSS = 0.08, 0.65
 # By where the partner's first choice lies in our own order: the chance that the two orders are opposed, or the same.
 ALIKE_AT_OUR_WORST, ALIKE_AT_OUR_BEST, ALIKE_ELSEWHERE = 0.6, 0.35, 0.1
+# An option that offers keep passing over is probably disliked: its loss moves this share of the way to this size.
+SHUNNING, MOST_SHUNNED = 0.07, 1.3
 USUAL_CHOICE = 0.3  # of the way up our own order
 
 # The concession: at the start, and how it grows over a whole dialogue and with each new offer.
 OPENING, OPENING_VARIANCE = 0.02, 0.08**2
 GROWTH, GROWTH_VARIANCE = 0.25, 0.02
 STEP, STEP_VARIANCE = 0.005, 0.01**2
-OFFER_NOISE, REFUSAL_NOISE = 0.06**2, 0.12**2
+OFFER_NOISE, REFUSAL_NOISE = 0.06**2, 0.07**2
 # In standard deviations. A refusal may be a bluff, so none counts for much; and most are no news.
 MOST_SURPRISING_REFUSAL, EXPECTED_REFUSAL = -2.0, 1.5
 
@@ -38,6 +40,7 @@ class Filter(Record):
     mean: list[float] = floats(UNKNOWNS)
     covariance: list[float] = floats(UNKNOWNS * UNKNOWNS)
     named: int = 0  # a bit for each issue on which the partner's first choice, or its order, is known
+    seen: int = 0  # a bit for each knot of an unordered issue that the partner has offered
     heard_at: float = 0.0  # the time of its newest offer
     drift: float = 0.0  # how far the losses have moved since they were last used
     reading: list[float] = floats(UNKNOWNS)  # scratch space, as is `gain`
@@ -52,7 +55,7 @@ def clear_filter(market: Market, prior: Prior, own: Preferences, belief: Filter)
     for issue in range(market.issues):
         _start_issue(prior, own, belief, issue, NOBODY)
     belief.mean[size - 1], belief.covariance[size * size - 1] = OPENING, OPENING_VARIANCE
-    belief.named, belief.heard_at = prior.ordered, 0.0
+    belief.named, belief.seen, belief.heard_at = prior.ordered, 0, 0.0
 
 
 @rule
@@ -101,10 +104,19 @@ def learn_from_offer(
 ) -> None:
     """An offer on some issues is taken to leave the partner its favourite option of the others."""
     for issue in range(market.issues):
-        if package & market.field[issue] and not belief.named >> issue & 1:
-            _start_issue(prior, own, belief, issue, own.first_slot[issue] + option_of(market, package, issue))
+        if prior.ordered >> issue & 1 or not package & market.field[issue]:
+            continue
+        slot, first = own.first_slot[issue] + option_of(market, package, issue), prior.first_knot[issue]
+        if not belief.named >> issue & 1:
+            _start_issue(prior, own, belief, issue, slot)
             belief.named |= 1 << issue
             belief.drift = 1.0
+        belief.seen |= 1 << (first + int(prior.place[slot] - 0.5))
+        for knot in range(first, prior.first_knot[issue + 1]):
+            if not belief.seen >> knot & 1:
+                belief.mean[knot] += SHUNNING * max(
+                    MOST_SHUNNED * prior.usual_weight[issue] - belief.mean[knot], 0.0
+                )
     passed, belief.heard_at = time - belief.heard_at, time
     belief.mean[belief.size - 1] += GROWTH * passed + STEP
     belief.covariance[belief.size * belief.size - 1] += GROWTH_VARIANCE * passed + STEP_VARIANCE

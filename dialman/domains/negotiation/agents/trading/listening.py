@@ -48,12 +48,11 @@ _BUSINESS = 1 << OFFER | 1 << ACCEPT | 1 << REJECT
 
 @rule
 def begin_mind(market: Market, prior: Prior, view: TradingView, mind: Mind, rng: Random) -> None:
+    forget_conduct(mind, view.private)
     conduct = mind.conduct
-    forget_offers(mind, view.private)
-    conduct.stalled = conduct.sacrifice = mind.goodwill = 0.0
-    conduct.bluffs = conduct.contradictions = mind.humblest = mind.request = mind.warned = 0
-    conduct.moved = conduct.went_back = conduct.belied = conduct.threatened = conduct.talks = False
-    conduct.novelty, mind.level = 0.5, 1.0
+    conduct.sacrifice, conduct.novelty, mind.level = 0.0, 0.5, 1.0
+    conduct.threatened = conduct.talks = False
+    mind.humblest = mind.request = mind.warned = 0
     clear_filter(market, prior, view.private, mind.belief)
     think(market, prior, view, mind)
     draw_limits(market, prior, view.private, mind, rng)
@@ -61,12 +60,13 @@ def begin_mind(market: Market, prior: Prior, view: TradingView, mind: Mind, rng:
 
 
 @rule
-def forget_offers(mind: Mind, own: Preferences) -> None:
-    """Start afresh all that is measured in its own points."""
+def forget_conduct(mind: Mind, own: Preferences) -> None:
+    """Start afresh all that it judges by its own points."""
     conduct = mind.conduct
     conduct.first = conduct.latest = conduct.best = conduct.credited = NO_OFFER
-    conduct.steps = conduct.retreats = conduct.credited_sacrifice = 0.0
-    conduct.best_package = 0
+    conduct.steps = conduct.retreats = conduct.credited_sacrifice = conduct.stalled = mind.goodwill = 0.0
+    conduct.best_package = conduct.bluffs = conduct.contradictions = 0
+    conduct.moved = conduct.went_back = conduct.belied = False
     mind.floor = min(max(own.reservation, 0.0), HIGHEST_FLOOR)
 
 
@@ -108,7 +108,9 @@ def hear_partners_turn(market: Market, prior: Prior, view: TradingView, mind: Mi
     kinds, left = partner.kinds if table.turn_acts else 0, turns_left(market, table) - 1
     conduct.moved = conduct.went_back = conduct.belied = False
     new = table.turn_offered and _hear_offer(market, prior, view, mind)
-    if own.last_offer and own.repeats == 0 and mind.humblest:
+    if own.last_offer == conduct.best_package != 0 and not mind.character.principled:
+        conduct.best, conduct.best_package = conduct.latest, 0  # it will no longer take its own best offer
+    if own.last_offer and (own.repeats == 0 or left <= CLOSING_TURNS + 2) and mind.humblest:
         learn_from_refusal(market, prior, view.private, mind.belief, own.last_offer)
     conduct.novelty = NOVELTY_MEMORY * conduct.novelty + (1 - NOVELTY_MEMORY) * new
     conduct.talks |= kinds & ~_BUSINESS != 0

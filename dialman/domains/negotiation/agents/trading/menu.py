@@ -72,6 +72,15 @@ def kindest_at(own: Preferences, menu: Menu, level: float) -> int:
 
 
 @rule
+def next_below(menu: Menu, level: float) -> float:
+    """The highest level on the menu that is under `level`, or -1."""
+    for place in range(menu.size):
+        if menu.own[place] < level - TINY:
+            return menu.own[place]
+    return -1.0
+
+
+@rule
 def even_split(menu: Menu, own_floor: float, their_floor: float) -> float:
     """Own utility where both get the same share of their greatest gain (Kalai and Smorodinsky, 1975)."""
     lead = 0.0

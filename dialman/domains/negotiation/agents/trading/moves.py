@@ -3,12 +3,20 @@
 from dialman.core.rules import rule
 from dialman.domains.negotiation.agents.trading.closing import package_at
 from dialman.domains.negotiation.agents.trading.estimate import knows_points
-from dialman.domains.negotiation.agents.trading.menu import regain, use_slack
+from dialman.domains.negotiation.agents.trading.menu import next_below, regain, use_slack
 from dialman.domains.negotiation.agents.trading.mind import CLOSING_TURNS, Mind
-from dialman.domains.negotiation.game.history import has_offered
+from dialman.domains.negotiation.agents.trading.reciprocity import NOTICE, is_tired
+from dialman.domains.negotiation.game.history import has_offered, just_made
 from dialman.domains.negotiation.game.market import Market, elapsed, turns_left
 from dialman.domains.negotiation.game.preferences import TINY, total, utility
-from dialman.domains.negotiation.game.table import is_whole, merged, option_of, with_option
+from dialman.domains.negotiation.game.table import (
+    ASK_REASON,
+    THREATEN,
+    is_whole,
+    merged,
+    option_of,
+    with_option,
+)
 from dialman.domains.negotiation.game.trading import TradingView, best_choice
 
 MOVES = (
@@ -33,13 +41,13 @@ FALLBACK = (
     "Ask what matters to them, give up to four reasons, and trade down slowly. In the last turns, make the offer "
     "with the highest expected gain, or accept one that is worth about as much."
 )
+_CLOSING_MOVES = 1 << TRADE | 1 << AIM_HIGH | 1 << PRESS | 1 << NUDGE | 1 << MATCH
 
 ACTS_NEEDED_TO_REMARK = 9
 MOST_QUESTIONS, MOST_ARGUMENTS = 2, 6
 STALLED = 2  # turns, after which it may warn
-NOTICE = 2  # turns between a warning and leaving
-NEGLIGIBLE = 0.02  # of a concession that is due, or of a step back by the partner
-WITHIN_REACH = 0.1  # below what `concede` asks, an offer is not worth considering yet
+NEGLIGIBLE = 0.02  # of utility
+WITHIN_REACH = 0.15  # below what `concede` asks, an offer is not worth considering yet
 
 # An opportunist's curves over time, from its best down to END of its greatest gain.
 END, STEADY_PART, TRADE_POWER, CONCEDE_POWER = 0.25, 0.15, 6.0, 2.5
@@ -59,6 +67,9 @@ def level_of(market: Market, view: TradingView, mind: Mind, move: int) -> float:
         time, end = elapsed(market, view.state), max(mind.conduct.best, mind.floor + (1 - mind.floor) * END)
         slowly = STEADY_PART * time + (1 - STEADY_PART) * time**TRADE_POWER
         level = 1 - (1 - end) * (time**CONCEDE_POWER if move == CONCEDE else slowly)
+        if mind.conduct.talks:  # a person leaves unless they see progress, and resents a step back
+            step = next_below(mind.menu, mind.level) if move == CONCEDE else mind.level
+            level = max(min(level, step if step > end else mind.level), end)
     return max(level, mind.least, min(mind.conduct.best, mind.level))
 
 
@@ -67,7 +78,7 @@ def allowed_moves(market: Market, view: TradingView, mind: Mind) -> int:
     table, conduct, left = view.state, mind.conduct, turns_left(market, view.state)
     own, principled, offered = table.said[view.side], mind.character.principled, best_choice(market, view)[1]
     acceptable = offered >= mind.least - TINY and offered > view.private.reservation + TINY
-    tired = principled and conduct.stalled >= mind.patience - NOTICE
+    tired = is_tired(mind)
     hopeless = utility(market, view.private, view.private.best) <= view.private.reservation + TINY
     if acceptable and (left <= 1 or tired or offered >= min(mind.level, mind.most) - TINY):
         return 1 << ACCEPT
@@ -79,23 +90,39 @@ def allowed_moves(market: Market, view: TradingView, mind: Mind) -> int:
     if remarking and tired and not mind.warned:
         return 1 << WARN
 
-    mask = 1 << TRADE
+    remarks = _remarks(market, view, mind) if remarking else 0
+    if remarks >> ASK & 1 and market.divided:  # two answers give away the partner's points
+        return 1 << ASK
+
     if left <= CLOSING_TURNS:
-        mask |= 1 << AIM_HIGH | 1 << PRESS | 1 << NUDGE | 1 << MATCH | acceptable << ACCEPT
-    else:
-        near = max(conduct.best - NEGLIGIBLE, level_of(market, view, mind, CONCEDE) - WITHIN_REACH)
-        mask |= 1 << CONCEDE | (acceptable and offered >= near) << ACCEPT
-        # Programs that only exchange offers may not understand a choice.
-        mask |= (conduct.talks and market.issues > 1) << OFFER_CHOICE
-        sound = is_whole(market, own.last_offer) and mind.level > view.private.reservation + 3 * TINY
-        mask |= (sound and not mind.request and mind.level <= mind.most + NEGLIGIBLE) << STAND_FIRM
-    if remarking:
-        mask |= (conduct.talks and own.arguments < MOST_ARGUMENTS) << ARGUE
-        if conduct.stalled >= STALLED and conduct.talks and not own.threats:
-            mask |= 1 << WARN
-        elif own.questions <= table.said[1 - view.side].statements < min(market.issues - 1, MOST_QUESTIONS):
-            mask |= 1 << ASK
-    return mask
+        return remarks | _CLOSING_MOVES | acceptable << ACCEPT
+    near = max(conduct.best - NEGLIGIBLE, level_of(market, view, mind, CONCEDE) - WITHIN_REACH)
+    mask = remarks | 1 << TRADE | (acceptable and offered >= near) << ACCEPT
+    # It gives nothing for nothing, except to make a last offer with its warning.
+    last_offer = table.turn_acts > 0 and just_made(own, THREATEN)
+    mask |= (conduct.moved or last_offer or not principled or mind.character.care > 0) << CONCEDE
+    # Programs that only exchange offers may not understand a choice.
+    mask |= (conduct.moved and conduct.talks and market.issues > 1) << OFFER_CHOICE
+    firm = _standing_offer(market, view, mind) != 0 and not mind.request and mind.level <= mind.most + TINY
+    return mask | firm << STAND_FIRM
+
+
+@rule
+def _standing_offer(market: Market, view: TradingView, mind: Mind) -> int:
+    """Its last offer, unless that came from a person in its seat and is partial or no better than no deal."""
+    last = view.state.said[view.side].last_offer
+    return last if is_whole(market, last) and mind.level > view.private.reservation + 3 * TINY else 0
+
+
+@rule
+def _remarks(market: Market, view: TradingView, mind: Mind) -> int:
+    """It stops asking a partner who does not answer, and argues only with one who talks."""
+    own, partner, conduct = view.state.said[view.side], view.state.said[1 - view.side], mind.conduct
+    arguing = conduct.talks and own.arguments < MOST_ARGUMENTS and not just_made(partner, ASK_REASON)
+    if conduct.stalled >= STALLED:
+        return arguing << ARGUE | (conduct.talks and not own.threats) << WARN
+    asking = own.questions <= partner.statements < min(market.issues - 1, MOST_QUESTIONS)
+    return arguing << ARGUE | asking << ASK
 
 
 @rule
@@ -109,7 +136,9 @@ def _costs_nothing(market: Market, view: TradingView) -> bool:
 @rule
 def scripted_move(market: Market, view: TradingView, mind: Mind, mask: int) -> int:
     if not mask >> TRADE & 1:
-        return ACCEPT if mask >> ACCEPT & 1 else WARN if mask >> WARN & 1 else LEAVE
+        return (
+            ACCEPT if mask >> ACCEPT & 1 else ASK if mask >> ASK & 1 else WARN if mask >> WARN & 1 else LEAVE
+        )
     left = turns_left(market, view.state)
     move = TRADE if left > CLOSING_TURNS else PRESS if left > 3 else NUDGE
     if mask >> ACCEPT & 1:
@@ -125,6 +154,8 @@ def scripted_move(market: Market, view: TradingView, mind: Mind, mask: int) -> i
         return ASK
     if mask >> ARGUE & 1 and view.state.said[view.side].arguments < SCRIPTED_ARGUMENTS:
         return ARGUE
+    if not mind.character.principled and mind.conduct.talks and mask >> CONCEDE & 1:
+        return CONCEDE
     return OFFER_CHOICE if mask >> OFFER_CHOICE & 1 else move
 
 
@@ -134,10 +165,21 @@ def offer_of(market: Market, view: TradingView, mind: Mind, move: int) -> tuple[
     table, own, theirs = view.state, view.private, mind.estimate.utility
     if move == STAND_FIRM:
         return table.said[view.side].last_offer, 0
-    if move >= AIM_HIGH:
-        return mind.closers[move - AIM_HIGH], 0
     level = level_of(market, view, mind, move)
-    package = package_at(market, view, mind, level)
+    package = mind.closers[move - AIM_HIGH] if move >= AIM_HIGH else package_at(market, view, mind, level)
+    # A person would take a new offer that is no better for them as a step back. To a program it is one more try.
+    probing, last = (
+        not (mind.character.principled and mind.conduct.talks),
+        _standing_offer(market, view, mind),
+    )
+    if (
+        last
+        and not probing
+        and total(market, own, theirs, package) <= total(market, own, theirs, last) + TINY
+    ):
+        package = last
+    if move >= AIM_HIGH:
+        return package, 0
     # It keeps to what is settled and grants a request where the other issues can pay, and else it reopens them.
     for kept in (merged(market, table.settled, mind.request), mind.request):
         granting = regain(market, own, theirs, package, kept, level - TINY) if kept else 0
@@ -146,7 +188,7 @@ def offer_of(market: Market, view: TradingView, mind: Mind, move: int) -> tuple[
     choosing = move == OFFER_CHOICE
     if market.issues == 1 or knows_points(market, table.said[1 - view.side]):
         return package, 0
-    if not (choosing or has_offered(table.said[view.side], package)):
+    if not (choosing or (probing and has_offered(table.said[view.side], package))):
         return package, 0
     other = _variation(market, view, mind, package, level, CHOICE_MARGIN if choosing else FRESH_MARGIN)
     return (package, other) if choosing or not other else (other, 0)

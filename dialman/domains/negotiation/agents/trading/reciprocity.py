@@ -5,7 +5,7 @@ Shares are of the gain over no deal. `fair` is the gain at an even split, as the
 
 from dialman.core.chance import Random, uniform
 from dialman.core.rules import rule
-from dialman.domains.negotiation.agents.trading.menu import even_split
+from dialman.domains.negotiation.agents.trading.menu import even_split, next_below
 from dialman.domains.negotiation.agents.trading.mind import CLOSING_TURNS, Conduct, Mind
 from dialman.domains.negotiation.agents.trading.prior import Prior
 from dialman.domains.negotiation.game.history import History
@@ -21,20 +21,22 @@ USUAL_TRADES = 0.35  # what different priorities usually add to an even split
 UNTOLD_SPLIT = 0.68  # the most that is expected of an even split before the partner's orders are known
 
 # These vary from one dialogue to the next: the lowest value, and the width of the spread.
-OPENING = (0.85, 0.15)  # of its greatest gain
+OPENING = (0.78, 0.12)  # of its greatest gain
 FIRST_LIMIT = (0.86, 0.08)  # of the even split as it first looks, which is before any trades have been found
 LATER_LIMIT = (0.7, 0.15)  # of `fair`
 HAGGLING_LIMIT = (0.002, 0.03)  # of its greatest gain; most draws are near the low end
 SETTLEMENT = (1.06, 0.08)  # of `fair`, with a partner who moves but has earned no goodwill
 PATIENCE = (1.0, 0.4)  # of the usual
 LARGEST_FIRST_SPLIT = 0.45  # of its greatest gain; more than that rests on guesses at the partner's weights
-RANGE_MODESTY = 0.3  # off the opening, since a range's far end is no serious price
+RANGE_MODESTY = 0.22  # off the opening, since a range's far end is no serious price
 
 PATIENT_TURNS, PATIENT_SHARE = (
     5.0,
     0.28,
 )  # the usual patience: the larger of a count and a share of the rounds
 PATIENCE_PER_STEP = 0.1  # of the rounds
+NOTICE = 2  # turns between a warning and leaving
+NEARLY_THERE = 0.7  # of the way to an even split
 TRADING_STEP, HAGGLING_STEP = 0.015, 0.003  # the least that is noticed
 STEP_BONUS, LARGEST_STEP = 3.0, 1.7
 TRADING_DISTANCE, HAGGLING_DISTANCE = 0.15, 0.04  # that the partner has to come, however near it opens
@@ -56,6 +58,7 @@ MOST_ARGUMENTS, MOST_STATEMENTS, MOST_BLUFFS = 4, 2, 2
 GOODWILL_DISCOUNT, SUSPICION_PREMIUM = 0.2, 0.12  # on the settlement
 GOODWILL_PACE = 1.5  # how much faster full goodwill makes it return concessions
 GESTURE = 0.1  # of the way from its opening to a settlement, once the partner has made an offer
+SMALL_STEP = 0.12  # of its greatest gain
 OPENING_MARGIN = 0.6  # at least, of the way from an even split to its best
 HAGGLING_AIM, HAGGLING_DECAY = (
     0.4,
@@ -114,6 +117,12 @@ def note_position(market: Market, mind: Mind, worth: float) -> None:
 
 
 @rule
+def is_tired(mind: Mind) -> bool:
+    """Whether it is time to warn a partner who has stopped moving."""
+    return mind.character.principled and mind.conduct.stalled >= mind.patience - NOTICE
+
+
+@rule
 def is_trusted(conduct: Conduct) -> bool:
     return conduct.contradictions <= CONTRADICTIONS_FORGIVEN
 
@@ -162,6 +171,8 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind) -> N
         distance = TRADING_DISTANCE + (HAGGLING_DISTANCE - TRADING_DISTANCE) * mind.haggling
         come = max((conduct.latest + conduct.best) / 2 - conduct.first, 0.0)
         progress = come / max(mind.floor + fair - conduct.first, distance)
+        if progress >= NEARLY_THERE and conduct.steps > LARGEST_STEP:
+            faith = max(faith, 1.0)  # there was no room for more steps
         progress = min(max(progress, conduct.sacrifice / FULL_SACRIFICE * (1 - mind.haggling)), faith)
     free = GESTURE * (partner.offer_count > 0) + care * time
     due = min(free + progress * (1 + GOODWILL_PACE * mind.goodwill), 1.0)
@@ -172,3 +183,12 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind) -> N
     earned = min(free + min((CLOSING_PACE if closing else LEEWAY_PACE) * progress, faith), 1.0)
     mind.most = mind.floor + max(opening - due * (opening - settlement), limit)
     mind.least = min(mind.floor + max(opening - earned * (opening - lowest), limit), mind.most, mind.level)
+    if faith >= 1 and is_tired(mind) and mind.warned:
+        mind.most = mind.least  # a partner who has come a long way hears its best offer before it leaves
+    elif not conduct.moved and view.state.said[view.side].last_offer and care == 0:
+        mind.most = mind.level  # nothing falls due in a turn in which it was given nothing
+    elif conduct.moved and not market.ranges:
+        # Where packages are few, a move is still returned with the next one, or both sides would wait for ever.
+        lower = next_below(mind.menu, mind.level)
+        if lower >= max(mind.most - SMALL_STEP * room, mind.floor + settlement):
+            mind.most, mind.least = min(mind.most, lower), min(mind.least, lower)

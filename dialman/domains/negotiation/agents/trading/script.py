@@ -55,18 +55,20 @@ class TraderScript(Script[TradingTable, Preferences, Mind]):
         """A remark, or the acceptance of part of a package, leaves the turn open for an offer."""
         market, table = self.market, view.state
         choice, offered = best_choice(market, view)
+        ending = move == moves.LEAVE or (move == moves.ACCEPT and offered != NO_OFFER)
+        if (
+            not ending
+            and table.turn_acts == 0
+            and market.act_limit - table.clock >= moves.ACTS_NEEDED_TO_REMARK
+        ):
+            talk.answer(market, view, True, speech)
         if move == moves.ACCEPT:
             say(speech, ACCEPT, choice if table.choice_count > 1 else 0)
-            if offered != NO_OFFER:
-                return
         elif offered != NO_OFFER or (move == moves.LEAVE and table.offer_by == 1 - view.side):
             say(speech, REJECT, 0)
         if move == moves.LEAVE:
             say(speech, WALK_AWAY, 0)
-            return
-        if table.turn_acts == 0 and market.act_limit - table.clock >= moves.ACTS_NEEDED_TO_REMARK:
-            talk.answer(market, view, speech)
-        if move == moves.ARGUE:
+        elif move == moves.ARGUE:
             talk.argue(market, view, 0, speech)
         elif move in (moves.ASK, moves.WARN):
             say(speech, ASK if move == moves.ASK else THREATEN, 0)

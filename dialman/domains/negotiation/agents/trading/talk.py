@@ -20,12 +20,12 @@ FEWEST_ISSUES_FOR_A_LAST = 3  # with fewer, the last is not a small matter
 
 
 @rule
-def answer(market: Market, view: TradingView, speech: Speech) -> None:
+def answer(market: Market, view: TradingView, chatting: bool, speech: Speech) -> None:
     """Respond to the partner's latest turn. To ask for an offer or a concession is answered by the offer itself."""
     own, partner = view.state.said[view.side], view.state.said[1 - view.side]
     if just_made(partner, GREET) and not just_made(own, GREET):
         say(speech, GREET, 0)
-    if just_made(partner, SMALL_TALK):
+    if chatting and just_made(partner, SMALL_TALK):
         say(speech, SMALL_TALK, 0)
     if just_made(partner, ASK):
         state_priority(market, view, partner.about[ASK], speech)

@@ -114,7 +114,8 @@ class SimulatedTrader(Agent[TradingTable, Preferences, UserMemory]):
             return
         package = _give_way(market, view, memory, wanted, rng)
         if profile.talks:
-            talk.answer(market, view, speech)
+            # It does not chat in reply to the reply to its own small talk, which would never end.
+            talk.answer(market, view, not just_made(table.said[view.side], SMALL_TALK), speech)
             if memory.stalled == profile.patience - 1 and memory.stalled > 0:
                 say(speech, THREATEN, 0)
             else:

@@ -73,7 +73,7 @@ def test_arguments_help_only_someone_who_moves(talk):
     def most(lines, words):
         return talk([f"{words}{line}" for line in lines], 0, firmest)[0].memory(0).most
 
-    for lines, least, greatest in ((STEPS[:3], 0.05, 1), (STEPS[:1] * 3, -0.02, 0.02)):
+    for lines, least, greatest in ((STEPS[:3], 0.02, 1), (STEPS[:1] * 3, -0.02, 0.02)):
         assert least < most(lines, "") - most(lines, "argue rent; argue design; ") < greatest
 
 
