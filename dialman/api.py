@@ -6,6 +6,7 @@ Bad input raises `InputError`. Nothing is printed, and no file is written unless
 import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from datetime import date
 from pathlib import Path
 from types import FunctionType
 from typing import TYPE_CHECKING
@@ -258,11 +259,16 @@ def inspect(policy: StrPath | Policy) -> Portrait:
 
 
 def parse(
-    scenario: StrPath | Scenario, text: str, *, role: str | None = None, after: str | Sequence[str] = ()
+    scenario: StrPath | Scenario,
+    text: str,
+    *,
+    role: str | None = None,
+    after: str | Sequence[str] = (),
+    today: date | str | None = None,
 ) -> list[str]:
     """The acts in a line of `role`, by default the last role. `after` is the partner's last turn, as acts."""
     scenario = _scenario(scenario)
-    return parsed(scenario.opening(1 if role is None else scenario.side(role)), text, after)
+    return parsed(scenario.opening(1 if role is None else scenario.side(role), today=today), text, after)
 
 
 def import_corpus(

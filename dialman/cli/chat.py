@@ -27,6 +27,9 @@ if TYPE_CHECKING:
 @click.option("--character", metavar="NAME", help="Face the default policy of this character.")
 @click.option("--first", metavar="ROLE", help="Who opens. By default the seed decides.")
 @click.option("--priorities", metavar="ISSUE,...", help="Your issues, the most important first.")
+@click.option(
+    "--today", metavar="DATE", help="For a booking, such as 2027-03-10.  [default: the clock's date]"
+)
 @click.option("--seed", type=int, metavar="N", help="Makes the dialogue repeatable.")
 @click.option("--practice", is_flag=True, help="Hide your partner's mind and Q-values until the end.")
 @click.option("--log", metavar="FILE", help="A new file to log to, in place of your data folder.")
@@ -113,7 +116,7 @@ def _resumed(
     from dialman.runtime.opening import reopen
     from dialman.runtime.replay import open_log
 
-    for name in options.keys() - {"role", "partner", "corpus", "language_model"}:
+    for name in options.keys() - {"role", "partner", "today", "corpus", "language_model"}:
         option = "the scenario" if name == "subject" else f"--{name}"
         raise InputError(f"With --resume, the log decides {option}. Leave it out.")
     log = open_log(path, corpus=options.pop("corpus", None))

@@ -22,7 +22,10 @@ class _Line(msgspec.Struct):
 @click.command()
 @click.argument("scenario")
 @click.option("--role", help="Who is speaking.  [default: the scenario's last role]")
-def parse(scenario: str, role: str | None) -> None:
+@click.option(
+    "--today", metavar="DATE", help="For a booking, such as 2027-03-10.  [default: the clock's date]"
+)
+def parse(scenario: str, role: str | None, today: str | None) -> None:
     """Read English, or typed acts, as SCENARIO's speech acts.
 
     Each input line is a JSON object with "text" and, optionally, "after": the partner's last turn as typed
@@ -34,7 +37,7 @@ def parse(scenario: str, role: str | None) -> None:
       echo '{"text": "90k if you work 9 hours"}' | dialman parse job-offer --role employer
     """
     loaded = load_scenario(scenario)
-    dialogue = loaded.opening(loaded.side(role) if role else 1)
+    dialogue = loaded.opening(loaded.side(role) if role else 1, today=today)
     for number, line in enumerate(input_lines(), 1):
         click.echo(json.dumps(answer(dialogue, line, number)))
 

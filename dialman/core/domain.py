@@ -18,6 +18,7 @@ from dialman.core.game import Game, P, S, View
 from dialman.core.guesser import Guesser
 from dialman.core.play import Match
 from dialman.core.recipe import Recipe, Settings, Spaces
+from dialman.core.records import Outside, Records
 from dialman.core.rules import NOBODY
 from dialman.core.scale import Scale
 from dialman.errors import InputError
@@ -57,6 +58,7 @@ class Setup(NamedTuple):
         True,
         True,
     )  # a person's acts are worded without motives that they may not have
+    today: str = ""  # as `Scenario.today` gives it
 
 
 class General(NamedTuple):
@@ -101,6 +103,11 @@ class Dialogue(ABC, Generic[S, P]):
     """The kinds of act that are a bare yes or no."""
     ASIDES: ClassVar[tuple[str, ...]] = ()
     """The kinds of act that change nothing, the best first. One stands for English that does nothing else."""
+    CONFIRMS_ITSELF: ClassVar[bool] = False
+    """Whether every deal is read back and agreed to within the dialogue, so that a session need not ask."""
+
+    found: Mapping[str, Any] = {}  # what the turn that has just ended learned from the clock and the records
+    recalled: Mapping[str, Any] = {}  # the same from a log, for the turn that is about to end
 
     def __init__(self, scenario: "Scenario", match: Match[S, P], setup: Setup) -> None:
         self.scenario, self.match, self.seed = scenario, match, setup.seed
@@ -353,6 +360,16 @@ class Scenario(ABC):
         """What may have changed since a log stored this scenario."""
         return []
 
+    def today(self, given: object = None) -> str:
+        """The given date or else the clock's date and time, in ISO 8601. Empty where dates do not matter."""
+        return ""
+
+    def records(self, outside: Outside, people: Sequence[int], key: str | None = None) -> Records | None:
+        """For a live dialogue with people on these sides. `key` is the one in the log that is resumed."""
+        if outside.store is not None:
+            raise InputError(f"{self.name} has no dates to book. Leave out bookings.")
+        return None
+
     def setting_choices(self) -> dict[str, tuple[str, ...]]:
         """Each setting's values, the default first."""
         return {}
@@ -380,9 +397,10 @@ class Scenario(ABC):
     def rehearse(self) -> None:  # noqa: B027 (most domains have tests in its place)
         """Refuse a scenario in which the domain's own code goes wrong. It is called when a file is loaded."""
 
-    def opening(self, first: int = NOBODY, seed: int = 0) -> Dialogue:
+    def opening(self, first: int = NOBODY, seed: int = 0, today: object = None) -> Dialogue:
         """A dialogue between two people, before its first act."""
-        return self.start(self.match([Occupant(self.settled({}))] * 2), Setup(seed, first))
+        setup = Setup(seed, first, today=self.today(today))
+        return self.start(self.match([Occupant(self.settled({}))] * 2), setup)
 
     @abstractmethod
     def game(self, occupants: Sequence[Occupant]) -> Game:

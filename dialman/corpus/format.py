@@ -69,6 +69,8 @@ class Start(_Line, tag="dialogue"):
     started: str | None = None  # ISO 8601
     partial: bool = False  # most turns were never annotated, so its acts are no guide to people's
     practice: bool = False  # the partner's mind is hidden until the end
+    today: str = ""  # in the scenario's time zone, with the time unless the date was given
+    records: str = ""  # the key of what it consulted, such as a ledger
 
 
 class Turn(_Line, tag="turn", gc=False):
@@ -77,6 +79,7 @@ class Turn(_Line, tag="turn", gc=False):
     text: str | list[str] = ""  # a list has one sentence for each act
     english: bool = False  # the acts are a reading of the text
     decisions: tuple[Decision, ...] = ()
+    found: dict[str, Any] | None = None  # in the records, which a replay does not have
 
     @property
     def said(self) -> str:

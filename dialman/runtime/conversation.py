@@ -1,6 +1,7 @@
 """A dialogue for programs."""
 
 from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
 from typing import Self
 
@@ -41,6 +42,8 @@ class Conversation:
         log: StrPath | None = None,
         character: str | None = None,
         priorities: Sequence[str] = (),
+        today: date | str | None = None,
+        bookings: object = None,
         practice: bool = False,
         language_model: LanguageModel | None = None,
     ) -> None:
@@ -51,6 +54,8 @@ class Conversation:
             character=character,
             first=first,
             priorities=priorities,
+            today=today,
+            bookings=bookings,
             seed=seed,
             practice=practice,
             log=False if log is None else Path(log),
@@ -64,6 +69,8 @@ class Conversation:
         log: StrPath,
         *,
         from_turn: int | None = None,
+        today: date | str | None = None,
+        bookings: object = None,
         role: str | None = None,
         partner: Who | None = None,
         corpus: StrPath | None = None,
@@ -84,6 +91,8 @@ class Conversation:
             role=role,
             partner=partner,
             to=to,
+            today=today,
+            bookings=bookings,
             language_model=language_model or False,
         )
         talk.opening = talk.session.reply

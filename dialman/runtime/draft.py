@@ -1,5 +1,8 @@
 """One turn in the making."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from dialman.acts import RELEASE_TURN, Act
 from dialman.core.domain import Dialogue
 from dialman.corpus.format import Decision, Turn
@@ -8,9 +11,12 @@ from dialman.corpus.format import Decision, Turn
 class TurnDraft:
     """The speaker's turn, played on a copy of the dialogue, so that giving it up changes nothing."""
 
-    def __init__(self, dialogue: Dialogue, *, worded: bool = True) -> None:
+    def __init__(
+        self, dialogue: Dialogue, *, worded: bool = True, recalled: Mapping[str, Any] | None = None
+    ) -> None:
         self._worded = worded  # English has its own words, and must not use up the scenario's
         self.dialogue, self.side = dialogue.copy(), dialogue.speaker
+        self._recalled, self.dialogue.found = recalled or {}, {}
         self.acts: list[Act] = []
         self.sentences: list[str] = []
         self.decisions: list[Decision] = []
@@ -24,11 +30,14 @@ class TurnDraft:
         if not (releases and self.acts):
             self.acts.append(act)
             self.sentences.append(self.dialogue.sentence(act) if self._worded else "")
+        self.dialogue.recalled = self._recalled if releases else {}
         self.dialogue.perform(act)
+        self.dialogue.recalled = {}
         self.is_open = not (releases or self.dialogue.over or self.dialogue.speaker != self.side)
 
     def finish(self, english: str | None = None) -> Turn:
         """Release the turn. `english` is what was said, where the acts are a reading of it."""
         self.make(RELEASE_TURN)
         role, acts = self.dialogue.scenario.roles[self.side], list(map(str, self.acts))
-        return Turn(role, acts, english or self.sentences, bool(english), tuple(self.decisions))
+        found = dict(self.dialogue.found) or None
+        return Turn(role, acts, english or self.sentences, bool(english), tuple(self.decisions), found=found)

@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from dialman.core.domain import CHARACTER, Scenario
+from dialman.core.records import Outside, Records
 from dialman.corpus.format import Seat
 from dialman.errors import InputError
 from dialman.files import StrPath
@@ -36,6 +37,8 @@ def open_session(
     priorities: Sequence[str] = (),
     seed: int | None = None,
     practice: bool = False,
+    today: object = None,
+    bookings: object = None,
     log: StrPath | bool = True,
     language_model: LanguageModel | bool = True,
     progress: Report | None = None,
@@ -60,10 +63,13 @@ def open_session(
     first = None if first is None else scenario.roles[scenario.side(first)]
     mine = seat(player, scenario, side, progress=progress)
     theirs = seat(partner, scenario, 1 - side, character=character, progress=progress)
+    players = (theirs, mine) if side else (mine, theirs)
     return Session(
         scenario,
-        (theirs, mine) if side else (mine, theirs),
+        players,
         side,
+        today=None if today is None else scenario.today(today),
+        records=scenario.records(Outside(today, bookings), _people(players)),
         log=_writer(scenario, log),
         seed=int.from_bytes(os.urandom(3)) if seed is None else seed,
         first=first,
@@ -77,6 +83,8 @@ def reopen(
     log: Log,
     *,
     from_turn: int | None = None,
+    today: object = None,
+    bookings: object = None,
     role: str | None = None,
     partner: Who | None = None,
     to: StrPath | bool = True,
@@ -85,6 +93,8 @@ def reopen(
 ) -> Session:
     """A log's last dialogue, with the options of `dialman chat --resume`. Turns count from 1."""
     if from_turn is not None:
+        if today is not None or bookings is not None:
+            raise InputError("Playing on from a turn is a rehearsal. Leave out today and bookings.")
         return take_over(
             log,
             -1,
@@ -97,12 +107,22 @@ def reopen(
         )
     if role is not None:
         raise InputError("With --resume, the log decides --role. Leave it out, or add --from TURN.")
-    return resume(log, partner=partner, to=to, language_model=language_model, progress=progress)
+    return resume(
+        log,
+        today=today,
+        bookings=bookings,
+        partner=partner,
+        to=to,
+        language_model=language_model,
+        progress=progress,
+    )
 
 
 def resume(
     log: Log,
     *,
+    today: object = None,
+    bookings: object = None,
     partner: Who | None = None,
     to: StrPath | bool = True,
     language_model: LanguageModel | bool = True,
@@ -128,10 +148,22 @@ def resume(
     same = all(
         now.seat == msgspec.structs.replace(was, path="") for now, was in zip(players, seats, strict=True)
     )
+    start, records = transcript.start, None
+    if start.today:
+        given = None if "T" in start.today else start.today
+        records = scenario.records(Outside(today or given, bookings), _people(players), start.records)
     in_place = to is True and not log.notes and same
     writer = LogWriter(scenario, log.path, continued=True) if in_place else _writer(scenario, to)
     return _continued(
-        log, -1, len(transcript.turns), players, side, writer, _model(language_model), in_place=in_place
+        log,
+        -1,
+        len(transcript.turns),
+        players,
+        side,
+        writer,
+        _model(language_model),
+        in_place=in_place,
+        records=records,
     )
 
 
@@ -177,6 +209,10 @@ def take_over(
     return _continued(
         log, number, keep, players, side, _writer(scenario, to), _model(language_model), in_place=False
     )
+
+
+def _people(players: Sequence[Player]) -> list[int]:
+    return [side for side, player in enumerate(players) if player.is_person]
 
 
 def _subject(subject: StrPath | Scenario | Policy | None) -> tuple[Scenario | None, PolicyPlayer | None]:
@@ -246,6 +282,7 @@ def _continued(
     model: LanguageModel | None,
     *,
     in_place: bool,
+    records: Records | None = None,
 ) -> Session:
     assert log.scenario
     start, role = log.dialogues[number].start, log.scenario.roles[1 - side]
@@ -257,6 +294,8 @@ def _continued(
         side,
         seed=start.seed or 0,
         first=start.first,
+        today=start.today,
+        records=records,
         practice=start.practice or (secret and start.seats[role].kind == "human"),
         priorities=start.priorities,
         log=writer,
@@ -265,6 +304,8 @@ def _continued(
         language_model=model,
     )
     session.notes += [*log.notes, *log.scenario.notes_on_resuming()]
+    if start.records and not records:
+        session.notes.append("This is a rehearsal: the ledger is neither read nor written.")
     was, now = start.seats[role], players[1 - side].seat
     if (was.kind, was.fingerprint or was.name) != (now.kind, now.fingerprint or now.name):
         session.notes.append(f"The {role} is not the one in the log, but {quoted(session.name(1 - side))}.")

@@ -177,7 +177,7 @@ def redo(dialogue: Dialogue, turn: Turn) -> Dialogue:
 
 
 def _redone(dialogue: Dialogue, turn: Turn, *, worded: bool) -> Iterator[tuple[Act, TurnDraft]]:
-    draft = TurnDraft(dialogue, worded=worded)
+    draft = TurnDraft(dialogue, worded=worded, recalled=turn.found)
     if dialogue.over or turn.role != dialogue.scenario.roles[draft.side] or not turn.acts:
         raise InputError(f"{quoted(turn.role)} cannot have had this turn.")
     for logged in turn.acts:

@@ -119,5 +119,5 @@ def begin(scenario: Scenario, start: Start, match: Match | None = None) -> Dialo
     orders = [start.priorities.get(role, ()) for role in scenario.roles]
     first = NOBODY if start.first is None else scenario.side(start.first)
     people = [seat.kind == "human" for seat in seats_of(scenario, start)]
-    setup = Setup(start.seed, first, (orders[0], orders[1]), (people[0], people[1]))
+    setup = Setup(start.seed, first, (orders[0], orders[1]), (people[0], people[1]), start.today)
     return scenario.start(match or match_of(scenario, start, simulating=False), setup)

@@ -12,6 +12,7 @@ from dialman.acts import RELEASE_TURN
 from dialman.core.chance import LARGEST_SEED
 from dialman.core.domain import Dialogue, Package, Scenario
 from dialman.core.play import Match
+from dialman.core.records import Records
 from dialman.corpus.format import End, Line, Practice, Start, Transcript, Turn, Undo
 from dialman.errors import IllegalActError, InputError, UnclearError
 from dialman.language.reading import Doubt, DoubtError
@@ -64,6 +65,8 @@ class Session:
         priorities: Mapping[str, Sequence[str]] | None = None,
         practice: bool = False,
         log: LogWriter | None = None,
+        today: str | None = None,
+        records: Records | None = None,
         past: Sequence[Turn] = (),
         past_is_logged: bool = False,
         language_model: LanguageModel | None = None,
@@ -83,6 +86,7 @@ class Session:
         self._side, self._lineup, self._log, self._first = side, players, log, first
         self._priorities = {role: list(order) for role, order in (priorities or {}).items()}
         self._matches: dict[str, Match] = {}
+        self._today, self._records = today, records  # with no date, each dialogue reads the clock
         self._begin(seed, practice, past, past_is_logged)
 
     @property
@@ -178,10 +182,17 @@ class Session:
         reader = self.interpreter.reader(self.start, self.turns) if self.interpreter else english_acts
         try:
             turn, after = self._read(line, reader)
+            while self._records and not self._records.keep(after):  # somebody else was quicker
+                turn, after = self._read(line, reader)
         except InputError as error:
             self._doubt = error.doubt if isinstance(error, DoubtError) else None
             raise
-        self._extend([(turn, after), *_answers(self.players, after, self._seed)])
+        try:
+            self._extend([(turn, after), *_answers(self.players, after, self._seed)])
+        except InputError:
+            if self._records:
+                self._records.take_back(after)
+            raise
         if not self._acts_chosen and (turn.english or uses_notation(line, turn)):
             self.shows_acts = not turn.english
         return self.reply
@@ -220,7 +231,14 @@ class Session:
         keep = len(self.turns) if self._confirmed else keep
         if keep < 0:
             raise IllegalActError("There is nothing to undo yet.")
-        self._write([Undo(keep)])
+        if self._records:
+            self._records.take_back(self.dialogue)
+        try:
+            self._write([Undo(keep)])
+        except InputError:
+            if self._records:
+                self._records.keep(self.dialogue)
+            raise
         del self.turns[keep:], self._states[keep + 1 :]
         self.done, self._confirmed, self._doubt = False, False, None
         self._pass_keyboard()
@@ -228,6 +246,8 @@ class Session:
 
     def new(self, seed: int | None = None) -> Reply:
         """Start another dialogue in the same log, by default with the next seed."""
+        if "T" in (self._today or "T"):  # that of a resumed log, and not a date that was given
+            self._today = None
         self._begin((self._seed + 1) & LARGEST_SEED if seed is None else seed, self.start.practice)
         return self.reply
 
@@ -250,6 +270,8 @@ class Session:
         start = Start(
             f"{now[:19]}-{seed}", {}, seats, seed, self._first, self._priorities, now, practice=practice
         )
+        start.today = self.scenario.today() if self._today is None else self._today
+        start.records = self._records.key if self._records else ""
         if (key := repr(seats)) not in self._matches:
             self._matches[key] = match_of(self.scenario, start, simulating=True)
         states = [begin(self.scenario, start, self._matches[key])]
@@ -303,7 +325,8 @@ class Session:
         if self.watching:
             raise IllegalActError("You have no seat in this dialogue. To take one, use --player human.")
         context = context_for(self.scenario.roles[self.dialogue.speaker], self.turns, self._doubt)
-        return read_turn(self.dialogue, line, context, reader, to_person=self.shared)
+        dialogue = self._records.attached(self.dialogue) if self._records else self.dialogue
+        return read_turn(dialogue, line, context, reader, to_person=self.shared)
 
     def _yes_or_no(self, line: str) -> bool:
         if (answer := yes_or_no(self.dialogue, line)) is None:
@@ -347,7 +370,7 @@ def _is_done(players: tuple[Player, Player], turns: list[Turn], last_states: lis
     """Whether the dialogue is over with no deal left to confirm. `last_states` flank the last turn."""
     before, after = last_states[0], last_states[-1]
     people = [role for role, player in zip(after.scenario.roles, players, strict=True) if player.is_person]
-    if not after.over or after.deal() is None or not people:
+    if not after.over or after.deal() is None or not people or after.CONFIRMS_ITSELF:
         return after.over
     closing = turns[-1]
     if closing.role in people and closing.english:

@@ -1,0 +1,32 @@
+"""What a live dialogue may consult and change outside itself, such as a ledger of bookings."""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from dialman.core.domain import Dialogue
+
+
+class Outside(NamedTuple):
+    """What the caller of a session says of the world. Both default to the scenario's own."""
+
+    today: object = None  # a date, or one written as 2027-03-10
+    store: object = None  # a file, or an object of the domain's protocol
+
+
+class Records(ABC):
+    """Only a live session holds these. What a turn finds in them is logged, so that it replays without them."""
+
+    key: str = ""  # by which a resumed log finds them again
+
+    @abstractmethod
+    def attached(self, dialogue: "Dialogue[Any, Any]") -> "Dialogue[Any, Any]":
+        """A twin whose next turn reads these records. It never writes to them."""
+
+    @abstractmethod
+    def keep(self, dialogue: "Dialogue[Any, Any]") -> bool:
+        """Write what the dialogue has settled, if anything. False where its last turn must be made again."""
+
+    @abstractmethod
+    def take_back(self, dialogue: "Dialogue[Any, Any]") -> None:
+        """Reverse `keep`. Raises `InputError` where that is no longer possible."""
