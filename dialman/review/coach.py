@@ -30,6 +30,8 @@ OPTIONS_SHOWN = 3
 
 # Costs, as shares of what is at stake.
 NEGLIGIBLE, INACCURACY, MISTAKE, BLUNDER = 0.005, 0.04, 0.10, 0.20
+# With a range, the stake is a multiple of the gain in prospect, and at least a share of the whole gap.
+STAKE_IN_GAINS, LEAST_STAKE = 4, 0.05
 
 
 def quick_hint(case: Case) -> Hint:
@@ -198,7 +200,10 @@ def _at_stake(dialogue: Dialogue, side: int, expected: list[float]) -> float:
     """The gap between the player's best and worst package or, with none, half the reward in prospect."""
     stakes = dialogue.stakes(side)
     rows = [[mine for mine, _ in options.values()] for options in stakes.points.values()] if stakes else []
-    return sum(max(row) - min(row) for row in rows) or abs(expected[0]) / 2 or 1.0
+    gap = sum(max(row) - min(row) for row in rows)
+    if stakes and stakes.ranges:  # whose ends are arbitrary, and far beyond any likely deal
+        gap = min(gap, max(STAKE_IN_GAINS * (expected[0] - stakes.no_deal[0]), LEAST_STAKE * gap))
+    return gap or abs(expected[0]) / 2 or 1.0
 
 
 def judge(value: Estimate, loss: Estimate, best: Option, stake: float) -> Judgement:

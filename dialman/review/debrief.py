@@ -49,10 +49,14 @@ class Debrief(msgspec.Struct, frozen=True):
     deal: Package | None
     result: Point  # the deal's points, or those of no deal
     unclaimed: Unclaimed | None  # None where neither side could gain without the other losing
-    values: dict[str, dict[str, str]] = {}  # by issue and option, how people write each that is named here
+    # By issue and option, each that is named here as people write it: alone, and with its issue.
+    words: dict[str, dict[str, tuple[str, str]]] = {}
 
     def value(self, issue: str, option: str) -> str:
-        return self.values.get(issue, {}).get(option, option)
+        return self.words[issue][option][0]
+
+    def describe(self, package: Package) -> str:
+        return ", ".join(self.words[issue][option][1] for issue, option in package.items())
 
 
 def debrief(positions: Sequence[Dialogue], side: int) -> Debrief | None:
@@ -77,10 +81,12 @@ def debrief(positions: Sequence[Dialogue], side: int) -> Debrief | None:
         deal=deal,
         result=worth(stakes, deal),
         unclaimed=left,
-        values={
-            issue: {option: final.scenario.value(issue, option) for option in named[issue]} for issue in named
-        },
+        words={issue: {option: _words(final, issue, option) for option in named[issue]} for issue in named},
     )
+
+
+def _words(dialogue: Dialogue, issue: str, option: str) -> tuple[str, str]:
+    return dialogue.scenario.value(issue, option), dialogue.scenario.describe({issue: option})
 
 
 def deal_of(final: Dialogue, side: int) -> Package | None:

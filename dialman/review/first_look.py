@@ -22,7 +22,8 @@ def first_look(case: Case) -> list[Block]:
         for role in debrief.roles:
             if path := [rough(offer.points[0]) for offer in debrief.offers if offer.role == role]:
                 steps = f"{path[0]} at first and {path[-1]} in the end" if len(path) > 1 else path[0]
-                blocks.append(f"To {case.role}, the offers from {role} were worth {steps}.")
+                whose = "their own offers" if role == case.role else f"the offers from {role}"
+                blocks.append(f"To {case.role}, {whose} were worth {steps}.")
     elif case.transcript.end:
         blocks.append(f"{last.ending()} The score is {rough(last.score(case.side))}.")
     if differences := _differences(case):

@@ -136,7 +136,7 @@ def debrief_blocks(debrief: Debrief) -> list[Block]:
     ]
     points.append(["no deal", "", *map(rough, debrief.no_deal), ""])
     offers = [
-        [str(offer.turn + 1), offer.role, _terms(debrief, offer.package), *map(rough, offer.points)]
+        [str(offer.turn + 1), offer.role, debrief.describe(offer.package), *map(rough, offer.points)]
         for offer in debrief.offers
     ]
     thinned = "" if debrief.count <= MOST_PLOTTED else " Those that lie close together share a dot."
@@ -167,10 +167,6 @@ def package_words(package: Package) -> str:
     return " ".join(f"{issue}={option}" for issue, option in package.items())
 
 
-def _terms(debrief: Debrief, package: Package) -> str:
-    return ", ".join(f"{issue} {debrief.value(issue, option)}" for issue, option in package.items())
-
-
 def result_words(debrief: Debrief) -> str:
     (me, other), (mine, theirs) = debrief.roles, map(rough, debrief.result)
     if debrief.deal is None:
@@ -181,7 +177,9 @@ def result_words(debrief: Debrief) -> str:
         if both[0] < both[1]
     ]
     worse = f" For {listed(losers, 'and')}, no deal would have been worth more." if losers else ""
-    return f"The deal ({_terms(debrief, debrief.deal)}) gives {me} {mine} points and {other} {theirs}.{worse}"
+    return (
+        f"The deal ({debrief.describe(debrief.deal)}) gives {me} {mine} points and {other} {theirs}.{worse}"
+    )
 
 
 def unclaimed_words(debrief: Debrief) -> str:
@@ -192,7 +190,7 @@ def unclaimed_words(debrief: Debrief) -> str:
         f"{issue} from {debrief.value(issue, old)} to {debrief.value(issue, new)}"
         for issue, (old, new) in left.changes.items()
     ]
-    trade = f"Moving {listed(changes, 'and')}" if changes else f"Agreeing on {_terms(debrief, left.package)}"
+    trade = f"Moving {listed(changes, 'and')}" if changes else f"Agreeing on {debrief.describe(left.package)}"
     gains = [
         f"{role} {rough(gain)} more" if gain else f"{role} the same"
         for role, gain in zip(debrief.roles, left.gains, strict=True)

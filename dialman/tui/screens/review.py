@@ -180,7 +180,10 @@ def _verdict(step: Step, roomy: bool) -> Content:
 
 def _stakes(debrief: Debrief, width: int) -> Lines:
     """Both sides' points, then the path of offers."""
-    column = max(min(max(map(len, debrief.roles)) + 1, width // 3 + 1), 6)
+    pairs = [pair for options in debrief.points.values() for pair in options.values()]
+    pairs += [debrief.no_deal, *(offer.points for offer in debrief.offers)]
+    digits = max(len(rough(each)) for pair in pairs for each in pair)
+    column = max(min(max(map(len, debrief.roles)), width // 3), digits, 5) + 1
 
     def row(name: str, cells: tuple[str, str], style: str = "") -> Content:
         figures = "".join(f" {each[: column - 1]:>{column - 1}}" for each in cells)

@@ -10,7 +10,7 @@ from dialman.domains.negotiation.game.preferences import Corners, points_at
 from dialman.domains.negotiation.game.table import NO_LIMIT, is_whole, merged
 from dialman.domains.negotiation.text import typed
 from dialman.domains.negotiation.text.acts import PLACES
-from dialman.text import figure
+from dialman.text import figure, rough
 
 if TYPE_CHECKING:
     from dialman.domains.negotiation.text.dialogue import NegotiationDialogue
@@ -138,4 +138,4 @@ def _row(dialogue: "Negotiation", side: int, issue: str, *terms: int) -> tuple[s
 
 def _points(dialogue: "Negotiation", side: int, *packages: int) -> str:
     named = dict.fromkeys(filter(None, packages))
-    return "/".join(figure(dialogue.worth(package, side), 2) for package in named)
+    return "/".join(rough(dialogue.worth(package, side)) for package in named)

@@ -42,6 +42,10 @@ _REASONS = {
     moves.NUDGE: "Make the offer with the best mix of gain and chance",
     moves.MATCH: "Make an offer that they can hardly refuse",
 }
+_WITH_ONE_ISSUE = {
+    moves.TRADE: "Return what they have given, and no more",
+    moves.CONCEDE: "Take a larger step, to draw one from them",
+}
 
 
 class TradingDialogue(NegotiationDialogue[TradingTable, Preferences]):
@@ -135,6 +139,8 @@ class TradingDialogue(NegotiationDialogue[TradingTable, Preferences]):
             return f"Close the deal, worth {figure(worth)} against {no_deal} for no deal."
         if self.state.last_answer or not (package := self._offer_of(move)):
             return f"{_REASONS[move]}."
+        if market.issues == 1:
+            return f"{_WITH_ONE_ISSUE.get(move, _REASONS[move])}: it is worth {figure(self.worth(package, side))}."
         theirs = total(market, self.view(side).private, self.memory(side).estimate.utility, package)
         return (
             f"{_REASONS[move]}: it is worth {figure(self.worth(package, side))}, "
