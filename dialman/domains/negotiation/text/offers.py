@@ -54,6 +54,14 @@ class OfferWords:
         return voice.issues[about - 1] if about else ""
 
     def _answer(self) -> str:
+        voice, state = self._voice, self._voice.state
+        # A request on some issues gets no rejection of its own, so it is turned down here.
+        if state.offer_by == 1 - voice.side and not is_whole(voice.market, state.offer):
+            asked = voice.scenario.unpack(state.offer, voice.side)
+            if refused := {
+                issue: option for issue, option in asked.items() if self._now.get(issue) != option
+            }:
+                return voice.remark("not_that_alone", package=self._terms(refused, theirs=True))
         if not self._was:
             return ""
         if (issue := self._asked(table.ASK_CONCESSION)) and issue not in self._given:
@@ -133,6 +141,8 @@ class OfferWords:
         helped = top and voice.issues[top - 1] in self._given and len(self._now) > 1
         if helped and self._motive is Motive.PRIORITIES and not voice.heard(table.STATE):
             return voice.remark("priorities", REMARKS["trading"], topic=voice.topic(top))
+        if self._motive is Motive.RETURNING and not self._dialogue.earlier_offers[1 - voice.side]:
+            return voice.remark("first_answer")
         if self._motive in _LEADS:
             return voice.remark(
                 _LEADS[self._motive], REMARKS["returning"] if voice.mind and voice.mind.conduct.moved else []

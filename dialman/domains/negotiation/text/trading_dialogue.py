@@ -153,6 +153,10 @@ class TradingDialogue(NegotiationDialogue[TradingTable, Preferences]):
         if self.scenario.long_name(typed_act.kind) != table.KINDS[table.ACCEPT]:
             return super().resolve(typed_act)
         fitting = [choice for place, choice in enumerate(choices) if self._names_place(typed_act, place)]
+        if not fitting and any(self._names_place(typed_act, place) for place in range(MOST_CHOICES)):
+            raise UnclearError(
+                self._which(choices) if len(choices) > 1 else "There is no choice to make. Say accept."
+            )
         if not fitting:
             named = self.numbers(super().resolve(typed_act))[1]
             fitting = [choice for choice in choices if merged(self.game.market, choice, named) == choice]

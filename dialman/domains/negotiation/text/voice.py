@@ -110,8 +110,6 @@ class Voice:
         spare, before = DEFAULTS["reject"], self.dialogue.earlier_offers[1 - self.side]
         if state.choice_count > 1:
             return self.remark("neither" if state.choice_count == 2 else "none_of_them", spare)
-        if not is_whole(self.market, merged(self.market, state.settled, state.offer)):
-            return self.remark("not_that_alone", package=self.terms(state.offer))
         if not is_whole(self.market, before) or not is_whole(self.market, state.offer):
             return None
         if state.offer == before:

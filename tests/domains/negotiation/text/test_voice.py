@@ -88,3 +88,9 @@ def test_examples_and_refusals_are_the_same_whatever_the_speaker_cares_about():
     first, second = (load_scenario("job-offer").opening(first=side) for side in (0, 1))
     assert first.examples() == second.examples()
     assert first.refusal(Act("elaborate")) == second.refusal(Act("elaborate")) is not None
+
+
+def test_a_request_on_one_issue_is_granted_or_turned_down_by_name():
+    for seed in range(4):
+        session = open_session("job-offer", first="employer", seed=seed, log=False)
+        assert "a salary of 120,000" in session.say("offer salary=120000").text
