@@ -1,95 +1,40 @@
-"""How well and how fast English is read, on three public corpora in ../shared/data.
+"""How well and how fast English is read: on model-written lines, and on the corpora in ../shared/data.
 
 python benchmarks/english.py
-python benchmarks/english.py --part tuning --errors negochat
+python benchmarks/english.py lines negochat --part tuning --errors
 
-Lines go through the same function as `dialman parse`. Errors are listed for the tuning part only.
+Errors are listed for the tuning part only.
 """
+
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import argparse
 import json
+import re
 import statistics
 import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
+import english_lines
 import numpy as np
 
-from dialman.acts import Act, Argument
+from dialman.acts import Act
 from dialman.cli.parse import answer
-from dialman.core.domain import Scenario
+from dialman.core.domain import Dialogue, Scenario
 from dialman.scenarios import load_scenario, scenario_from
+from reader.corpora import DATA, NEGOCHAT_KINDS, Case, casino_strategies, labels_of, negochat
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
-NEGOCHAT_KINDS = {
-    "Accept": "accept",
-    "Reject": "reject",
-    "Query": "ask_preference",
-    "Greet": "greet",
-    "Quit": "walk_away",
-}
-NEGOCHAT_ISSUES = {
-    "Salary": "salary",
-    "Job Description": "position",
-    "Working Hours": "hours",
-    "Pension Fund": "pension",
-    "Promotion Possibilities": "promotion",
-    "Leased Car": "car",
-}
 SGD_KINDS = {"AFFIRM": "confirm_pos", "NEGATE": "confirm_neg", "THANK_YOU": "thank", "GOODBYE": "goodbye"}
-
-
-class Case(NamedTuple):
-    text: str
-    after: list[str]
-    labels: set[str]
-
-
-def labels_of(acts: Iterable[Act]) -> set[str]:
-    """The pairs that are offered or provided, and the kinds of all other acts."""
-    return {
-        label
-        for act in acts
-        for label in (map(str, act.arguments) if act.kind in ("offer", "provide_info") else [act.kind])
-    }
-
-
-def negochat(held_out: bool) -> Iterator[Case]:
-    """Employers' turns. Files whose number is 2 modulo 3 are held out."""
-    for path in sorted((DATA / "negochat").glob("*.json")):
-        if (int(path.stem) % 3 == 2) != held_out:
-            continue
-        after: list[Act] = []
-        for turn in json.loads(path.read_bytes())["turns"]:
-            acts = _negochat_acts(turn.get("output") or [])
-            if turn["role"] == "Employer":
-                yield Case(turn["input"], [str(act) for act in after], labels_of(acts))
-            elif acts:
-                after = acts
-
-
-def _negochat_acts(output: list[dict]) -> list[Act]:
-    acts, pairs = [], []
-    for kind, payload in (item for act in output for item in act.items()):
-        if kind != "Offer":
-            acts.append(Act(NEGOCHAT_KINDS[kind]))
-        elif isinstance(payload, dict):
-            pairs += [
-                Argument(NEGOCHAT_ISSUES[issue], _negochat_option(value))
-                for issue, value in payload.items()
-                if value != "No agreement"
-            ]
-    return [*acts, Act("offer", tuple(pairs))] if pairs else acts
-
-
-def _negochat_option(value: str) -> str:
-    first = value.lower().replace(",", "").replace("%", "").split()[0]
-    return {"with": "yes", "without": "no", "team": "team-manager", "project": "project-manager"}.get(
-        first, first
-    )
+CASINO_KINDS = {
+    "self-need": "provide_argument",
+    "other-need": "provide_argument",
+    "elicit-pref": "ask_preference",
+}
 
 
 def sgd_scenario() -> Scenario:
@@ -141,29 +86,6 @@ def _sgd_cases(turns: list[dict]) -> Iterator[Case]:
             after = ["acknowledge"]
 
 
-def casino(held_out: bool) -> Iterator[Case]:
-    """CaSiNo labels no offers. A weak stand-in: the deal that a speaker submits, for their last line that
-    has a number and names all three issues, if at most two lines follow it. `valid` and two thirds of
-    `train` are held out."""
-    for split in ("train", "valid"):
-        for number, dialogue in enumerate(
-            json.loads((DATA / "casino" / f"casino_{split}.json").read_bytes())
-        ):
-            if (split == "valid" or number % 3 != 0) == held_out:
-                yield from _casino_case(dialogue["chat_logs"])
-
-
-def _casino_case(chat: list[dict]) -> Iterator[Case]:
-    at = next((at for at, line in enumerate(chat) if line["text"] == "Submit-Deal"), 0)
-    for line in reversed(chat[max(at - 3, 0) : at]):
-        text = line["text"].lower()
-        named = all(word in text for word in ("food", "water", "wood"))
-        if line["id"] == chat[at]["id"] and named and any(map(str.isdigit, text)):
-            kept = chat[at]["task_data"]["issue2youget"]
-            yield Case(line["text"], [], {f"{issue.lower()}={units}" for issue, units in kept.items()})
-            return
-
-
 def interval(tallies: list[tuple[int, int]]) -> tuple[float, float]:
     """A percentile bootstrap over turns."""
     sums = np.random.default_rng(0).choice(np.array(tallies), size=(1000, len(tallies))).sum(axis=1)
@@ -171,59 +93,134 @@ def interval(tallies: list[tuple[int, int]]) -> tuple[float, float]:
     return low, high
 
 
+def read(dialogue: Dialogue, case: Case) -> list[Act]:
+    """As `dialman parse` reads it."""
+    reply = answer(dialogue, json.dumps({"text": case.text, "after": case.after}), 1)
+    return [Act.parse(act) for act in reply["acts"]]
+
+
 def measure(
-    name: str,
-    scenario: Scenario,
-    side: int,
-    cases: Iterable[Case],
-    scored: Callable[[str], bool],
-    errors: bool,
+    name: str, dialogue: Dialogue, cases: Iterable[Case], scored: Callable[[str], bool], errors: bool
 ) -> None:
-    dialogue, counts, times = scenario.opening(side), Counter[str](), []
+    counts, times = Counter[str](), []
     tallies = []  # each turn's part of F1's numerator and denominator
     for case in cases:
-        line = json.dumps({"text": case.text, "after": case.after})
         started = time.process_time()
-        reply = answer(dialogue, line, 1)
+        acts = read(dialogue, case)
         times.append(1000 * (time.process_time() - started))
-        read = set(filter(scored, labels_of(map(Act.parse, reply["acts"]))))
-        counts.update(right=len(read & case.labels), read=len(read), labelled=len(case.labels))
-        tallies.append((2 * len(read & case.labels), len(read) + len(case.labels)))
-        counts.update(exact=read == case.labels, asked=not reply["acts"])
-        yes = read & {"accept", "confirm_pos"}
-        counts.update(false_yes=bool(yes) and bool(case.labels & {"reject", "confirm_neg", "walk_away"}))
-        if errors and read != case.labels:
-            print(
-                f"[{'; '.join(case.after)}] {case.text} +{sorted(read - case.labels)} -{sorted(case.labels - read)}"
-            )
+        if name.startswith("Negochat"):  # it has one act for every question
+            acts = [Act("ask_preference") if act.kind.startswith("ask_") else act for act in acts]
+        got, wanted = set(filter(scored, labels_of(acts))), set(filter(scored, case.labels))
+        tallies.append((2 * len(got & wanted), len(got) + len(wanted)))
+        yes = got & {"accept", "confirm_pos"}
+        counts.update(asked=not acts, false_yes=bool(yes and wanted & {"reject", "confirm_neg", "walk_away"}))
+        if errors and got != wanted:
+            print(f"[{'; '.join(case.after)}] {case.text} +{sorted(got - wanted)} -{sorted(wanted - got)}")
+    right, total = np.sum(tallies, axis=0)
     low, high = interval(tallies)
     print(
-        f"{name}: {len(times)} turns, micro-F1 {2 * counts['right'] / (counts['read'] + counts['labelled']):.3f} "
-        f"(95% interval {low:.3f} to {high:.3f}, "
-        f"precision {counts['right'] / counts['read']:.3f}, recall {counts['right'] / counts['labelled']:.3f}), "
-        f"whole turn right {counts['exact'] / len(times):.1%}, asked {counts['asked'] / len(times):.1%}, "
-        f"a no read as a yes {counts['false_yes']}; CPU ms a line: median {statistics.median(times):.2f}, "
-        f"99th percentile {statistics.quantiles(times[1:], n=100, method='inclusive')[-1]:.2f}, first {times[0]:.0f}"
+        f"{name}: {len(times)} turns, F1 {right / total:.3f} ({low:.3f} to {high:.3f}), "
+        f"asked {counts['asked'] / len(times):.1%}, a no read as a yes {counts['false_yes']}; CPU ms a line: "
+        f"median {statistics.median(times):.1f}, mean {statistics.fmean(times[1:]):.1f}, "
+        f"99th percentile {statistics.quantiles(times[1:], n=100)[-1]:.1f}, first {times[0]:.0f}"
+    )
+
+
+def measure_lines(held_out: bool, errors: bool) -> None:
+    judged = [(item, english_lines.judged(item)) for item in english_lines.items(held_out)]
+    for item, verdict in judged if errors else ():
+        if not verdict.right:
+            print(f"{item.scenario}: {item.text} => {verdict.read} (wanted {' || '.join(item.readings)})")
+    for name, bundled in (
+        ("all", (True, False)),
+        ("bundled scenarios", (True,)),
+        ("other scenarios", (False,)),
+    ):
+        verdicts = [verdict for item, verdict in judged if item.is_bundled in bundled]
+        shares = []
+        for field in ("right", "harmful", "asked"):
+            tallies = [(getattr(verdict, field), 1) for verdict in verdicts]
+            shares.append(
+                "{} {:.1%} ({:.1%} to {:.1%})".format(field, np.mean(tallies, 0)[0], *interval(tallies))
+            )
+        print(f"Lines, {name}: {len(verdicts)} lines, {', '.join(shares)}")
+
+
+def closing_prices(dialogues: list[dict]) -> Iterator[tuple[int, int, list[str | None]]]:
+    """Craigslist labels only the closing offer. The first line that has its price is taken to offer it."""
+    for number, dialogue in enumerate(dialogues):
+        closing = next((event["data"] for event in dialogue["events"] if event["action"] == "offer"), {})
+        price = f"{closing.get('price') or 0:.0f}"
+        for place, event in enumerate(dialogue["events"] if price != f"{dialogue['listed']:.0f}" else ()):
+            if event["action"] == "message" and price in re.findall(r"\d+", event["data"].replace(",", "")):
+                yield number, place, [price]
+                break
+
+
+def measure_craigslist(labels: Path | None) -> None:
+    """Each is a haggle from a tenth of the listed price to twice it."""
+    lines = (DATA / "craigslist" / "dev.jsonl").read_text(encoding="utf-8").splitlines()
+    dialogues, tallies = [json.loads(line) for line in lines], []
+    for number, place, prices in json.loads(labels.read_bytes()) if labels else closing_prices(dialogues):
+        listed, event = int(dialogues[number]["listed"]), dialogues[number]["events"][place]
+        low, high = max(1, listed // 10), 2 * listed
+        roles = {
+            role: {"no_deal": 0, "points": {"price": [[low, first], [high, 100 - first]]}}
+            for role, first in (("seller", 0), ("buyer", 100))
+        }
+        issues = {"price": {"from": low, "to": high, "step": 1}}
+        haggle = scenario_from(
+            {"kind": "negotiation", "name": "haggle", "issues": issues, "roles": roles}, "haggle"
+        )
+        acts = read(haggle.opening(haggle.side(event["role"])), Case(event["data"], [], set()))
+        offered = [act.arguments[-1].value for act in acts if act.kind == "offer"]
+        tallies.append(((offered or [None])[0] in prices, 1))
+    print(
+        "Craigslist: {} lines, right {:.1%} ({:.1%} to {:.1%})".format(
+            len(tallies), np.mean(tallies, 0)[0], *interval(tallies)
+        )
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("corpora", nargs="*", default=["negochat", "sgd", "casino"])
+    parser.add_argument("sets", nargs="*", default=["lines", "casino", "negochat", "craigslist", "sgd"])
     parser.add_argument("--part", choices=["held-out", "tuning"], default="held-out")
     parser.add_argument("--errors", action="store_true")
+    parser.add_argument(
+        "--prices", type=Path, help="Craigslist's labels, as JSON: [[dialogue, event, [right price or null]]]"
+    )
     options = parser.parse_args()
-    if not DATA.is_dir():
-        sys.exit(f"The public corpora are not in {DATA}.")
     held_out = options.part == "held-out"
     errors = options.errors and not held_out
-    if "negochat" in options.corpora:
-        measure("Negochat", load_scenario("job-offer"), 0, negochat(held_out), lambda _: True, errors)
-    if "sgd" in options.corpora:
+    if "lines" in options.sets:
+        measure_lines(held_out, errors)
+    if set(options.sets) != {"lines"} and not DATA.is_dir():
+        sys.exit(f"The public corpora are not in {DATA}.")
+    if "casino" in options.sets:
+        cases = [
+            case._replace(labels={CASINO_KINDS.get(label, label) for label in case.labels})
+            for case in casino_strategies(held_out)
+        ]
+        for kind in ("provide_argument", "ask_preference"):
+            measure(
+                f"CaSiNo, {kind}", load_scenario("campsite").opening(0), cases, {kind}.__contains__, errors
+            )
+    if "negochat" in options.sets:
+        employer, own = load_scenario("job-offer").opening(0), set(NEGOCHAT_KINDS.values())
+        measure("Negochat, every act", employer, negochat(held_out), lambda _: True, errors)
+        measure("Negochat, its own acts", employer, negochat(held_out), lambda x: "=" in x or x in own, False)
+    if "craigslist" in options.sets:
+        measure_craigslist(options.prices)
+    if "sgd" in options.sets:
         kinds = set(SGD_KINDS.values())
-        measure("Schema-Guided", sgd_scenario(), 1, sgd(held_out), lambda x: "=" in x or x in kinds, errors)
-    if "casino" in options.corpora:
-        measure("CaSiNo", load_scenario("campsite"), 0, casino(held_out), lambda label: "=" in label, errors)
+        measure(
+            "Schema-Guided",
+            sgd_scenario().opening(1),
+            sgd(held_out),
+            lambda x: "=" in x or x in kinds,
+            errors,
+        )
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from dialman.cli.output import note
 from dialman.core.domain import Facts, OfferTable
 from dialman.corpus.format import Decision, Turn
 from dialman.errors import InputError
+from dialman.language.reading import DoubtError
 from dialman.runtime.completion import completer
 from dialman.runtime.log import LogError
 from dialman.runtime.session import Session
@@ -127,7 +128,7 @@ class _PlainChat:
             self._facts()
 
     def refuse(self, error: InputError) -> None:
-        show(f"Refused: {error}")
+        show(str(error) if isinstance(error, DoubtError) else f"Refused: {error}")
         self._secrets_on_screen |= self._session.shared and has_terminal()  # its advice is for the speaker
 
     def wipe_secrets(self) -> None:

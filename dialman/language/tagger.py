@@ -20,7 +20,7 @@ from dialman.language.vocabulary import Meaning
 
 MOST_PIECES = 512
 # What a change of label costs, in nats, so that one stray word makes no stretch.
-_SWITCH, _SWITCH_AT_A_JOIN = 5.0, 1.5
+_SWITCH, _SWITCH_AT_A_JOIN = 7.0, 1.5
 _JOINS = frozenset(
     ["and", "but", "so", "or", "because", "since", "cause", "otherwise", "i", "how", "what", "can"]
 )

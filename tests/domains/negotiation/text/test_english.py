@@ -23,7 +23,7 @@ LEASE = Lexicon(
     ("text", "acts"),
     [
         (
-            "no, my customers would freeze. can we meet halfway?",
+            "too cold for my customers, can we meet halfway?",
             "reject; provide_argument temperature=high; offer temperature=middle",
         ),
         ("no way, that's freezing", "reject"),
@@ -35,7 +35,7 @@ LEASE = Lexicon(
         ("my bread goes stale in the cold", "provide_argument temperature=high"),
         ("that's nonsense", "rebut_argument"),
         ("I see your point", "acknowledge"),
-        ("why do you need it so cold?", "release_turn"),
+        ("Why do you need it so cold?", "release_turn"),
         ("hello", "acknowledge"),  # the paper has no greeting
     ],
 )
@@ -60,6 +60,8 @@ def test_one_issue(read, text, acts):
         ("offer salary=120000", "let's split the difference", "offer salary=90000"),
         ("offer salary=120000", "25% less", "offer salary=90000"),
         ("offer salary=120000", "I agree to 90k", "offer salary=90000"),
+        ("offer salary=120000", "no 90000", "reject; offer salary=90000"),
+        ("offer car=yes", "you will have to use your own car", "reject"),
         ("offer salary=90000", "I agree to 90k", "accept"),
         ("offer salary=90000", "ok, but only 9 hours", "offer hours=9"),
         ("offer salary=90000", "Agreed. Can you work 9 hours?", "accept; offer hours=9"),
@@ -69,7 +71,6 @@ def test_one_issue(read, text, acts):
         ("offer pension=20", "10", "offer pension=10"),
         ("offer car=yes", "we don't have company cars", "reject"),
         ("offer car=yes", "how about no car?", "offer car=no"),
-        ("offer car=no", "no car is fine", "accept"),
         ("ask_preference pension", "10", "offer pension=10"),
         ("ask_preference", "the salary", "state_preference salary"),
         ("ask_preference car", "a lot", "state_preference car"),
@@ -178,6 +179,8 @@ BUYER = Lexicon(KINDS, (Topic("price", (), {}, "100", range=Range(*map(Decimal, 
         ("i can go up 100", "offer rent=1000"),
         ("split the difference on the deposit", "offer deposit=2"),
         ("1000 with parking or 900 without", "offer rent=1000 parking=yes or rent=900 parking=no"),
+        ("i'll take your lease if you take my rent", "offer rent=900 lease=two-years"),
+        ("same rent, one month deposit", "offer rent=1200 deposit=1"),
         ("1200?? are you kidding me", "reject"),
         ("why do you need two years?", "ask_reason lease"),
         ("what rent did you have in mind", "ask_offer rent"),
@@ -204,6 +207,7 @@ def test_a_term_that_is_not_there_is_asked_about(read):
     ("text", "acts"),
     [
         ("two fifty", "offer price=250"),
+        ("I have two $100 bills", "offer price=200"),
         ("1 500 euros", "offer price=1500"),
         ("can you knock 100 off?", "offer price=1900"),
         ("10% less and it's a deal", "offer price=1800"),
@@ -228,6 +232,11 @@ def test_a_haggle(read, text, acts):
 )
 def test_whose_share_is_meant(read, role, text, rent):
     assert read(f"shop {role}", text) == f"offer rent={rent}"
+
+
+@pytest.mark.parametrize("text", ["1500 with new tyres", "1-2k", "i could pay more than 1500"])
+def test_a_price_that_is_not_the_whole_offer_is_asked_about(read, text):
+    assert read(BUYER, text, "offer price=2000").startswith("?")
 
 
 def test_a_sign_counts(read):

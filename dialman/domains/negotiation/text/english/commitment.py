@@ -15,8 +15,9 @@ from dialman.language.thesaurus import ORDINALS
 from dialman.text import listed, quoted
 
 # The least chance at which each is taken without a question.
-SURE_OF_OFFER, SURE_OF_TERM, SURE_OF_ENDING = 0.6, 0.55, 0.75
+SURE_OF_OFFER, SURE_OF_TERM, SURE_OF_ENDING = 0.6, 0.65, 0.65
 SURE_OF_ECHO = 0.9  # people repeat the partner's terms to mock or query them more often than to offer them
+KEEPING = 0.3  # in a word or two, too few to make a stretch
 
 _ASSENTING = ("accept", "yes")
 _ASIDES = frozenset(["yes", "chat", "greet"])
@@ -157,6 +158,8 @@ class Commitment:
         keeps = "keep" in self._labels or (
             "accept" in self._labels and self._chance("accept") > SURE_OF_ENDING
         )
+        words = [word for stretch in self._stretches for word in stretch.words]
+        keeps |= sum(word.labels["keep"] > KEEPING for word in words) > 1
         if keeps and "reject" not in self._labels:
             packages = [theirs | package for package in packages]
         return [table.offer(packages)]
@@ -165,6 +168,8 @@ class Commitment:
         table, theirs, chance = self._table, self._theirs, self._chance(*_ASSENTING)
         words = [word for stretch in self._stretches if stretch.label in _ASSENTING for word in stretch.words]
         terms = terms_of(words, table)
+        if terms.package.items() == theirs.items():  # to offer the same again would be to accept as well
+            chance = self._chance(*_ASSENTING, *OFFERING)
         picked = [package for package in self._choices if terms.package.items() <= package.items()]
         if len(picked) == 1:
             theirs = picked[0]

@@ -1,5 +1,6 @@
 """The package that an offer's words name: by their values, or by changes from the last offers."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -20,13 +21,19 @@ from dialman.language.tagger import Kind, Word
 from dialman.language.units import PERCENT
 from dialman.text import listed, quoted
 
+_DEMAND = re.compile(r"\b(?:if|can|could|would|will|and) you(?: (?!i\b|have\b)[a-z]+){1,5}$")
+_BUYERS_DEMAND = re.compile(rf"{_DEMAND.pattern}|\d (?:with|and|plus|including)(?: (?!i\b)[a-z]+){{0,2}}$")
 _ALTERNATIVES = frozenset(["or", "and", "to"])
 _SLIGHTLY = frozenset(["bit", "little", "slightly", "touch", "tad"])
 _CLEAR_LEAD = 0.15
 
 
 def terms_in(words: Sequence[Word], table: Table) -> Terms:
-    terms = Terms(unread=unknown_terms(words, demanded=len(table.scales) == 1))
+    first, *others = table.scales.values()
+    # In a haggle, a sweetener changes nothing, and only what is asked of the listener needs a question.
+    terms = Terms(
+        unread=unknown_terms(words, None if others else _DEMAND if first.likes_more() else _BUYERS_DEMAND)
+    )
     places = [place for place in range(len(words)) if _is_value(words, place, table)]
     valued: dict[str, list[int]] = {}
     for place, issues in place_values(words, places, table):
@@ -34,14 +41,23 @@ def terms_in(words: Sequence[Word], table: Table) -> Terms:
         if len(issues) > 1:
             labels = listed(f"the {table.scales[name].label}" for name in issues)
             terms.ask(f"Is {quoted(word.text)} about {labels}?", *issues)
-        elif issues or len(table.scales) == 1:
-            valued.setdefault(issues[0] if issues else next(iter(table.scales)), []).append(place)
+        elif issues or not others:
+            valued.setdefault(issues[0] if issues else first.name, []).append(place)
         elif word.kind is Kind.NUMBER and word.chance("stray") < 0.1:
             terms.unread.append(word.text)
     for name, rivals in valued.items():
         _by_value(words, rivals, table.scales[name], table, terms)
+    if not others and any(_is_run_together(words, place) for place in places):
+        terms.ask(first.question(), first.name)
     add_trades(words, set(valued), table, terms)
     return terms
+
+
+def _is_run_together(words: Sequence[Word], place: int) -> bool:
+    """As "7-8k" and "seven two" are, which have no one value."""
+    pair = [word.value for word in words[max(0, place - 1) : place + 2] if word.value is not None]
+    following = amount_at(words, place + 1) if place + 1 < len(words) else None
+    return len(pair) > 1 and min(pair) < 100 and not (following and following.unit)
 
 
 def _is_value(words: Sequence[Word], place: int, table: Table) -> bool:

@@ -1,6 +1,8 @@
 """The packages that a line proposes, gathered from its stretches."""
 
+import re
 from collections.abc import Sequence
+from copy import copy
 from statistics import fmean
 from typing import NamedTuple
 
@@ -11,6 +13,7 @@ from dialman.domains.negotiation.text.english.terms import Terms, is_meant
 from dialman.language.tagger import Kind, Stretch, Word
 
 OFFERING = ("offer", "or")
+_OBJECTING = ("reject", "rebut", "askwhy", "question")
 
 
 class Proposal(NamedTuple):
@@ -21,13 +24,12 @@ class Proposal(NamedTuple):
 
 def proposal_in(stretches: Sequence[Stretch], table: Table) -> Proposal:
     packages = _packages(_offering(stretches))
-    drafts = [terms_of(words, table) for words in packages]
-    for terms, words in zip(drafts[1:], packages[1:], strict=True):
-        _add_unnamed_extra(terms, words, drafts[0], table)
+    drafts = [terms_of(words, table) for words in packages[:1]]
+    drafts += [_alternative(words, packages[0], drafts[0], table) for words in packages[1:]]
     words = [word for package in packages for word in package if word.labels]
     # The chance is judged at the words that carry terms, where there are any.
     telling = [word for word in words if is_meant(word)] or words
-    chances = [_chance(word, *OFFERING, "accept", "keep") for word in telling]
+    chances = [_chance(word, *OFFERING, "accept", "keep", "threat") for word in telling]
     return Proposal(drafts, fmean(chances or [0]), words)
 
 
@@ -46,9 +48,15 @@ def _offering(stretches: Sequence[Stretch]) -> list[Stretch]:
     for place, stretch in enumerate(stretches):
         values = [word for word in stretch.words if word.kind is not Kind.PLAIN and is_meant(word)]
         goes_on = {place - 1, place + 1} & sure and stretch.chance(*OFFERING) > 0.25
-        if place in sure or goes_on or any(_chance(word, *OFFERING) > 0.5 for word in values):
+        seems_offered = goes_on or any(_chance(word, *OFFERING) > 0.5 for word in values)
+        is_ultimatum = stretch.label == "threat" and values and "or" in _following(values[-1], stretch)
+        if place in sure or is_ultimatum or (seems_offered and stretch.label not in _OBJECTING):
             found.append(stretch)
     return found
+
+
+def _following(word: Word, stretch: Stretch) -> list[str]:
+    return [other.text for other in stretch.words[stretch.words.index(word) + 1 :]]
 
 
 def _packages(stretches: Sequence[Stretch]) -> list[list[Word]]:
@@ -63,13 +71,19 @@ def _packages(stretches: Sequence[Stretch]) -> list[list[Word]]:
     return [words for words in packages if words]
 
 
-def _add_unnamed_extra(terms: Terms, words: Sequence[Word], first: Terms, table: Table) -> None:
-    """As in "1,000 with parking, or 900 without"."""
+def _alternative(words: Sequence[Word], opening: Sequence[Word], first: Terms, table: Table) -> Terms:
+    """A later package leaves out what the first has made plain."""
+    table = copy(table)
+    table.asked = list(first.package)
+    terms, texts = terms_of(words, table), [word.text for word in opening]
+    if "either" in texts[1:]:  # "120k, and either the car or the pension"
+        terms.package = terms_of(opening[: texts.index("either")], table).package | terms.package
     missing = [table.scales[name] for name in first.package if name not in terms.package]
     extras = [
         (scale.name, scale.present, scale.absent) for scale in missing if scale.present and scale.absent
     ]
-    ending = {word.text for word in words[-3:]}
-    if len(extras) == 1 and ending & {"with", "without"}:
+    ending = re.search(r"\b(with|without)(?: one| it)?\W*$", " ".join(word.text for word in words))
+    if len(extras) == 1 and ending:  # "1,000 with parking, or 900 without"
         name, present, absent = extras[0]
-        terms.package[name] = absent if "without" in ending else present
+        terms.package[name] = present if ending[1] == "with" else absent
+    return terms

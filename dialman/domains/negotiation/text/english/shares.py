@@ -1,5 +1,6 @@
 """Offers that divide units: "I take 2 food and you get all the water"."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from dialman.text import listed
 _WHOLE = frozenset(["all", "every", "everything", "whole"])
 _REST = frozenset(["rest", "remainder", "remaining", "left", "else", "other", "others"])
 _HALF = frozenset(["half", "halfway", "evenly", "equally"])
+_PARTING = re.compile(r"\b(?:(?:i|ill|id)(?: will| can| would)? give up|trade you|swap you) (?:my|the)$")
 _OPPOSITES = {"me": "you", "you": "me", "me+": "you+", "you+": "me+"}
 _GAINS = ("me+", "up")
 _CHATTY = 16  # in an offer of this many words, other things are named only in passing
@@ -36,6 +38,7 @@ class _Share(NamedTuple):
 def shares_in(words: Sequence[Word], table: Table) -> Terms:
     """What the speaker keeps."""
     terms = Terms()
+    _mark_owners(words)
     _mark_exchanges(words)
     shares = list(_shares(words, table, terms))
     is_demand = any(role_of(share.word) in _GAINS for share in shares)
@@ -64,6 +67,19 @@ def shares_in(words: Sequence[Word], table: Table) -> Terms:
     if terms.package and len(words) < _CHATTY:
         terms.unread = unknown_terms(words)
     return terms
+
+
+def _mark_owners(words: Sequence[Word]) -> None:
+    """In "2 wood for me" and "I give up my wood" the owner is plain, whatever the tagger makes of it."""
+    for place, word in enumerate(words):
+        before = " ".join(other.text for other in words[max(0, place - 6) : place])
+        if word.kind is Kind.TOPIC and _PARTING.search(before):
+            word.chances = {"you": 1.0}
+    for count, good, link, owner in zip(words, words[1:], words[2:], words[3:], strict=False):
+        is_owned = good.kind is Kind.TOPIC and link.text == "for" and owner.text in ("me", "you")
+        is_count = count.kind is Kind.NUMBER and role_of(count) in ("me", "you", "plain")
+        if is_owned and (is_count or count.text == "no"):
+            count.chances = {owner.text: 1.0}
 
 
 def _mark_exchanges(words: Sequence[Word]) -> None:
@@ -145,8 +161,8 @@ def _names_for(words: Sequence[Word], place: int, counted: set[int], *, whole: b
     if words[place].text in ("everything", "else") or following in (["of", "each"], ["of", "everything"]):
         return []
     free = [at for at, word in enumerate(words) if word.kind is Kind.TOPIC and at not in counted]
-    if whole:
-        free = [at for at in free if at > place or words[place].text not in _REST]
+    if following[:1] == ["of"] or words[place].text in _REST:
+        free = [at for at in free if at > place]
     scored = [(nearness(words, place, issues_of(words[at])[0]), -abs(at - place - 0.4), at) for at in free]
     if not scored or max(scored)[0] < (0.6 if whole else 0.3):
         return []

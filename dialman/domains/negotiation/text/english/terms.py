@@ -12,7 +12,6 @@ from dialman.language.thesaurus import PLAIN_WORDS
 from dialman.language.units import MONEY, PERCENT, first_unit, unit_of
 
 _IDLE = ("stray", "no", "new")
-_DEMAND = re.compile(r"\b(?:if|can|could|would|will|and) you(?: (?!i\b|have\b)[a-z]+){1,5}$")
 _TIMES = {"once": 1, "twice": 2}
 _FRACTIONS = {"half": 50, "quarter": 25, "quarters": 25}  # in percent
 _COUNTS = {
@@ -90,6 +89,9 @@ def amount_at(words: Sequence[Word], place: int) -> Amount | None:
     if is_part or (value := count_of(words[place])) is None:
         return None
     before = [word.text for word in words[max(0, place - 2) : place]]
+    if ahead[1:2] in (["bills"], ["notes"]):  # "two $100 bills"
+        counts = [word.value for word in words[max(0, place - 2) : place] if word.value]
+        return Amount(value * (counts[-1] if counts else 1), MONEY)
     # "$" comes before its number, and "dollars" after.
     if before and before[-1] in ("dollar", "euro", "pound") and not before[0][0].isdigit():
         return Amount(value, MONEY)
@@ -101,10 +103,10 @@ def amount_at(words: Sequence[Word], place: int) -> Amount | None:
     return Amount(value, None if sign else first_unit(behind[:1]))
 
 
-def unknown_terms(words: Sequence[Word], *, demanded: bool = False) -> list[str]:
+def unknown_terms(words: Sequence[Word], demand: re.Pattern[str] | None = None) -> list[str]:
     """Words that seem to name something to be agreed. One that goes with a known name only describes it.
 
-    With `demanded`, only what is asked of the listener: a sweetener changes nothing in a haggle over a price.
+    With `demand`, only those that follow it.
     """
     found = []
     for place, word in enumerate(words):
@@ -113,5 +115,5 @@ def unknown_terms(words: Sequence[Word], *, demanded: bool = False) -> list[str]
         beside = {other.kind for other in words[max(0, place - 1) : place + 2]}
         before = " ".join(other.text for other in words[:place])
         if len(word.text) > 1 and not unit_of(word.text) and not beside & {Kind.TOPIC, Kind.OPTION}:
-            found += [word.text] * bool(not demanded or _DEMAND.search(before))
+            found += [word.text] * bool(demand is None or demand.search(before))
     return found

@@ -14,7 +14,10 @@ from dialman.text import listed
 _BURDENS = frozenset(["pay", "paying", "pays", "cover", "covering", "chip", "contribute", "handle", "bear"])
 _GAINS = frozenset(["get", "keep", "give", "have", "take", "win", "pick", "choose", "concede", "way"])
 _PROVIDING = frozenset(["do", "bring", "provide", "include", "add", "throw"])
+_EXTREMES = dict.fromkeys(("max", "maximum", "top", "highest"), "most")
+_EXTREMES |= dict.fromkeys(("min", "minimum", "lowest"), "least")
 _DENIALS = frozenset(["no", "not", "without"])
+_CONCEDING = re.compile(r"\b(?:i|we)(?: will| can)? (?:accept|agree to|agree with) (?:the|your)$")
 _CLAIM = re.compile(r"\b(i|we|you)(?: \w+)? (?:need|want|get|keep|take|have) (?:the|my|your)$")
 
 
@@ -59,12 +62,17 @@ def _add(words: Sequence[Word], place: int, scale: Scale, table: Table, terms: T
     else:
         terms.package[scale.name] = option
         agreeing = [other for other in word.chances if _option(other, words, place, scale, table) == option]
-        terms.rely_on(word.chance(*agreeing, "plain") if role == role_of(word) else 1)
+        is_plain = role != role_of(word) or _is_granted(words, place)
+        terms.rely_on(1 if is_plain else word.chance(*agreeing, "plain"))
 
 
 def _role_at(words: Sequence[Word], place: int, scale: Scale) -> str:
     """The tagger's, unless the kind of issue, which it does not know, says more."""
-    role = role_of(words[place])
+    role, previous = role_of(words[place]), words[place - 1].text if place else ""
+    if previous in _EXTREMES and scale.rising:
+        return _EXTREMES[previous]
+    if previous == "same" or (role in ("me", "you") and _is_granted(words, place)):
+        return "me" if previous == "my" else "you"
     if role in ("with", "plain") and scale.absent and _is_denied(words, place):
         return "without"
     if role in ("me", "you") and scale.present and _PROVIDING & {word.text for word in words[:place][-3:]}:
@@ -75,7 +83,10 @@ def _role_at(words: Sequence[Word], place: int, scale: Scale) -> str:
         return "half"
     if scale.present:
         return "with"
-    claim = _CLAIM.search(" ".join(word.text for word in words[max(0, place - 4) : place]))
+    before = " ".join(word.text for word in words[max(0, place - 4) : place])
+    if _CONCEDING.search(before):
+        return "you"
+    claim = _CLAIM.search(before)
     return "plain" if not claim else "you" if claim[1] == "you" else "me"
 
 
@@ -85,6 +96,8 @@ def _option(role: str, words: Sequence[Word], place: int, scale: Scale, table: T
             return scale.topic.favourite
         theirs = table.theirs.get(scale.name)
         return theirs if theirs and theirs != scale.topic.favourite else scale.opposite()
+    if role in ("most", "least"):
+        return scale.rising[-1 if role == "most" else 0]
     if role in ("with", "without"):
         return scale.present if role == "with" else scale.absent
     if role in ("up", "down") and scale.rising:
@@ -97,6 +110,12 @@ def _option(role: str, words: Sequence[Word], place: int, scale: Scale, table: T
         even = scale.option(Amount(Decimal(50))) if scale.unit == PERCENT and not between else None
         return even or table.halfway(scale)
     return None
+
+
+def _is_granted(words: Sequence[Word], place: int) -> bool:
+    """As in "I'll take your salary if you take my hours", where each is the owner's wish."""
+    before = " ".join(word.text for word in words[max(0, place - 2) : place])
+    return bool(re.fullmatch(r"(?:take|accept|with|get|need|want) (?:my|your)", before))
 
 
 def _is_denied(words: Sequence[Word], place: int) -> bool:

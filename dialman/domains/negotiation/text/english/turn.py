@@ -1,5 +1,6 @@
 """A negotiator's line as a turn of speech acts."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from dialman.acts import Act, Argument
@@ -30,7 +31,6 @@ STAND_INS = {
     "greet": "acknowledge",
 }
 _ORDER = ("greet", "accept", "reject", "rebut_argument")  # these open a turn, as they answer the last
-_SURE_OF_NONWORDS = 0.8  # "heyyy" can be read, and a slip for a typed act should not be
 _FAINT = ("acknowledge", "small_talk", "release_turn")  # these are said only where nothing else is
 
 
@@ -43,7 +43,7 @@ def read_turn(line: str, lexicon: Lexicon, context: Context) -> list[Act]:
     if (doubt := context.doubt) and len(doubt.topics) > 1 and (issue := _issue_alone(words, doubt)):
         return read_turn(doubt.line, lexicon, context._replace(doubt=doubt._replace(topics=[issue])))
     tagged = tagger().tag(words)
-    if not any(map(_is_known, words)) and max(tagged.stretches[0].chances.values()) < _SURE_OF_NONWORDS:
+    if not any(map(_is_known, words)) and not _is_interjection(tagged.stretches[0]):
         raise UnclearError(NOT_FOLLOWED)
     if answer := _named_in_answer(tagged.stretches, table):
         return available(answer, lexicon.kinds)
@@ -93,7 +93,7 @@ def _answers(stretches: Sequence[Stretch], table: Table) -> Iterator[Act]:
         if questioned and bare and stretch.label in ("yes", "reject"):
             kind = "state_preference" if stretch.label == "yes" else "state_indifference"
             yield Act(kind, (Argument("", table.asked[0]),))
-        elif stretch.label in ("reject", "leave") or (table.is_open and stretch.text[:4] in ("no ,", "no .")):
+        elif stretch.label in ("reject", "leave") or (table.is_open and re.match(r"no [,.\d]", stretch.text)):
             yield Act("reject")
         elif stretch.label == "wait":
             yield Act("release_turn")
@@ -125,3 +125,9 @@ def _issue_alone(words: Sequence[Word], doubt: Doubt) -> str | None:
 
 def _is_known(word: Word) -> bool:
     return word.kind is not Kind.PLAIN or tagger().knows(word.text)
+
+
+def _is_interjection(stretch: Stretch) -> bool:
+    """As "brb" and "heyyy" are. Another word that nobody knows is more likely a slip for a typed act."""
+    is_clipped_or_drawn_out = re.fullmatch(r"\w{1,5}|.*(\w)\1\1.*|(?:h[ae])+h?", stretch.words[0].text)
+    return stretch.label != "nonsense" and bool(is_clipped_or_drawn_out or stretch.label == "greet")
