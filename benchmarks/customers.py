@@ -1,7 +1,6 @@
 """Synthetic customers whose true rules are known, their best policies, and corpora from mediocre speakers.
 
-Each has a hidden type, and a memory that follows from what was said. `Renewal` and `Pupil` were kept out of all
-tuning.
+Each has a hidden type, and a memory that follows from what was said. Only `Tenant` was kept out of all tuning.
 """
 
 # ruff: noqa: RUF012
@@ -86,7 +85,7 @@ class Customer:
         luck = random.Random(seed)
         return [Transcript(Start(str(n)), self.dialogue(luck, self.attention)[0]) for n in range(count)]
 
-    def mean_reward(self, attention, count=20_000):
+    def mean_reward(self, attention, count=10_000):
         luck = random.Random(0)
         return sum(self.dialogue(luck, attention)[1] for _ in range(count)) / count
 
@@ -249,4 +248,27 @@ class Pupil(Customer):
         return sums, shapes, min(memory[2] + 1, 2) if act.startswith("teach") else 0
 
 
-TUNED, UNSEEN = (Buyer, Caller, Donor), (Renewal, Pupil)
+class Tenant(Customer):
+    """Has a budget, which small talk hints at. Trust grows with each tour, but not after a boast."""
+
+    types = (0, 1, 2)
+    rewards = {"sign_low": 40, "sign_mid": 70, "sign_high": 100, "decline": 0}
+    habits = {"ask_job": 2, "tour": 3, "boast": 2, "quote_low": 1, "quote_mid": 1, "quote_high": 1}
+    blank = (0, False)
+    attention = 0.2
+
+    def replies(self, budget, memory, act):
+        if act.startswith("quote"):
+            price = ("quote_low", "quote_mid", "quote_high").index(act)
+            chance = 0.35 + 0.3 * memory[0] if price <= budget else 0.05
+            return mixed(chance, act.replace("quote", "sign"), mixed(0.6, "decline", "too_dear"))
+        if act == "ask_job":
+            return mixed(0.03, "decline", mixed(0.7, ("student", "nurse", "banker")[budget], "vague"))
+        return mixed(0.04, "decline", mixed(0.3 + 0.2 * memory[0], "smile", "vague"))
+
+    def remember(self, memory, act, reply):
+        trust, boasted = memory
+        return min(trust + (act == "tour" and not boasted), 2), boasted or act == "boast"
+
+
+CUSTOMERS = (Buyer, Caller, Donor, Renewal, Pupil, Tenant)

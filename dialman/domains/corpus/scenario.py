@@ -131,7 +131,7 @@ class CorpusScenario(Scenario, Offline):
         return recipe_for(self.study, side)
 
     def profiles(self, side: int) -> tuple[str, ...]:
-        return ("simulated",)
+        return ("speaker",)
 
     def simulated_user(self, side: int, profiles: Sequence[int], users: UserSource | None) -> Speaker:
         habits, inputs = self.simulator.habits[side], self.simulator.game.inputs
@@ -191,7 +191,7 @@ class CorpusScenario(Scenario, Offline):
         if choose is None:
             return Evidence(*speakers, len(held_out), *mean_of(self.simulator.real_scores(held_out, side)))
         player = Player(self.simulator, side, self.situations(side), choose, seed)
-        return Evidence(*speakers, len(held_out), *estimate(player, held_out))
+        return Evidence(*speakers, len(held_out), *estimate(player, held_out, self.study.dialogues))
 
     def account(self, side: int, choose: Choose, visits: NDArray[np.uint32]) -> dict[str, list[str]]:
         player = Player(self.simulator, side, self.situations(side), choose, 0)

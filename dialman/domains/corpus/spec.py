@@ -8,7 +8,7 @@ import msgspec
 from dialman.core.shape import Mistakes, shaped, within
 from dialman.text import folded
 
-MOST_ROUNDS, MOST_FEATURES, MOST_COUNTED, MOST_COMBINATIONS = 200, 8, 20, 256
+MOST_ROUNDS, MOST_COUNTED, MOST_COMBINATIONS = 200, 20, 256
 LARGEST_REWARD = 1e9
 SITUATION = "situation"
 

@@ -50,7 +50,7 @@ def test_nobody_agrees_where_nobody_did(visits, written):
     lost = [turns for turns in visits if turns[-1].acts != ["buy"]]
     scenario = dialman.load_scenario(written(lost, ('"buy", ', ""), ("buy = 100", "leave = -5")))
     for seed in range(20):
-        assert dialman.watch(scenario, "simulated", "simulated", seed=seed).deal is None
+        assert dialman.watch(scenario, "speaker", "speaker", seed=seed).deal is None
 
 
 def test_a_move_that_the_data_hardly_has_is_not_made(visits, written):
@@ -123,7 +123,7 @@ def test_arrays_and_rules_play_alike(written):
 def test_a_tiny_corpus_trains_and_claims_nothing(visits, written, count):
     few = [turns for turns in visits if turns[-1].acts == ["buy"]][:count]
     policy = dialman.train(written(few, (', "leave"', "")), "seller")
-    assert dialman.watch(policy.scenario, policy, "simulated", seed=0).end
+    assert dialman.watch(policy.scenario, policy, "speaker", seed=0).end
     found = evidence(policy.scenario, policy.chooser())
     assert (
         count < 10

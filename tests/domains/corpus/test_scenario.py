@@ -4,10 +4,12 @@ import tomllib
 
 import pytest
 from click.testing import CliRunner
+from gymnasium.utils.env_checker import check_env
 
 import dialman
 from dialman.cli import dialman as command
 from dialman.errors import InputError
+from dialman.gym import DialogueEnv
 from dialman.runtime.opening import open_session
 from dialman.scenarios import stored_scenario
 
@@ -118,3 +120,22 @@ def test_another_corpus_remakes_the_scenario(shop, visits, written):
     policy = dialman.train(shop, "seller", corpus=written(chatty).with_suffix(".jsonl"))
     assert "ask" not in policy.spaces.moves
     assert policy.scenario.study.dialogues < len(chatty)
+
+
+def test_gymnasium_plays_by_the_same_rules(shop):
+    env = DialogueEnv(shop, "seller")
+    check_env(env, skip_render_check=True)
+    env.reset(seed=0)
+    _, reward, over, *_ = env.step(env.moves.index("show_red"))
+    assert over
+    assert reward in (99, -1)
+
+
+def test_a_sweep_has_the_held_out_estimate(shop, tmp_path):
+    (row,) = dialman.sweep(shop, "seller", tmp_path / "sweep.csv", jobs=1, test_dialogues=100)
+    assert float(row["held_out_reward"]) > float(row["corpus_reward"])
+
+
+def test_built_in_users_say_what_they_take_from_a_corpus(tmp_path):
+    arguments = ["evaluate", "temperature-florist", "--corpus", str(tmp_path / "gone.jsonl")]
+    assert "only the order of their acts" in CliRunner().invoke(command, arguments).stderr

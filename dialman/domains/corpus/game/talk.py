@@ -31,7 +31,7 @@ MOST_MEASURES = FIRST_BLOCK + TALLIES * 2 * MOST_KINDS + MOST_TALLIES
 class Alphabet(NamedTuple):
     starts: Integers  # each side's first symbol, and then the number of symbols
     tallied: NDArray[np.bool_]  # [symbol, tally]: whether the tally counts it
-    cues: Integers  # [tally]: the symbol that must be in the other side's last turn, or NOBODY
+    cues: Integers  # [tally]: the measure that must be above 0 for it to count, or NOBODY
     priors: Integers  # [type]: the evidence for it at the start
     evidence: Integers  # [cue, symbol, type]
 
@@ -117,7 +117,7 @@ def _count(alphabet: Alphabet, measures: list[int], symbol: int) -> None:
     measures[block(alphabet, THIS_TURN) + symbol] += 1
     for tally in range(len(alphabet.cues)):
         cue = alphabet.cues[tally]
-        if alphabet.tallied[symbol, tally] and (cue == NOBODY or measures[block(alphabet, LAST_TURN) + cue]):
+        if alphabet.tallied[symbol, tally] and (cue == NOBODY or measures[cue]):
             measures[block(alphabet, TALLIES) + tally] += 1
     measures[LATEST] = int(symbol)
     if measures[block(alphabet, THIS_TURN) + symbol] == 1:

@@ -65,9 +65,7 @@ class Batch:
             measures[rows, measure] += 1
         places, tally = np.nonzero(alphabet.tallied[symbols])
         cues = alphabet.cues[tally]
-        measures[rows[places], tallies + tally] += (cues == NOBODY) | (
-            measures[rows[places], last + cues] > 0
-        )
+        measures[rows[places], tallies + tally] += (cues == NOBODY) | (measures[rows[places], cues] > 0)
 
         measures[rows, LATEST], fresh = symbols, measures[rows, now + symbols] == 1
         self._add_evidence(rows[fresh], alphabet.evidence[measures[rows[fresh], CUE], symbols[fresh]])

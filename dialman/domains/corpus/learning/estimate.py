@@ -20,8 +20,9 @@ from dialman.domains.corpus.learning.simulator import MOST_AT_ONCE, Simulator
 
 DIALOGUES = 3000  # that show where the player goes
 CHOICES = 400_000  # that are simulated to value the real ones
-# The simulator's error for a move, in a row and for an input, is taken to be that of a mean of so many replies.
-MOVE_PRIOR, ROW_PRIOR, INPUT_PRIOR = 1.0, 10.0, 50.0
+# The simulator's error in a row, and for an input, is taken to be that of a mean of so many replies for each
+# dialogue that it learned from. For a move as a whole, only the held-out replies count.
+ROW_PRIOR, INPUT_PRIOR = 0.02, 0.2
 
 
 def margin(variance: float, count: int) -> float:
@@ -46,7 +47,7 @@ class Player:
 
     def dialogues(self) -> tuple[Rewards, Choices]:
         batch = Batch.opened(self.simulator.game, DIALOGUES, self._random)
-        choices = play_on(batch, self.simulator.habits, self.side, self._moves, self._random)
+        choices = play_on(batch, self.simulator.habits, self.side, self.moves, self._random)
         return batch.scores(self.side), choices
 
     def values(self, measures: Measures, repeats: Integers, kinds: Integers | None = None) -> Rewards:
@@ -56,7 +57,7 @@ class Player:
             batch = Batch(self.simulator.game, np.full(len(some), self.side), measures[some])
             if kinds is not None:
                 make(batch, self.side, np.arange(len(some)), kinds[some], self._own.longest)
-            play_on(batch, self.simulator.habits, self.side, self._moves, self._random)
+            play_on(batch, self.simulator.habits, self.side, self.moves, self._random)
             np.add.at(sums, some, batch.scores(self.side))
         return sums / repeats
 
@@ -65,7 +66,7 @@ class Player:
         full = choices.measures[:, LENGTH] + 1 >= self._own.longest
         return choices.only(full | (choices.kinds == RELEASE) | (choices.kinds == LEAVE))
 
-    def _moves(self, measures: Measures, inputs: Floats, chances: Floats) -> Integers:
+    def moves(self, measures: Measures, inputs: Floats, chances: Floats) -> Integers:
         supported = self._own.supported(chances)
         masks, rows = supported @ (1 << np.arange(supported.shape[1])), rows_of(self.situations, measures)
         moves = np.array(list(map(self._choose, rows.tolist(), masks.tolist())), np.int64)
@@ -73,8 +74,8 @@ class Player:
         return moves
 
 
-def estimate(player: Player, episodes: Sequence[Episode]) -> tuple[float, float]:
-    """The player's mean reward, and half the width of its 95% interval."""
+def estimate(player: Player, episodes: Sequence[Episode], taught: int) -> tuple[float, float]:
+    """The player's mean reward, and half of its 95% interval. The simulator learned from `taught` dialogues."""
     simulator, side, count = player.simulator, player.side, len(episodes)
     scores, real = simulator.real_scores(episodes, side), simulator.replayed(episodes)[1][side]
     simulated_scores, simulated = player.dialogues()
@@ -87,7 +88,7 @@ def estimate(player: Player, episodes: Sequence[Episode]) -> tuple[float, float]
 
     # ...and the weighted errors. Choices are numbered here, so that each one's successor can be found.
     numbered = player.handing_over(real._replace(dialogues=np.arange(len(real.kinds))))
-    weights, unseen = _balancing(player, numbered, player.handing_over(simulated))
+    weights, unseen = _balancing(player, numbered, player.handing_over(simulated), taught)
     tested, weights = numbered.only(weights != 0), weights[weights != 0]
     repeats = np.ceil(playouts * np.abs(weights) / (np.abs(weights).sum() or 1)).astype(np.int64)
     dialogues, goes_on = real.dialogues[tested.dialogues], ~real.last[tested.dialogues]
@@ -105,11 +106,14 @@ def estimate(player: Player, episodes: Sequence[Episode]) -> tuple[float, float]
         observed = shares @ errors[own] ** 2 / (shares.sum() or 1)
         noise = (effective * observed + spread) / (effective + 1)
         variance += doubt * noise + max(noise - observed, 0) * shares.sum()
-    possible = np.concatenate([scores, simulated_scores])
-    return float(np.clip(totals.mean(), possible.min(), possible.max())), margin(variance, count)
+    least, most = min(scores.min(), simulated_scores.min()), max(scores.max(), simulated_scores.max())
+    mean = float(np.clip(totals.mean(), least, most))
+    return mean, float(min(margin(variance, count), max(mean - least, most - mean)))
 
 
-def _balancing(player: Player, real: Choices, simulated: Choices) -> tuple[Rewards, dict[int, float]]:
+def _balancing(
+    player: Player, real: Choices, simulated: Choices, taught: int
+) -> tuple[Rewards, dict[int, float]]:
     """A weight for each real choice, by ridge regression for each move.
 
     With them comes, for each move, the variance that is left where no real choice is like the player's, as a
@@ -120,8 +124,11 @@ def _balancing(player: Player, real: Choices, simulated: Choices) -> tuple[Rewar
 
     def features(measures: Measures) -> Rewards:
         rows = np.eye(len(leaves.nodes) + 1)[rows_of(leaves, measures)]
-        scaled = [rows / ROW_PRIOR**0.5, inputs.of(measures)[:ONE].T / INPUT_PRIOR**0.5]
-        return np.hstack([np.full((len(measures), 1), MOVE_PRIOR**-0.5), *scaled])
+        scaled = [
+            rows / (ROW_PRIOR * taught) ** 0.5,
+            inputs.of(measures)[:ONE].T / (INPUT_PRIOR * taught) ** 0.5,
+        ]
+        return np.hstack([np.ones((len(measures), 1)), *scaled])
 
     for kind in np.unique(simulated.kinds).tolist():
         wanted = features(simulated.measures[simulated.kinds == kind]).sum(axis=0) / DIALOGUES

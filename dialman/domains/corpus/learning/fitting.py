@@ -1,23 +1,22 @@
 """Fitting the simulator: what to count, how each side speaks, and what a column will hold."""
 
-from collections import Counter
-from collections.abc import Sequence
-from itertools import pairwise, product
+from collections.abc import Iterable, Sequence
+from itertools import product
 
 import numpy as np
 
 from dialman.acts import MOST_ACTS_IN_A_TURN
 from dialman.domains.corpus.agents.speakers import Habits
-from dialman.domains.corpus.game.regression import Floats, Inputs, Integers, Measures, Regression
+from dialman.domains.corpus.game.regression import Floats, Inputs, Measures, Regression
 from dialman.domains.corpus.game.talk import (
     BELIEFS,
     CERTAIN,
-    FIRST_LABEL,
     LAST_TURN,
     LEAVE,
     LENGTH,
     RELEASE,
     SO_FAR,
+    TALLIES,
     THIS_TURN,
     TURNS,
     Talking,
@@ -36,36 +35,15 @@ from dialman.domains.corpus.learning.selection import (
     select,
 )
 
-MOST_PAIRS, MOST_INPUTS = 24, 260
+MOST_INPUTS = 260
 LEVELS, BELIEF_LEVELS = (1, 2, 3, 4, 5, 6, 8, 11, 15, 20, 30, 50, 80), (10, 30, 50, 70, 90)
-FEWEST_CASES = 8  # on each side of a level, or of a pair of acts
-SURPRISE = 3.0  # in standard deviations: a reply that follows an act so much more often gets a tally
+FEWEST_CASES = 8  # on each side of a level
 MOST_FITTED = 8_000_000  # choices times inputs; of more, an even sample is used
 MOST_STEMS = 10  # the commonest cues, whose effect may differ by type
 FEWEST_OUTCOMES, TYPED = 3, 0.6
 COLUMN_VARIANCE = 0.005  # that is expected of one act's effect on a column, as a share of the column's own
 SUPPORT = 0.7  # divided by the root of the number of examples: the least chance of a supported move
 RAREST = (0.01, 0.05)
-
-
-def telling_pairs(episodes: Sequence[Episode], starts: Integers) -> list[tuple[int, int]]:
-    """Symbols, and replies to them that are no coincidence. Counting those reveals what kind of partner it is."""
-    pairs = Counter[tuple[int, int]]()
-    for episode in episodes:
-        turns = [
-            {int(starts[(episode.opener + place) % 2]) + kind for kind in turn if kind >= FIRST_LABEL}
-            for place, turn in enumerate(episode.turns)
-        ]
-        for cues, replies in pairwise(turns):
-            pairs.update(product(cues, replies))
-    counts = np.zeros((starts[2], starts[2]))
-    for pair, count in pairs.items():
-        counts[pair] = count
-    totals = np.repeat(np.add.reduceat(counts.sum(axis=1), starts[:2]), np.diff(starts))
-    expected = np.outer(counts.sum(axis=1) / np.maximum(totals, 1), counts.sum(axis=0))
-    surprise = (counts - expected) / np.sqrt(expected + 1) * (counts >= FEWEST_CASES)
-    best = sorted(pairs, key=lambda pair: (-surprise[pair], pair))[:MOST_PAIRS]
-    return [pair for pair in best if surprise[pair] >= SURPRISE]
 
 
 def longest_turn(episodes: Sequence[Episode], side: int) -> int:
@@ -91,16 +69,22 @@ def replayed(
     return batch, [Choices.joined(own, batch.measures.shape[1]) for own in steps]
 
 
-def chosen_inputs(measures: Measures) -> Inputs:
+def chosen_inputs(game: Talking, measures: Measures) -> Inputs:
     """A step at each level that parts these cases evenly enough and repeats no other, and ramps up to some."""
-    found: dict[bytes, tuple[int, int, int]] = {}
+    found: dict[bytes | int, tuple[int, int, int]] = {}
     for measure, column in enumerate(np.ascontiguousarray(measures.T)[BELIEFS:], BELIEFS):
         for level in BELIEF_LEVELS if measure < TURNS else LEVELS:
             reached = column >= level
             if (count := int(reached.sum())) < FEWEST_CASES:
                 break
             if (fewer := min(count, len(column) - count)) >= FEWEST_CASES:
-                found.setdefault(np.packbits(reached).tobytes(), (-fewer, measure, level))
+                # The acts that are being answered are needed under their own names.
+                is_cue = level == 1 and block(game.alphabet, THIS_TURN) <= measure < block(
+                    game.alphabet, TALLIES
+                )
+                found.setdefault(
+                    measure if is_cue else np.packbits(reached).tobytes(), (-fewer, measure, level)
+                )
     inputs: dict[tuple[int, int, int], None] = {}
     for _, measure, level in sorted(found.values()):
         ramp = CERTAIN if measure < TURNS else level if level in (2, 3, 5, 8, 20) else 0
@@ -124,9 +108,12 @@ def fit_habits(game: Talking, side: int, choices: Choices, longest: int) -> Habi
     )
     barred = np.ascontiguousarray(np.where(possible, 0, -1e4).astype(np.float32)[begun].T)
     made, own = (choices.kinds, np.arange(len(begun))), slice(starts[side], starts[side + 1])
-    # Two more outputs raise the odds of all the good outcomes together, and of all the other endings.
-    good = (game.payoffs.rewards[1 - side, own] > 0) & possible.any(axis=0)
-    joint = np.array([good, ~good & (game.ends[own] | (np.arange(kinds) == LEAVE))], np.float32)
+    # Two more outputs raise the odds of the good outcomes, by their worth, and of all the other endings.
+    worth = game.payoffs.rewards[1 - side, own].clip(0) * possible.any(axis=0)
+    good = worth > 0
+    joint = np.array(
+        [worth / (worth.max() or 1), ~good & (game.ends[own] | (np.arange(kinds) == LEAVE))], np.float32
+    )
 
     def loss(outputs: Floats) -> tuple[float, Floats, Floats]:
         logs = outputs[:kinds] + joint.T @ outputs[kinds:] + barred
@@ -134,8 +121,8 @@ def fit_habits(game: Talking, side: int, choices: Choices, longest: int) -> Habi
         chances = np.exp(np.maximum(logs, -30))
         totals = chances.sum(axis=0)
         chances /= totals
-        chances = np.vstack([chances, joint @ chances])
-        curvature = chances * (1 - chances)
+        squares, chances = (np.vstack([chances, joint**power @ chances]) for power in (2, 1))
+        curvature = np.maximum(squares - chances**2, 0)
         chances[made] -= 1
         chances[kinds:] -= joint[:, choices.kinds]
         return float((np.log(totals) - logs[made]).sum(dtype=float)), chances, curvature
@@ -149,6 +136,7 @@ def fit_habits(game: Talking, side: int, choices: Choices, longest: int) -> Habi
         asking = [cue for cue in cues if inputs[cue] @ good[choices.kinds] >= FEWEST_OUTCOMES][:MOST_STEMS]
         asked = product(asking, [*_beliefs(game), *_firsts(game, SO_FAR, side)[:MOST_STEMS]])
         allow(prior, [*_persuasion(game, 1 - side), *asked], NARROW * good_outcomes)
+        allow(prior, _matching(game, 1 - side), NARROW / 2 * good_outcomes)
     if game.payoffs.rewards[1 - side].any():
         allow(prior, typed, TYPED * each_kind)
     terms, weights = select(inputs, loss, prior, [*zip(cues), *typed])
@@ -168,6 +156,15 @@ def _places(game: Talking, which: int, side: int) -> range:
     return range(first + starts[side], first + starts[side + 1])
 
 
+def _deeds(game: Talking, side: int) -> list[int]:
+    """The measures that count the acts of `side`, and their orders."""
+    counts = _places(game, SO_FAR, side)
+    return [
+        *counts,
+        *(block(game.alphabet, TALLIES) + np.flatnonzero(np.isin(game.alphabet.cues, counts))).tolist(),
+    ]
+
+
 def _firsts(game: Talking, which: int, side: int) -> list[int]:
     return _steps(game, _places(game, which, side))
 
@@ -181,10 +178,16 @@ def _persuasion(game: Talking, side: int) -> list[Term]:
     measures, floors, levels = game.inputs
     counted = (floors == 0) & (levels <= 3)
     own, others = (
-        np.flatnonzero(counted & np.isin(measures, _places(game, SO_FAR, each))).tolist()
-        for each in (side, 1 - side)
+        np.flatnonzero(counted & np.isin(measures, _deeds(game, each))).tolist() for each in (side, 1 - side)
     )
     return [*zip(own + others), *product(_beliefs(game), own[: 3 * MOST_STEMS])]
+
+
+def _matching(game: Talking, side: int) -> Iterable[Term]:
+    """Each act of `side`, where the partner has said something at any time, such as what they need."""
+    measures, floors, levels = game.inputs
+    own = np.flatnonzero((floors == 0) & (levels <= 2) & np.isin(measures, _deeds(game, side)))
+    return product(_firsts(game, SO_FAR, 1 - side)[:MOST_STEMS], own[: 3 * MOST_STEMS].tolist())
 
 
 def fit_columns(game: Talking, endings: Measures, columns: Rewards) -> Regression:

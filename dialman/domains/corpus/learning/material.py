@@ -59,10 +59,10 @@ def recipe_for(study: Study, side: int) -> Recipe:
     return Recipe(
         learner="offline",
         dialogues=int(min(max(dialogues, FEWEST_DIALOGUES), MOST_DIALOGUES)),
-        exploration=(0.5, 0.2),
-        step=(0.005, 0.001),
+        exploration=(0.4, 0.1),
+        step=(0.008, 0.0003),
         trace_decay=0.7,
-        experience=3,
+        experience=2,
     )
 
 

@@ -15,7 +15,7 @@ from dialman.domains.corpus.learning.batch import Batch, Choices, Flags, Rewards
 from dialman.domains.corpus.learning.descent import Network
 
 STAGES, LARGEST_STAGE, PASSES = 20, 5000, 2
-CAUTION, MOST_REPEATS = 1.0, 12
+CAUTION, MOST_REPEATS = 0.3, 12
 STRAYING = 0.15  # the share of random moves in those choices, since the table will stray too
 SAMPLE = 30_000  # of the policy's choices, from which its table is made
 
@@ -85,7 +85,9 @@ class Planner:
             np.arange(len(self._counts)), np.minimum(measures[:, self._counts], MOST_REPEATS)
         ]
         cases = np.minimum(self._examples * np.maximum(chances[:, :MOST_MOVES], self._own.rarest), repeats)
-        values: Floats = self._network.values(inputs.T) - CAUTION / np.sqrt(cases)
+        # The best known move has none, or else the margins would add up to a reason for ending early.
+        margins = CAUTION * (cases**-0.5 - cases.max(axis=1, keepdims=True) ** -0.5)
+        values: Floats = self._network.values(inputs.T) - margins
         return values
 
     def _play(self, count: int, exploration: float) -> tuple[Batch, Choices]:

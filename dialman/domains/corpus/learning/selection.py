@@ -9,8 +9,8 @@ from dialman.domains.corpus.game.regression import FACTORS, ONE, Floats, Regress
 
 EVIDENCE = 3.0  # in standard errors, that a weight needs to be added
 WIDE, NARROW = 6.0, 0.6  # the variances that are expected of a weight that is needed, and of one that may be
-RIDGE, NEGLIGIBLE = 1 / WIDE, 0.02
-MOST_ROUNDS, MOST_TERMS, MOST_PARENTS = 16, 800, 24
+RIDGE, NEGLIGIBLE = 1 / WIDE, 0.03
+MOST_ROUNDS, MOST_TERMS, MOST_PARENTS = 16, 1100, 24
 FEWEST_CASES = 12
 
 Term = tuple[int, ...]

@@ -9,10 +9,20 @@ from numpy.typing import NDArray
 from dialman.core.rules import NOBODY
 from dialman.domains.corpus.agents.speakers import Habits
 from dialman.domains.corpus.game.regression import Inputs, Integers, Regression
-from dialman.domains.corpus.game.talk import TALLIES, Alphabet, Payoffs, Talking, block
+from dialman.domains.corpus.game.talk import (
+    LAST_TURN,
+    MOST_TALLIES,
+    SO_FAR,
+    TALLIES,
+    Alphabet,
+    Payoffs,
+    Talking,
+    block,
+)
 from dialman.domains.corpus.learning import fitting
 from dialman.domains.corpus.learning.batch import Batch, Choices, Rewards, earned, predicted_column
 from dialman.domains.corpus.learning.episodes import Episode, Labels, named
+from dialman.domains.corpus.learning.pairs import MOST_DIALOGUES, Pair, telling_orders, telling_replies
 from dialman.domains.corpus.learning.selection import constant
 from dialman.domains.corpus.learning.types import Types, find_types
 from dialman.domains.corpus.spec import Spec
@@ -71,7 +81,7 @@ def game_of(
     cues = np.array([NOBODY] * len(spec.features) + [cue for cue, _ in pairs], np.int64)
     evidence = np.zeros((len(symbols), len(symbols), len(types.priors)), np.int64)
     for cue, reply, said in types.evidence:
-        evidence[cue, reply] = said
+        evidence[cue or slice(None), reply] = said
     tallied = np.array(tallies, bool).reshape(-1, len(symbols)).T.copy()
     alphabet = Alphabet(starts_of(labels), tallied, cues, np.array(types.priors, np.int64), evidence)
     rewards = np.zeros((2, len(symbols)))
@@ -93,25 +103,42 @@ def extras_of(spec: Spec, game: Talking) -> Integers:
 
 def within_memory(episodes: list[Episode], labels: Labels) -> list[Episode]:
     acts = sum(len(turn) for episode in episodes for turn in episode.turns)
-    cells = acts * (TALLIES * sum(map(len, labels)) + fitting.MOST_PAIRS)
+    cells = acts * (TALLIES * sum(map(len, labels)) + MOST_TALLIES)
     return episodes[:: cells // MOST_CELLS + 1]
 
 
+def _pairs(spec: Spec, game: Talking, episodes: Sequence[Episode]) -> list[Pair]:
+    """For each tally that the data calls for, its cue and the symbol that it counts."""
+    alphabet, some = game.alphabet, episodes[:MOST_DIALOGUES]
+    pairs = [
+        (block(alphabet, LAST_TURN) + cue, reply) for cue, reply in telling_replies(some, alphabet.starts)
+    ]
+    endings = fitting.replayed(game, some, (0, 0))[0].measures
+    for side in (0, 1):
+        if spec.role(side).has_goal:
+            columns = np.nan_to_num(
+                [episode.columns[side] for episode in some], nan=game.payoffs.ranges[side].mean()
+            )
+            orders = telling_orders(some, alphabet.starts, side, earned(game, endings, side) + columns)
+            pairs += [(block(alphabet, SO_FAR) + first, second) for first, second in orders]
+    return pairs
+
+
 def fit_simulator(spec: Spec, labels: Labels, episodes: Sequence[Episode]) -> tuple[Simulator, Types]:
-    pairs = fitting.telling_pairs(episodes, starts_of(labels))
     types = find_types(episodes, starts_of(labels), [side for side in (0, 1) if spec.role(1 - side).has_goal])
     longest = [fitting.longest_turn(episodes, side) for side in (0, 1)]
     columns = np.array([episode.columns for episode in episodes])
     columns[:, np.isnan(columns).all(axis=0)] = 0
     ranges = np.stack([np.nanmin(columns, axis=0), np.nanmax(columns, axis=0)], axis=1)
     second_opens = float(np.mean([episode.opener for episode in episodes]))
-    game = game_of(
-        spec, labels, pairs, types, Inputs(*np.zeros((3, 0), np.int64)), constant(2), ranges, second_opens
-    )
+    rest = (types, Inputs(*np.zeros((3, 0), np.int64)), constant(2), ranges, second_opens)
+    game = game_of(spec, labels, _pairs(spec, game_of(spec, labels, [], *rest), episodes), *rest)
 
     endings, choices = fitting.replayed(game, episodes, longest)
     cases = [own.measures for own in choices] + [endings.measures] * bool(ranges.any())
-    game.inputs = fitting.chosen_inputs(np.vstack([own[:: len(own) // MOST_CASES + 1] for own in cases]))
+    game.inputs = fitting.chosen_inputs(
+        game, np.vstack([own[:: len(own) // MOST_CASES + 1] for own in cases])
+    )
     if ranges.any():
         game.payoffs = game.payoffs._replace(columns=fitting.fit_columns(game, endings.measures, columns))
     habits = []

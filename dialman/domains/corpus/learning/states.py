@@ -13,7 +13,7 @@ from dialman.domains.corpus.learning.batch import Choices, rows_of
 from dialman.domains.corpus.learning.planning import Plan
 
 DEEPEST = 9
-FEWEST_PLANNED, FEWEST_REAL = 30, 8  # choices in a situation
+FEWEST_PLANNED, FEWEST_REAL = 30, 4  # choices in a situation
 WORTH_ASKING = 0.001  # the share of the whole gain over the speakers that a question must add
 FOCUS = 1.0
 

@@ -10,9 +10,11 @@ from dialman.domains.corpus.agents.speakers import Habits
 from dialman.domains.corpus.game.regression import FACTORS, ONE, Inputs, Integers, Regression
 from dialman.domains.corpus.game.talk import (
     BELIEFS,
+    FIRST_BLOCK,
     FIRST_LABEL,
     MOST_EVIDENCE,
     MOST_KINDS,
+    MOST_TALLIES,
     MOST_TYPES,
     RELEASE,
     TALLIES,
@@ -20,7 +22,7 @@ from dialman.domains.corpus.game.talk import (
     block,
 )
 from dialman.domains.corpus.learning.episodes import END_DIALOGUE, Labels
-from dialman.domains.corpus.learning.fitting import MOST_INPUTS, MOST_PAIRS
+from dialman.domains.corpus.learning.fitting import MOST_INPUTS
 from dialman.domains.corpus.learning.selection import MOST_TERMS
 from dialman.domains.corpus.learning.simulator import Simulator, game_of
 from dialman.domains.corpus.learning.states import DEEPEST
@@ -81,11 +83,17 @@ class Study(msgspec.Struct):
         labels, count = [side.labels for side in self.sides], len(self.inputs)
         _require(all(own[:FIRST_LABEL] == [RELEASE_TURN.kind, END_DIALOGUE] for own in labels))
         _require(
-            max(map(len, labels)) <= MOST_KINDS and len(self.pairs) <= MOST_PAIRS and count <= MOST_INPUTS
+            max(map(len, labels)) <= MOST_KINDS
+            and len(self.pairs) + len(spec.features) <= MOST_TALLIES
+            and count <= MOST_INPUTS
         )
         types, pairs = (
             self.types,
-            [*self.pairs, *self.types.signs, *(each[:2] for each in self.types.evidence)],
+            [
+                *((0, symbol) for _, symbol in self.pairs),
+                *self.types.signs,
+                *(each[:2] for each in self.types.evidence),
+            ],
         )
         _require(all(0 <= symbol < sum(map(len, labels)) for pair in pairs for symbol in pair))
         _require(len(types.signs) == len(types.priors) <= MOST_TYPES)
@@ -106,6 +114,7 @@ class Study(msgspec.Struct):
             all(BELIEFS <= measure < width and 0 <= floor < level for measure, floor, level in self.inputs)
         )
         _require(all(not BELIEFS + len(types.priors) <= measure < TURNS for measure, _, _ in self.inputs))
+        _require(all(FIRST_BLOCK <= cue < block(game.alphabet, TALLIES) for cue, _ in self.pairs))
         for side in self.sides:
             _check_tree(side.nodes, {(measure, level) for measure, _, level in self.inputs})
         return Simulator(game, (_habits(self.sides[0], count), _habits(self.sides[1], count)))

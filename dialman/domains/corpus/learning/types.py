@@ -25,30 +25,35 @@ class Types(msgspec.Struct):
     """Evidence is a log-likelihood ratio, with `NAT` to one nat."""
 
     priors: list[int] = []
-    evidence: list[tuple[int, int, list[int]]] = []  # a cue, a reply, and what that says for each type
+    evidence: list[
+        tuple[int, int, list[int]]
+    ] = []  # a cue (0 for any), a reply, and what that says for each type
     signs: list[tuple[int, int]] = []  # the cue and the reply that mark each type most
 
 
 def _replies(
     episodes: Sequence[Episode], starts: Integers, sides: Sequence[int]
-) -> Iterator[tuple[int, int, int]]:
-    """The dialogue, the cue (the last act of the turn before) and the symbol."""
+) -> Iterator[tuple[int, ...]]:
+    """The dialogue, the cue (the last act of the turn before), the symbol and the turn's place."""
     for number, episode in enumerate(episodes):
         cue = 0
         for place, turn in enumerate(episode.turns):
             side = (episode.opener + place) % 2
             symbols = [int(starts[side]) + kind for kind in turn if kind >= FIRST_LABEL]
             if side in sides:
-                yield from ((number, cue, symbol) for symbol in dict.fromkeys(symbols))
+                yield from ((number, cue, symbol, place) for symbol in dict.fromkeys(symbols))
             cue = symbols[-1] if symbols else cue
 
 
 def find_types(episodes: Sequence[Episode], starts: Integers, sides: Sequence[int]) -> Types:
     """A mixture of as many types as predict each dialogue best from the others, or none."""
-    replies = np.array(list(_replies(episodes, starts, sides)), np.int64).reshape(-1, 3)[:MOST_REPLIES]
+    replies = np.array(list(_replies(episodes, starts, sides)), np.int64).reshape(-1, 4)[:MOST_REPLIES]
     if not len(replies):
         return Types()
-    mixture, random = _Mixture(replies), np.random.default_rng(0)
+    # What is said only in a first turn answers no act in particular, and is best counted in one place.
+    symbols, later = replies[:, 2], replies[:, 3] > 1
+    replies[(np.bincount(symbols, later) <= np.bincount(symbols) / 20)[symbols], 1] = 0
+    mixture, random = _Mixture(replies[:, :3]), np.random.default_rng(0)
     best, shares = mixture.fit(1, random)
     for count in range(2, MOST_TYPES + 1):
         score, found = max((mixture.fit(count, random) for _ in range(STARTS)), key=lambda fit: fit[0])

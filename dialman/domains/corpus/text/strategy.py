@@ -46,14 +46,20 @@ def situations(spec: Spec, study: Study, game: Talking, side: int) -> tuple[str,
             role, label = symbols[reply]
             return f"{role} is {_number(span)}% likely of type {chr(ord('A') + measure - BELIEFS)} ({sign} {label})"
         if measure == LENGTH:
-            return f"{roles[side]} {_had('has not', 'has', 'spoken in this turn', span)}"
+            return f"this turn has {_counted(span, 'act')}"
         if measure < FIRST_BLOCK:
-            return f"{roles[measure - TURNS]} has had {_number(span)} turn{'s' * ((span[1] or span[0]) != 1)}"
+            return f"{roles[measure - TURNS]} has had {_counted(span, 'turn')}"
         if (tally := measure - block(alphabet, TALLIES)) >= len(spec.features):
             role, label = symbols[int(alphabet.tallied[:, tally].argmax())]
-            return f"{role} {_had('has not', 'has', f'answered {symbols[alphabet.cues[tally]][1]} with {label}', span)}"
+            which, cue = divmod(int(alphabet.cues[tally]) - FIRST_BLOCK, len(symbols))
+            deed = (
+                f"said {label} after {symbols[cue][1]}"
+                if which == SO_FAR
+                else f"answered {symbols[cue][1]} with {label}"
+            )
+            return f"{role} {_had('has not', 'has', deed, span)}"
         if tally >= 0:
-            return f"{list(spec.features)[tally]} is {_number(span)}"
+            return f"{list(spec.features)[tally]} is {_number(span) if span[1] != 0 else 0}"
         which, symbol = divmod(measure - FIRST_BLOCK, len(symbols))
         role, label = symbols[symbol]
         if which == LAST_TURN:
@@ -84,12 +90,16 @@ def _had(never: str, ever: str, what: str, span: Span) -> str:
     return f"{ever} {what} {times}"
 
 
+def _counted(span: Span, noun: str) -> str:
+    return f"{_number(span)} {noun}{'s' * ((span[1] or span[0]) != 1)}"
+
+
 def _number(span: Span) -> str:
     least, most = span
     if most is None:
         return f"at least {least}"
     if least == most:
-        return f"exactly {least}" if least else "0"
+        return f"exactly {least}" if least else "no"
     return f"{least} to {most}" if least else f"at most {most}"
 
 
