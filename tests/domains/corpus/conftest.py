@@ -23,7 +23,7 @@ corpus = "shop.jsonl"
 rounds = 4
 ends = ["buy", "leave"]
 [roles.seller]
-turn_cost = 1
+turn_cost = 10
 rewards = { buy = 100 }
 [roles.buyer]
 """
@@ -32,7 +32,7 @@ rewards = { buy = 100 }
 def visit(luck):
     """The buyer names a colour only when first asked, and buys if the first kettle shown has it.
 
-    So the best seller asks and shows, for 98. These sellers act at random.
+    So the best seller asks and shows, for 80. These sellers act at random.
     """
     colour, asked, turns = luck.choice(["red", "blue"]), False, []
     for _ in range(4):
@@ -60,7 +60,7 @@ def write(folder, dialogues, rules=RULES):
 
 @pytest.fixture(autouse=True)
 def brief_planning(monkeypatch):
-    monkeypatch.setattr(material, "MOST_DIALOGUES", 5000)
+    monkeypatch.setattr(material, "MOST_DIALOGUES", 8000)
     monkeypatch.setattr(planning, "SAMPLE", 3000)
     monkeypatch.setattr(estimate, "CHOICES", 40_000)
 

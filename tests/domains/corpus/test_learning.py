@@ -23,18 +23,18 @@ def test_the_policy_asks_and_then_shows_the_colour_that_was_named(shop, colour):
     assert session.reply.acts == ["ask"]
     assert session.say(f"like_{colour}").acts == [f"show_{colour}"]
     assert session.say("buy").deal == {"outcome": "buy"}
-    assert session.dialogue.score(0) == 98
+    assert session.dialogue.score(0) == 80
 
 
 def test_held_out_dialogues_show_the_gain_over_the_speakers(shop, visits):
     found = evidence(shop, dialman.train(shop, "seller").chooser())
-    earned = fmean(100 * (turns[-1].acts == ["buy"]) - len(turns) / 2 for turns in visits)
+    earned = fmean(100 * (turns[-1].acts == ["buy"]) - 5 * len(turns) for turns in visits)
     assert found.corpus_reward == pytest.approx(earned)
     assert found.held_out_dialogues == 80
     assert (
         earned
         < found.held_out_reward - found.held_out_ci95
-        < 98
+        < 80
         < found.held_out_reward + found.held_out_ci95
     )
 
@@ -43,7 +43,9 @@ def test_the_estimate_follows_the_real_dialogues_where_the_simulator_is_wrong(sh
     refusing = [[*turns[:-1], Turn("buyer", ["leave"])] for turns in visits]
     other = UserSource(str(written(refusing).with_suffix(".jsonl")))
     found = shop.evidence(0, dialman.train(shop, "seller").chooser(), other, 0)
-    assert found.held_out_reward - found.held_out_ci95 < -2 < found.held_out_reward + found.held_out_ci95 < 50
+    assert (
+        found.held_out_reward - found.held_out_ci95 < -20 < found.held_out_reward + found.held_out_ci95 < 50
+    )
 
 
 def test_nobody_agrees_where_nobody_did(visits, written):
@@ -64,7 +66,7 @@ def test_a_column_is_a_reward(visits, written):
         Transcript(Start(str(n), {"buyer": {"Tip": 2 + 3 * (turns[0].acts == ["chat"])}}), turns)
         for n, turns in enumerate(visits)
     ]
-    path = written(rated, ("rewards = { buy = 100 }", 'column = "tip"'), ("turn_cost = 1", ""))
+    path = written(rated, ("rewards = { buy = 100 }", 'column = "tip"'), ("turn_cost = 10", ""))
     policy = dialman.train(path, "seller")
     assert open_session(policy, seed=0, log=False).reply.acts == ["chat"]
     assert evidence(policy.scenario, policy.chooser()).held_out_reward == pytest.approx(5, abs=0.6)

@@ -44,7 +44,7 @@ def test_train_inspect_and_evaluate(shop, tmp_path):
         csv.DictReader(scores.read_text("utf-8-sig").splitlines()),
     )
     assert float(row["held_out_reward"]) == pytest.approx(score["held_out_reward"])
-    assert score["total_reward"] == pytest.approx(98, abs=8)
+    assert score["total_reward"] == pytest.approx(80, abs=8)
     assert score["untrained_reward"] == pytest.approx(score["corpus_reward"], abs=8)
 
 
@@ -94,7 +94,7 @@ def test_stored_numbers_are_checked_before_compiled_code_sees_them(shop, damage)
     ("change", "message"),
     [
         (("buy = 100", "bye = 100"), "no act in the corpus named 'bye'"),
-        (("turn_cost = 1", 'column = "tip"'), "no column of numbers named 'tip'"),
+        (("turn_cost = 10", 'column = "tip"'), "no column of numbers named 'tip'"),
         (("roles.buyer", "roles.guest"), "has the roles 'buyer' and 'seller'"),
         (("[roles.buyer]", ""), "two roles"),
         (("buy = 100", "buy = nan"), "out of range"),
@@ -128,7 +128,7 @@ def test_gymnasium_plays_by_the_same_rules(shop):
     env.reset(seed=0)
     _, reward, over, *_ = env.step(env.moves.index("show_red"))
     assert over
-    assert reward in (99, -1)
+    assert reward in (90, -10)
 
 
 def test_a_sweep_has_the_held_out_estimate(shop, tmp_path):
