@@ -95,3 +95,11 @@ async def test_a_review_is_exported_beside_what_exists_and_leads_back_to_a_turn(
         assert "turn 4 of 5" in seen(pilot)
     assert Path("mine.md").read_text() == "keep"
     assert "Give them the term" in Path("new.html").read_text()
+
+
+async def test_f5_turns_acts_into_plain_words(tmp_path):
+    async with replaying(logged(tmp_path / "talk.jsonl", "reject")) as pilot:
+        assert "rent=high" in seen(pilot)
+        await pilot.press("f5")
+        assert "rent=high" not in seen(pilot)
+        assert "theirs" in seen(pilot)

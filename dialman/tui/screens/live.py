@@ -190,4 +190,8 @@ class LiveScreen(DialogueScreen):
                 Log(session.log_path or Path("this dialogue"), session.scenario, [session.transcript], []), 0
             )
             tape.go_to_turn(turn)
-            self.app.push_screen(ReplayScreen(tape, live=True, logging=session.log_path is not None))
+            self.app.push_screen(
+                ReplayScreen(
+                    tape, live=True, logging=session.log_path is not None, shows_acts=session.shows_acts
+                )
+            )

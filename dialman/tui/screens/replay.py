@@ -1,5 +1,6 @@
 """Stepping through a log, and playing on from any point of it."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -9,6 +10,7 @@ from textual.binding import Binding, BindingType
 from dialman.acts import MOST_ACTS_IN_A_TURN
 from dialman.corpus.format import Seat
 from dialman.runtime.opening import resume, take_over
+from dialman.runtime.plain_words import paraphrased
 from dialman.runtime.replay import open_log
 from dialman.tui import panels
 from dialman.tui.lines import MUTED, WARNING, Lines, heading, labelled, paragraph, spaced
@@ -54,14 +56,17 @@ class ReplayScreen(DialogueScreen):
         Binding("c", "resume", "Resume", tooltip="Go on with this unfinished dialogue"),
         Binding("p", "compare", "Compare", tooltip="See where another policy would differ"),
         Binding("d", "difference", "Differs", tooltip="Go to the next act where the other policy differs"),
+        Binding("f5", "acts", "Acts", show=False, tooltip="Show each turn's speech acts, or plain words"),
         Binding("q", "leave", show=False),
     ]
 
-    def __init__(self, tape: Tape, *, live: bool = False, logging: bool = True) -> None:
+    def __init__(
+        self, tape: Tape, *, live: bool = False, logging: bool = True, shows_acts: bool = True
+    ) -> None:
         """A `live` dialogue is still open on a screen below, so it cannot be resumed from here."""
         super().__init__(())
         self.tape, self._live, self._logging = tape, live, logging
-        self._scrubber = Scrubber()
+        self._scrubber, self._shows_acts = Scrubber(), shows_acts
 
     def controls(self) -> ComposeResult:
         yield self._scrubber
@@ -98,6 +103,7 @@ class ReplayScreen(DialogueScreen):
 
     def _show(self) -> None:
         tape = self.tape
+        self.transcript.use_words(None if self._shows_acts else self._words)
         self.transcript.show_turns(tape.turns(), self._ending)
         self.transcript.follow()
         self.sidebar.redraw()
@@ -107,6 +113,14 @@ class ReplayScreen(DialogueScreen):
         if tape.policy:
             place += f" · {len(tape.differences)} differ"
         self._scrubber.show(tape.position, len(tape.steps), tape.differences.keys(), place)
+
+    def _words(self, acts: Sequence[str]) -> str:
+        scenario = self.tape.log.scenario
+        return paraphrased(scenario, acts) if scenario else "; ".join(acts)
+
+    def action_acts(self) -> None:
+        self._shows_acts = not self._shows_acts
+        self._show()
 
     def _ending(self, width: int) -> Lines:
         tape, lines = self.tape, []
@@ -156,8 +170,11 @@ class ReplayScreen(DialogueScreen):
             )
             return [paragraph(NO_STATE, width, MUTED), *about, deal]
         viewer = self.tape.viewer
+        offers = None if self._shows_acts else viewer.offers(dialogue, self._side)
         return [
-            panels.section("On the table", viewer.facts(dialogue, self._side), width),
+            panels.offer_table("On the table", offers, width)
+            if offers
+            else panels.section("On the table", viewer.facts(dialogue, self._side), width),
             *self._decisions(width, most_moves),
             *panels.minds(viewer, dialogue, width),
             panels.withheld(viewer, width),
