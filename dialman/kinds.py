@@ -36,6 +36,10 @@ REVIEW = Kind(
     rb"(?s)<!doctype html>\n.{0,600}<title>Review: "
     rb"|(?:(?!\n\r?\n).){1,500}?:\sreview\sfor\s.*?\n(?:## )?Expected reward",
 )
+BOOKINGS = Kind(
+    "an export of bookings",
+    rb"reference,start,end,|BEGIN:VCALENDAR\s+VERSION:2.0\s+PRODID:-//dialman//bookings",
+)
 SUMMARY = Kind("a summary", rb"file,dialogue,started,scenario,role,.*,cost\r?\n")
 CURVE = Kind("a learning curve", rb"dialogues,mean_reward\r?\n")
 SCORES = Kind("a table of scores", rb"policy,against,dialogues,total_reward,.*,held_out_ci95\r?\n")

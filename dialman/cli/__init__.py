@@ -21,6 +21,7 @@ COMMANDS = {
     "inspect": ("inspect:inspect", "Say what a policy is and does."),
     "sweep": ("sweep:sweep", "Train and evaluate over a grid of settings."),
     "reproduce": ("reproduce:reproduce", "Run one of the two papers' studies."),
+    "bookings": ("bookings:bookings", "List or export a ledger of bookings."),
     "new": ("new:new", "Write a starter scenario."),
     "check": ("check:check", "Explain the mistakes in a file."),
     "parse": ("parse:parse", "Read English as speech acts."),

@@ -9,6 +9,7 @@ import msgspec
 from dialman.core.shape import Mistakes, shaped, within
 from dialman.domains.booking.calendar.entries import MOST_ENTRIES, Block, Calendar
 from dialman.domains.booking.calendar.spans import MINUTES_A_DAY
+from dialman.domains.booking.diary.layout import check_diary, day_slot, hour_blocks, list_values
 from dialman.domains.booking.game.desk import MOST_SLOTS
 from dialman.domains.booking.names import afternoon_doubt, is_name, slot_name, value_name
 from dialman.domains.booking.spec import Packed, Spec
@@ -24,6 +25,11 @@ def checked(data: dict[str, Any], origin: str, folder: Path | None) -> tuple[Spe
     """The spec comes back with names in one spelling, and with the calendar file's contents in it."""
     mistakes = Mistakes(origin)
     spec = shaped(data, Spec, mistakes)
+    for written, values in spec.slots.items():
+        if not isinstance(values, str | list):
+            mistakes.add(within("slots", written), 'write a list of values, such as ["09:00", "09:30"].')
+    mistakes.report()
+    list_values(spec, mistakes)
     _check_slots(spec, mistakes)
     _check_numbers(spec, mistakes)
     mistakes.report()
@@ -32,6 +38,10 @@ def checked(data: dict[str, Any], origin: str, folder: Path | None) -> tuple[Spe
     if not has_events and (path or spec.packed.slots) and spec.free:
         mistakes.add("free", "the calendar file gives the free entries already. Keep one of the two.")
         mistakes.report()
+    if path and spec.hours:
+        if not has_events:
+            mistakes.add("hours", "the calendar's table gives the free entries already. Keep one of the two.")
+        spec.events, spec.calendar, path = spec.calendar, "", None
     if path and has_events:
         calendar = _less_events(spec, path, mistakes)
     elif path:
@@ -50,7 +60,8 @@ def checked(data: dict[str, Any], origin: str, folder: Path | None) -> tuple[Spe
             calendar = calendar.without(block)
         else:
             mistakes.add(f"taken.{number}", "this names a slot that has no column in the calendar. Add one.")
-    if not calendar.is_free({}):
+    check_diary(spec, calendar.limited, mistakes)
+    if not calendar.is_free({}) and day_slot(spec) is None:
         mistakes.add("taken", "nothing is left free. Take less, or add free entries.")
     mistakes.report()
     return spec, calendar
@@ -104,6 +115,8 @@ def _calendar_path(spec: Spec, origin: str, folder: Path | None) -> Path | None:
 
 def _of_blocks(spec: Spec, also_limited: Collection[int], mistakes: Mistakes) -> Calendar:
     free, taken = (_blocks(spec, name, mistakes) for name in ("free", "taken"))
+    if spec.hours:
+        free = _blocks(msgspec.structs.replace(spec, free=hour_blocks(spec, mistakes)), "free", mistakes)
     limited = sorted({*also_limited, *(slot for block in (*free, *taken) for slot in block)})
     try:
         return Calendar.of_blocks([*map(len, spec.slots.values())], limited, free or [{}])

@@ -13,6 +13,21 @@ _OTHER_DAY = re.compile(r"(\d\d?|[a-z]{3,9})[-/.](\d\d?|[a-z]{3,9})[-/.](\d\d){1
 _BARE_TIME = re.compile(r"(\d\d?):[0-5]\d(?::00)?")
 FIRST_USUAL_HOUR = 6  # an earlier one is more likely to be of the afternoon
 TIME = re.compile(r"([01]\d|2[0-3]):[0-5]\d")
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+
+
+def minutes_of(time: str) -> int:
+    return int(time[:2]) * 60 + int(time[3:])
+
+
+def clock(minutes: int) -> str:
+    """A time of day, held within the day."""
+    hour, minute = divmod(min(max(minutes, 0), 24 * 60 - 1), 60)
+    return f"{hour:02}:{minute:02}"
 
 
 def slot_name(text: str) -> str:

@@ -90,7 +90,7 @@ class BookingScenario(Scenario):
     def act_help(self) -> Facts:
         choice: dict[int, int] = {}
         for slot in range(len(self.slots)):
-            choice[slot] = int(self.calendar.options(slot, choice)[0])
+            choice[slot] = int(self.words.calendar.options(slot, choice)[0])
         words = [f"{self.slots[slot]}={self.values[slot][value]}" for slot, value in choice.items()]
         samples = {"whole": " ".join(words[:2]), "pair": words[-1], "slot": self.slots[-1]}
         return [

@@ -31,7 +31,7 @@ class Packed(Struct, forbid_unknown_fields=True):
 
 class Spec(Struct, forbid_unknown_fields=True):
     kind: str
-    slots: dict[str, list[Any]]  # in the order of asking; an empty list takes the calendar file's values
+    slots: dict[str, Any]  # in the order of asking: values, [] for those of the calendar, or a kind of text
     name: str = ""
     title: str = ""
     roles: list[str] = field(default_factory=lambda: ["receptionist", "patient"])
@@ -42,6 +42,16 @@ class Spec(Struct, forbid_unknown_fields=True):
     columns: dict[str, Any] | None = None
     time_zone: str | None = None  # of the slots' days and times, such as "Europe/London"
     duration: int | None = None  # the minutes that a booking lasts, and must have clear of what is taken
+    bookings: str | None = None  # the ledger's file
+    hours: dict[str, str | list[str]] | None = None  # by weekday
+    days_ahead: int | None = None  # how far the hours reach
+    resource: str | None = None  # the slot whose value a booking makes busy
+    durations: dict[str, dict[str, int]] | None = None  # minutes, for the values of one slot
+    facts: dict[str, str | dict[str, str]] | None = None  # answers to questions, perhaps by a slot's value
+    texts: dict[str, str] | None = None  # as stored: the kind of each slot of free text
+    events: str | None = (
+        None  # as stored: the iCalendar file that goes with the hours, which calls read afresh
+    )
     free: list[dict[str, Any]] = []  # each block is every combination of the values that it names
     taken: list[dict[str, Any]] = []
     packed: Packed = field(default_factory=Packed)

@@ -70,7 +70,7 @@ class Calendar(NamedTuple):
         except zlib.error:
             raise ValueError from None
         entries = np.frombuffer(content, "<u4").reshape(len(limited), -1).cumsum(axis=1, dtype=np.uint32)
-        if not stream.eof or (entries.max(axis=1) >= [sizes[slot] for slot in limited]).any():
+        if not stream.eof or (entries.max(axis=1, initial=0) >= [sizes[slot] for slot in limited]).any():
             raise ValueError
         return cls(tuple(sizes), tuple(limited), entries)
 

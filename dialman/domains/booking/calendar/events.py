@@ -66,9 +66,16 @@ def without_events(
     ends = starts + (duration if duration and clock else usual)
     # An event with no length still takes the moment at which it starts.
     free = ~overlapping(starts, ends, first, np.maximum(last, first + 1))
-    if not free.any():
-        raise InputError(f"The events in {path} leave nothing free. Add days or times under [slots].")
     return calendar._replace(entries=calendar.entries[:, free])
+
+
+def events_by_day(path: Path, first: date, last: date, zone: str | None) -> dict[date, list[Span]]:
+    days: dict[date, list[Span]] = {}
+    for start, end in taken_spans(path, first, last, zone):
+        span = Span(start, max(end, start + timedelta(minutes=1)))
+        for day in range(max(start.toordinal(), first.toordinal()), min(end.date(), last).toordinal() + 1):
+            days.setdefault(date.fromordinal(day), []).append(span)
+    return days
 
 
 def taken_spans(path: Path, first: date, last: date, zone: str | None) -> list[Span]:

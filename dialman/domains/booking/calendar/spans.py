@@ -7,6 +7,8 @@ from statistics import multimode
 import numpy as np
 from numpy.typing import NDArray
 
+from dialman.domains.booking.names import minutes_of
+
 MINUTES_A_DAY = 24 * 60
 USUAL_DURATION = 60
 
@@ -24,7 +26,7 @@ def day_minutes(days: Sequence[str]) -> Minutes:
 
 
 def time_minutes(times: Sequence[str]) -> Minutes:
-    return np.array([int(time[:2]) * 60 + int(time[3:]) for time in times], np.int64)
+    return np.array([minutes_of(time) for time in times], np.int64)
 
 
 def usual_length(times: Minutes) -> int:

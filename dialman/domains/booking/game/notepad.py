@@ -50,7 +50,7 @@ class Notepad:
     def free_values(self, slot: int, choice: Choice) -> np.ndarray:
         """What is free with the other values or, failing that, with as many of the earlier ones as can be."""
         others = [other for other in sorted(choice) if other != slot]
-        while not len(free := self.calendar.options(slot, only(choice, bits(others)))):
+        while not len(free := self.calendar.options(slot, only(choice, bits(others)))) and others:
             others.pop()
         return free
 

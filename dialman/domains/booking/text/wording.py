@@ -68,8 +68,8 @@ class Wording:
             pool = tuple(self._spec.questions.get(named[0][0], ()))
         pool = pool or _SENTENCES[side][kind]
         words = {
-            "slots": _joined(slots, "and"),
-            "either": _joined([f"the {slot}" for slot in slots], "or"),
+            "slots": joined(slots, "and"),
+            "either": joined([f"the {slot}" for slot in slots], "or"),
             "options": self._options(valued),
             "booking": self.booking(dict(valued)),
             "given": f" {'' if self._spec.phrases else 'with '}{self._context(given)}" if given else "",
@@ -85,7 +85,7 @@ class Wording:
     def booking(self, values: Mapping[str, str]) -> str:
         """Values in a row. The first needs no preposition, so a phrase's words before it are left out."""
         if not self._has_phrases(values):
-            return _joined([self._plain(slot, value) for slot, value in values.items()], "and")
+            return joined([self._plain(slot, value) for slot, value in values.items()], "and")
         parts = [self._phrase(slot, value) for slot, value in values.items()]
         return re.sub(r"^(at|on|in|with|for) ", "", " ".join(parts))
 
@@ -109,8 +109,8 @@ class Wording:
     def _options(self, valued: Named) -> str:
         if len(dict(valued)) == len(valued):
             return self.booking(dict(valued))
-        return _joined([self.booking({slot: value}) for slot, value in valued], "or")
+        return joined([self.booking({slot: value}) for slot, value in valued], "or")
 
 
-def _joined(parts: Sequence[str], last: str) -> str:
+def joined(parts: Sequence[str], last: str) -> str:
     return f" {last} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

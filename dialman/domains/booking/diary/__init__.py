@@ -1,0 +1,1 @@
+"""Bookings on real dates: opening hours, what a caller wishes for, and the ledger."""

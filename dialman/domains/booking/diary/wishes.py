@@ -1,0 +1,97 @@
+"""What a caller would accept for each slot.
+
+A term is a value, a weekday, a range such as `14:00..16:00` or `2027-01-11..` with both ends included, a time to be
+finished by such as `by-16:00`, or one of `OPEN_TERMS`.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dialman.domains.booking.diary.openings import Openings
+from dialman.domains.booking.names import TIME, WEEKDAYS, is_day, minutes_of
+
+ANY, EARLIEST, LATEST = OPEN_TERMS = ("any", "earliest", "latest")
+FINISHED_BY = "by-"
+
+Mask = NDArray[np.bool_]
+
+
+class Wish(NamedTuple):
+    exact: str = ""  # a single value, which may be one that the calendar lacks
+    within: tuple[tuple[str, ...], ...] = ()  # a value must fit one term of each group
+    without: tuple[str, ...] = ()
+
+    @property
+    def is_given(self) -> bool:
+        """An exclusion alone leaves the slot to be asked for."""
+        return bool(self.exact or self.within)
+
+    @property
+    def terms(self) -> list[str]:
+        return [self.exact] if self.exact else [term for group in self.within for term in group]
+
+    @property
+    def order(self) -> str:
+        return next((term for term in reversed(self.terms) if term in (EARLIEST, LATEST)), "")
+
+
+def is_term(openings: Openings, slot: int, term: str) -> bool:
+    ends = [end for end in term.split("..", 1) if end]
+    if term in OPEN_TERMS:
+        return True
+    if slot == openings.layout.day:
+        return term in WEEKDAYS or (bool(ends) and all(len(end) == 10 and is_day(end) for end in ends))
+    if slot == openings.layout.time:
+        ends = [term.removeprefix(FINISHED_BY)] if term.startswith(FINISHED_BY) else ends
+        return bool(ends) and all(map(TIME.fullmatch, ends))
+    return term in openings.values[slot]
+
+
+def fitting(
+    openings: Openings, slot: int, terms: Sequence[str], minutes: int = 1, *, busy: bool = False
+) -> Mask:
+    """The values that fit any term, for a booking of this length. One must not run into hours that are `busy`."""
+    values = np.array(openings.values[slot])
+    mask = np.zeros(len(values), bool)
+    is_day_slot, is_time_slot = slot == openings.layout.day, slot == openings.layout.time
+    for term in terms:
+        first, is_range, last = term.partition("..")
+        if term in OPEN_TERMS and term not in openings.values[slot]:
+            mask[:] = True
+        elif is_day_slot and term in WEEKDAYS:
+            mask |= [WEEKDAYS[day.weekday()] == term for day in openings.days]
+        elif is_time_slot and term.startswith(FINISHED_BY):
+            mask |= openings.times + minutes <= minutes_of(term.removeprefix(FINISHED_BY))
+        elif is_time_slot and is_range and busy and first:
+            mask |= (openings.times + minutes > minutes_of(first)) & (values <= (last or "~"))
+        elif is_range and (is_day_slot or is_time_slot):
+            mask |= (values >= first) & (values <= (last or "~"))
+        else:
+            mask |= values == term
+    return mask
+
+
+def wanted(openings: Openings, slot: int, wish: Wish, minutes: int = 1) -> Mask:
+    """A value that is asked for outright counts although it was ruled out before."""
+    if wish.exact:
+        return np.array([value == wish.exact for value in openings.values[slot]])
+    mask = ~fitting(openings, slot, wish.without, minutes, busy=True)
+    for group in wish.within:
+        mask &= fitting(openings, slot, group, minutes)
+    return mask
+
+
+def narrowed(openings: Openings, slot: int, wish: Wish, terms: Sequence[str], *, same_turn: bool) -> Wish:
+    """A later range narrows an earlier one, as "Tuesday" does "next week". Where it cannot, it replaces it."""
+    both = Wish("", (*wish.within, tuple(terms)), wish.without)
+    if same_turn or (ANY not in terms and wanted(openings, slot, both).any()):
+        return both
+    return Wish("", (tuple(terms),), wish.without)
+
+
+def ruled_out(openings: Openings, slot: int, wish: Wish, terms: Sequence[str]) -> Wish:
+    hit = wish.exact in terms or (wanted(openings, slot, wish) & fitting(openings, slot, terms)).any()
+    return wish._replace(exact="" if hit else wish.exact, without=(*wish.without, *terms))

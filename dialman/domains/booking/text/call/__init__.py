@@ -1,0 +1,1 @@
+"""A call about real dates: its acts, its sentences and its English."""

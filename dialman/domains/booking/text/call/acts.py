@@ -1,0 +1,43 @@
+"""The acts that a call about real dates adds, and how free text is written in an act."""
+
+import re
+from urllib.parse import quote, unquote
+
+from dialman.core.domain import Facts
+
+CALLERS = {
+    "wish_for": ("{day}=friday", "Caller: a weekday, a range such as 14:00..16:00, any, earliest or latest."),
+    "rule_out": ("{day}=monday", "Caller: a value, a weekday or a range that will not do."),
+    "ask_about": ("price", "Caller: ask for one of the scenario's facts."),
+    "cancel_booking": ("", "Caller: cancel a booking from an earlier call."),
+    "move_booking": ("", "Caller: move a booking from an earlier call."),
+    "give_reference": ("k7m2q-x94tb", "Caller: say which booking that is."),
+}
+RECEPTIONISTS = {
+    "inform_about": ("price", "Receptionist: tell one of the scenario's facts."),
+    "inform_full": ("", "Receptionist: say that nothing at all is free."),
+    "request_reference": ("", "Receptionist: ask which booking to cancel or move."),
+    "confirm_cancellation": ("", "Receptionist: read back the booking to cancel."),
+}
+KINDS = CALLERS | RECEPTIONISTS
+LONGEST_TEXT = 200
+
+
+def help_for(day: str) -> Facts:
+    return [(f"{kind} {words.format(day=day)}".strip(), meaning) for kind, (words, meaning) in KINDS.items()]
+
+
+def as_word(text: str) -> str:
+    """An act's words have no spaces or capitals, so "Sarah Jones" is `^sarah_^jones`."""
+
+    def escaped(match: re.Match[str]) -> str:
+        letter = match[0]
+        if "A" <= letter <= "Z":
+            return f"^{letter.lower()}"
+        return {" ": "_", "_": "%5f"}.get(letter) or quote(letter, safe="", errors="replace").lower()
+
+    return re.sub(r"[^a-z0-9+'.@-]", escaped, text[:LONGEST_TEXT])
+
+
+def as_text(word: str) -> str:
+    return unquote(re.sub(r"\^([a-z])", lambda match: match[1].upper(), word).replace("_", " "))

@@ -1,0 +1,311 @@
+"""A caller's line as a turn of speech acts."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from dialman.acts import Act, Argument
+from dialman.domains.booking.diary.layout import Layout
+from dialman.domains.booking.diary.wishes import ANY, EARLIEST, LATEST
+from dialman.domains.booking.names import is_day
+from dialman.domains.booking.text.call.acts import as_word
+from dialman.domains.booking.text.call.english import details, intents
+from dialman.domains.booking.text.call.english.named import Named
+from dialman.domains.booking.text.call.english.stance import INDIFFERENT, clauses, cue
+from dialman.domains.booking.text.call.english.words import Line, plain
+from dialman.domains.booking.text.vocabulary import Vocabulary
+from dialman.errors import UnclearError
+from dialman.language.reading import NOT_FOLLOWED, Context, Doubt, DoubtError
+
+LONGEST = 600  # characters, which bounds the time that the patterns can take
+_CHECKS = {"confirm_explicit", "confirm_booking"}
+_STATING = ("provide_info", "wish_for", "rule_out", "move_booking", "give_reference")
+
+
+def read_line(text: str, words: Vocabulary, layout: Layout, today: date, context: Context) -> list[Act]:
+    """Raises `UnclearError`, which asks what was meant. The rest of such a line counts with the answer."""
+    if len(text) > LONGEST:
+        raise UnclearError("That is a lot to take in. Could you tell me a little at a time?")
+    turn = _Turn(words, layout, today, context)
+    kept = list(context.doubt.sure) if context.doubt else []
+    acts = turn.acts(text)
+    if turn.question:
+        sure = [act for act in (*kept, *acts) if act.kind in _STATING]
+        raise DoubtError(Doubt(turn.question, text, sure=sure, topics=turn.days_in_doubt))
+    if not acts:
+        raise DoubtError(context.doubt) if context.doubt else UnclearError(turn.prompt())
+    return kept + acts
+
+
+class _Turn:
+    def __init__(self, words: Vocabulary, layout: Layout, today: date, context: Context) -> None:
+        self.words, self.layout, self.today, self.context = words, layout, today, context
+        self.kinds, self.question = {act.kind for act in context.after}, ""
+        self.asked = self._slots_of("request_info")
+        self.offers = {slot: sorted(values) for slot, values in self._slots_of("offer").items()}
+        self.checked = {slot: v for kind in _CHECKS for slot, v in self._slots_of(kind).items()}
+        self.days_in_doubt: Sequence[str] = ()
+        if context.doubt and context.doubt.topics:
+            self.offers, self.asked = {layout.day: list(context.doubt.topics)}, {}
+        self.focus = [*self.offers, *self.asked] if len(self.asked) < 2 else []
+
+    def _slots_of(self, kind: str) -> dict[int, list[str]]:
+        found: dict[int, list[str]] = {}
+        for name, word in (
+            argument for act in self.context.after if act.kind == kind for argument in act.arguments
+        ):
+            if (name or word) in self.words.slots:
+                found.setdefault(self.words.slots.index(name or word), []).extend([word] if name else [])
+        return found
+
+    def _held(self, slot: int | None) -> list[str]:
+        """The values of a slot that were last spoken of, by either side."""
+        name = "" if slot is None else self.words.slots[slot]
+        for remark in reversed(self.context.remarks):
+            for act in reversed(remark.acts):
+                if act.kind in ("wish_for", "rule_out") and name in dict(act.arguments):
+                    return []
+                values = [
+                    word
+                    for own, word in act.arguments
+                    if own == name and word[:1].isdigit() and ".." not in word
+                ]
+                if name and values and act.kind != "inform_unavailable":
+                    return values
+        return []
+
+    def prompt(self) -> str:
+        if "confirm_cancellation" in self.kinds:
+            return "Shall I cancel it? Please say yes or no."
+        if "request_reference" in self.kinds:
+            return "I need the reference, which has ten letters and digits. Say no to leave it."
+        if self.checked:
+            return "Nothing is booked yet. Is that right as it stands? Say yes, or what you would change."
+        for slot in self.focus:
+            if slot in self.layout.texts:
+                return f"Sorry, I did not catch the {self.words.slots[slot].replace('_', ' ')}. What is it?"
+            if slot not in (self.layout.day, self.layout.time):
+                return Named.which(self.words, slot, self.words.values[slot])
+        return NOT_FOLLOWED
+
+    def acts(self, said: str) -> list[Act]:
+        reference, said = details.reference(said)
+        texts, said = self._texts(said)
+        text = plain(said)
+        errand, text = self._errand(text, reference)
+        if "confirm_cancellation" in self.kinds and not reference and errand[:1] != [Act("move_booking")]:
+            if intents.NO.search(text):
+                return [Act("confirm_neg")]
+            return [Act("confirm_pos")] * intents.is_yes(intents.CANCELLING.sub("yes", plain(said)))
+        chosen, text = self._chosen(text)
+        days = [date.fromisoformat(day) for day in self._held(self.layout.day) if is_day(day)]
+        named = Named(Line(text), self.words, self.layout, self.focus, self.offers)
+        named.find(self.today, days, self._held(self.layout.time))
+        questions = self._questions(named)
+        named.weigh(self.context, self.checked)
+        named.wanted |= chosen
+        self.question, self.days_in_doubt = named.question, named.days_in_doubt
+        text = named.line.text
+        if not (named.wanted or errand) and intents.LEAVING.search(text):
+            return [Act("walk_away")]
+        given = [Act("provide_info", tuple(texts))] if texts else []
+        stated = [*errand, *given, *self._open_wishes(named, text), *named.acts()]
+        if self._agrees(named, text) and not (errand or questions or chosen):
+            if self.context.doubt:  # a yes is no answer to the question
+                return stated
+            return self._agreement(given) or stated or [Act("acknowledge")]
+        acts = [*self._refusal(named, text, stated), *stated, *questions]
+        if self.checked and named.passed_over and not (named.wanted or named.avoided or questions):
+            return acts if Act("confirm_neg") in acts else []
+        return acts or self._faint(text)
+
+    def _texts(self, said: str) -> tuple[list[Argument], str]:
+        found: dict[str, str] = {}
+        slots = {kind: slot for slot, kind in reversed(self.layout.texts.items())}
+        slots |= {self.layout.texts[slot]: slot for slot in self.focus if slot in self.layout.texts}
+        if (
+            slots.get("text") in self.focus
+            and not said.endswith("?")
+            and not intents.LEAVING.search(plain(said))
+        ):
+            return [Argument(self.words.slots[slots["text"]], as_word(said))], ""
+        found["phone"], said = details.phone(said)
+        values = {word for numbers in self.words.numbers for word in numbers}
+        found["name"], said = details.name(said, asked=slots.get("name") in self.focus, values=values)
+        return [
+            Argument(self.words.slots[slots[k]], as_word(t)) for k, t in found.items() if t and k in slots
+        ], said
+
+    def _errand(self, text: str, reference: str) -> tuple[list[Act], str]:
+        """What is said of the old booking is no wish, so of such a line only what follows "to" is read."""
+        acts = (
+            [Act("give_reference", (Argument("", re.sub(r"\W", "", reference).lower()),))]
+            if reference
+            else []
+        )
+        moving, cancelling = intents.MOVING.search(text), intents.CANCELLING.search(text)
+        begun = any(act.kind in _STATING for remark in self.context.remarks for act in remark.acts)
+        earlier = reference or re.search(
+            r"\b(?:my|existing|another|other) (?:\w+ )?(?:appointment|booking)", text
+        )
+        underway = (begun or self.checked or self.offers) and not self.kinds & {
+            "request_reference",
+            "confirm_cancellation",
+        }
+        if underway and not earlier:  # it is the booking in hand that they would change
+            return acts, "no" if cancelling else text.replace("move it", "change it")
+        if moving:
+            new = re.search(r"\b(?:to|for|until) (?!move|change|re)(.*)", text[moving.end() :])
+            return [Act("move_booking"), *acts], new[1] if new else ""
+        if cancelling:
+            return [Act("cancel_booking"), *acts], ""
+        return acts, text if "request_reference" not in self.kinds or intents.NO.search(
+            text
+        ) or intents.PARTING.search(text) or intents.LEAVING.search(text) else ""
+
+    def _chosen(self, text: str) -> tuple[dict[int, list[tuple[str, ...]]], str]:
+        """One of several offers, picked by its place."""
+        for slot, values in self.offers.items():
+            place = intents.PLACE.search(text)
+            if (
+                len(values) < 2
+                or not place
+                or re.search(r"\bnot\b|^1th,|^(?:later|earlier)\W*(?:please)?$", text)
+            ):
+                continue
+            word = place["place"] or place["number"]
+            if (
+                slot == self.layout.day
+                and word.isdigit()
+                and place[0].endswith("th")
+                and any(int(day[-2:]) == int(word) for day in values)
+            ):
+                continue
+            number = int(word) - 1 if word.isdigit() else 0 if word.startswith("earl") else -1
+            if number < len(values):
+                return {slot: [(values[number],)]}, text.replace(place[0], "", 1)
+        return {}, text
+
+    def _questions(self, named: Named) -> list[Act]:
+        """What a question names is not asked for, so its clause is taken out of the line."""
+        facts, spec = self.words.spec.facts or {}, self.words.spec
+        topics = {name: cue(re.escape(name.replace("_", " "))) for name in facts} | intents.TOPICS
+        acts, line = [], named.line
+        for clause in list(clauses(line.text)):
+            asking = intents.ASKING.search(clause) or f"{clause}?" in line.text
+            if found := [topic for topic, pattern in topics.items() if asking and pattern.search(clause)]:
+                marks = [line.found[name] for name in Line.MARK.findall(clause)]
+                about = [Argument(self.words.slots[m.slot], m.terms[0]) for m in marks if len(m.terms) == 1]
+                for topic in found:
+                    own = [
+                        name
+                        for name in facts
+                        if topic in intents.TOPICS and intents.TOPICS[topic].search(name)
+                    ]
+                    if topic == "hours" and not (spec.hours or own or topic in facts):
+                        acts.append(Act("request_info", (Argument("", self.words.slots[self.layout.day]),)))
+                    else:
+                        acts.append(Act("ask_about", (Argument("", (own or [topic])[0]), *about[:1])))
+                if not re.search(r"\b(?:like|want|need|book)\b(?! to (?:know|ask))", clause):
+                    line.text = line.text.replace(clause, "", 1)
+        return list(dict.fromkeys(acts))
+
+    def _open_wishes(self, named: Named, text: str) -> list[Act]:
+        layout, wishes = self.layout, dict[int | None, str]()
+        people = [layout.resource] if layout.resource is not None else self.focus
+        focus = [slot for slot in self.focus if slot not in layout.texts]
+        said = re.sub(r"any\w* else", "", text)
+        for slot, name in enumerate(self.words.slots):
+            if re.search(rf"\bany {re.escape(name)}\b", said) and slot not in layout.texts:
+                wishes[slot] = ANY
+        if intents.ANYONE.search(said) and not re.search(r"some\w+ else", text):
+            wishes |= dict.fromkeys(people, ANY)
+        if re.search(r"\b(?:anytime|whenever|all day)\b", said):
+            wishes |= dict.fromkeys([layout.time, *(slot for slot in focus if slot == layout.day)], ANY)
+        indifferent = INDIFFERENT.search(said) or (intents.ANYTHING.search(said) and "?" not in said)
+        if indifferent and re.search(r"\bwho\b", said):
+            wishes |= dict.fromkeys(people, ANY)
+        elif indifferent and not wishes and not (named.wanted.keys() - set(focus)):
+            wishes |= dict.fromkeys(focus, ANY)
+        wishes |= {slot: ANY for slot in named.avoided if slot == layout.resource}
+        wishes = {slot: term for slot, term in wishes.items() if slot not in named.wanted}
+        if intents.EARLIEST.search(said) or intents.LATEST.search(said):
+            order = EARLIEST if intents.EARLIEST.search(said) else LATEST
+            of_day = (
+                order == EARLIEST
+                and layout.time not in focus
+                and "1th thing" not in said
+                and not (self.checked and "asap" not in said)
+            )
+            for open_slot in (layout.time, *([layout.day] if of_day or layout.time is None else [])):
+                if open_slot is not None and not named.is_exact(open_slot):
+                    wishes[open_slot] = order
+        slots = self.words.slots
+        pairs = tuple(
+            Argument(slots[slot], term)
+            for slot, term in wishes.items()
+            if slot is not None and slot not in layout.texts
+        )
+        return [Act("wish_for", pairs)] if pairs else []
+
+    def _agrees(self, named: Named, text: str) -> bool:
+        """A yes may say again what was put, and nothing else."""
+        put = self.checked | self.offers
+        same = all(
+            len(groups) == 1 and groups[0] == tuple(put.get(slot, ()))
+            for slot, groups in named.wanted.items()
+        )
+        if not same or named.avoided or named.passed_over or named.question:
+            return False
+        return intents.is_yes(" ".join(Line.MARK.sub("", text).split()).strip(" ,"))
+
+    def _agreement(self, given: list[Act]) -> list[Act]:
+        for slot, values in self.offers.items():
+            if len(values) > 1:  # the read-back will say which
+                return [Act("provide_info", (Argument(self.words.slots[slot], values[0]),)), *given]
+        return [Act("confirm_pos"), *given] if self.checked or self.offers or not self.kinds else []
+
+    def _refusal(self, named: Named, text: str, stated: list[Act]) -> list[Act]:
+        refusing = intents.NO.search(INDIFFERENT.sub("", text)) or (
+            intents.OTHERS.search(text) and (self.checked or self.offers)
+        )
+        slots = []
+        for slot, name in enumerate(self.words.slots):
+            words = [name.replace("_", " "), *self.words.spec.synonyms.get(name, {}).get(name, ())]
+            words += {self.layout.day: ["date"], self.layout.resource: ["someone else", "person"]}.get(
+                slot, []
+            )
+            if cue(*map(re.escape, words)).search(text) and slot not in named.wanted:
+                slots.append(Argument("", name))
+        if slots and not stated and (refusing or len(self.asked) > 1):
+            return (
+                [Act("confirm_neg", tuple(slots))]
+                if not self.offers or self.words.slots.index(slots[0].value) not in self.offers
+                else [Act("confirm_neg")]
+            )
+        if intents.WHAT_IS_FREE.search(text) and not stated:
+            who = (
+                [self.layout.resource]
+                if re.search(r"\bwho\b", text) and self.layout.resource is not None
+                else self.focus
+            )
+            plural = [
+                Argument("", name)
+                for name in self.words.slots
+                if re.search(rf"\b{re.escape(name)}s?\b", text)
+            ]
+            return [
+                Act(
+                    "request_info",
+                    tuple(plural[:1] or [Argument("", self.words.slots[slot]) for slot in who[:1]]),
+                )
+            ]
+        return [Act("confirm_neg")] if refusing and not stated else []
+
+    def _faint(self, text: str) -> list[Act]:
+        if intents.PARTING.search(text):
+            return [Act("goodbye")]
+        if self.checked or "request_reference" in self.kinds:
+            return []
+        known = [("greet", intents.GREETING), ("thank", intents.THANKS)]
+        return [Act(kind) for kind, pattern in known if pattern.search(text)]

@@ -1,0 +1,113 @@
+"""A caller's English, on Monday 4 January 2027."""
+
+import pytest
+
+import dialman
+from dialman.core.registry import starter
+from dialman.domains.booking.text.call.acts import as_text, as_word
+from dialman.errors import UnclearError
+from dialman.scenarios import load_scenario
+
+SALON = load_scenario(starter("booking"))
+OFFER = "confirm_implicit day=2027-01-08; offer time=09:00 time=09:30 time=10:00"
+READ_BACK = "confirm_booking service=cut stylist=ana day=2027-01-08 time=10:00"
+
+
+def read(text, after="request_info day"):
+    acts = dialman.parse(SALON, text, after=after, today="2027-01-04")
+    return "; ".join(acts).replace("2027-", "").replace("provide_info ", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("tomorrow after 3", "day=01-05; wish_for time=15:01.."),
+        ("February 12th", "day=02-12"),
+        ("the twenty-second of March", "day=03-22"),
+        ("March twenty fourth one thirty p m", "day=03-24 time=13:30"),
+        ("this Friday", "day=01-08"),
+        ("next Friday", "day=01-15"),
+        ("a week on Friday", "day=01-15"),
+        ("the day after March 8th", "day=03-09"),
+        ("25/3", "day=03-25"),
+        ("sometime next week", "wish_for day=01-11..01-17"),
+        ("Jan 12 or Jan 13", "wish_for day=01-12 day=01-13"),
+        ("before Jan 15", "wish_for day=..01-14"),
+        ("I'm away until January 18th", "rule_out day=..01-18"),
+        ("I'm away on the 12th", "rule_out day=01-12"),
+        ("I work every day except Friday", "day=01-08"),
+        ("anyone but Ben", "wish_for stylist=any; rule_out stylist=ben"),
+        ("I had Ben last time and didn't like it", "wish_for stylist=any; rule_out stylist=ben"),
+        ("Hi, this is Ben Carter, I'd like a haircut", "name=^ben_^carter; service=cut"),
+        ("I need to cancel my haircut on January 8th", "cancel_booking"),
+        ("how much is a colour?", "ask_about price service=colour"),
+    ],
+)
+def test_a_wish_is_read_as_it_was_meant(text, acts):
+    assert read(text) == acts
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("the second one", "time=09:30"),
+        ("quarter to 3", "time=14:45"),
+        ("before 11", "wish_for time=..10:59"),
+        ("not before 2", "wish_for time=14:00.."),
+        ("I have to leave by 4", "wish_for time=by-16:00"),
+        ("I have a meeting at 10", "rule_out time=10:00..10:59"),
+        ("something later", "wish_for time=10:01.."),
+        ("none of those work", "confirm_neg"),
+    ],
+)
+def test_an_answer_to_an_offer(text, acts):
+    assert read(text, OFFER) == acts
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("Friday January 14th", "14 January is a Thursday"),
+        ("4/3", "Thursday 4 March or Saturday 3 April"),
+        ("February 30th", "no such date"),
+        ("cut and colour please", "one at a time"),
+        ("my sister arrives on Tuesday", "You mentioned"),
+        ("it's for my son, he's 11", "did not follow"),
+    ],
+)
+def test_what_is_in_doubt_is_asked_about(text, question):
+    with pytest.raises(UnclearError, match=question):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "yes but tomorrow",
+        "yes, next week",
+        "yes, 10 pm",
+        "Great, Saturday at 10 then",
+        "yes, with Priya",
+        "yes, after Easter",
+        "yes please cancel it",
+        "ok, let me check with my wife first",
+        "sure, if it's under 30 pounds",
+    ],
+)
+def test_a_yes_that_carries_anything_else_is_no_yes(text):
+    try:
+        acts = read(text, READ_BACK)
+    except UnclearError:
+        acts = ""
+    assert "confirm_pos" not in acts
+
+
+@pytest.mark.parametrize("text", ["yes please", "perfect, see you then", "Yes, Friday at 10 with Ana"])
+def test_a_yes_may_say_the_booking_again(text):
+    assert read(text, READ_BACK) == "confirm_pos"
+
+
+@pytest.mark.parametrize("text", ["Ó Súilleabháin-McDonald", "a=b; c,d_e ^f 100% Straße", "李 娜"])
+def test_free_text_survives_being_an_act(text):
+    [(_, word)] = dialman.acts.Act.parse(f"provide_info name={as_word(text)}").arguments
+    assert as_text(word) == text
