@@ -22,11 +22,6 @@ REFUSAL = cue(
     r"|you wish|(?:in your|keep) dream\w+|dream on|kidding|joking|yes right|hate|i (?:will|have to|must) pass"
     r"|hard pass"
 )
-PROPOSAL = cue(
-    r"(?:how|what) about|what if|offer\w*|propos\w+|suggest\w*|let us|give"
-    r"|(?:i|we) (?:\w+ ){0,2}(?:want|need|like|prefer|do|go)"
-    r"|(?:can|could|shall) (?:we|you|i)|would you|make it|set it|keep it|settle|meet|please|go (?:with|for)"
-)
 GREETING = cue("hello")
 THANKS = cue(r"thanks?|appreciated?|grateful")
 HEARD = cue(
@@ -35,10 +30,6 @@ HEARD = cue(
     r"|fair enough|uh huh|mm+ ?hm+|mhm|^(?:that is )?true|^interesting|sorry to hear"
 )
 
-# "No more than 9" names 9 as a limit, and does not turn it down.
-_LIMIT = re.compile(
-    r"(?: than| above| below| over| under| beyond| past| exceed)(?: (?:a|an|the|TOPIC|of))* $"
-)
 _LEFT_BEHIND = re.compile(r" (?:instead)(?: (?:a|an|the|on|at|TOPIC))* $")
 _FRESH_START = re.compile(
     r".* (?:how about|what about|make it|let us|i (?:want|need|prefer|said|meant|mean|offer)"
@@ -52,10 +43,6 @@ _DENIED_BEHIND = re.compile(
     r"|(?:is|are) (?:impossible|unacceptable|unfair|unreasonable|out|wrong|bad|ridiculous"
     r"|something \w+ can not)|no good|not (?:possible|ok|good))\b"
 )
-
-
-def is_limit(mention: Mention) -> bool:
-    return bool(_LIMIT.search(mention.before))
 
 
 def is_left_behind(mention: Mention) -> bool:

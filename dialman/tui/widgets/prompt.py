@@ -185,6 +185,8 @@ class Prompt(VerticalGroup):
             return [
                 plain(f"Try {_fitting(session.dialogue.examples(), width - 26)}. Ctrl-T gives a hint.", MUTED)
             ]
+        if unfinished and " " not in line and not session.scenario.is_act(line):
+            return []  # the start of an act's name, which must not wait for the reader of English
         acts, english, problem = self._preview(line)
         if problem:
             return [] if unfinished else paragraph(f"? {problem}", width, MUTED)[:2]
