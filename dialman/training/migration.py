@@ -15,6 +15,7 @@ from dialman.users.own_corpus import is_shipped
 from dialman.users.source import UserSource
 
 MOST_CACHED, DAYS_CACHED = 40, 365
+_WAIT = "That takes about half a minute, once. The file stays as it is."
 _log = logging.getLogger("dialman")
 
 
@@ -28,7 +29,7 @@ def migrated(path: Path, checksum: str, scenario: Scenario, side: int, was: Trai
         note = f"{told} was trained again from its recipe. The file is unchanged."
         _log.warning(note)
     except InputError:
-        _log.warning(f"{told} is being trained again from its recipe, once. The file stays as it is.")
+        _log.warning(f"{told} is being trained again from its recipe. {_WAIT}")
         policy, changes = _trained(path, scenario, side, was)
         note = f"{told} was trained again from its recipe. The file is unchanged. {changes}".strip()
         if changes:

@@ -1,6 +1,7 @@
 """The sections that chat and replay show beside the transcript."""
 
 import re
+from collections.abc import Sequence
 
 from rich.cells import cell_len
 from textual.content import Content
@@ -32,9 +33,33 @@ def section(title: str, facts: Facts, width: int) -> Lines:
 
 
 def offer_table(title: str, offers: OfferTable, width: int) -> Lines:
-    """Where it is too wide, long words are shortened. A number never is: its row takes two lines."""
+    """Where it is too wide, long words are shortened, and then only totals show points. A number is never cut."""
     rows = [("", "theirs", "yours", "points"), *offers.rows]
-    columns = list(zip(*(row for row in rows if any(row[1:])), strict=True))
+    widths = _fitted([row for row in rows if any(row[1:])], width)
+    if sum(widths) + 3 > width and sum(bool(theirs) for _, theirs, *_ in offers.rows) > 1:
+        rows = [(name, theirs, yours, "" if theirs else points) for name, theirs, yours, points in rows]
+        widths = _fitted([row for row in rows if row[1]], width + 1)
+    lines, edge = [heading(title, width)], min(sum(widths) + 3, width)
+    for place, (name, theirs, yours, points) in enumerate(rows):
+        style = MUTED if not place or not (theirs or points) else "" if theirs else STRONG
+        if not theirs:
+            lines.append(Content(name + points.rjust(edge - len(name)) * bool(points)).stylize(style))
+        elif sum(widths) + 2 + bool(points) <= width:
+            cells = (
+                cell(_squeezed(text, room), room)
+                for text, room in zip((theirs, yours), widths[1:3], strict=True)
+            )
+            row = Content(" ").join([cell(name, widths[0]), *cells])
+            lines.append((row + points.rjust(edge - row.cell_length)).stylize(style or "none"))
+        elif place:
+            terms = [("theirs", theirs), ("yours", yours), *[("points", points)] * bool(points)]
+            lines += [plain(name, STRONG), *labelled(terms, width)]
+    return [*lines, *labelled(offers.facts, width)]
+
+
+def _fitted(rows: Sequence[Sequence[str]], width: int) -> list[int]:
+    """The columns' widths, as near to fitting as shortening their words can bring them."""
+    columns = list(zip(*rows, strict=True))
     widths = [max(map(cell_len, column)) for column in columns]
     least = [
         max(NARROWEST_COLUMN, *(len(text) * bool(re.match(r"\W*\d", text)) for text in column))
@@ -44,25 +69,7 @@ def offer_table(title: str, offers: OfferTable, width: int) -> Lines:
         spare := [place for place in range(3) if widths[place] > least[place]]
     ):
         widths[max(spare, key=widths.__getitem__)] -= 1
-    lines = [heading(title, width)]
-    for place, (name, theirs, yours, points) in enumerate(rows):
-        style = MUTED if not place or not (theirs or points) else "" if theirs else STRONG
-        if not (theirs or points):
-            lines.append(plain(name, style))
-        elif sum(widths) + 3 <= width:
-            cells = (
-                cell(_squeezed(text, room), room)
-                for text, room in zip((theirs, yours), widths[1:3], strict=True)
-            )
-            row = Content(" ").join([cell(name, widths[0]), *cells, Content(points.rjust(widths[3]))])
-            lines.append(row.stylize(style or "none"))
-        elif place:
-            terms = [("theirs", theirs), ("yours", yours)] * bool(theirs)
-            lines += [
-                plain(name, STRONG),
-                *labelled([*terms, ("points", points)] if points else terms, width),
-            ]
-    return [*lines, *labelled(offers.facts, width)]
+    return widths
 
 
 def q_values(role: str, decision: Decision, width: int, most: int | None = None) -> Lines:

@@ -14,6 +14,11 @@ _COUNTED = re.compile(
     r"|shift|mile|tonne|ton|copie|episode|ticket|guest|payment|instal+ment|revision|point|slice|lesson)s\b|\bpeople\b"
 )
 _PERCENT = re.compile(r" ?\b(in )?(percent(age)?|pct)\b| ?%")
+_CALENDAR = {
+    *(f"{day}day" for day in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")),
+    *("january", "february", "march", "april", "may", "june", "july", "august"),
+    *("september", "october", "november", "december"),
+}
 _YEARS = range(1900, 2101)
 _ADJECTIVE = re.compile(
     r"(very |extra )?(low|middle|medium|high|short|long|small|large|big|fast|slow|early|late|full|partial|half|basic"
@@ -72,6 +77,18 @@ class Names:
                 return f"{'no' if option == 'none' else value.lower()} {name}"
             if re.fullmatch(r"[a-z]\d*", option):
                 return f"{name} {value}"
+            if value.lower() in _CALENDAR:
+                return (
+                    value.title()
+                    if re.fullmatch("day|date|month", name)
+                    else f"{value.title()} for the {name}"
+                )
+            if re.fullmatch(r"[a-z]{2,}[^e]ed", value):  # as in "a plated menu"
+                return (
+                    f"{'an' if value[0] in 'aeio' else 'a'} {value} {name}"
+                    if name[-1] != "s"
+                    else f"{value} {name}"
+                )
         return f"“{value}” on {name}" if _QUESTION.match(name) else f"{value} for {self.topic(issue)}"
 
     def _yes_or_no(self, issue: str, option: str) -> str:

@@ -43,8 +43,11 @@ class OfferWords:
             return self._dialogue.worth(voice.scenario.pack({issue: option}, voice.side), voice.side)
 
         voice = self._voice
+        wanted = voice.scenario.unpack(voice.partner.position, voice.side)  # both may want the same
         return {
-            issue: now for issue, now in changed.items() if worth(issue, now) > worth(issue, self._was[issue])
+            issue: now
+            for issue, now in changed.items()
+            if worth(issue, now) > worth(issue, self._was[issue]) and wanted.get(issue) != now
         }
 
     def _asked(self, kind: int) -> str:
@@ -158,7 +161,11 @@ class OfferWords:
 
     def _taken_words(self) -> dict[str, str]:
         was = {issue: self._was[issue] for issue in self._taken}
-        return {"take": self._terms(self._taken), "was": self._terms(was)}
+        figures = [self._names.value(*term) for term in was.items() if term[0] in self._voice.scenario.ranges]
+        return {
+            "take": self._terms(self._taken),
+            "was": figures[0] if len(figures) == len(was) == 1 else self._terms(was),
+        }
 
     def _terms(self, terms: Package, *, theirs: bool = False) -> str:
         """Divided units are counted as the speaker's or, with `theirs`, as the listener's."""

@@ -117,8 +117,12 @@ def offers(dialogue: "Negotiation", side: int) -> OfferTable:
             for issue, field in zip(scenario.issues, scenario.terms.field, strict=False)
             if different & field
         ]
-        if len(scenario.issues) > 1 and (their or your):
-            rows.append(("in all", "", "", _points(dialogue, side, their, your)))
+        if len(scenario.issues) > 1 and any(is_whole(scenario.terms, each) for each in (their, your)):
+            totals = (
+                figure(dialogue.worth(each, side), 2) if is_whole(scenario.terms, each) else "-"
+                for each in dict.fromkeys(filter(None, (their, your)))
+            )
+            rows.append(("in all", "", "", "/".join(totals)))  # a part's total would pass for a score
     found = [("Units", "what you would get")] * bool(scenario.spec.priorities)
     if state.settled and not state.agreed:
         found.append(("Settled", scenario.describe(scenario.unpack(state.settled, side))))

@@ -76,6 +76,9 @@ class Wording:
         for source in (arguments, self._roles[side].wording.get(kind), self._spec.wording.get(kind)):
             if found := usable(source or [], words, naming=kind.startswith(_MUST_NAME_THE_ISSUE)):
                 return found
+        for issue, option in about.items() if kind == "provide_argument" else ():
+            if (upward := self._direction(issue, option)) is not None:
+                return usable(REMARKS["argue_up" if upward else "argue_down"], words)
         naming = kind.startswith((*_MUST_NAME_THE_ISSUE, "provide_"))
         return usable(DEFAULTS[kind], words, naming=naming) or ("Let me think.",)
 
@@ -103,11 +106,15 @@ class Wording:
         return {"package": package, "option": option, "issue": issues, "topic": topics}
 
     def _argued_for(self, issue: str, option: str) -> str:
-        """Nobody argues for the very end of a range, only towards it."""
+        upward = self._direction(issue, option)
+        return (
+            self.names.term(issue, option) if upward is None else self.names.direction(issue, upward=upward)
+        )
+
+    def _direction(self, issue: str, option: str) -> bool | None:
+        """Whether it is a range's top, or None if it is neither end. Nobody argues for an end, only towards it."""
         options = self._spec.options(issue)
-        if isinstance(options, Scale) and option in (options[0], options[-1]):
-            return self.names.direction(issue, upward=option == options[-1])
-        return self.names.term(issue, option)
+        return {options[0]: False, options[-1]: True}.get(option) if isinstance(options, Scale) else None
 
 
 def usable(sentences: Sentences, words: Mapping[str, str], *, naming: bool = False) -> tuple[str, ...]:

@@ -43,11 +43,13 @@ def test_every_change_is_named_and_so_is_whatever_is_taken_back():
             for act, said in zip(turn.acts, turn.text, strict=True)
             if act.startswith("offer")
         ]
-        for (was, _, _), (now, said, _) in pairwise(offers):
+        for (was, _, _), (now, said, turn) in pairwise(offers):
+            asked = session.turns[session.turns.index(turn) - 1].acts[-1]
             for issue in now:
                 if now[issue] != was[issue] and "our offer" not in said:
                     assert scenario.describe({issue: now[issue]}) in said
-                if points[issue][now[issue]][0] > points[issue][was[issue]][0]:
+                granted = f"{issue}={now[issue]}" in asked.split()
+                if points[issue][now[issue]][0] > points[issue][was[issue]][0] and not granted:
                     assert scenario.describe({issue: was[issue]}) in said
                     taken_back += 1
     assert taken_back
