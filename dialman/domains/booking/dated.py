@@ -87,6 +87,11 @@ class DatedScenario(BookingScenario):
 
         return read_line(text, self.words, self.layout, self.day, context)
 
+    def paraphrase(self, act: Act) -> str:
+        wording = CallWording(self.spec, self.layout, self.day or _moment(self.today()).date())
+        known = all(name in self.slots for name, _ in act.arguments)
+        return (known and wording.paraphrase(act)) or super().paraphrase(act)
+
     def is_act(self, word: str) -> bool:
         return word in acts.KINDS or super().is_act(word)
 

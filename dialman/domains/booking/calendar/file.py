@@ -57,9 +57,9 @@ def read_calendar(
         elif header := read_header(where, rows, slots, declared):
             header.check_names(where, sheet, path.name)
             table.add(where, sheet, header, rows)
-    if any(table.free):
+    if table.free:
         values, entries = table.free_entries(path)
-        if not entries.size:
+        if not entries.size and slot_of(list(values.values()), is_day) is None:  # with dates, it is only full
             raise InputError(
                 f"{path} has no free entry that is clear of the taken rows. Add one or, if bookings are "
                 "shorter, give their minutes at the top of the scenario, such as: duration = 15"

@@ -208,3 +208,19 @@ def test_the_example_in_the_docs_prints_what_it_says(salon, monkeypatch, capsys)
     monkeypatch.chdir(salon.folder)
     exec(code, {})
     assert re.sub(r"\b\w{5}-\w{5}\b", "K7M2Q-X94TB", capsys.readouterr().out) == output
+
+
+def test_a_table_whose_every_row_is_taken_is_an_answer_too(call, tmp_path):
+    (tmp_path / "free.csv").write_text("day,time,status\n2027-01-05,09:00,taken\n")
+    (tmp_path / "vet.toml").write_text(
+        'kind = "booking"\ncalendar = "free.csv"\n[slots]\nday = []\ntime = []'
+    )
+    with call("tomorrow please", scenario=tmp_path / "vet.toml", log=tmp_path / "call.jsonl") as talk:
+        assert "fully booked" in talk.last.text
+    assert open_log(tmp_path / "call.jsonl").steps(0)[-2].act.kind == "inform_full"
+
+
+def test_what_was_understood_is_shown_in_plain_words(call):
+    session = call("I'm Jo Li, tomorrow after 3, anyone but Ben").session
+    shown = session.words(session.turns[1].acts)
+    assert shown == "Jo Li; any stylist; not with Ben; Tuesday 5 January; after 3 pm"

@@ -36,6 +36,10 @@ def read(text, after="request_info day"):
         ("I'm away until January 18th", "rule_out day=..01-18"),
         ("I'm away on the 12th", "rule_out day=01-12"),
         ("I work every day except Friday", "day=01-08"),
+        ("any day apart from today", "wish_for day=any; rule_out day=01-04"),
+        ("before the weekend", "wish_for day=..01-08"),
+        ("two weeks today", "day=01-18"),
+        ("I was wondering if you had a cut on Wednesday", "service=cut day=01-06"),
         ("anyone but Ben", "wish_for stylist=any; rule_out stylist=ben"),
         ("I had Ben last time and didn't like it", "wish_for stylist=any; rule_out stylist=ben"),
         ("Hi, this is Ben Carter, I'd like a haircut", "name=^ben_^carter; service=cut"),
@@ -69,6 +73,7 @@ def test_an_answer_to_an_offer(text, acts):
     [
         ("Friday January 14th", "14 January is a Thursday"),
         ("4/3", "Thursday 4 March or Saturday 3 April"),
+        ("a cut after Easter", "did not catch when"),
         ("February 30th", "no such date"),
         ("cut and colour please", "one at a time"),
         ("my sister arrives on Tuesday", "You mentioned"),

@@ -1,5 +1,6 @@
 import pytest
 
+import dialman
 from dialman.language.lexicon import Lexicon, Topic
 
 PATIENT = "appointment patient"
@@ -74,3 +75,23 @@ def test_a_number_is_told_from_a_time(read):
 def test_dates(read, text):
     lexicon = Lexicon(("provide_info",), (Topic("day", ("2027-03-08", "2027-03-09"), {}),))
     assert read(lexicon, text) == "provide_info day=2027-03-08"
+
+
+@pytest.mark.parametrize(
+    ("scenario", "after", "text"),
+    [
+        (
+            "appointment",
+            "confirm_booking professional=doctor half_day=monday-am time=09:30",
+            "yes, on Saturday",
+        ),
+        ("appointment", "request_info half_day", "I'm busy Tuesday afternoon"),
+        ("appointment", "request_info time", "before 10"),
+        ("appointment", "", "I've had a cough for 10 days"),
+        ("appointment", "offer time=09:30 time=10:00", "first, can I ask about parking?"),
+        ("restaurant", "", "me and 3 friends"),
+    ],
+)
+def test_with_no_dates_a_mention_or_a_bound_is_asked_about(scenario, after, text):
+    with pytest.raises(dialman.InputError):
+        dialman.parse(scenario, text, after=after)

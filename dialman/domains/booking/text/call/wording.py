@@ -6,8 +6,10 @@ from datetime import date
 
 import msgspec
 
+from dialman.acts import Act
 from dialman.domains.booking.diary.layout import Layout
 from dialman.domains.booking.diary.wishes import FINISHED_BY, OPEN_TERMS
+from dialman.domains.booking.game.kinds import GIVING
 from dialman.domains.booking.names import MONTHS, TIME, WEEKDAYS, is_day, minutes_of, value_name
 from dialman.domains.booking.spec import Spec
 from dialman.domains.booking.text.call.acts import as_text
@@ -94,6 +96,17 @@ class CallWording(Wording):
             )
         start, end = (day and self.label(slot, day) for day in (first, last))
         return f"between {start} and {end}" if start and end else f"from {start} on" if start else f"by {end}"
+
+    def paraphrase(self, act: Act) -> str | None:
+        """What a caller's act was understood as, where its words are not plain."""
+        if act.kind in ("wish_for", "rule_out"):
+            terms = [
+                self.term(name, word) or f"{word} {self.label(name, name)}" for name, word in act.arguments
+            ]
+            return f"{'not ' * (act.kind == 'rule_out')}{', '.join(terms)}"
+        if act.kind in GIVING:
+            return self.booking(dict(act.arguments))
+        return {"confirm_pos": "yes", "confirm_neg": "no"}.get(act.kind) if not act.arguments else None
 
     def fact(self, topic: str, known: Mapping[str, str]) -> str:
         """The answer to a question, for the values that are known or else for all."""

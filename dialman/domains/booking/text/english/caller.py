@@ -27,6 +27,8 @@ _CORRECTING = cues.cue(
     r"change|instead|actually|i (?:said|meant)|(?:some|any)(?:thing|one|where|body) (?:else|later|earlier)",
     r"another|different|other(?! than)|others|alternatives?|more options|what else",
 )
+# A change in words that the scenario has no value for, as in "yes, on Saturday".
+_ANOTHER_WISH = cues.cue(r"^(?:on|at|with|in|after|before)|make it|today|tomorrow|next|\w{3,6}day|weekend")
 _ANY = cues.cue(r"any\w*|either|whatever|whichever|whenever|not (?:mind|care|matter)")
 _NO_PREFERENCE = cues.cue(_ANY.pattern, "earliest|soonest|as soon as|asap|not know|not sure")
 _PLACES = {**ORDINALS, "earlier": 0, "earliest": 0, "soonest": 0, "later": -1, "latest": -1}
@@ -112,6 +114,8 @@ def _is_yes(clauses: Sequence[Clause]) -> bool:
         return False
     if any(clause.asked and (clause.mentions or len(clause.words) < 3) for clause in rest):
         return False
+    if any(_ANOTHER_WISH.search(clause.text) and not clause.options for clause in rest):
+        return False
     # "Right, ..." and "ok, ..." may open any sentence at all.
     firm = any("yes" in clause.words or not answers.is_weak(clause) for clause in yeses)
     return firm or all(clause.options or clause.asked or "book" in clause.words for clause in rest)
@@ -122,6 +126,8 @@ def _chosen(clauses: Sequence[Clause], choices: Values, vocabulary: Vocabulary) 
     for clause in clauses if choices else ():
         text = clause.text.replace("OPTION", "".join(mention.said for mention in clause.options[:1]), 1)
         place = _PLACE.search(text)
+        if re.search(r"first TOPIC (?:i|we)\b", text) or (text == "first" and any(c.asked for c in clauses)):
+            continue
         if place and not cues.NEGATION.search(text):
             position = _PLACES[place[1]] if place[1] else int(place[2]) - 1
         elif _ANY.search(text) and not (clause.asked or clause.options or cues.found(_CORRECTING, clauses)):

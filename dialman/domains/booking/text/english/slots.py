@@ -1,8 +1,10 @@
 """The slot values that a line names, and those that it turns down."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from dialman.errors import UnclearError
 from dialman.language import cues
 from dialman.language.clauses import Clause, Mention, sole_meaning, which
 from dialman.language.vocabulary import Meaning, Vocabulary, phrase
@@ -10,6 +12,11 @@ from dialman.language.vocabulary import Meaning, Vocabulary, phrase
 Values = dict[str, list[str]]
 """By slot. Several values are alternatives, or else all that a vague word could mean."""
 
+_BUSY = cues.cue(r"i (?:am (?:busy|away|working|on holiday)|work|have a meeting)")
+_PAST = cues.cue(r"i have (?:been|had)(?! (?:told|asked|hoping|meaning|wanting|trying))")
+_UNIT = re.compile(r" ?(?:days|weeks|months|years|mornings|afternoons)\b")
+_COMPANY = re.compile(r" ?(?:child|kid|friend|other|adult)")
+_BOUNDS = (" before ", " after ", " until ")
 _NOON = 12 * 60
 
 
@@ -26,9 +33,19 @@ def values_in(
     clock = [meanings[0].topic for meanings in vocabulary.times.values()][:1]
     for clause in clauses:
         for mention in clause.options:
+            if _PAST.search(clause.text) or (mention.said.isdigit() and _UNIT.match(mention.behind)):
+                continue
+            if mention.said.isdigit() and mention.before.endswith(" and ") and _COMPANY.match(mention.behind):
+                raise UnclearError("How many is that in all?")
             # "No Tuesday" corrects. It does not deny.
             denied = (cues.is_denied(mention) and mention.before != " no ") or cues.is_left_behind(mention)
+            denied = denied or bool(_BUSY.search(clause.text))
             mention.narrow(focus)
+            if mention.before.endswith(
+                _BOUNDS
+            ):  # the value next to such a word is not the one that is wanted
+                odd.update(mention.topics or clock)
+                continue
             if mention.meanings and mention.meanings[0].option is not None:
                 _note(mention, named.unwanted if denied else named.wanted, vocabulary)
             elif not denied:

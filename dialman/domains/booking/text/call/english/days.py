@@ -107,7 +107,11 @@ class Days:
         )
         take(rf"in {_AMOUNT}(?:'? (?:is )?time)?(?: from now)?", lambda match: self._shifted(today, match, 1))
         take(rf"{_AMOUNT} from now", lambda match: self._shifted(today, match, 1))
-        if held := self.held:
+        named = [day for name in Line.MARK.findall(self.line.text) if (day := self._marked(name))]
+        if len(named) == 1 and not re.search(r"\d", self.line.text):  # or "then" may be a time
+            take(r"(?<!day )(?<!week )before (?:then|that)", lambda _: self._range(None, named[0] - _days(1)))
+            take(r"(?<!day )(?<!week )after (?:then|that)", lambda _: self._range(named[0] + _days(1), None))
+        if held := (named[0] if len(named) == 1 else self.held):
             take(
                 rf"{_AMOUNT} (?P<way>later|earlier|sooner|after(?: that)?|before(?: that)?)(?! \d)",
                 lambda m: self._shifted(held, m, 1 if m["way"][0] in "la" else -1),
@@ -115,7 +119,7 @@ class Days:
             take(r"the (?:next|following) (?P<unit>day)", lambda match: self._shifted(held, match, 1))
             take(r"(?:the )?same day|that day", lambda _: self._day(held))
             take(
-                r"(?:a )?later (?:day|date|in the week|in the month)",
+                r"too soon|(?:a )?later (?:day|date|in the week|in the month)",
                 lambda _: self._range(held + _days(1), None),
             )
             take(
@@ -134,6 +138,10 @@ class Days:
             r"(?:(?P<part>early|late|later|mid|(?:the )?(?:end|start|beginning|middle) of)[ -])?"
             rf"(?:{week}|(?<!day of )(?<=of )the week|in the week)",
             self._week,
+        )
+        take(
+            r"(?:(?<=before )|(?<=after )|(?<=by )|(?<=until ))the weekend",
+            lambda _: self._weekend_of("this"),
         )
         take(r"(?:(?P<week>this|next) |the |a )?weekends?", self._weekend)
         take(r"(?:a )?week ?days?|during the week", lambda _: Found(self.slot, WEEKDAYS[:5]))
@@ -245,7 +253,10 @@ class Days:
     def _weekend(self, match: re.Match[str]) -> Found:
         if not match["week"]:
             return Found(self.slot, WEEKDAYS[5:])
-        monday = self._monday_of(match["week"])
+        return self._weekend_of(match["week"])
+
+    def _weekend_of(self, week: str) -> Found:
+        monday = self._monday_of(week)
         return self._range(monday + _days(5), monday + _days(6))
 
     def _weekdays(self, match: re.Match[str]) -> Found:

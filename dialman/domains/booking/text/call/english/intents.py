@@ -56,6 +56,7 @@ _ASSENT = cue(
 _HARMLESS = cue(
     r"that|this|it|is|sounds?|all|would|will|be|i|me|for|us|please|thanks|thank you|cheers|very|so|much|then|and|a lot"
     r"|there|oh|just|well|(?:good ?)?bye|on|at|with|a|the|let|one|in|really|absolutely|many|no problem|to|you"
+    r"|ever|again|help|your|indeed|nice|cool"
 )
 
 

@@ -18,6 +18,12 @@ from dialman.language.reading import Context
 from dialman.text import listed
 
 ENGAGEMENT = 60  # the minutes that "a meeting at 10" is taken to last
+# Words of time that are left over hold a wish that was not understood, and must not be dropped.
+_UNREAD = stance.cue(
+    r"weeks?|months?|easter|christmas|xmas|new year|half term|spring|summer|autumn|winter|payday|pm|oclock|\d\dth"
+    r"|(?:before|after|until) (?:my|the|that|then|i|\d+)|days? (?:before|after)|(?:an|\d+) (?:hours?|minutes)"
+)
+_AFTERWARDS = stance.cue(r"after (?:that|then)")  # which an exclusion has said already
 _VERBS = r"(?! (?:i|we|you|be|have|not|need|want|do|that|it)\b)"  # after names such as May and Will
 
 
@@ -43,6 +49,7 @@ class Named:
 
     def find(self, today: date, days: Sequence[date], times: Sequence[str]) -> None:
         day, time, _, _, texts = self.layout
+        self.today = today.isoformat()
         others = [slot for slot in range(len(self.words.slots)) if slot not in (day, time, *texts)]
         counting = [slot for slot in others if all(map(str.isdigit, self.words.values[slot]))]
         Days(self.line, day, today, days[0] if days else None).read(asked=day in self.focus)
@@ -107,26 +114,42 @@ class Named:
             view = stance.stance(clause, before)
             if view != stance.AVOIDED and not Line.MARK.search(following) and stance.speaks_ill(following):
                 view = stance.AVOIDED if view != stance.WANTED or len(named) == 1 else view
+            what = [found for found in named if found.slot not in (self.layout.day, self.layout.time)]
+            if what and (view == stance.UNSURE or (view == stance.MENTIONED and stance.asks_again(parts))):
+                view = stance.WANTED if view == stance.UNSURE or what == named else view
             for found in named:
                 timely = found.slot in (self.layout.day, self.layout.time)
-                bound = any(term.startswith(FINISHED_BY) for term in found.terms)
-                if view == stance.MENTIONED and (timely or found.slot == self.layout.resource):
+                bound = found.firm or any(term.startswith(FINISHED_BY) for term in found.terms)
+                if view == stance.MENTIONED and not bound and (timely or found.slot == self.layout.resource):
                     self.passed_over = True
+                    if found.slot == self.layout.day and found.terms and found.terms[0] > self.today:
+                        unsure.append(found)  # the past tense does not go with a day that is to come
                 elif found.question:
                     if not self.question and found.slot == self.layout.day:
                         self.days_in_doubt = found.terms
                     self.question = self.question or found.question
                 elif view == stance.AVOIDED and not bound and (timely or not stance.is_busy(clause)):
                     self._avoid(found, named, clause, checked)
-                elif view == stance.UNSURE and timely and not (bound or ".." in found.terms[0]):
+                elif view == stance.UNSURE and timely and not (bound or found.terms[0].endswith("..")):
                     unsure.append(found)
-                elif view != stance.MENTIONED:
+                elif view != stance.MENTIONED or bound:
                     self._want(found, clause)
         for found in unsure:
             self.passed_over = True
             if found.slot not in self.wanted and not self.question:
-                label = self.words.wording.label(self.words.slots[found.slot], found.terms[0])
+                term = found.terms[0].split("..")[-1]
+                label = (
+                    "a time"
+                    if ".." in found.terms[0]
+                    else self.words.wording.label(self.words.slots[found.slot], term)
+                )
                 self.question = f"You mentioned {label}. When would you like to come?"
+        for clause in parts:
+            told = _AFTERWARDS.sub("", clause) if self.avoided else clause
+            if _UNREAD.search(told) and stance.stance(clause) != stance.MENTIONED and not self.question:
+                self.question = (
+                    "Sorry, I did not catch when you would like to come. Which day or time suits you?"
+                )
         self._settle(context)
 
     def _want(self, found: Found, clause: str) -> None:

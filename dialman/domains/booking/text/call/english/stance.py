@@ -1,7 +1,7 @@
 """Whether a caller wants a thing that they name, wants to avoid it, or only mentions it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from dialman.domains.booking.text.call.english.words import Line
 
@@ -17,7 +17,7 @@ _BREAK = re.compile(
     r"|other than|instead of|rather than|unless|otherwise|if)\b)|(?<=>)(?= (?:and )?(?:not|nothing"
     r"|never) (?:on |at |with |in )?<)"
     r"|(?= and (?:i|we|my|can|could|would|need|want|any\w*|not)\b)|(?<=[\w>])"
-    r"(?= (?:can|could) (?:i|we|you)\b| (?:how|what) about)"
+    r"(?= (?:can|could) (?:i|we|you)\b|(?<=>) (?:book|make) it| (?:how|what) about)"
 )
 _AFTER_COMMA = re.compile(r",(?= <\w+>(?!,? (?:or|and|nor) |, <))")
 _EXCEPTION = cue("except|apart from|other than")
@@ -31,7 +31,8 @@ _NEGATION = cue(
     r"|tricky|difficult|awkward|hard|tough|is out|are out|too (?:early|late|soon|far)|forget|scrap|skip|unless"
 )
 _BUSY = cue(
-    r"away|busy|(?<!off )holidays?|vacation|abroad|out of town|unavailable|tied up|travell?ing|occupied|(?:i|we|he|she)"
+    r"away|busy|(?<!off )holidays?|vacation|abroad|out of (?:town|the country)|unavailable|tied up"
+    r"|travell?ing|occupied|(?:i|we|he|she)"
     r"(?: \w+)? (?:works?|teach\w*|working)|at (?:work|school|college|uni\w*|the (?:office|gym|dentist))|meetings?"
     r"|class(?:es)?|lectures?|shifts?|school run|pick(?:ing)? up|drop(?:ping)? off|collect|conference|exams?|plans"
     r"|(?:i|we) (?:already )?have (?:got )?(?:a|an|the|my|another|something) (?!preference|day off|<)\w+"
@@ -44,7 +45,7 @@ _PAST = cue(
 )
 _WANTING = cue(
     r"like|love|want\w*|need\w*|book\w*|prefer\w*|rather|please|fine|ok|okay|good|great|best|better|ideal\w*|perfect"
-    r"|works?|suits?|free|available|availability|possible|about|(?:can|could|may|shall) (?:i|we|you)|"
+    r"|works?|suits?|free|available|availability|possible|about|(?:can|could|may|shall) (?:i|we|you|it)|"
     r"(?:i|we) (?:can|could)"
     r"|let us|make|try|take|go (?:with|for)|do you have|have you|got|is there|any\w*|some\w*"
     r"|appointments?|slots?|openings?"
@@ -55,7 +56,7 @@ _FILLER = cue(
     r"a|an|the|on|at|in|for|with|of|to|or|and|but|so|then|i|it|is|be|that|this|will|would|maybe|perhaps|probably|around"
     r"|yes|yeah|no|nope|oh|um|er|well|hi|hello|hey|thanks|thank you|actually|sorry|just|say|either|both|think|guess|if"
     r"|sure|right|really|definitely|again|too|also|usual|my|me|sharp|during|all|very|quick|dr|doctor|do|does|how|one"
-    r"|who\w*|whenever|asap|earliest|latest|1th|thing|last|next|on|otherwise|else"
+    r"|who\w*|whenever|asap|earliest|latest|1th|thing|last|next|on|otherwise|else|possibly|later|preferably|can"
 )
 
 
@@ -89,6 +90,11 @@ def stance(clause: str, before: str = "") -> str:
     if _WANTING.search(clause) or not re.search(r"\w", _FILLER.sub("", Line.MARK.sub("", clause))):
         return WANTED
     return UNSURE
+
+
+def asks_again(clauses: Sequence[str]) -> bool:
+    """Whether what is told of an earlier visit is wanted once more."""
+    return any(re.search(r"\b(?:again|the same)\b", part) and stance(part) == WANTED for part in clauses)
 
 
 def speaks_ill(clause: str) -> bool:

@@ -130,6 +130,11 @@ class Times:
             r"later (?:on )?in the day",
             lambda _: self._range(self.held[-1] + 1 if self.held else 14 * 60, None),
         )
+        take(r"(?:not|nothing) too early", lambda _: self._range(10 * 60, None))
+        take(r"(?:not|nothing) too late", lambda _: self._range(None, 15 * 60))
+        if len(named := [time for name in Line.MARK.findall(line.text) if (time := self._marked(name))]) == 1:
+            take(r"before (?:then|that)", lambda _: self._range(None, named[0] - 1))
+            take(r"after (?:then|that)", lambda _: self._range(named[0] + 1, None))
         if self.held:
             take(r"later|too early", lambda _: self._range(self.held[-1] + 1, None))
             take(r"earlier|too late", lambda _: self._range(None, self.held[0] - 1))
@@ -222,4 +227,5 @@ class Times:
             r"(?:before(?: (?:my|the|a|i) [a-z ]{1,20} at)?|until(?: after)?|earlier than) @",
             lambda end: self._range(None, end - 1),
         )
+        take(r"(?:once|after) (?:my|the|i) [a-z ]{1,30} at @", lambda end: self._range(end + 1, None))
         take(r"(?:after|later than|past) @", lambda start: self._range(start + 1, None))

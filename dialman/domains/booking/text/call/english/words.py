@@ -52,6 +52,16 @@ _SPELLINGS = [
         r"(?<=\d)-?ish\b": " oclock",
         r"–|—": "-",
         "@": " at ",
+        r"\b(?:if|whether) (?:you had|there was|there were)\b|\bdid you have\b": "do you have",
+        r"\bas late in the day as (?:possible|you can)\b": "latest",
+        r"\bin (?:about|around|roughly) (?=\w+ (?:day|week|month))": "in ",
+        r"\b(one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)-?ish\b": r"\1 oclock",
+        r"^(?:morning|afternoon|evening)(?=!|[,.] (?:i|can|could|do|is)\b)": "hello",
+        r"\b(weeks?) (today|tomorrow)\b": r"\1 from \2",
+        r"\bapart from\b|\baside from\b|\bexcept for\b": "except",
+        r"\b(?:push|put|move) (?:it|that) back(?: by)? ([\w ]{1,12}? (?:hour|minute|day|week)s?)": r"make it \1 later",
+        r"\bbring (?:it|that) forward(?: by)? ([\w ]{1,12}? (?:hour|minute|day|week)s?)": r"make it \1 earlier",
+        r"\b(?:a (?:little )?bit|a little|rather|quite)(?: too)? (early|late|soon)\b": r"too \1",
     }.items()
 ]
 _NOT_A_NUMBER = re.compile(
@@ -67,6 +77,7 @@ class Found(NamedTuple):
     terms: tuple[str, ...]  # alternatives
     question: str = ""  # what must be asked before it can be used
     weekday: str = ""  # where a day was named by nothing else
+    firm: bool = False  # it holds its own "not", as "not before 2" does, so its clause cannot turn it round
 
 
 def plain(line: str) -> str:
@@ -96,7 +107,7 @@ class Line:
             if (found := read(match)) is None:
                 return match[0]
             name = "".join(chr(ord("q") + int(digit)) for digit in str(len(self.found)))
-            self.found[name] = found
+            self.found[name] = found._replace(firm=match[0].startswith(("no ", "not ", "nothing ")))
             return f"<{name}>"
 
         self.text = re.sub(rf"(?<![\w<])(?:{pattern})(?![\w>])", marked, self.text)
