@@ -42,6 +42,8 @@ _BENDING = cue(
     r"|percent|dollars?|euros?|pounds?|cents?|morning|afternoon|evening"
 )
 _CONDITIONS = cue("but|if(?! we (?:say|said|settle))|unless|only|maybe|perhaps|might|once|until")
+# An offer may name only what has changed, and say with these whose terms the others are.
+_THE_REST = cue("the rest|other terms|everything else|(?:my|your) (?:last )?offer|unchanged|the same")
 _OWNERS = re.compile(r"\bfor (me|you|us)\b")
 _PUNCTUATION = frozenset(" .,;:!?'\"-‘’“”–—…")
 _ADDRESS = re.compile(r"\w\.[^\W\d]{2}")
@@ -137,7 +139,8 @@ def _keeps_stance(dialogue: Dialogue, act: Act, template: str, sentence: str) ->
     if terms.terms_of(dialogue, act):
         same_owners = _OWNERS.findall(said) == _OWNERS.findall(given) or not _OWNERS.search(given)
         same_denials = len(_DENYING.findall(said)) == len(_DENYING.findall(given))
-        return same_owners and same_denials and not (added(_BENDING) or added(_CONDITIONS))
+        same_rest = set(_THE_REST.findall(said)) == set(_THE_REST.findall(given))
+        return same_owners and same_denials and same_rest and not (added(_BENDING) or added(_CONDITIONS))
     # A question stays one, and so does a denial.
     same_sense = bool(_DENYING.search(said)) == bool(_DENYING.search(given))
     return same_sense and ("?" in said or "?" not in given)

@@ -43,6 +43,10 @@ CASES = {
             "",
         ],
     ),
+    (*OFFER, "I can go to 90,000. The rest stays as I last offered it."): (
+        ["Look, I can go to 90,000. The rest stays as I last offered it."],
+        ["I can go to 90,000.", "I can go to 90,000. The rest is as in your offer."],
+    ),
     (*OFFER[:2], "accept", "Agreed."): (
         ["Wonderful, we have a deal!"],
         [
