@@ -46,6 +46,7 @@ _CONDITIONS = cue("but|if(?! we (?:say|said|settle))|unless|only|maybe|perhaps|m
 _THE_REST = cue("the rest|other terms|everything else|(?:my|your) (?:last )?offer|unchanged|the same")
 _OWNERS = re.compile(r"\bfor (me|you|us)\b")
 _PUNCTUATION = frozenset(" .,;:!?'\"-‘’“”–—…")
+_NAME = re.compile(r"\b[A-Z][A-Z0-9]+\b|(?<=[\w,:] )[A-Z][a-z]+")  # a reference, a month or a person's name
 _ADDRESS = re.compile(r"\w\.[^\W\d]{2}")
 
 
@@ -91,6 +92,8 @@ def _request(dialogue: Dialogue, templates: Sequence[str], heard: str) -> Reques
 def is_faithful(dialogue: Dialogue, act: Act, template: str, sentence: str, context: Context) -> bool:
     """Whether `sentence` can stand for the speaker's act, as `template` does. In doubt, it cannot."""
     if not (_is_plain(sentence, template) and _keeps_stance(dialogue, act, template, sentence)):
+        return False
+    if not set(_NAME.findall(template)) <= set(re.findall(r"\w+", sentence)):
         return False
     vocabulary = terms.vocabulary_for(dialogue)
     given, said = terms.mentions(template, vocabulary), terms.mentions(sentence, vocabulary)

@@ -76,6 +76,10 @@ CASES = {
             "You take 2 food, 1 water and 3 firewood, and I take 1 food and 2 water.",
         ],
     ),
+    (*TIME, "Would 09:30 suit you, Priya? Quote KQXW."): (
+        ["Priya, would 09:30 suit you? Just quote KQXW."],
+        ["Would 09:30 suit you, Priya? Quote KQXV.", "Would 09:30 suit you, Maria? Quote KQXW."],
+    ),
     (*TIME, "Would 09:30 suit you?"): (
         ["Could you come at half past nine?"],
         ["Would 10:30 suit you?", "Would 09:30 on Friday suit you?", "You are booked for 09:30."],
