@@ -239,6 +239,29 @@ def test_a_price_that_is_not_the_whole_offer_is_asked_about(read, text):
     assert read(BUYER, text, "offer price=2000").startswith("?")
 
 
+def test_a_condition_that_gains_nothing_is_no_offer(read):
+    line = "I'll have to decline if the salary stays at 60k"
+    assert not read("job-offer candidate", line, "offer salary=60000 hours=10").startswith(
+        ("offer", "accept")
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("we'll do the cleanup if you drop to 7000", "offer price=7000 cleanup=no"),
+        ("I can pay half up front if you come down to 6000", "offer price=6000 deposit=50"),
+    ],
+)
+def test_what_a_client_takes_on(read, text, acts):
+    topics = (
+        Topic("price", ("6000", "7000"), {}, "6000"),
+        Topic("deposit", ("10", "30", "50"), {}, "10"),
+        Topic("cleanup", ("yes", "no"), {}, "yes"),
+    )
+    assert read(Lexicon(KINDS, topics), text) == acts
+
+
 def test_a_sign_counts(read):
     lexicon = Lexicon(KINDS, (Topic("temp", ("-5", "0", "5"), {}, "5"),))
     lines = ("how about 5", "how about -5", "minus five?", "I want 5, not -5")

@@ -49,7 +49,7 @@ class Commitment:
         proposal = proposal_in(self._stretches, self._table)
         if choice := self._choice(proposal):
             return choice
-        is_likely = proposal.chance > 0.5
+        is_likely = self._chance(*OFFERING) > 0.8 if "reason" in self._labels else proposal.chance > 0.5
         if any(
             terms.package or (is_likely and (terms.question or terms.unread)) for terms in proposal.drafts
         ):
@@ -118,6 +118,8 @@ class Commitment:
         is_sure = proposal.chance >= (SURE_OF_ECHO if is_echo else SURE_OF_OFFER)
         if is_echo and not is_sure and self._objects():
             return [Act("reject")]
+        # Nobody sets a condition that gains them nothing.
+        is_sure &= not (is_echo and " if " in f" {self._text}" and "keep" not in self._labels)
         is_sure &= min(terms.certainty for terms in proposal.drafts) >= SURE_OF_TERM
         if len(packages) == 1 and self._table.is_open and packages[0] in self._table.standing:
             if not is_sure or self._labels & _HOLDING_BACK - {"keep"}:

@@ -76,7 +76,8 @@ def _is_value(words: Sequence[Word], place: int, table: Table) -> bool:
         is_rate = any(other.kind is not Kind.PLAIN for other in words[max(0, place - 2) : place])
         if not amount.unit or (word.text in ("a", "an") and is_rate):  # as in "900 a month"
             return False
-        if is_meant(word) and role_of(word) in CHANGES:
+        is_share = amount.unit == PERCENT and role_of(word) != "half" and len(table.scales) > 1
+        if is_meant(word) and (is_share or role_of(word) in CHANGES):
             return True
     counted = (scale for name, scale in table.scales.items() if scale.counts(amount) or name in named)
     return any(scale.option(amount) or scale.unit == PERCENT == amount.unit for scale in counted)

@@ -172,6 +172,8 @@ class Scale:
         return self.topic.labels.get(option) or self._unlabelled(option)
 
     def _unlabelled(self, option: str) -> str:
+        if self.label in option:  # "sunday" needs no "day" after it
+            return self.short(option)
         if number(option) is None or (self.label.endswith("s") and self.unit != MONEY):
             return f"{self.short(option)} {self.label}"
         return f"{'an' if self.label[0] in 'aeio' else 'a'} {self.label} of {self.short(option)}"

@@ -18,6 +18,7 @@ _EXTREMES = dict.fromkeys(("max", "maximum", "top", "highest"), "most")
 _EXTREMES |= dict.fromkeys(("min", "minimum", "lowest"), "least")
 _DENIALS = frozenset(["no", "not", "without"])
 _CONCEDING = re.compile(r"\b(?:i|we)(?: will| can)? (?:accept|agree to|agree with) (?:the|your)$")
+_UNDERTAKING = re.compile(r"\b(?:i|we|ill)(?: will| can)? do the$")
 _CLAIM = re.compile(r"\b(i|we|you)(?: \w+)? (?:need|want|get|keep|take|have) (?:the|my|your)$")
 
 
@@ -73,6 +74,8 @@ def _role_at(words: Sequence[Word], place: int, scale: Scale) -> str:
         return _EXTREMES[previous]
     if previous == "same" or (role in ("me", "you") and _is_granted(words, place)):
         return "me" if previous == "my" else "you"
+    if scale.present and _UNDERTAKING.search(" ".join(word.text for word in words[:place][-4:])):
+        return "you"  # doing it oneself gives way, whether the issue counts that as in or as out
     if role in ("with", "plain") and scale.absent and _is_denied(words, place):
         return "without"
     if role in ("me", "you") and scale.present and _PROVIDING & {word.text for word in words[:place][-3:]}:
