@@ -98,6 +98,12 @@ def test_a_booking_is_moved_and_cancelled_by_its_reference_and_each_can_be_undon
     assert salon.ledger().find(reference)
 
 
+def test_a_move_is_counted_from_the_old_time(call, salon):
+    reference = call(TEN, "yes").last.deal["reference"]
+    call("I need to move my appointment", reference, "same day, an hour later", "yes")
+    assert starts(salon) == ["05 11:00"]
+
+
 def test_a_log_replays_without_the_ledger_and_only_resuming_touches_it(call, salon, tmp_path_factory):
     log = tmp_path_factory.mktemp("logs") / "call.jsonl"
     call(TEN, log=log).close()

@@ -40,6 +40,8 @@ def read(text, after="request_info day"):
         ("before the weekend", "wish_for day=..01-08"),
         ("two weeks today", "day=01-18"),
         ("I was wondering if you had a cut on Wednesday", "service=cut day=01-06"),
+        ("anyone but Ben on Friday", "wish_for stylist=any; rule_out stylist=ben; day=01-08"),
+        ("tomorrow, just not first thing", "day=01-05; wish_for time=10:00.."),
         ("anyone but Ben", "wish_for stylist=any; rule_out stylist=ben"),
         ("I had Ben last time and didn't like it", "wish_for stylist=any; rule_out stylist=ben"),
         ("Hi, this is Ben Carter, I'd like a haircut", "name=^ben_^carter; service=cut"),

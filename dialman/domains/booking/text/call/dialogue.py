@@ -130,6 +130,8 @@ class CallDialogue(NotedCall):
         if kind in ("wish_for", "rule_out"):
             terms = joined([wording.term(*argument) or argument.value for argument in act.arguments], "or")
             return f"{'Something' if kind == 'wish' else 'Nothing'} {terms}, please."
+        if kind == "inform_about" and held and act.arguments[0].value == "booking":
+            return f"I have you down for {wording.booking(dict(act.arguments[1:]))}."
         if kind == "inform_about":
             known = self._package(self.state.filled) | dict(act.arguments[1:])
             return wording.fact(act.arguments[0].value, known)

@@ -211,6 +211,11 @@ class NotedCall(BookingDialogue, ABC):
         ):
             self.cancelled, desk.said_goodbye, desk.affirmed = held, bool(held), 0
         elif self.errand == MOVE and held and held != self.finding.held:
+            timing = [
+                self.words.slots[slot] for slot in (self.layout.day, self.layout.time) if slot is not None
+            ]
+            when = (Argument(name, held.values[name]) for name in timing if name in held.values)
+            self.questions = (Act("inform_about", (Argument("", "booking"), *when)), *self.questions)
             for slot, name in enumerate(self.words.slots):
                 value = held.values.get(name, "")
                 if value and slot not in (self.layout.day, self.layout.time) and not self.wish(slot).is_given:

@@ -16,7 +16,8 @@ _NO_TIME = r"(?![:.]\d| ?[ap]m\b| oclock| (?:hours?|days?|weeks?|months?|years?|
 _YEAR = r"(?:,? (?P<year>20\d\d)| (?P<next_year>next year))?"
 _AMOUNT = r"(?:(?P<count>\d{1,3}|a|the) )?(?P<unit>day|week|month)s?"
 _NOT_A_DAY = (
-    r"(?! (?:one|option|slot|time|choice|available|free|thing|opening|appointment|visit|floor|birthday|thought"
+    r"(?!(?<=\b1th) (?:available|free))"
+    r"(?! (?:one|option|slot|time|choice|thing|opening|appointment|visit|floor|birthday|thought"
     r"|week|half|you)s?\b)"
 )
 _MARK = Line.MARK.pattern
@@ -127,6 +128,9 @@ class Days:
                 lambda _: self._range(None, held - _days(1)),
             )
         self._ranges()
+        marks = [name for name in Line.MARK.findall(self.line.text) if ".." in self.line.one(name, self.slot)]
+        if len(marks) == 1 and (last := self._marked(marks[0], -1)):
+            take("after (?:that|then)", lambda _: self._range(last + _days(1), None))
 
     def _weeks(self) -> None:
         take = self.line.take
@@ -242,6 +246,8 @@ class Days:
         return self._day(self._monday_of(match["week"]) + _days(_number(match["weekday"], WEEKDAYS)))
 
     def _week(self, match: re.Match[str]) -> Found | None:
+        if match["week"] == "following week" and self.held and not match["part"]:
+            return self._day(self.held + _days(7))
         if match["part"] == "later" and not match["week"] and self.held:
             return None
         return self._part(self._monday_of(match["week"] or "this"), 7, match["part"] or "", 3)

@@ -52,11 +52,12 @@ _ASSENT = cue(
     r"|suits?|excellent"
     r"|go ahead|go for it|book (?:it|that|me in)|please do|do it|confirm\w*|will do|take (?:it|that)"
     r"|see you|wonderful|ideal"
+    r"|spot on|super|grand|fab|fantastic|awesome|cool|deal"
 )
 _HARMLESS = cue(
     r"that|this|it|is|sounds?|all|would|will|be|i|me|for|us|please|thanks|thank you|cheers|very|so|much|then|and|a lot"
     r"|there|oh|just|well|(?:good ?)?bye|on|at|with|a|the|let|one|in|really|absolutely|many|no problem|to|you"
-    r"|ever|again|help|your|indeed|nice|cool"
+    r"|ever|again|help|your|indeed|nice|nicely"
 )
 
 

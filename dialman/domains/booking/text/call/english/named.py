@@ -20,7 +20,8 @@ from dialman.text import listed
 ENGAGEMENT = 60  # the minutes that "a meeting at 10" is taken to last
 # Words of time that are left over hold a wish that was not understood, and must not be dropped.
 _UNREAD = stance.cue(
-    r"weeks?|months?|easter|christmas|xmas|new year|half term|spring|summer|autumn|winter|payday|pm|oclock|\d\dth"
+    r"weeks?|months?|easter|christmas|xmas|new year|half term|spring|summer|autumn|winter|payday|pm|later"
+    r"(?! <)|earlier|\d{3,4}(?! \w)|oclock|\d\dth"
     r"|(?:before|after|until) (?:my|the|that|then|i|\d+)|days? (?:before|after)|(?:an|\d+) (?:hours?|minutes)"
 )
 _AFTERWARDS = stance.cue(r"after (?:that|then)")  # which an exclusion has said already
@@ -115,8 +116,19 @@ class Named:
             if view != stance.AVOIDED and not Line.MARK.search(following) and stance.speaks_ill(following):
                 view = stance.AVOIDED if view != stance.WANTED or len(named) == 1 else view
             what = [found for found in named if found.slot not in (self.layout.day, self.layout.time)]
-            if what and (view == stance.UNSURE or (view == stance.MENTIONED and stance.asks_again(parts))):
-                view = stance.WANTED if view == stance.UNSURE or what == named else view
+            if what and view == stance.MENTIONED and stance.asks_again(parts):
+                named, view = what, stance.WANTED
+            elif what and view == stance.UNSURE:
+                view = stance.WANTED
+            if view == stance.AVOIDED and what and named[0] is what[0] and stance.excepts(clause):
+                # In "anyone but Ben on Tuesday", only Ben is avoided.
+                excepted = [found for found in named if found.slot == named[0].slot]
+                self.avoided.setdefault(named[0].slot, []).extend(
+                    t for found in excepted for t in found.terms
+                )
+                named, view = [found for found in named if found not in excepted], stance.WANTED
+            if view != stance.MENTIONED and self._is_free_afterwards(named):
+                view = stance.WANTED
             for found in named:
                 timely = found.slot in (self.layout.day, self.layout.time)
                 bound = found.firm or any(term.startswith(FINISHED_BY) for term in found.terms)
@@ -144,13 +156,26 @@ class Named:
                     else self.words.wording.label(self.words.slots[found.slot], term)
                 )
                 self.question = f"You mentioned {label}. When would you like to come?"
-        for clause in parts:
+        for clause in stance.clauses(self.line.text):
             told = _AFTERWARDS.sub("", clause) if self.avoided else clause
             if _UNREAD.search(told) and stance.stance(clause) != stance.MENTIONED and not self.question:
                 self.question = (
                     "Sorry, I did not catch when you would like to come. Which day or time suits you?"
                 )
         self._settle(context)
+
+    def _is_free_afterwards(self, named: list[Found]) -> bool:
+        """In "I work until 2 tomorrow, so after that", the day is wanted, and the hours are turned round."""
+        times = [found for found in named if found.slot == self.layout.time and ".." in "".join(found.terms)]
+        if len(times) != 1 or not _AFTERWARDS.search(self.line.text):
+            return False
+        named.remove(times[0])
+        first, last = times[0].terms[0].split("..")
+        self.wanted.setdefault(times[0].slot, []).append(
+            (f"{clock(minutes_of(last) + 1) if last else first}..",)
+        )
+        self.line.text = _AFTERWARDS.sub("", self.line.text)
+        return True
 
     def _want(self, found: Found, clause: str) -> None:
         groups, terms = self.wanted.setdefault(found.slot, []), found.terms

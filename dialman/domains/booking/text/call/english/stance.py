@@ -41,22 +41,25 @@ _PAST = cue(
     r"last (?:time|week|month|year|visit)|had|was(?! (?:hoping|wondering|thinking|looking|after|going))"
     r"|were|did|saw|came"
     r"|been|ago|used to|recommended|told|(?<!i )said|years? old|aged?|turn(?:s|ing)|born|live[sd]?|called|named"
-    r"|(?:he|she|son|daughter) is"
+    r"|(?:he|she|son|daughter) is(?= [\d<])"
 )
 _WANTING = cue(
     r"like|love|want\w*|need\w*|book\w*|prefer\w*|rather|please|fine|ok|okay|good|great|best|better|ideal\w*|perfect"
     r"|works?|suits?|free|available|availability|possible|about|(?:can|could|may|shall) (?:i|we|you|it)|"
     r"(?:i|we) (?:can|could)"
-    r"|let us|make|try|take|go (?:with|for)|do you have|have you|got|is there|any\w*|some\w*"
+    r"|let us|make|try|take|go (?:with|for)|you have|have you|got|is there|any\w*|some\w*"
     r"|appointments?|slots?|openings?"
     r"|hoping|looking|thinking|schedule\w*|reserv\w+|change|instead|only|(?:day|am|is) off|has to|must|fit|put|see|get"
     r"|come|meant?|said|set|visit|sounds|nice|check|table|time|date|day|spot|choose|pick|will do|move|switch"
+    r"|easier|easiest|options?|handy|convenient|suitable|doable|chance|space|room|squeeze|manage|arrange|fancy|keen"
+    r"|^(?:is|are|can|could|would|does|will)"
 )
 _FILLER = cue(
     r"a|an|the|on|at|in|for|with|of|to|or|and|but|so|then|i|it|is|be|that|this|will|would|maybe|perhaps|probably|around"
     r"|yes|yeah|no|nope|oh|um|er|well|hi|hello|hey|thanks|thank you|actually|sorry|just|say|either|both|think|guess|if"
     r"|sure|right|really|definitely|again|too|also|usual|my|me|sharp|during|all|very|quick|dr|doctor|do|does|how|one"
     r"|who\w*|whenever|asap|earliest|latest|1th|thing|last|next|on|otherwise|else|possibly|later|preferably|can"
+    r"|bit|little|slightly|even|much|near|close|roughly|approximately|early|late|you|poss"
 )
 
 
@@ -92,9 +95,18 @@ def stance(clause: str, before: str = "") -> str:
     return UNSURE
 
 
+def excepts(clause: str) -> bool:
+    return bool(
+        _EXCEPTION.match(clause) or re.search(r"\b(?:not|rather than|instead of) (?:with |a )?<", clause)
+    )
+
+
 def asks_again(clauses: Sequence[str]) -> bool:
     """Whether what is told of an earlier visit is wanted once more."""
-    return any(re.search(r"\b(?:again|the same)\b", part) and stance(part) == WANTED for part in clauses)
+    return any(
+        re.search(r"\b(?:again|the same|with (?:him|her))\b", part) and stance(part) == WANTED
+        for part in clauses
+    )
 
 
 def speaks_ill(clause: str) -> bool:

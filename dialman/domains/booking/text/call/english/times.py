@@ -52,7 +52,7 @@ _LEADS = (
         "say",
         "do",
     ),
-    *("to", "not", "take", "try", "past", "for", "but", "except", "with"),
+    *("to", "not", "take", "try", "past", "for", "that", "actually", "but", "except", "with"),
 )
 _MARK = Line.MARK.pattern
 _NOON = 12 * 60
@@ -107,7 +107,10 @@ class Times:
         )
         take(rf"(?:{leads}){_HOUR}(?P<minute>[0-5]\d)?{_COUNTED}", self._time)
         if not counts:
-            take(rf"(?<=> ){_HOUR}{_COUNTED}|(?<=>, )(?P<other>\d\d?){_COUNTED}", self._time)
+            take(
+                rf"(?<=> ){_HOUR}(?P<minute>[0-5]\d)?{_COUNTED}|(?<=>, )(?P<other>\d\d?){_COUNTED}",
+                self._time,
+            )
         take(rf"(?:(?<=> and )|(?<=> or )|(?<=>-)|(?<=> - )){_HOUR}{_COUNTED}", self._time)
         take(
             rf"{_HOUR}(?= ?(?:-|to|or|until) ?[<\d]| (?:onwards?|or later|or earlier|at the (?:latest|earliest)))",
@@ -211,7 +214,7 @@ class Times:
             lambda end: Found(self.slot, (FINISHED_BY + clock(end),)),
         )
         take(
-            r"(?:finish(?: work| school)?|get (?:off|out)(?: of)?(?: work)?) at @",
+            r"(?:(?:finish(?:es)?|ends)(?: work| school)?|get (?:off|out)(?: of)?(?: work)?) at @",
             lambda end: self._range(end + 1, None),
         )
         take(
