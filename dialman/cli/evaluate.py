@@ -153,6 +153,10 @@ def _show(scores: list["Score"], first: str) -> None:
         }
         for score in scores
     ]
+    if scores[0].corpus_reward is not None and not any(score.agreement_rate for score in scores):
+        rows = [
+            row | {"agreed": ""} for row in rows
+        ]  # with a column as the reward, no act counts as agreeing
     columns = [column for column in rows[0] if any(row[column] for row in rows)]
     print_table(columns, [[row[column] for column in columns] for row in rows], f"\n{scores[0].policy}")
     mean, untrained = (
@@ -162,7 +166,8 @@ def _show(scores: list["Score"], first: str) -> None:
     # Partners meet the same draws, so their errors need not cancel. The mean of the margins is safe.
     margin, hidden = fmean(score.untrained_lead_ci95 for score in scores), scores[0].hidden_ceiling
     click.echo(
-        f"Mean total {mean:,.1f}, against {untrained:,.1f} untrained: {mean - untrained:+,.1f} ±{rough(margin)}."
+        f"Mean {'simulated ' * (scores[0].corpus_reward is not None)}total {mean:,.1f}, "
+        f"against {untrained:,.1f} untrained: {mean - untrained:+,.1f} ±{rough(margin)}."
     )
     if hidden is not None:
         click.echo(f"With the profile hidden, the ceiling is {hidden:,.1f}.")
@@ -186,8 +191,7 @@ def _evidence(score: "Score") -> list[str]:
     if score.held_out_reward is None or score.held_out_ci95 is None:
         return [
             *lines,
-            "No held-out dialogues are at hand, so the data cannot show an improvement. That takes a corpus of ten "
-            "dialogues or more, which can be found from the policy's folder.",
+            "No held-out dialogues are at hand, so the data cannot show an improvement.",
         ]
     gain, margin = (
         score.held_out_reward - score.corpus_reward,

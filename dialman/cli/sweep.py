@@ -12,6 +12,7 @@ from dialman.cli.output import note, print_table
 from dialman.errors import InputError
 from dialman.text import quoted
 
+ESTIMATES = ("corpus_reward", "held_out_reward", "held_out_ci95")  # of a scenario that is made from a corpus
 MOST_SUMMARY_ROWS = 200
 
 
@@ -142,12 +143,25 @@ def _summarise(rows: list[dict[str, str]], columns: list[str]) -> None:
         groups.setdefault(tuple(row[column] for column in columns), []).append(row)
     if len(groups) > MOST_SUMMARY_ROWS:
         return
-    table = []
+    table, estimated = [], all(row.get(name) for row in rows for name in ESTIMATES)
     for group, own in groups.items():
         totals = [float(row["total_reward"]) for row in own]
         untrained = statistics.fmean(float(row["untrained_reward"]) for row in own)
         figures = (statistics.fmean(totals), min(totals), max(totals), untrained)
         table.append([*group, len(totals), *(f"{figure:,.1f}" for figure in figures)])
-    print_table(
-        [*columns, "seeds", "mean", "least", "most", "untrained"], table, "Total reward, over the seeds"
-    )
+        if estimated:
+            speakers, reward, margin = (
+                statistics.fmean(float(row[name]) for row in own) for name in ESTIMATES
+            )
+            table[-1] += [f"{speakers:,.1f}", f"{reward:,.1f} ±{margin:,.1f}"]
+    headings = [
+        *columns,
+        "seeds",
+        "mean",
+        "least",
+        "most",
+        "untrained",
+        *["speakers", "held out"] * estimated,
+    ]
+    title = "Simulated total reward" if ESTIMATES[0] in rows[0] else "Total reward"
+    print_table(headings, table, f"{title}, over the seeds")

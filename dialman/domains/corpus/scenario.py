@@ -1,7 +1,6 @@
 """A scenario whose acts, simulated users and state all come from a corpus."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from dialman.acts import Act
 from dialman.core.agent import MOST_MOVES
@@ -20,9 +20,8 @@ from dialman.core.shape import Mistakes
 from dialman.domains.corpus import checks
 from dialman.domains.corpus.agents.speakers import CorpusScript, Situations, Speaker
 from dialman.domains.corpus.game.talk import FIRST_LABEL, Talking
-from dialman.domains.corpus.learning.episodes import Episode, episodes_of
-from dialman.domains.corpus.learning.estimate import Player, estimate, mean_of
-from dialman.domains.corpus.learning.fitting import fit_habits
+from dialman.domains.corpus.learning.episodes import FEWEST_TO_PART, Episode, episodes_of
+from dialman.domains.corpus.learning.estimate import Player, estimate, mean_of, reconciled
 from dialman.domains.corpus.learning.material import Material, dialogues_of, recipe_for
 from dialman.domains.corpus.learning.simulator import Simulator, extras_of, within_memory
 from dialman.domains.corpus.learning.states import table_of
@@ -42,6 +41,11 @@ STUDY = "study"  # its key in a policy's or a log's copy of the scenario
 FALLBACK = (
     "It does as the corpus's speakers did: it draws a move, by how often they made it in such a position."
 )
+
+
+def _one_thread() -> Any:
+    """The matrices are small, so more threads only wait for one another, and far longer on a busy machine."""
+    return threadpool_limits(1)
 
 
 class CorpusScenario(Scenario, Offline):
@@ -73,7 +77,8 @@ class CorpusScenario(Scenario, Offline):
     @cached_property
     def study(self) -> Study:
         checks.check_names(self.spec, self.material, Mistakes(self._origin))
-        return self.material.study()
+        with _one_thread():
+            return self.material.study()
 
     @cached_property
     def simulator(self) -> Simulator:
@@ -134,12 +139,11 @@ class CorpusScenario(Scenario, Offline):
         return ("speaker",)
 
     def simulated_user(self, side: int, profiles: Sequence[int], users: UserSource | None) -> Speaker:
-        habits, inputs = self.simulator.habits[side], self.simulator.game.inputs
+        simulator = self.simulator
         if users and not self._are_own(users):
             episodes = list(episodes_of(dialogues_of(users, self.spec), self.spec, self.labels))
-            real = self.simulator.replayed(within_memory(episodes, self.labels))[1][side]
-            habits = fit_habits(self.simulator.game, side, real, habits.longest)
-        return Speaker(habits, inputs)
+            simulator = simulator.refitted(within_memory(episodes, self.labels), side)
+        return Speaker(simulator.habits[side], simulator.game.inputs)
 
     def start(self, match: Match, setup: Setup) -> CorpusDialogue:
         if any(setup.priorities):
@@ -178,10 +182,15 @@ class CorpusScenario(Scenario, Offline):
             carry_on(recipe.dialogues, [])
             return np.zeros(shape := (spaces.rows, len(spaces.moves))), np.zeros(shape, np.uint32)
         real = self.simulator.replayed(self.material.taught)[1][side]
-        plan = self.material.plan(self.simulator, real, side, recipe, seed, carry_on)
+        with _one_thread():
+            plan = self.material.plan(self.simulator, real, side, recipe, seed, carry_on)
         return table_of(plan, self.situations(side), spaces, real)
 
     def evidence(self, side: int, choose: Choose | None, users: UserSource, seed: int) -> Evidence:
+        with _one_thread():
+            return self._evidence(side, choose, users, seed)
+
+    def _evidence(self, side: int, choose: Choose | None, users: UserSource, seed: int) -> Evidence:
         speakers = self.study.sides[side].reward
         if not self._are_own(users):
             everyone = list(episodes_of(dialogues_of(users, self.spec), self.spec, self.labels))
@@ -190,8 +199,14 @@ class CorpusScenario(Scenario, Offline):
             return Evidence(*speakers)
         if choose is None:
             return Evidence(*speakers, len(held_out), *mean_of(self.simulator.real_scores(held_out, side)))
-        player = Player(self.simulator, side, self.situations(side), choose, seed)
-        return Evidence(*speakers, len(held_out), *estimate(player, held_out, self.study.dialogues))
+        # The simulator that a policy learned in flatters it, and one fitted to a few dialogues misses its gains.
+        simulators = [(self.simulator.refitted(held_out, 1 - side), len(held_out))]
+        simulators += [(self.simulator, self.study.dialogues)] * self._are_own(users)
+        estimates = [
+            estimate(Player(simulator, side, self.situations(side), choose, seed), held_out, taught)
+            for simulator, taught in simulators
+        ]
+        return Evidence(*speakers, len(held_out), *reconciled(estimates))
 
     def account(self, side: int, choose: Choose, visits: NDArray[np.uint32]) -> dict[str, list[str]]:
         player = Player(self.simulator, side, self.situations(side), choose, 0)
@@ -210,13 +225,20 @@ class CorpusScenario(Scenario, Offline):
 
     def _held_out(self, users: UserSource) -> list[Episode]:
         """Another corpus may overlap the scenario's own, so what was learned from is looked for in it."""
-        with suppress(InputError):
+        try:
             taught, held_out = self.material.parts()
-            if not self._are_own(users):
-                known = {(dialogue.transcript.start.id, repr(dialogue.turns)) for dialogue in taught}
-                others = dialogues_of(users, self.spec)
-                held_out = [
-                    each for each in others if (each.transcript.start.id, repr(each.turns)) not in known
-                ]
-            return within_memory(list(episodes_of(held_out, self.spec, self.labels)), self.labels)
-        return []
+        except InputError as error:
+            report(str(error))
+            return []
+        if not self._are_own(users):
+            known = {(dialogue.transcript.start.id, repr(dialogue.turns)) for dialogue in taught}
+            others = dialogues_of(users, self.spec)
+            held_out = [each for each in others if (each.transcript.start.id, repr(each.turns)) not in known]
+        if not held_out:
+            tested = self.spec.test_corpus or not self._are_own(users)
+            report(
+                f"The policy learned from every dialogue in {users.corpus}, so none is left to test it on."
+                if tested
+                else f"None of so few dialogues is held out. That takes {FEWEST_TO_PART} or more."
+            )
+        return within_memory(list(episodes_of(held_out, self.spec, self.labels)), self.labels)

@@ -9,6 +9,7 @@ from dialman.acts import RELEASE_TURN, Act
 from dialman.corpus.format import Start, Transcript, Turn
 from dialman.domains.corpus.game.talk import LENGTH
 from dialman.domains.corpus.learning.batch import Batch, rows_of
+from dialman.domains.corpus.learning.estimate import reconciled
 from dialman.runtime.opening import open_session
 from dialman.users.source import UserSource
 
@@ -132,3 +133,19 @@ def test_a_tiny_corpus_trains_and_claims_nothing(visits, written, count):
         if found.held_out_reward is None
         else found.held_out_reward - found.held_out_ci95 <= found.corpus_reward
     )
+
+
+def test_estimates_that_disagree_give_an_interval_that_holds_both():
+    assert reconciled([(80, 3), (72, 3)]) == (76, 5)
+    assert reconciled([(10, 2)]) == (10, 2)
+
+
+def test_a_label_can_be_typed_as_the_spreadsheet_had_it(visits, written):
+    renamed = [
+        [Turn(turn.role, [turn.acts[0].replace("hmm", "ask_to_wait")]) for turn in turns] for turns in visits
+    ]
+    session = open_session(
+        written(renamed), role="buyer", partner="speaker", seed=0, log=False, first="buyer"
+    )
+    session.say("Ask to Wait")
+    assert session.turns[0].acts == ["ask_to_wait"]

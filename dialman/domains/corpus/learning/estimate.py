@@ -111,6 +111,12 @@ def estimate(player: Player, episodes: Sequence[Episode], taught: int) -> tuple[
     return mean, float(min(margin(variance, count), max(mean - least, most - mean)))
 
 
+def reconciled(estimates: Sequence[tuple[float, float]]) -> tuple[float, float]:
+    """The mean of estimates from the same dialogues. Its interval widens by as much as they disagree."""
+    means, margins = np.array(estimates).T
+    return float(means.mean()), float(np.hypot(margins.mean(), np.ptp(means) / 2))
+
+
 def _balancing(
     player: Player, real: Choices, simulated: Choices, taught: int
 ) -> tuple[Rewards, dict[int, float]]:

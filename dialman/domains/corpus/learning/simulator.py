@@ -1,6 +1,7 @@
 """All that is fitted to a corpus, as a game and two sides' habits. It holds none of the corpus's text."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +41,18 @@ class Simulator(NamedTuple):
 
     def replayed(self, episodes: Sequence[Episode]) -> tuple[Batch, list[Choices]]:
         return fitting.replayed(self.game, episodes, [own.longest for own in self.habits])
+
+    def refitted(self, episodes: Sequence[Episode], side: int) -> "Simulator":
+        """With the habits of `side`, and the columns, learned from these dialogues alone."""
+        (endings, choices), game, habits = self.replayed(episodes), self.game, list(self.habits)
+        columns, ranges = _columns(episodes)
+        if ranges.any():
+            payoffs = game.payoffs._replace(
+                columns=fitting.fit_columns(game, endings.measures, columns), ranges=ranges
+            )
+            game = replace(game, payoffs=payoffs)
+        habits[side] = fitting.fit_habits(game, side, choices[side], habits[side].longest)
+        return Simulator(game, (habits[0], habits[1]))
 
     def real_scores(self, episodes: Sequence[Episode], side: int) -> Rewards:
         """What the speakers earned. Where a column is blank, its prediction stands in."""
@@ -124,12 +137,17 @@ def _pairs(spec: Spec, game: Talking, episodes: Sequence[Episode]) -> list[Pair]
     return pairs
 
 
+def _columns(episodes: Sequence[Episode]) -> tuple[Rewards, Rewards]:
+    """By dialogue and side, and then each side's least and most."""
+    columns = np.array([episode.columns for episode in episodes])
+    columns[:, np.isnan(columns).all(axis=0)] = 0
+    return columns, np.stack([np.nanmin(columns, axis=0), np.nanmax(columns, axis=0)], axis=1)
+
+
 def fit_simulator(spec: Spec, labels: Labels, episodes: Sequence[Episode]) -> tuple[Simulator, Types]:
     types = find_types(episodes, starts_of(labels), [side for side in (0, 1) if spec.role(1 - side).has_goal])
     longest = [fitting.longest_turn(episodes, side) for side in (0, 1)]
-    columns = np.array([episode.columns for episode in episodes])
-    columns[:, np.isnan(columns).all(axis=0)] = 0
-    ranges = np.stack([np.nanmin(columns, axis=0), np.nanmax(columns, axis=0)], axis=1)
+    columns, ranges = _columns(episodes)
     second_opens = float(np.mean([episode.opener for episode in episodes]))
     rest = (types, Inputs(*np.zeros((3, 0), np.int64)), constant(2), ranges, second_opens)
     game = game_of(spec, labels, _pairs(spec, game_of(spec, labels, [], *rest), episodes), *rest)

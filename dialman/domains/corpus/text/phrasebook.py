@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from dialman.acts import Act
+from dialman.corpus.mapping import key
 from dialman.domains.corpus.game.talk import FIRST_LABEL, LEAVE, RELEASE
 from dialman.domains.corpus.learning.episodes import Annotated, Labels, kind_of
 from dialman.errors import UnclearError
@@ -79,6 +80,9 @@ class Phrasebook:
 
     def read(self, text: str, after: Sequence[str]) -> list[Act]:
         """Each sentence as its likeliest act. A line that the corpus has whole keeps its labels."""
+        for label in self._labels:
+            if key(label) == key(text):  # as the spreadsheet spelt it
+                return [Act.parse(label)]
         if not self._examples:
             raise UnclearError(
                 f"No sentences of this role are at hand, so type an act: {listed(self._labels[FIRST_LABEL:])}."

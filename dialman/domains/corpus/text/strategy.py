@@ -129,6 +129,9 @@ def account(
         move for move in np.argsort(-abs(own - theirs), kind="stable").tolist() if move and theirs[move]
     ]
     return {
+        "Whether this beats the speakers:": [
+            "Only dialman evaluate can tell. A small corpus gives rules like these even where they are noise."
+        ],
         "How often it makes an act in a dialogue, where that differs most from people:": [
             f"{spaces.moves[move]}: {own[move]:.1f} times, and people {theirs[move]:.1f}"
             for move in changed[:6]
