@@ -1,10 +1,17 @@
 """What a live dialogue may consult and change outside itself, such as a ledger of bookings."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 if TYPE_CHECKING:
     from dialman.core.domain import Dialogue
+
+
+@runtime_checkable
+class Store(Protocol):
+    """A program's own database. The domain says what else it must have."""
+
+    def put(self, record: Any, /) -> bool: ...
 
 
 class Outside(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Self
 
 from dialman.arguments import checked_methods
 from dialman.core.domain import Scenario
+from dialman.core.records import Store
 from dialman.files import StrPath
 from dialman.policy.table import Policy
 from dialman.runtime.model.settings import LanguageModel
@@ -43,7 +44,7 @@ class Conversation:
         character: str | None = None,
         priorities: Sequence[str] = (),
         today: date | str | None = None,
-        bookings: object = None,
+        bookings: StrPath | Store | None = None,
         practice: bool = False,
         language_model: LanguageModel | None = None,
     ) -> None:
@@ -70,7 +71,7 @@ class Conversation:
         *,
         from_turn: int | None = None,
         today: date | str | None = None,
-        bookings: object = None,
+        bookings: StrPath | Store | None = None,
         role: str | None = None,
         partner: Who | None = None,
         corpus: StrPath | None = None,
