@@ -144,5 +144,5 @@ def test_a_cached_partner_lasts_only_as_long_as_its_corpus_folder_and_code(study
     partners.default_policy(scenario, 0)
     assert len(list((study / "cache").rglob("*.msgpack"))) == 1
     assert partners.ready_policy(scenario, 0)
-    monkeypatch.setattr(partners, "_code_digest", lambda domain: "another release")
+    monkeypatch.setattr(partners, "_code_digest", lambda: "another release")
     assert partners.ready_policy(scenario, 0) is None
