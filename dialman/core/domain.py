@@ -28,7 +28,7 @@ from dialman.users.own_corpus import OwnCorpus
 from dialman.users.source import UserSource
 
 if TYPE_CHECKING:
-    from dialman.language.reading import Context
+    from dialman.language.reading import Context, Doubt
 
 Facts = list[tuple[str, str]]
 """Labelled values for a panel."""
@@ -245,6 +245,10 @@ class Dialogue(ABC, Generic[S, P]):
     def read_back(self) -> Package | None:
         """The whole deal, where the other side has just read it back and a plain yes would bind."""
         return None
+
+    def in_doubt(self, doubt: "Doubt") -> Sequence[Act]:
+        """The turn for an unclear line, where the other side asks about it. With none, the line is refused."""
+        return ()
 
     def in_character(self, side: int) -> bool:
         """Whether the simulated user of `side`, if it has one, could have made that side's acts so far."""

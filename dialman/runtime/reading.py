@@ -58,9 +58,11 @@ def read_turn(
     try:
         return _turn(dialogue, line, context, reader)
     except InputError as error:
-        if not to_person or not line or _is_syntax(dialogue, line):
+        doubt = error.doubt if isinstance(error, DoubtError) else None
+        if to_person and line and not _is_syntax(dialogue, line):
+            sure = doubt.sure if doubt else ()
+        elif not (doubt and (sure := dialogue.in_doubt(doubt))):
             raise
-        sure = error.doubt.sure if isinstance(error, DoubtError) else ()
     draft = TurnDraft(dialogue, worded=False)
     with suppress(IllegalActError):
         _make_english(draft, [dialogue.resolve(act) for act in sure])
