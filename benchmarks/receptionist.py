@@ -53,6 +53,8 @@ def agreeing(talk, line, changes=()):
         if reply.done:
             return reply.deal
         asked = reply.acts[-1]
+        if asked.startswith("ask_meaning"):
+            return None
         line = "Jo Li" if asked == "request_info name" else "I don't mind" if "request" in asked else "yes"
         if reply.confirm and changes:
             line = changes.pop(0)

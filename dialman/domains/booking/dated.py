@@ -89,7 +89,9 @@ class DatedScenario(BookingScenario):
 
     def paraphrase(self, act: Act) -> str:
         wording = CallWording(self.spec, self.layout, self.day or _moment(self.today()).date())
-        known = all(name in self.slots for name, _ in act.arguments)
+        known = act.kind in ("leave_unclear", "ask_meaning") or all(
+            name in self.slots for name, _ in act.arguments
+        )
         return (known and wording.paraphrase(act)) or super().paraphrase(act)
 
     def is_act(self, word: str) -> bool:

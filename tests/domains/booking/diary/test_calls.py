@@ -15,7 +15,7 @@ from dialman import Conversation
 from dialman.cli import dialman
 from dialman.domains.booking.diary.book import Booking
 from dialman.domains.booking.diary.ledger import Ledger
-from dialman.errors import InputError, UnclearError
+from dialman.errors import InputError
 from dialman.runtime.opening import open_session
 from dialman.runtime.replay import open_log
 from dialman.scenarios import load_scenario
@@ -73,9 +73,24 @@ def test_the_past_is_never_offered(call):
 def test_a_change_survives_the_question_about_it(call):
     talk = call(TEN)
     for line in ("yes, but with Ben on Friday January 14th", "yes", "hmm"):
-        with pytest.raises(UnclearError, match="Thursday"):
-            talk.say(line)
+        reply = talk.say(line)
+        assert "Thursday" in reply.text and not reply.confirm
     assert talk.say("the Thursday").confirm.items() >= {"stylist": "ben", "day": "2027-01-14"}.items()
+
+
+@pytest.mark.parametrize("line", ["yes, but on Friday January 14th", "make it after Easter", "well, " * 120])
+def test_a_question_withdraws_the_read_back_in_a_call_resumed_for_each_line(call, salon, tmp_path, line):
+    call(TEN, log=tmp_path / "call.jsonl").close()
+
+    def say(line):
+        with Conversation.resume(tmp_path / "call.jsonl", today="2027-01-04") as talk:
+            return talk.say(line)
+
+    question = say(line).text
+    assert say("yes").text == question
+    assert not say("confirm_pos").done and starts(salon) == []
+    say("January 14th")
+    assert say("yes").done and starts(salon) == ["14 10:00"]
 
 
 def test_a_booking_is_moved_and_cancelled_by_its_reference_and_each_can_be_undone(call, salon):

@@ -12,12 +12,17 @@ CALLERS = {
     "cancel_booking": ("", "Caller: cancel a booking from an earlier call."),
     "move_booking": ("", "Caller: move a booking from an earlier call."),
     "give_reference": ("k7m2q-x94tb", "Caller: say which booking that is."),
+    "leave_unclear": (
+        "^which_day%3f",
+        "Caller: a line that needs this question, with any days to choose from.",
+    ),
 }
 RECEPTIONISTS = {
     "inform_about": ("price", "Receptionist: tell one of the scenario's facts."),
     "inform_full": ("", "Receptionist: say that nothing at all is free."),
     "request_reference": ("", "Receptionist: ask which booking to cancel or move."),
     "confirm_cancellation": ("", "Receptionist: read back the booking to cancel."),
+    "ask_meaning": ("^which_day%3f", "Receptionist: ask that question, which withdraws any read-back."),
 }
 KINDS = CALLERS | RECEPTIONISTS
 LONGEST_TEXT = 200
@@ -27,7 +32,7 @@ def help_for(day: str) -> Facts:
     return [(f"{kind} {words.format(day=day)}".strip(), meaning) for kind, (words, meaning) in KINDS.items()]
 
 
-def as_word(text: str) -> str:
+def as_word(text: str, longest: int | None = LONGEST_TEXT) -> str:
     """An act's words have no spaces or capitals, so "Sarah Jones" is `^sarah_^jones`."""
 
     def escaped(match: re.Match[str]) -> str:
@@ -36,7 +41,7 @@ def as_word(text: str) -> str:
             return f"^{letter.lower()}"
         return {" ": "_", "_": "%5f"}.get(letter) or quote(letter, safe="", errors="replace").lower()
 
-    return re.sub(r"[^a-z0-9+'.@-]", escaped, text[:LONGEST_TEXT])
+    return re.sub(r"[^a-z0-9+'.@-]", escaped, text[:longest])
 
 
 def as_text(word: str) -> str:

@@ -15,12 +15,14 @@ from dialman.domains.booking.text.call.notes import CANCEL, NotedCall
 from dialman.domains.booking.text.call.wording import CallWording
 from dialman.domains.booking.text.wording import joined
 from dialman.errors import UnknownActError
+from dialman.language.reading import Doubt
 from dialman.text import listed, one_line, quoted
 
 _CALLERS_SENTENCES = {
     "cancel_booking": "I'd like to cancel my booking.",
     "move_booking": "I'd like to move my booking.",
     "give_reference": "The reference is {word}.",
+    "leave_unclear": "I'm not sure.",
     "ask_about": "Can you tell me the {word}?",
 }
 
@@ -46,7 +48,9 @@ class CallDialogue(NotedCall):
         """The policy leads the booking. Answers, cancelling and a full calendar leave it nothing to choose."""
         if self.speaker == PATIENT:
             return super().decode(numbers)
-        if self.errand and not self.finding.held:
+        if self.unclear:
+            turn = [self.unclear, RELEASE_TURN]
+        elif self.errand and not self.finding.held:
             turn = [Act("request_reference"), RELEASE_TURN]
         elif self.errand == CANCEL:
             turn = [Act("confirm_cancellation"), RELEASE_TURN]
@@ -59,6 +63,11 @@ class CallDialogue(NotedCall):
             act for act in turn if act.kind != "greet" and not (self.questions and act.kind == "apologise")
         ]
         return [*greeting, *self.questions[:3], *rest]
+
+    def in_doubt(self, doubt: Doubt) -> Sequence[Act]:
+        days = [Argument(self.words.slots[self.layout.day], day) for day in doubt.topics if is_day(day)]
+        question = Argument("", acts.as_word(doubt.question, None))
+        return [*doubt.sure, Act("leave_unclear", (question, *days))] if self.speaker == PATIENT else ()
 
     def _asking_for_text(self, act: Act) -> Act:
         if act.kind == "offer" and self.words.slots.index(name := act.arguments[0].name) in self.layout.texts:
@@ -98,7 +107,7 @@ class CallDialogue(NotedCall):
             acts.KINDS[act.kind][0].format(day=self.words.slots[self.layout.day]),
         )
         arguments = act.arguments
-        if act.kind in ("ask_about", "inform_about", "give_reference"):
+        if act.kind in ("ask_about", "inform_about", "give_reference", "leave_unclear", "ask_meaning"):
             fits, arguments = bool(arguments) and not arguments[0].name, arguments[1:]
         else:
             fits = bool(arguments) == bool(example)
@@ -129,12 +138,14 @@ class CallDialogue(NotedCall):
             return _CALLERS_SENTENCES[kind].format(word=act.arguments[0].value if act.arguments else "")
         if kind in ("wish_for", "rule_out"):
             terms = joined([wording.term(*argument) or argument.value for argument in act.arguments], "or")
-            return f"{'Something' if kind == 'wish' else 'Nothing'} {terms}, please."
+            return f"{'Something' if kind == 'wish_for' else 'Nothing'} {terms}, please."
         if kind == "inform_about" and held and act.arguments[0].value == "booking":
             return f"I have you down for {wording.booking(dict(act.arguments[1:]))}."
         if kind == "inform_about":
             known = self._package(self.state.filled) | dict(act.arguments[1:])
             return wording.fact(act.arguments[0].value, known)
+        if kind == "ask_meaning":
+            return one_line(acts.as_text(act.arguments[0].value))
         if kind == "inform_full":
             return "I'm sorry, we are fully booked, and I have nothing to offer you."
         if kind == "request_reference":

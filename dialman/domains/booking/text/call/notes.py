@@ -72,6 +72,7 @@ class NotedCall(BookingDialogue, ABC):
         self.finding = Finding(best=[0] * words.calendar.is_free({}))
         self.errand = self.given_reference = ""
         self.questions: tuple[Act, ...] = ()
+        self.unclear: Act | None = None  # what must be asked about the caller's last line
         self.cancelled: Booking | None = None
         self.tried_reference = self.just_lost = self.asked_to_cancel = False
         self._touched, self._meant = 0, dict[int, str]()
@@ -83,7 +84,7 @@ class NotedCall(BookingDialogue, ABC):
         if self.speaker != PATIENT:
             self.asked_to_cancel |= act.kind == "confirm_cancellation"
             if act == RELEASE_TURN:
-                self.questions, self.tried_reference = (), False
+                self.questions, self.unclear, self.tried_reference = (), None, False
             super().perform(self.listed(act))
         elif act == RELEASE_TURN:
             self._end_turn()
@@ -127,7 +128,9 @@ class NotedCall(BookingDialogue, ABC):
             self.given_reference = reference_in(act.arguments[0].value)
         elif kind == "ask_about":
             self.questions = (*self.questions, Act("inform_about", act.arguments))
-        if kind in (CANCEL, MOVE, "give_reference", "ask_about"):
+        elif kind == "leave_unclear":
+            self.unclear = Act("ask_meaning", act.arguments)
+        if kind in (CANCEL, MOVE, "give_reference", "ask_about", "leave_unclear"):
             return
         terms: dict[int, list[str]] = {}
         for name, word in act.arguments:
@@ -153,6 +156,7 @@ class NotedCall(BookingDialogue, ABC):
         recalled = self._recalled()
         outlook = self.outlook or Outlook(self.began)
         held = recalled.held if recalled else self._held(outlook)
+        desk.affirmed = 0 if self.unclear else desk.affirmed
         self._answer_errand(held)
         self._answer_offers()
         self._mishear()

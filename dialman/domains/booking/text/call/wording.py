@@ -104,6 +104,8 @@ class CallWording(Wording):
                 self.term(name, word) or f"{word} {self.label(name, name)}" for name, word in act.arguments
             ]
             return f"{'not ' * (act.kind == 'rule_out')}{', '.join(terms)}"
+        if act.kind in ("leave_unclear", "ask_meaning"):
+            return "something unclear" if act.kind == "leave_unclear" else "ask what was meant"
         if act.kind in GIVING:
             return self.booking(dict(act.arguments))
         return {"confirm_pos": "yes", "confirm_neg": "no"}.get(act.kind) if not act.arguments else None

@@ -8,7 +8,7 @@ from dialman.acts import Act, Argument
 from dialman.domains.booking.diary.layout import Layout
 from dialman.domains.booking.diary.wishes import ANY, EARLIEST, LATEST
 from dialman.domains.booking.names import is_day
-from dialman.domains.booking.text.call.acts import as_word
+from dialman.domains.booking.text.call.acts import as_text, as_word
 from dialman.domains.booking.text.call.english import details, intents
 from dialman.domains.booking.text.call.english.named import Named
 from dialman.domains.booking.text.call.english.stance import INDIFFERENT, clauses, cue
@@ -23,18 +23,36 @@ _STATING = ("provide_info", "wish_for", "rule_out", "move_booking", "give_refere
 
 
 def read_line(text: str, words: Vocabulary, layout: Layout, today: date, context: Context) -> list[Act]:
-    """Raises `UnclearError`, which asks what was meant. The rest of such a line counts with the answer."""
+    """Raises `DoubtError` where the line may hold a wish that is unclear, and `UnclearError` where it holds none."""
     if len(text) > LONGEST:
-        raise UnclearError("That is a lot to take in. Could you tell me a little at a time?")
-    turn = _Turn(words, layout, today, context)
-    kept = list(context.doubt.sure) if context.doubt else []
+        raise DoubtError(Doubt("That is a lot to take in. Could you tell me a little at a time?"))
+    context = _questions_set_aside(context)
+    turn, doubt = _Turn(words, layout, today, context), context.doubt
     acts = turn.acts(text)
+    sure = [act for act in acts if act.kind in (*_STATING, "ask_about")]
     if turn.question:
-        sure = [act for act in (*kept, *acts) if act.kind in _STATING]
         raise DoubtError(Doubt(turn.question, text, sure=sure, topics=turn.days_in_doubt))
+    names_day = any(words.slots[layout.day] in dict(act.arguments) for act in acts)
+    if doubt and (not acts or (doubt.topics and acts == sure and not names_day)):
+        raise DoubtError(doubt._replace(sure=sure))
     if not acts:
-        raise DoubtError(context.doubt) if context.doubt else UnclearError(turn.prompt())
-    return kept + acts
+        raise UnclearError(turn.prompt())
+    return acts
+
+
+def _questions_set_aside(context: Context) -> Context:
+    """The answer to a question about a line is read against the turn which that line answered."""
+    doubt = None
+    for act in context.after:
+        if act.kind == "ask_meaning":
+            question, *days = (word for _, word in act.arguments)
+            doubt = Doubt(as_text(question), topics=days)
+    remarks = [
+        remark._replace(acts=[act for act in remark.acts if act.kind != "leave_unclear"])
+        for remark in context.remarks
+        if all(act.kind != "ask_meaning" for act in remark.acts)
+    ]
+    return Context(remarks, doubt)
 
 
 class _Turn:
