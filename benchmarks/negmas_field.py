@@ -24,9 +24,8 @@ from negmas import SAOMechanism, make_issue, make_os, sao
 from negmas.helpers.rand import seed_all
 from negmas.preferences import LinearAdditiveUtilityFunction
 from scipy import stats
+from sitting import Sitting
 
-from dialman import Conversation
-from dialman.acts import Act
 from dialman.core.domain import CHARACTER
 from dialman.policy.file import general_policy
 from dialman.policy.table import Policy
@@ -72,17 +71,15 @@ class Guest(sao.SAOCallNegotiator):
 
     def __init__(self, policy):
         super().__init__()
-        self.policy, self.talk = policy, None
+        self.sitting, self.started = Sitting(policy), False
 
     def __call__(self, state, dest=None):
-        offer = state.current_offer
-        if self.talk is None:
-            self.talk = Conversation(self.policy, first="them" if offer else "us", seed=0)
+        offer, acts = state.current_offer, []
+        if not self.started:
+            acts, self.started = self.sitting.start(0, first=1 if offer else 0), True
         if offer:
-            reply = self.talk.say("offer " + " ".join(f"i{at}={option}" for at, option in enumerate(offer)))
-        else:
-            reply = self.talk.opening
-        for act in map(Act.parse, reply.acts):
+            acts = self.sitting.say("offer " + " ".join(f"i{at}={option}" for at, option in enumerate(offer)))
+        for act in acts:
             if act.kind == "accept":
                 return sao.SAOResponse(sao.ResponseType.ACCEPT_OFFER, offer)
             if act.kind == "offer":

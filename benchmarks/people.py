@@ -9,7 +9,6 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from dialman.acts import Act
 from dialman.domains.negotiation.game.preferences import points_at
 from dialman.domains.negotiation.game.table import option_of
 
@@ -67,8 +66,8 @@ class Desk:
         return int(np.argmax(np.where(self.gain >= wanted, self.their_gain, -np.inf)))
 
 
-def desk_for(session):
-    scenario, side, dialogue = session.scenario, session.side, session.dialogue
+def desk_for(sitting):
+    scenario, side, dialogue = sitting.scenario, sitting.side, sitting.dialogue
     sizes = scenario.terms.options[: len(scenario.issues)]
     options = np.indices(sizes).reshape(len(sizes), -1).T
     points = []
@@ -86,26 +85,26 @@ def desk_for(session):
     return Desk(issues, options, points[0], gain, their_gain, scenario.market.rounds)
 
 
-def play(session, script):
+def play(sitting, script, seed):
     """Each side's gain as a share of its gain at the Nash point, the person's first, and whether they agreed."""
-    desk, terms = desk_for(session), session.scenario.terms
+    heard = sitting.start(seed)
+    desk, terms, state = desk_for(sitting), sitting.scenario.terms, sitting.dialogue.state
 
     def row_of(package):
         places = [option_of(terms, package, issue) for issue in range(terms.issues)]
         return int(np.ravel_multi_index(places, terms.options[: terms.issues]))
 
-    while not session.done:
-        state, heard = session.dialogue.state, [*map(Act.parse, session.reply.acts)]
+    while not state.over:
         desk.their_priorities += [act.arguments[0].value for act in heard if act.kind == "state_preference"]
         desk.warned, desk.last_answer = any(act.kind == "threaten" for act in heard), state.last_answer
         desk.on_table = (
-            [*map(row_of, state.choices[: state.choice_count])] if state.offer_by == 1 - session.side else []
+            [*map(row_of, state.choices[: state.choice_count])] if state.offer_by == 1 - sitting.side else []
         )
-        session.say("accept" if session.reply.confirm else script(desk))
+        heard = sitting.say(script(desk))
         desk.turn += 1
-    if not session.dialogue.state.agreed:
+    if not state.agreed:
         return 0.0, 0.0, False
-    deal = row_of(session.dialogue.state.settled)
+    deal = row_of(state.settled)
     return desk.gain[deal] / desk.gain[desk.nash], desk.their_gain[deal] / desk.their_gain[desk.nash], True
 
 

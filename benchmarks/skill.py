@@ -10,10 +10,10 @@ from itertools import product
 import numpy as np
 import people
 import random_scenarios
+from sitting import Sitting
 
 from dialman.core.domain import CHARACTER
 from dialman.policy.file import general_policy
-from dialman.runtime.opening import open_session
 from dialman.scenarios import load_scenario
 from dialman.training.evaluate import compare
 from dialman.training.exploit import best_response
@@ -23,40 +23,39 @@ SEEDS, RANDOM = 24, 48
 FIRST_SEED = int(os.environ.get("FIRST_SEED", "7000"))  # the design was tuned on scenario seeds below 2000
 
 
-def results(sessions, script):
-    """The mean of the person's gain, of the policy's and of agreement. Either side opens half of the time."""
-    ends = []
-    for seed, session in enumerate(sessions):
-        session.new(seed=seed)
-        ends.append(people.play(session, script))
-    return np.mean(ends, axis=0)
+def results(sittings, script):
+    """The mean of the person's gain, of the policy's and of agreement. The seed decides who opens."""
+    return np.mean([people.play(sitting, script, seed) for seed, sitting in enumerate(sittings)], axis=0)
 
 
 def seated(scenario, role):
-    return open_session(scenario, role=role, seed=0, log=False)
+    """The person has `role`."""
+    sitting = Sitting(general_policy(scenario, 1 - scenario.side(role), {}))
+    sitting.start(0)
+    return sitting
 
 
 def gains():
     columns = {
-        f"{name} {role}": [seated(name, role)] * SEEDS
+        f"{name} {role}": [seated(load_scenario(name), role)] * SEEDS
         for name in SHIPPED
         for role in load_scenario(name).roles
     }
     for kind in (random_scenarios.opposed, random_scenarios.anac_shaped):
-        sessions = (seated(kind(seed), "them") for seed in range(FIRST_SEED, FIRST_SEED + RANDOM))
-        columns[kind.__name__] = [session for session in sessions if has_trades(people.desk_for(session))]
+        sittings = (seated(kind(seed), "them") for seed in range(FIRST_SEED, FIRST_SEED + RANDOM))
+        columns[kind.__name__] = [sitting for sitting in sittings if has_trades(people.desk_for(sitting))]
     print(f"{'':22}", *(f"{name[-14:]:>14}" for name in columns))
     for name, script in (people.SKILLED | people.STEADY).items():
-        ends = (results(sessions, script) for sessions in columns.values())
+        ends = (results(sittings, script) for sittings in columns.values())
         print(
             f"{name:22}", *(f"{gain:.2f}/{left:.2f} {agreed:4.0%}" for gain, left, agreed in ends), flush=True
         )
     for name, scripts in people.TRICKS.items():
         best = (
             max(
-                results(sessions[:12] if len({*sessions}) == 1 else sessions, script)[0] for script in scripts
+                results(sittings[:12] if len({*sittings}) == 1 else sittings, script)[0] for script in scripts
             )
-            for sessions in columns.values()
+            for sittings in columns.values()
         )
         print(f"{name:22}", *(f"{gain:14.2f}" for gain in best), flush=True)
     print(
@@ -82,19 +81,20 @@ def exploit():
     for name, side in product(SHIPPED, (0, 1)):
         scenario = load_scenario(name)
         policy = general_policy(scenario, side, {})
-        session, ends, limits = open_session(policy, player=best_response(policy), seed=0, log=False), [], []
+        sitting, response, ends, limits = Sitting(policy), best_response(policy), [], []
         for seed in range(100):
-            session.new(seed)
-            desk, own = people.desk_for(session), session.dialogue.view(side).private
+            sitting.start(seed)
+            desk, own = people.desk_for(sitting), sitting.dialogue.view(side).private
             limits.append(
-                (session.dialogue.memory(side).limit - own.reservation)
+                (sitting.dialogue.memory(side).limit - own.reservation)
                 * own.span
                 / desk.their_gain[desk.nash]
             )
-            while not session.done:
-                session.step()
-            if session.dialogue.deal():
-                gains = (session.dialogue.score(seat) - scenario.no_deal[seat] for seat in (side, 1 - side))
+            while not sitting.dialogue.over:
+                sitting.turn_of(response)
+                sitting.turn_of(policy)
+            if sitting.dialogue.deal():
+                gains = (sitting.dialogue.score(seat) - scenario.no_deal[seat] for seat in (side, 1 - side))
                 ends.append(np.array([*gains]) / (desk.their_gain[desk.nash], desk.gain[desk.nash]))
         (kept, taken), worst = np.mean(ends, axis=0), np.min(ends, axis=0)[0]
         print(
