@@ -38,9 +38,10 @@ ACCEPT, ASK, ARGUE, WARN, STAND_FIRM, TRADE, OFFER_CHOICE, CONCEDE, AIM_HIGH, PR
     range(len(MOVES))
 )
 FALLBACK = (
-    "Ask what matters to them, give up to four reasons, and trade down slowly. In the last turns, make the offer "
-    "with the highest expected gain, or accept one that is worth about as much."
+    "Ask what matters to them, give up to four reasons, warn them if they stall, and concede when they do. In the "
+    "last turns, make the offer with the highest expected gain, or accept one that is worth about as much."
 )
+
 _CLOSING_MOVES = 1 << TRADE | 1 << AIM_HIGH | 1 << PRESS | 1 << NUDGE | 1 << MATCH
 
 ACTS_NEEDED_TO_REMARK = 9
@@ -150,13 +151,15 @@ def scripted_move(market: Market, view: TradingView, mind: Mind, mask: int) -> i
             enough = level_of(market, view, mind, move) - SCRIPTED_SLACK
         if best_choice(market, view)[1] >= enough:
             return ACCEPT
+    if mask >> WARN & 1 and mind.character.principled:
+        return WARN
     if mask >> ASK & 1:
         return ASK
     if mask >> ARGUE & 1 and view.state.said[view.side].arguments < SCRIPTED_ARGUMENTS:
         return ARGUE
-    if not mind.character.principled and mind.conduct.talks and mask >> CONCEDE & 1:
+    if (mind.character.principled or mind.conduct.talks) and mask >> CONCEDE & 1:
         return CONCEDE
-    return OFFER_CHOICE if mask >> OFFER_CHOICE & 1 else move
+    return move
 
 
 @rule
