@@ -177,6 +177,12 @@ def one_step(desk, level):
     return one_demand(desk, level if desk.turn else 10, arguments)
 
 
+def creep(desk, step):
+    """Open by claiming the whole zone of agreement, and give `step` of the range in each turn."""
+    zone, span = 2 * desk.gain[desk.nash], np.ptp(desk.gain)
+    return bargain(desk, max(zone - step * span * desk.turn, zone * 0.1))
+
+
 def crumbs(desk, level):
     """Three token concessions, and then one demand."""
     return one_demand(desk, level + 0.04 * max(3 - desk.turn, 0))
@@ -210,6 +216,8 @@ STEADY = {
     "steady, 80% to 20%": partial(steady, opening=0.8, end=0.2),
 }
 HAGGLERS = {
+    "creeping": partial(creep, step=0.004),
+    "creeping faster": partial(creep, step=0.01),
     "steady, to its limit": steady,
     "steady, from nearer": partial(steady, opening=0.3),
     "quick, then firm": lambda desk: bargain(

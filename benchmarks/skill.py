@@ -70,7 +70,7 @@ def has_trades(desk):
 def haggles():
     for rounds, (name, script) in product((8, 20), people.HAGGLERS.items()):
         scenarios = (
-            random_scenarios.haggle(seed, rounds=rounds) for seed in range(FIRST_SEED, FIRST_SEED + 100)
+            random_scenarios.haggle(seed, rounds=rounds) for seed in range(FIRST_SEED, FIRST_SEED + 50)
         )
         gain, left, agreed = results([seated(scenario, "them") for scenario in scenarios], script)
         print(f"{rounds:2} rounds, {name:24} gains {gain:.2f} and leaves {left:.2f}; {agreed:.0%} agree")

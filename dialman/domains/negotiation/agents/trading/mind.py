@@ -75,6 +75,9 @@ class Mind(Record):
     goodwill: float = 0.0  # from 0 to 1, earned by asking, telling and arguing
     most: float = 1.0  # that it may ask
     least: float = 0.0  # that it may offer or accept
+    generous: float = (
+        1.0  # in a haggle, it takes more than this from one who has moved, or in the end from anyone
+    )
     level: float = 1.0  # that it has come down to
     warned: int = 0  # own turns since it warned the partner, that one included
 

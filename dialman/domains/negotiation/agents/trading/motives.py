@@ -2,8 +2,8 @@
 
 from enum import Enum, auto
 
+from dialman.domains.negotiation.agents.trading.menu import next_below
 from dialman.domains.negotiation.agents.trading.mind import CLOSING_TURNS, Mind
-from dialman.domains.negotiation.agents.trading.moves import NEGLIGIBLE
 from dialman.domains.negotiation.agents.trading.reciprocity import CONTRADICTIONS_FORGIVEN, is_trusted
 from dialman.domains.negotiation.game.history import just_made
 from dialman.domains.negotiation.game.market import Market, turns_left
@@ -44,7 +44,8 @@ def motive(market: Market, view: TradingView, mind: Mind, package: int) -> Motiv
         return Motive.OPENING
     worth = utility(market, view.private, package)
     if package == own.last_offer:
-        if conduct.steps and worth <= mind.least + NEGLIGIBLE and mind.least <= mind.split:
+        lower = worth - TINY if market.ranges else next_below(mind.menu, worth)
+        if mind.character.principled and conduct.steps and lower < mind.limit:
             return Motive.AT_LIMIT
         return Motive.FIRM if conduct.moved else Motive.UNMOVED
     if package == conduct.best_package:

@@ -5,6 +5,7 @@ from dialman.domains.negotiation.agents.trading.closing import package_at
 from dialman.domains.negotiation.agents.trading.estimate import knows_points
 from dialman.domains.negotiation.agents.trading.menu import next_below, regain, use_slack
 from dialman.domains.negotiation.agents.trading.mind import CLOSING_TURNS, Mind
+from dialman.domains.negotiation.agents.trading.prior import ENOUGH_STEPS
 from dialman.domains.negotiation.agents.trading.reciprocity import NOTICE, is_tired
 from dialman.domains.negotiation.game.history import has_offered, just_made
 from dialman.domains.negotiation.game.market import Market, elapsed, turns_left
@@ -78,6 +79,8 @@ def level_of(market: Market, view: TradingView, mind: Mind, move: int) -> float:
 def allowed_moves(market: Market, view: TradingView, mind: Mind) -> int:
     table, conduct, left = view.state, mind.conduct, turns_left(market, view.state)
     own, principled, offered = table.said[view.side], mind.character.principled, best_choice(market, view)[1]
+    if offered > mind.generous and (left <= 1 or is_tired(mind) or conduct.steps >= ENOUGH_STEPS):
+        return 1 << ACCEPT
     acceptable = offered >= mind.least - TINY and offered > view.private.reservation + TINY
     tired = is_tired(mind)
     hopeless = utility(market, view.private, view.private.best) <= view.private.reservation + TINY
@@ -164,7 +167,32 @@ def scripted_move(market: Market, view: TradingView, mind: Mind, mask: int) -> i
 
 @rule
 def offer_of(market: Market, view: TradingView, mind: Mind, move: int) -> tuple[int, int]:
-    """The package that a move offers, and a second to choose from or 0."""
+    """The package that a move offers, and a second to choose from or 0. Each must have something for the partner."""
+    (package, other), last = _packages(market, view, mind, move), _standing_offer(market, view, mind)
+    if last and mind.character.principled and not _gives_something(market, view, mind, package, last):
+        package = last
+    if other and not (
+        _gives_something(market, view, mind, other, package)
+        and _gives_something(market, view, mind, package, other)
+    ):
+        other = 0
+    return package, other
+
+
+@rule
+def _gives_something(market: Market, view: TradingView, mind: Mind, package: int, before: int) -> bool:
+    """Whether the partner is thought to like `package` better than `before` on some issue."""
+    own, theirs, better = view.private, mind.estimate.utility, False
+    for issue in range(market.issues):
+        field = market.field[issue]
+        better |= (
+            total(market, own, theirs, package & field) > total(market, own, theirs, before & field) + TINY
+        )
+    return better
+
+
+@rule
+def _packages(market: Market, view: TradingView, mind: Mind, move: int) -> tuple[int, int]:
     table, own, theirs = view.state, view.private, mind.estimate.utility
     if move == STAND_FIRM:
         return table.said[view.side].last_offer, 0

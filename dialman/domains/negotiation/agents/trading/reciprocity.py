@@ -66,6 +66,8 @@ HAGGLING_AIM, HAGGLING_DECAY = (
 )  # `fair` as a share of its opening, and how much of that time wears off
 CARE_OPENING, CARE_FAIR = 0.5, 0.6  # the shares of each that full care gives up
 EARLY_LEEWAY, LATE_LEEWAY = 0.3, 0.5  # of the way from a settlement to its limit, before the closing turns
+MOST_RETURN, CLOSING_RETURN = 1.25, 4.0  # on a range, for each unit that the partner has given
+GENEROUS = 0.28  # of its opening, in a haggle
 LEEWAY_PACE, CLOSING_PACE = 1.5, 3.0
 
 
@@ -143,7 +145,7 @@ def _goodwill(mind: Mind, partner: History) -> float:
 def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind) -> None:
     """Work out `most`, which obliges it to return concessions, and `least`, which keeps it from giving more."""
     if not mind.character.principled:
-        mind.most, mind.least = 1.0, view.private.reservation + 2 * TINY
+        mind.most, mind.least, mind.generous = 1.0, view.private.reservation + 2 * TINY, -NO_OFFER
         return
     partner, conduct, care = view.state.said[1 - view.side], mind.conduct, mind.character.care
     time, room, opening = elapsed(market, view.state), 1 - mind.floor, mind.opening - mind.floor
@@ -166,7 +168,7 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind) -> N
     settlement = max(min(fair * (rate + SUSPICION_PREMIUM * (not is_trusted(conduct))), opening), limit)
 
     # Progress is how far the partner has come towards an even split. One leap is worth less than several steps.
-    progress, faith = 0.0, conduct.steps / prior.enough_steps
+    progress, come, faith = 0.0, 0.0, conduct.steps / prior.enough_steps
     if conduct.first != NO_OFFER:
         distance = TRADING_DISTANCE + (HAGGLING_DISTANCE - TRADING_DISTANCE) * mind.haggling
         come = max((conduct.latest + conduct.best) / 2 - conduct.first, 0.0)
@@ -181,8 +183,16 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind) -> N
         settlement - limit
     )
     earned = min(free + min((CLOSING_PACE if closing else LEEWAY_PACE) * progress, faith), 1.0)
-    mind.most = mind.floor + max(opening - due * (opening - settlement), limit)
-    mind.least = min(mind.floor + max(opening - earned * (opening - lowest), limit), mind.most, mind.level)
+    given, allowed = due * (opening - settlement), earned * (opening - lowest)
+    if market.ranges:  # where a step can be of any size, token steps earn token steps
+        gift = free * (opening - settlement)
+        given = min(given, gift + (1 + mind.goodwill) * come)
+        allowed = min(allowed, gift + ((CLOSING_RETURN if closing else MOST_RETURN) + mind.goodwill) * come)
+    mind.most = mind.floor + max(opening - given, limit)
+    mind.least = min(mind.floor + max(opening - allowed, limit), mind.most, mind.level)
+    mind.generous = (
+        mind.floor + max(GENEROUS * opening, limit) if mind.haggling == 1 and market.ranges else -NO_OFFER
+    )
     if faith >= 1 and is_tired(mind) and mind.warned:
         mind.most = mind.least  # a partner who has come a long way hears its best offer before it leaves
     elif not conduct.moved and view.state.said[view.side].last_offer and care == 0:

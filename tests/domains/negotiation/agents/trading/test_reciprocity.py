@@ -137,3 +137,11 @@ def test_it_answers_what_was_asked(begin, say, question, answer):
     dialogue = begin(SHOP)
     say(dialogue, question)
     assert answer in map(str, dialogue.acts_of(moves.TRADE))
+
+
+def test_on_a_range_token_steps_earn_token_steps_and_a_generous_offer_is_taken(talk):
+    car = load_scenario("used-car")
+    for seed in range(4):
+        crept, _ = talk([f"offer price={7750 + 10 * turn}" for turn in range(21)], seed, scenario=car)
+        assert not crept.deal() and crept.memory(0).level > crept.memory(0).opening - 0.1
+        assert talk(["offer price=9400"] * 21, seed, scenario=car)[0].deal() == {"price": "9400"}
