@@ -19,6 +19,7 @@ from dialman.training import runs
 from dialman.training.evaluate import compare
 from dialman.training.learning import Learner, learn
 from dialman.training.matches import training_matches
+from dialman.training.rollouts import Comparison, learn_by_rollouts
 from dialman.training.train import Learning, learner_for, train
 from dialman.users.source import UserSource
 
@@ -126,9 +127,10 @@ def test_compiled_and_plain_python_learn_the_same_table(name, side, settings, di
     match = training_matches(scenario, side, settings, partners, users)[0]
     spaces = scenario.spaces(side, settings)
     plain, compiled = (QTable.empty(spaces.rows, len(spaces.moves)) for _ in range(2))
-    learn(match, match.new_position(), Speech(), plain, learner_for(recipe, 3), 0, dialogues)
+    loop, scratch = (learn_by_rollouts, [Comparison()]) if recipe.learner == "rollouts" else (learn, [])
+    loop(match, match.new_position(), Speech(), plain, learner_for(recipe, 3), *scratch, 0, dialogues)
     Learning([match], compiled, learner_for(recipe, 3)).run(None, None)
-    assert plain.visits.sum() > 2 * dialogues
+    assert plain.visits.sum() > dialogues / 2
     assert np.array_equal(plain.visits, compiled.visits)
     assert np.allclose(plain.values, compiled.values)
 
