@@ -20,7 +20,7 @@ from dialman.training.exploit import best_response
 
 SHIPPED = ("shop", "campsite", "job-offer")
 SEEDS, RANDOM = 24, 48
-FIRST_SEED = int(os.environ.get("FIRST_SEED", "7000"))  # the design was tuned on scenario seeds below 2000
+FIRST_SEED = int(os.environ.get("FIRST_SEED", "7000"))
 
 
 def results(sittings, script):
