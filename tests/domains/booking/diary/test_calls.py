@@ -245,3 +245,9 @@ def test_what_was_understood_is_shown_in_plain_words(call):
     session = call("I'm Jo Li, tomorrow after 3, anyone but Ben").session
     shown = session.words(session.turns[1].acts)
     assert shown == "Jo Li; any stylist; not with Ben; Tuesday 5 January; after 3 pm"
+
+
+def test_a_caller_may_leave_the_booking_as_it_was_after_a_question(call):
+    talk = call(TEN, "make it after Easter", "no, leave it as it was")
+    assert talk.session.words(talk.last.acts).endswith("Tuesday 5 January at 10 am with Ana for Jo Li")
+    assert talk.say("yes").deal["day"] == "2027-01-05"

@@ -98,7 +98,7 @@ class CallWording(Wording):
         return f"between {start} and {end}" if start and end else f"from {start} on" if start else f"by {end}"
 
     def paraphrase(self, act: Act) -> str | None:
-        """What a caller's act was understood as, where its words are not plain."""
+        """What an act was understood as, where its words are not plain."""
         if act.kind in ("wish_for", "rule_out"):
             terms = [
                 self.term(name, word) or f"{word} {self.label(name, name)}" for name, word in act.arguments
@@ -106,6 +106,8 @@ class CallWording(Wording):
             return f"{'not ' * (act.kind == 'rule_out')}{', '.join(terms)}"
         if act.kind in ("leave_unclear", "ask_meaning"):
             return "something unclear" if act.kind == "leave_unclear" else "ask what was meant"
+        if act.kind in ("confirm_booking", "confirm_explicit", "confirm_implicit"):
+            return f"{act.kind.replace('_', ' ')}: {self.booking(dict(act.arguments))}"
         if act.kind in GIVING:
             return self.booking(dict(act.arguments))
         return {"confirm_pos": "yes", "confirm_neg": "no"}.get(act.kind) if not act.arguments else None

@@ -12,7 +12,7 @@ MOVING = cue(
     r"(?! mind| name| number| phone| hair)|move (?:it|that)"
 )
 LEAVING = cue(
-    r"never ?mind|forget (?:it|about it)|i give up|(?:call|try|ring) (?:you )?(?:back|elsewhere)|leave it"
+    r"never ?mind|forget (?:it|about it)|i give up|(?:call|try|ring) (?:you )?(?:back|elsewhere)|leave it(?! (?:as|like|at|on|with|there|until)\b)"
 )
 PARTING = cue(r"(?:good ?)?bye|that is all|nothing else")
 GREETING = cue(r"hi|hello|hey|good (?:morning|afternoon|evening)|appointment|book|booking|reservation")
