@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from dialman.language.reading import Context
 
 YEARS = range(1900, 9000)
+_GIVEN = "given"  # begins the key of a call whose book was not the scenario's own
 
 
 class DatedScenario(BookingScenario):
@@ -121,9 +122,9 @@ class DatedScenario(BookingScenario):
             return None
         today, store, spec = outside.today, outside.store, self.spec
         needs_folder = spec.events or (spec.bookings and store is None)
-        folder = self._home(key) if needs_folder else None
-        if store is None and key == _key(None):
+        if store is None and key and key.startswith(_GIVEN):
             raise InputError("This call kept its bookings in a book that it was given. Give bookings= again.")
+        folder = self._home(key and key.removeprefix(_GIVEN)) if needs_folder else None
         if isinstance(store, str | os.PathLike):
             book: Book | None = Ledger(Path(store))
         elif store is None or isinstance(store, Book):
@@ -145,9 +146,8 @@ class DatedScenario(BookingScenario):
                 self._events_in(folder / spec.events, clock().date())(day) if folder and spec.events else ()
             )
 
-        return LiveDiary(
-            _key(folder) if folder or store is not None else "", clock, book, events, _reading_on
-        )
+        key = _GIVEN * (store is not None) + (_key(folder) if folder else "")
+        return LiveDiary(key, clock, book, events, _reading_on)
 
     def _home(self, key: str | None) -> Path:
         """The folder of the scenario's file. A log has only its key, and a policy has nothing."""
@@ -189,8 +189,8 @@ def _reading_on(scenario: Scenario, day: date) -> Scenario:
     return twin
 
 
-def _key(folder: Path | None) -> str:
-    return hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16] if folder else "given"
+def _key(folder: Path) -> str:
+    return hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16]
 
 
 def _moment(text: str) -> datetime:

@@ -23,6 +23,10 @@ class Layout(NamedTuple):
     service: int | None  # whose values have durations
     texts: dict[int, str]  # the kind of each that takes free text
 
+    def slot_for(self, term: str) -> int:
+        """The slot of a day or a time."""
+        return self.time if self.time is not None and TIME.fullmatch(term) else self.day
+
 
 def day_slot(spec: Spec) -> int | None:
     return list(spec.slots).index("day") if spec.hours else slot_of(list(spec.slots.values()), is_day)

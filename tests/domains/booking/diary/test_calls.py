@@ -251,3 +251,74 @@ def test_a_caller_may_leave_the_booking_as_it_was_after_a_question(call):
     talk = call(TEN, "make it after Easter", "no, leave it as it was")
     assert talk.session.words(talk.last.acts).endswith("Tuesday 5 January at 10 am with Ana for Jo Li")
     assert talk.say("yes").deal["day"] == "2027-01-05"
+
+
+@pytest.mark.parametrize(
+    ("lines", "start"),
+    [
+        (["I can't make my appointment on Tuesday, can I come Friday at 10 instead?", "{}"], "08 10:00"),
+        (["I'm booked Tuesday at 10 with Ana but need to make it 2pm", "{}"], "05 14:00"),
+        (["Can I push my appointment back an hour?", "{}"], "05 11:00"),
+        (["Please bring my booking forward half an hour", "{}"], "05 09:30"),
+        (["I need to reschedule {}", "an hour later"], "05 11:00"),
+        (["Move {} to next Tuesday, same time"], "12 10:00"),
+        (["When is my appointment?", "{}", "move it to Friday at 2"], "08 14:00"),
+    ],
+)
+def test_a_move_in_ordinary_words_leaves_one_booking(call, salon, tmp_path, lines, start):
+    reference, log = call(TEN, "yes").last.deal["reference"], tmp_path / "call.jsonl"
+    call(*(line.format(reference) for line in lines), "yes", log=log).close()
+    assert starts(salon) == [start] and open_log(log).steps(0)[-1].after.deal()["reference"] == reference
+
+
+@pytest.mark.parametrize(
+    "line", ["What time is my appointment? It's {}", "Don't cancel {}, I only want the time"]
+)
+def test_asking_about_a_booking_changes_nothing(call, salon, line):
+    talk = call(line.format(call(TEN, "yes").last.deal["reference"]))
+    assert "Tuesday 5 January at 10 am" in talk.last.text
+    with pytest.raises(InputError, match="keep it"):
+        talk.say("I don't mind")
+    assert "you still have" in talk.say("keep it").text and starts(salon) == ["05 10:00"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "values"),
+    [
+        (["No, 10 is too early", "the first one"], {"time": "10:30"}),
+        (["Tuesday is too soon"], {"day": "2027-01-06"}),
+        (["make it 4/3", "March"], {"day": "2027-03-04"}),
+        (["at 2, and my son at 3", "2"], {"time": "14:00"}),
+        (["Yes, oh and it's a colour not a cut"], {"service": "colour"}),
+        (["Thrusday"], {"day": "2027-01-07"}),
+        (["in the second week of February"], {"day": "2027-02-08"}),
+    ],
+)
+def test_a_change_to_the_read_back_is_kept(call, lines, values):
+    assert call(TEN, *lines).last.confirm.items() >= values.items()
+
+
+def test_a_caller_who_can_only_do_one_weekday_is_given_the_next(call, salon):
+    salon.ledger().put(Booking("full", "", datetime(2027, 1, 9), datetime(2027, 1, 10), {}))
+    talk = call("I'm Al, a cut on Saturday at 10 with Ana, I can only do Saturdays")
+    assert talk.last.confirm["day"] == "2027-01-16"
+
+
+def test_what_is_said_of_a_phone_number_is_not_about_the_time(call, salon):
+    path = salon.folder / "salon.toml"
+    path.write_text(path.read_text("utf-8").replace("# phone", "phone"), "utf-8")
+    talk = call(
+        TEN, "07700 900123 but only after 5", "10", "Sorry, my number ends 124 not 123", scenario=path
+    )
+    assert talk.say("07700 900124").confirm.items() >= {"time": "10:00", "phone": "07700 900124"}.items()
+
+
+@pytest.mark.parametrize("top", ["", 'calendar = "busy.ics"'])
+def test_a_call_with_a_book_of_its_own_is_never_resumed_with_the_scenarios(call, salon, tmp_path, top):
+    (salon.folder / "busy.ics").write_text("BEGIN:VCALENDAR\nEND:VCALENDAR\n")
+    log, book = tmp_path / "call.jsonl", tmp_path / "own.db"
+    call(TEN, scenario=changed(salon, top), bookings=book, log=log).close()
+    with pytest.raises(InputError, match="bookings= again"):
+        Conversation.resume(log)
+    with Conversation.resume(log, bookings=book, today="2027-01-04") as talk:
+        assert Ledger(book).find(talk.say("yes").deal["reference"]) and starts(salon) == []

@@ -10,17 +10,19 @@ CALLERS = {
     "rule_out": ("{day}=monday", "Caller: a value, a weekday or a range that will not do."),
     "ask_about": ("price", "Caller: ask for one of the scenario's facts."),
     "cancel_booking": ("", "Caller: cancel a booking from an earlier call."),
-    "move_booking": ("", "Caller: move a booking from an earlier call."),
+    "move_booking": ("", "Caller: move a booking from an earlier call. With time=+60, by so many minutes."),
+    "check_booking": ("", "Caller: ask about a booking from an earlier call."),
     "give_reference": ("k7m2q-x94tb", "Caller: say which booking that is."),
     "leave_unclear": (
         "^which_day%3f",
-        "Caller: a line that needs this question, with any days to choose from.",
+        "Caller: a line that needs this question, and any days or times it offers.",
     ),
 }
 RECEPTIONISTS = {
     "inform_about": ("price", "Receptionist: tell one of the scenario's facts."),
     "inform_full": ("", "Receptionist: say that nothing at all is free."),
     "request_reference": ("", "Receptionist: ask which booking to cancel or move."),
+    "request_errand": ("", "Receptionist: ask whether to keep, move or cancel that booking."),
     "confirm_cancellation": ("", "Receptionist: read back the booking to cancel."),
     "ask_meaning": ("^which_day%3f", "Receptionist: ask that question, which withdraws any read-back."),
 }

@@ -1,5 +1,6 @@
 """A call about real dates, as policies and screens meet it."""
 
+import re
 from collections.abc import Sequence
 
 from dialman.acts import RELEASE_TURN, Act, Argument
@@ -11,7 +12,7 @@ from dialman.domains.booking.game.kinds import GIVING, long_name
 from dialman.domains.booking.game.notepad import each
 from dialman.domains.booking.names import TIME, is_day, spellings
 from dialman.domains.booking.text.call import acts
-from dialman.domains.booking.text.call.notes import CANCEL, NotedCall
+from dialman.domains.booking.text.call.notes import CANCEL, CHECK, MOVE, NotedCall
 from dialman.domains.booking.text.call.wording import CallWording
 from dialman.domains.booking.text.wording import joined
 from dialman.errors import UnknownActError
@@ -21,6 +22,7 @@ from dialman.text import listed, one_line, quoted
 _CALLERS_SENTENCES = {
     "cancel_booking": "I'd like to cancel my booking.",
     "move_booking": "I'd like to move my booking.",
+    "check_booking": "I'd like to check my booking.",
     "give_reference": "The reference is {word}.",
     "leave_unclear": "I'm not sure.",
     "ask_about": "Can you tell me the {word}?",
@@ -54,6 +56,8 @@ class CallDialogue(NotedCall):
             turn = [Act("request_reference"), RELEASE_TURN]
         elif self.errand == CANCEL:
             turn = [Act("confirm_cancellation"), RELEASE_TURN]
+        elif self.errand == CHECK:
+            turn = [Act("request_errand"), RELEASE_TURN]
         elif not self.finding.best:
             turn = [Act("inform_full"), RELEASE_TURN]
         else:
@@ -65,9 +69,9 @@ class CallDialogue(NotedCall):
         return [*greeting, *self.questions[:3], *rest]
 
     def in_doubt(self, doubt: Doubt) -> Sequence[Act]:
-        days = [Argument(self.words.slots[self.layout.day], day) for day in doubt.topics if is_day(day)]
+        choices = [Argument(self.words.slots[self.layout.slot_for(term)], term) for term in doubt.topics]
         question = Argument("", acts.as_word(doubt.question, None))
-        return [*doubt.sure, Act("leave_unclear", (question, *days))] if self.speaker == PATIENT else ()
+        return [*doubt.sure, Act("leave_unclear", (question, *choices))] if self.speaker == PATIENT else ()
 
     def _asking_for_text(self, act: Act) -> Act:
         if act.kind == "offer" and self.words.slots.index(name := act.arguments[0].name) in self.layout.texts:
@@ -109,6 +113,10 @@ class CallDialogue(NotedCall):
         arguments = act.arguments
         if act.kind in ("ask_about", "inform_about", "give_reference", "leave_unclear", "ask_meaning"):
             fits, arguments = bool(arguments) and not arguments[0].name, arguments[1:]
+        elif act.kind == MOVE:
+            timing = [slots[slot] for slot in (self.layout.day, self.layout.time) if slot is not None]
+            fits = all(name in timing and re.fullmatch(r"[+-][0-9]{1,4}", word) for name, word in arguments)
+            arguments = ()
         else:
             fits = bool(arguments) == bool(example)
         for name, word in arguments:
@@ -148,6 +156,8 @@ class CallDialogue(NotedCall):
             return one_line(acts.as_text(act.arguments[0].value))
         if kind == "inform_full":
             return "I'm sorry, we are fully booked, and I have nothing to offer you."
+        if kind == "request_errand":
+            return "Would you like to keep it, move it or cancel it?"
         if kind == "request_reference":
             return self._reference_question()
         if kind == "confirm_cancellation" and held:
@@ -243,7 +253,12 @@ class CallDialogue(NotedCall):
         if self.cancelled:
             return f"Cancelled: {self._described(self.cancelled)}."
         if not (booking := self.booking()):
-            return super().ending()
+            held = self.finding.held
+            return (
+                f"Nothing was changed, so you still have {self._described(held)}."
+                if held
+                else super().ending()
+            )
         said = self.wording.booking(self._package(self.state.filled))
         wrong = f" The {self._names(self.misheard)} was misheard." if self.misheard else ""
         reference = f" Your reference is {booking.reference}." if booking.reference else ""

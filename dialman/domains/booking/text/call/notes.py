@@ -3,7 +3,7 @@
 from abc import ABC
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import msgspec
 
@@ -36,7 +36,7 @@ from dialman.domains.booking.text.dialogue import BookingDialogue
 from dialman.domains.booking.text.vocabulary import Vocabulary
 from dialman.errors import InputError
 
-CANCEL, MOVE = "cancel_booking", "move_booking"
+CANCEL, MOVE, CHECK = ERRANDS = "cancel_booking", "move_booking", "check_booking"
 
 
 @dataclass
@@ -75,6 +75,7 @@ class NotedCall(BookingDialogue, ABC):
         self.unclear: Act | None = None  # what must be asked about the caller's last line
         self.cancelled: Booking | None = None
         self.tried_reference = self.just_lost = self.asked_to_cancel = False
+        self._shifts: Mapping[int, int] = {}  # the days and minutes by which the old booking is to move
         self._touched, self._meant = 0, dict[int, str]()
 
     def wish(self, slot: int) -> Wish:
@@ -117,20 +118,21 @@ class NotedCall(BookingDialogue, ABC):
     def _note(self, act: Act) -> None:
         kind, slots = act.kind, self.words.slots
         self._play(game.REMARKS, 1)
-        if kind in (CANCEL, MOVE):
+        if kind in ERRANDS:
+            self._shifts = {slots.index(name): int(word) for name, word in act.arguments}
             self.errand, self.wishes, self.finding = (
                 kind,
                 {},
                 msgspec.structs.replace(self.finding, held=None),
             )
         elif kind == "give_reference":
-            self.errand, self.tried_reference = self.errand or MOVE, True
+            self.errand, self.tried_reference = self.errand or CHECK, True
             self.given_reference = reference_in(act.arguments[0].value)
         elif kind == "ask_about":
             self.questions = (*self.questions, Act("inform_about", act.arguments))
         elif kind == "leave_unclear":
             self.unclear = Act("ask_meaning", act.arguments)
-        if kind in (CANCEL, MOVE, "give_reference", "ask_about", "leave_unclear"):
+        if kind in (*ERRANDS, "give_reference", "ask_about", "leave_unclear"):
             return
         terms: dict[int, list[str]] = {}
         for name, word in act.arguments:
@@ -214,18 +216,33 @@ class NotedCall(BookingDialogue, ABC):
             and held == self.finding.held
         ):
             self.cancelled, desk.said_goodbye, desk.affirmed = held, bool(held), 0
-        elif self.errand == MOVE and held and held != self.finding.held:
+        elif self.errand != CANCEL and held and held != self.finding.held:
             timing = [
                 self.words.slots[slot] for slot in (self.layout.day, self.layout.time) if slot is not None
             ]
             when = (Argument(name, held.values[name]) for name in timing if name in held.values)
             self.questions = (Act("inform_about", (Argument("", "booking"), *when)), *self.questions)
-            for slot, name in enumerate(self.words.slots):
-                value = held.values.get(name, "")
-                if value and slot not in (self.layout.day, self.layout.time) and not self.wish(slot).is_given:
-                    self._choose(slot, acts.as_word(value) if slot in self.layout.texts else value)
-        if self.errand and not held:
-            desk.affirmed = 0  # a booking that has gone meanwhile cannot be moved
+            if self.errand == MOVE:
+                self._start_from(held)
+        elif self.errand == MOVE and held and self._touched and not self.wish(self.layout.day).is_given:
+            self._start_from(held)
+        elif self.errand == CHECK and held and desk.said_no:
+            desk.said_goodbye = True
+        if self.errand and not (held and self.errand == MOVE):
+            desk.affirmed = 0  # only a booking that is still there can be moved
+
+    def _start_from(self, held: Booking) -> None:
+        """A move keeps all that the caller leaves alone, but asks for the time on a day that they name."""
+        day, time, shifts = self.layout.day, self.layout.time, self._shifts
+        start = held.start + timedelta(shifts.get(day, 0), minutes=0 if time is None else shifts.get(time, 0))
+        values = {slot: held.values.get(name, "") for slot, name in enumerate(self.words.slots)}
+        is_timed = time is not None and self.wish(time).is_given
+        values[day] = f"{start:%Y-%m-%d}" if shifts or is_timed else ""
+        if time is not None:
+            values[time] = f"{start:%H:%M}" if time in shifts or shifts.get(day) else ""
+        for slot, value in values.items():
+            if value and not (self.wish(slot).is_given or self.wish(slot).without):
+                self._choose(slot, acts.as_word(value) if slot in self.layout.texts else value)
 
     def _answer_offers(self) -> None:
         desk, offers = self.state, self.pad.offers

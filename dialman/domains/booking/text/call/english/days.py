@@ -4,9 +4,10 @@ import re
 from calendar import monthrange
 from collections.abc import Callable
 from datetime import date, timedelta
+from difflib import get_close_matches
 
 from dialman.domains.booking.names import MONTHS, WEEKDAYS
-from dialman.domains.booking.text.call.english.words import Found, Line
+from dialman.domains.booking.text.call.english.words import TOO, Found, Line
 from dialman.domains.booking.text.call.wording import spoken_day
 
 _WEEKDAY = "|".join([*WEEKDAYS, "mon", "tues?", "weds?", "thu(?:rs?)?", "fri", "sat", "sun"])
@@ -29,6 +30,11 @@ def _days(count: int) -> timedelta:
 
 def _number(word: str, names: tuple[str, ...]) -> int:
     return [name[:3] for name in names].index(word[:3])
+
+
+def _respelt(match: re.Match[str]) -> str:
+    """A weekday with a slip in it, such as "Thrusday"."""
+    return next(iter(get_close_matches(match[0], WEEKDAYS, 1, 0.8)), match[0])
 
 
 def _month_after(day: date, months: int) -> date:
@@ -64,7 +70,7 @@ class Days:
             r"\1 \2 \3 \1 \4",
             text,
         )
-        self.line.text = " ".join(text.split())
+        self.line.text = " ".join(re.sub(r"\b[a-z]{3,7}day\b", _respelt, text).split())
         take(rf"{_NAMED}(?P<year>\d{{4}})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)", self._dated)
         take(
             rf"{_NAMED}(?P<a>\d\d?)(?:/|[.-](?=\d\d?[.-]\d\d))(?P<b>\d\d?)(?:[/.-](?P<year>\d{{4}}|\d\d))?",
@@ -81,6 +87,7 @@ class Days:
             rf"(?P<month>{_MONTH}|next month|th(?:is|e) month)",
             self._nth,
         )
+        take(rf"(?:the )?(?P<nth>[1-4]th|last) week (?:of|in) (?P<month>{_MONTH}|next month)", self._nth_week)
         take(
             rf"(?=(?:this |next )?(?:{_WEEKDAY}|the|\d\dth)|(?<=on )\d|(?<=for )\d|^\dth$){_NAMED}"
             rf"(?P<day>\d\d?)th{_NOT_A_DAY}",
@@ -108,6 +115,7 @@ class Days:
         )
         take(rf"in {_AMOUNT}(?:'? (?:is )?time)?(?: from now)?", lambda match: self._shifted(today, match, 1))
         take(rf"{_AMOUNT} from now", lambda match: self._shifted(today, match, 1))
+        take(rf"{_MARK} {TOO} (?P<way>soon|early|late|far(?: away| off)?)", self._too)
         named = [day for name in Line.MARK.findall(self.line.text) if (day := self._marked(name))]
         if len(named) == 1 and not re.search(r"\d", self.line.text):  # or "then" may be a time
             take(r"(?<!day )(?<!week )before (?:then|that)", lambda _: self._range(None, named[0] - _days(1)))
@@ -310,6 +318,18 @@ class Days:
             return None
         day = self._marked(marks[0])
         return self._shifted(day, match, -1 if way == "before" else 1) if day else None
+
+    def _too(self, match: re.Match[str]) -> Found | None:
+        if not (day := self._marked(match[1])):
+            return None
+        later = match["way"] in ("soon", "early")
+        return self._range(day + _days(1), None) if later else self._range(None, day - _days(1))
+
+    def _nth_week(self, match: re.Match[str]) -> Found:
+        first = self._first_of(match["month"])
+        length = monthrange(first.year, first.month)[1]
+        start = length - 7 if match["nth"] == "last" else 7 * (int(match["nth"][0]) - 1)
+        return self._part(first + _days(start), 7, "", 3)
 
     def _within(self, match: re.Match[str]) -> Found:
         last = date.fromisoformat(self._shifted(self.today, match, 1).terms[0]) if match["unit"] else None

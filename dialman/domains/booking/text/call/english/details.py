@@ -11,7 +11,8 @@ _PHONE = re.compile(
 _PHONE_LEAD = r"(?i)\b(?:and )?(?:(?:my|the) )?(?:phone number|phone|number|mobile|tel)(?: is|'s|:)? *$"
 _WORD = r"[^\W\d_][^\W\d_'’-]*(?:['’-][^\W\d_]+)*"
 _NAMING = re.compile(
-    r"(?i)\b(?:(?P<sure>(?:my |the )?name(?: is|['’]s|:)|under(?: the name(?: of)?)?)|this is|it['’]?s"
+    r"(?i)\b(?:(?P<sure>(?:my |the )?name(?: is|['’]s|:)(?: spelt| spelled| actually)?"
+    r"|under(?: the name(?: of)?)?)|this is|it['’]?s"
     r"|it is|i['’]?m|i am)"
     rf" +(?P<name>{_WORD}(?: {_WORD}){{0,3}})"
 )
@@ -22,9 +23,11 @@ _NO_NAME = re.compile(
 )
 
 
-def reference(text: str) -> tuple[str, str]:
+def reference(text: str, *, asked: bool) -> tuple[str, str]:
     """Each of these gives what it finds, and the rest of the line."""
     found = re.search(rf"(?i)\b{REFERENCE}\b", text)
+    if asked and not found:  # a mistyped one is looked up too, so that the caller is asked to check it
+        found = re.search(r"(?a)\b(?:\w{4,6}-\w{4,6}|(?=\w*\d)\w{8,12})\b", text)
     return (found[0], text.replace(found[0], " ")) if found else ("", text)
 
 

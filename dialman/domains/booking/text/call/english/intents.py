@@ -12,7 +12,8 @@ MOVING = cue(
     r"(?! mind| name| number| phone| hair)|move (?:it|that)"
 )
 LEAVING = cue(
-    r"never ?mind|forget (?:it|about it)|i give up|(?:call|try|ring) (?:you )?(?:back|elsewhere)|leave it(?! (?:as|like|at|on|with|there|until)\b)"
+    r"never ?mind|forget (?:it|about it)|i give up"
+    r"|(?:call|try|ring) (?:you )?(?:back|elsewhere)|leave it(?! (?:as|like|at|on|with|there|until)\b)"
 )
 PARTING = cue(r"(?:good ?)?bye|that is all|nothing else")
 GREETING = cue(r"hi|hello|hey|good (?:morning|afternoon|evening)|appointment|book|booking|reservation")
@@ -45,6 +46,10 @@ TOPICS = {
     "hours": cue(r"(?:are|do) you (?:open|close|shut|closed)|(?:opening|your) (?:hours|times)"),
     "day": cue(r"what (?:day|date)(?: of the week)? (?:is|was) (?:that|it)"),
 }
+PART_OF_NUMBER = cue(
+    r"(?:(?:my|wrong) (?:number|phone|mobile)|the (?:phone )?number (?:ends|is|should)|digits?)\b"
+    r"[^.;?]{0,30}\d(?:,? not \d+)?"
+)
 ASKING = cue(r"what|where|how|do you|is there|are you|can i|tell me|which")
 
 _ASSENT = cue(

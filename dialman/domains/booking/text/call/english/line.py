@@ -10,6 +10,7 @@ from dialman.domains.booking.diary.wishes import ANY, EARLIEST, LATEST
 from dialman.domains.booking.names import is_day
 from dialman.domains.booking.text.call.acts import as_text, as_word
 from dialman.domains.booking.text.call.english import details, intents
+from dialman.domains.booking.text.call.english.errands import errand_in
 from dialman.domains.booking.text.call.english.named import Named
 from dialman.domains.booking.text.call.english.stance import INDIFFERENT, clauses, cue
 from dialman.domains.booking.text.call.english.words import Line, plain
@@ -19,7 +20,8 @@ from dialman.language.reading import NOT_FOLLOWED, Context, Doubt, DoubtError
 
 LONGEST = 600  # characters, which bounds the time that the patterns can take
 _CHECKS = {"confirm_explicit", "confirm_booking"}
-_STATING = ("provide_info", "wish_for", "rule_out", "move_booking", "give_reference")
+_STATING = ("provide_info", "wish_for", "rule_out", "move_booking", "check_booking", "give_reference")
+_ERRAND_QUESTIONS = {"request_reference", "request_errand", "confirm_cancellation"}
 
 
 def read_line(text: str, words: Vocabulary, layout: Layout, today: date, context: Context) -> list[Act]:
@@ -31,9 +33,9 @@ def read_line(text: str, words: Vocabulary, layout: Layout, today: date, context
     acts = turn.acts(text)
     sure = [act for act in acts if act.kind in (*_STATING, "ask_about")]
     if turn.question:
-        raise DoubtError(Doubt(turn.question, text, sure=sure, topics=turn.days_in_doubt))
-    names_day = any(words.slots[layout.day] in dict(act.arguments) for act in acts)
-    if doubt and (not acts or (doubt.topics and acts == sure and not names_day)):
+        raise DoubtError(Doubt(turn.question, text, sure=sure, topics=turn.choices))
+    answers = any(words.slots[slot] in dict(act.arguments) for act in acts for slot in turn.offers)
+    if doubt and (not acts or (doubt.topics and acts == sure and not answers)):
         raise DoubtError(doubt._replace(sure=sure))
     if not acts:
         raise UnclearError(turn.prompt())
@@ -45,8 +47,8 @@ def _questions_set_aside(context: Context) -> Context:
     doubt = None
     for act in context.after:
         if act.kind == "ask_meaning":
-            question, *days = (word for _, word in act.arguments)
-            doubt = Doubt(as_text(question), topics=days)
+            question, *choices = (word for _, word in act.arguments)
+            doubt = Doubt(as_text(question), topics=choices)
     remarks = [
         remark._replace(acts=[act for act in remark.acts if act.kind != "leave_unclear"])
         for remark in context.remarks
@@ -62,9 +64,10 @@ class _Turn:
         self.asked = self._slots_of("request_info")
         self.offers = {slot: sorted(values) for slot, values in self._slots_of("offer").items()}
         self.checked = {slot: v for kind in _CHECKS for slot, v in self._slots_of(kind).items()}
-        self.days_in_doubt: Sequence[str] = ()
+        self.choices: Sequence[str] = ()
         if context.doubt and context.doubt.topics:
-            self.offers, self.asked = {layout.day: list(context.doubt.topics)}, {}
+            topics = list(context.doubt.topics)
+            self.offers, self.asked = {layout.slot_for(topics[0]): topics}, {}
         self.focus = [*self.offers, *self.asked] if len(self.asked) < 2 else []
 
     def _slots_of(self, kind: str) -> dict[int, list[str]]:
@@ -96,25 +99,37 @@ class _Turn:
         if "confirm_cancellation" in self.kinds:
             return "Shall I cancel it? Please say yes or no."
         if "request_reference" in self.kinds:
-            return "I need the reference, which has ten letters and digits. Say no to leave it."
+            return "I can find it only by its reference, so without that please speak to our staff. Say no to leave it."
+        if "request_errand" in self.kinds:
+            return "Would you like to keep it, move it or cancel it?"
         if self.checked:
-            return "Nothing is booked yet. Is that right as it stands? Say yes, or what you would change."
+            return "Sorry, I did not follow that, and nothing is booked yet. Is it right as it stands?"
         for slot in self.focus:
             if slot in self.layout.texts:
-                return f"Sorry, I did not catch the {self.words.slots[slot].replace('_', ' ')}. What is it?"
+                name = "phone number" if self.layout.texts[slot] == "phone" else self.words.slots[slot]
+                return f"Sorry, I did not catch the {name.replace('_', ' ')}. What is it?"
             if slot not in (self.layout.day, self.layout.time):
                 return Named.which(self.words, slot, self.words.values[slot])
         return NOT_FOLLOWED
 
     def acts(self, said: str) -> list[Act]:
-        reference, said = details.reference(said)
+        reference, said = details.reference(said, asked="request_reference" in self.kinds)
         texts, said = self._texts(said)
         text = plain(said)
         errand, text = self._errand(text, reference)
-        if "confirm_cancellation" in self.kinds and not reference and errand[:1] != [Act("move_booking")]:
+        if (
+            "confirm_cancellation" in self.kinds
+            and not reference
+            and all(act.kind != "move_booking" for act in errand)
+        ):
             if intents.NO.search(text):
                 return [Act("confirm_neg")]
             return [Act("confirm_pos")] * intents.is_yes(intents.CANCELLING.sub("yes", plain(said)))
+        phones = [slot for slot, kind in self.layout.texts.items() if kind == "phone"]
+        has_phone = any(self.words.slots[slot] in dict(texts) for slot in phones)
+        if phones and not has_phone and intents.PART_OF_NUMBER.search(text):  # so the whole is asked for
+            errand.append(Act("confirm_neg", (Argument("", self.words.slots[phones[0]]),)))
+            text = intents.PART_OF_NUMBER.sub("", text)
         chosen, text = self._chosen(text)
         days = [date.fromisoformat(day) for day in self._held(self.layout.day) if is_day(day)]
         named = Named(Line(text), self.words, self.layout, self.focus, self.offers)
@@ -122,7 +137,12 @@ class _Turn:
         questions = self._questions(named)
         named.weigh(self.context, self.checked)
         named.wanted |= chosen
-        self.question, self.days_in_doubt = named.question, named.days_in_doubt
+        if self.context.doubt:
+            named.choose_among(self.context.doubt.topics)
+        if has_phone and self.focus == phones and (time := self.layout.time) in named.wanted:
+            del named.wanted[time]  # it may be when to ring
+            named.question = "I can't note when to ring you. At what time would you like to come?"
+        self.question, self.choices = named.question, named.choices
         text = named.line.text
         if not (named.wanted or errand) and intents.LEAVING.search(text):
             return [Act("walk_away")]
@@ -155,31 +175,23 @@ class _Turn:
         ], said
 
     def _errand(self, text: str, reference: str) -> tuple[list[Act], str]:
-        """What is said of the old booking is no wish, so of such a line only what follows "to" is read."""
-        acts = (
-            [Act("give_reference", (Argument("", re.sub(r"\W", "", reference).lower()),))]
-            if reference
-            else []
-        )
-        moving, cancelling = intents.MOVING.search(text), intents.CANCELLING.search(text)
         begun = any(act.kind in _STATING for remark in self.context.remarks for act in remark.acts)
-        earlier = reference or re.search(
-            r"\b(?:my|existing|another|other) (?:\w+ )?(?:appointment|booking)", text
+        slots, time = self.words.slots, self.layout.time
+        acts, text = errand_in(
+            text,
+            referenced=bool(reference) or "request_errand" in self.kinds,
+            underway=bool(begun or self.checked or self.offers) and not self.kinds & _ERRAND_QUESTIONS,
+            day=slots[self.layout.day],
+            time="" if time is None else slots[time],
         )
-        underway = (begun or self.checked or self.offers) and not self.kinds & {
-            "request_reference",
-            "confirm_cancellation",
-        }
-        if underway and not earlier:  # it is the booking in hand that they would change
-            return acts, "no" if cancelling else text.replace("move it", "change it")
-        if moving:
-            new = re.search(r"\b(?:to|for|until) (?!move|change|re)(.*)", text[moving.end() :])
-            return [Act("move_booking"), *acts], new[1] if new else ""
-        if cancelling:
-            return [Act("cancel_booking"), *acts], ""
-        return acts, text if "request_reference" not in self.kinds or intents.NO.search(
-            text
-        ) or intents.PARTING.search(text) or intents.LEAVING.search(text) else ""
+        leaving = any(cue.search(text) for cue in (intents.NO, intents.PARTING, intents.LEAVING))
+        if "request_reference" in self.kinds and acts in ([], [Act("check_booking")]):
+            acts, text = [], text * leaving
+        elif "request_errand" in self.kinds and not acts:
+            text = "no" * bool(leaving or intents.THANKS.search(text))
+        if reference:
+            acts.append(Act("give_reference", (Argument("", re.sub(r"\W", "", reference).lower()),)))
+        return acts, text
 
     def _chosen(self, text: str) -> tuple[dict[int, list[tuple[str, ...]]], str]:
         """One of several offers, picked by its place."""
@@ -323,7 +335,7 @@ class _Turn:
     def _faint(self, text: str) -> list[Act]:
         if intents.PARTING.search(text):
             return [Act("goodbye")]
-        if self.checked or "request_reference" in self.kinds:
+        if self.checked or self.kinds & _ERRAND_QUESTIONS:
             return []
         known = [("greet", intents.GREETING), ("thank", intents.THANKS)]
         return [Act(kind) for kind, pattern in known if pattern.search(text)]

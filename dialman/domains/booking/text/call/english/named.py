@@ -21,10 +21,13 @@ ENGAGEMENT = 60  # the minutes that "a meeting at 10" is taken to last
 # Words of time that are left over hold a wish that was not understood, and must not be dropped.
 _UNREAD = stance.cue(
     r"weeks?|months?|easter|christmas|xmas|new year|half term|spring|summer|autumn|winter|payday|pm|later"
-    r"(?! <)|earlier|\d{3,4}(?! \w)|oclock|\d\dth"
+    r"(?! <)|earlier|in between|bank holiday|\d{3,4}(?! \w)|oclock|\d\dth"
     r"|(?:before|after|until) (?:my|the|that|then|i|\d+)|days? (?:before|after)|(?:an|\d+) (?:hours?|minutes)"
 )
 _AFTERWARDS = stance.cue(r"after (?:that|then)")  # which an exclusion has said already
+_CORRECTING = stance.cue(
+    r"no|sorry|actually|meant?|make (?:it|that)|rather|instead|wait|change|better|but|so"
+)
 _VERBS = r"(?! (?:i|we|you|be|have|not|need|want|do|that|it)\b)"  # after names such as May and Will
 
 
@@ -41,7 +44,7 @@ class Named:
         self.wanted: dict[int, list[tuple[str, ...]]] = {}  # a value must fit one term of each group
         self.avoided: dict[int, list[str]] = {}
         self.passed_over, self.question = False, ""
-        self.days_in_doubt: Sequence[str] = ()
+        self.choices: Sequence[str] = ()  # the days or times that the question offers
 
     @staticmethod
     def which(words: Vocabulary, slot: int, values: Sequence[str]) -> str:
@@ -138,7 +141,7 @@ class Named:
                         unsure.append(found)  # the past tense does not go with a day that is to come
                 elif found.question:
                     if not self.question and found.slot == self.layout.day:
-                        self.days_in_doubt = found.terms
+                        self.choices = found.terms
                     self.question = self.question or found.question
                 elif view == stance.AVOIDED and not bound and (timely or not stance.is_busy(clause)):
                     self._avoid(found, named, clause, checked)
@@ -196,7 +199,13 @@ class Named:
                     f"I can book one at a time. {self.which(self.words, found.slot, groups.pop())}"
                 )
         elif exact and groups and self._is_value(found.slot, groups[-1][0]):
-            groups[-1] = terms  # a correction
+            has_passed = found.slot == self.layout.day and groups[-1][0] < self.today
+            if groups[-1] == terms or has_passed or _CORRECTING.search(self.line.text):
+                groups[-1] = terms
+            else:
+                both = [*groups.pop(), *terms]
+                self.choices = both if found.slot in (self.layout.day, self.layout.time) else ()
+                self.question = f"I can book one at a time. {self.which(self.words, found.slot, both)}"
         else:
             groups.append(terms)
 
@@ -234,6 +243,7 @@ class Named:
         ranged = any(".." in term for group in days for term in group) or any(
             ".." in term for term in self.avoided.get(day, ())
         )
+        ranged = ranged or any(term in WEEKDAYS for group in days for term in group)  # "only Saturdays"
         offered = {
             WEEKDAYS[date.fromisoformat(value).weekday()]: value
             for value in reversed(self.offers.get(day, ()))
@@ -250,6 +260,13 @@ class Named:
             if exact := [group for group in groups if len(group) == 1 and self._is_value(slot, group[0])]:
                 groups[:] = exact[-1:]
         self.wanted = {slot: groups for slot, groups in self.wanted.items() if groups}
+
+    def choose_among(self, days: Sequence[str]) -> None:
+        """To "4 March or 3 April?", the answer "March" is one of those days, and not the month."""
+        for group in self.wanted.get(self.layout.day, [])[:1]:
+            first, is_range, last = group[0].partition("..")
+            if is_range and len(within := [day for day in days if first <= day <= (last or "~")]) == 1:
+                self.wanted[self.layout.day] = [(within[0],)]
 
     def _is_value(self, slot: int, term: str) -> bool:
         return (

@@ -15,7 +15,7 @@ def cue(*patterns: str) -> re.Pattern[str]:
 _BREAK = re.compile(
     r"[.;!?()]+|,(?! (?:or |and )?<)| - |(?= (?:but|so|because|cos|since|as i|though|although|however|except|apart from"
     r"|other than|instead of|rather than|unless|otherwise|if)\b)|(?<=>)(?= (?:and )?(?:not|nothing"
-    r"|never) (?:on |at |with |in )?<)"
+    r"|never) (?:on |at |with |in |an? )?<)"
     r"|(?= and (?:i|we|my|can|could|would|need|want|any\w*|not)\b)|(?<=[\w>])"
     r"(?= (?:can|could) (?:i|we|you)\b|(?<=>) (?:book|make) it| (?:how|what) about)"
 )
@@ -34,7 +34,8 @@ _BUSY = cue(
     r"away|busy|(?<!off )holidays?|vacation|abroad|out of (?:town|the country)|unavailable|tied up"
     r"|travell?ing|occupied|(?:i|we|he|she)"
     r"(?: \w+)? (?:works?|teach\w*|working)|at (?:work|school|college|uni\w*|the (?:office|gym|dentist))|meetings?"
-    r"|class(?:es)?|lectures?|shifts?|school run|pick(?:ing)? up|drop(?:ping)? off|collect|conference|exams?|plans"
+    r"|class(?:es)?|lectures?|shifts?|school run|pick(?:ing)? (?:\w+ ){0,2}up|drop(?:ping)? (?:off|the|my|them)"
+    r"|collect|conference|exams?|plans"
     r"|(?:i|we) (?:already )?have (?:got )?(?:a|an|the|my|another|something) (?!preference|day off|<)\w+"
 )
 _PAST = cue(

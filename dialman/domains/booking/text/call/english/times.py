@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from dialman.domains.booking.diary.wishes import FINISHED_BY
 from dialman.domains.booking.names import TIME, clock, minutes_of
-from dialman.domains.booking.text.call.english.words import Found, Line
+from dialman.domains.booking.text.call.english.words import TOO, Found, Line
 
 PARTS = {
     "early morning": "..09:59",
@@ -113,7 +113,8 @@ class Times:
             )
         take(rf"(?:(?<=> and )|(?<=> or )|(?<=>-)|(?<=> - )){_HOUR}{_COUNTED}", self._time)
         take(
-            rf"{_HOUR}(?= ?(?:-|to|or|until) ?[<\d]| (?:onwards?|or later|or earlier|at the (?:latest|earliest)))",
+            rf"{_HOUR}(?= ?(?:-|to|or|until) ?[<\d]"
+            rf"| (?:onwards?|or later|or earlier|at the (?:latest|earliest)|{TOO}))",
             self._time,
         )
         take(rf"(?:(?<=> or )|(?<=>-)){_HOUR}{_COUNTED}", self._time)
@@ -207,6 +208,8 @@ class Times:
         def take(pattern: str, make: Callable[..., Found]) -> None:
             self.line.take(pattern.replace("@", f"(?:about |around )?{_MARK}"), reading(make))
 
+        take(rf"@ {TOO} (?:early|soon)", lambda time: self._range(time + 1, None))
+        take(rf"@ {TOO} late", lambda time: self._range(None, time - 1))
         take(r"between @ and @|(?:from )?@ ?(?:to|until|-) ?@", between)
         take(
             r"(?:leave|be (?:done|out|finished|gone|home|back at work)|finish(?:ed)?|done|out) "

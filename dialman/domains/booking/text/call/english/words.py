@@ -72,6 +72,7 @@ _SPELLINGS = [
         r"\b(?:a (?:little )?bit|a little|rather|quite)(?: too)? (early|late|soon)\b": r"too \1",
     }.items()
 ]
+TOO = r"(?:(?:is|would be|will be|seems|sounds|might be) )?(?:(?:far|much|way|just|still) )?too"
 _NOT_A_NUMBER = re.compile(
     r"\b(the|that|this|which|next|last|earlier|later|other|another|any|no|\dth|\w+est) 1\b"
     r"(?! ?[:.]\d| ?[ap]m| oclock| \d)"
