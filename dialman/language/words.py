@@ -8,6 +8,8 @@ from dialman.language.tagger import Kind, Word
 from dialman.language.tokens import tokens_of
 from dialman.language.vocabulary import Vocabulary
 
+_PARTICLES = ("up", "out", "off", "in", "over", "back")
+
 
 def words_of(text: str, vocabulary: Vocabulary, is_word: Callable[[str], bool]) -> list[Word]:
     """What `is_word` knows is never taken for a typo."""
@@ -33,7 +35,10 @@ def unnamed(token: str) -> Word:
 
 
 def _joined(tokens: list[str], vocabulary: Vocabulary) -> list[str]:
-    """ "minus 5" and "1 500" as one number each, where the scenario has such numbers."""
+    """ "minus 5" and "1 500" as one number each, where the scenario has such numbers.
+
+    "Clean up" is one word where that is one of the scenario's names.
+    """
     joined: list[str] = []
     for token in tokens:
         previous, value = "".join(joined[-1:]), number(token)
@@ -43,7 +48,7 @@ def _joined(tokens: list[str], vocabulary: Vocabulary) -> list[str]:
             re.fullmatch(r"[0-9]{1,3} [0-9]{3}", f"{previous} {token}")
             and vocabulary.spans_number(int(previous + token))
             and not vocabulary.spans_number(int(previous))
-        ):
+        ) or (previous.isalpha() and token in _PARTICLES and any(vocabulary.spans([previous + token]))):
             joined[-1] += token
         else:
             joined.append(token)

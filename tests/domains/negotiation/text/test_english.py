@@ -71,6 +71,12 @@ def test_one_issue(read, text, acts):
         ("offer pension=20", "10", "offer pension=10"),
         ("offer car=yes", "we don't have company cars", "reject"),
         ("offer car=yes", "how about no car?", "offer car=no"),
+        ("offer salary=90000 car=no", "no car is fine", "offer car=no"),
+        ("offer car=no", "no car is fine", "accept"),
+        ("offer salary=90000 car=yes", "all of that is fine apart from the car", "ask_concession car"),
+        ("offer salary=90000 pension=20", "I'll agree to the pension", "offer pension=20"),
+        ("", "I need you to work 10 hours because you are the team manager", "offer hours=10"),
+        ("", "I'm willing to drop it to 9 hours but I won't go any lower", "offer hours=9"),
         ("ask_preference pension", "10", "offer pension=10"),
         ("ask_preference", "the salary", "state_preference salary"),
         ("ask_preference car", "a lot", "state_preference car"),
@@ -109,6 +115,7 @@ def test_a_change_to_a_whole_package_keeps_the_rest(read):
         ("I'll give you two bundles of wood for 2 food", "offer food=2 firewood=1"),
         ("2 food, 0 water for me. 1 food, 3 water, 1 wood for you.", "offer food=2 water=0 firewood=2"),
         ("food 2 water 1 firewood 0", "offer food=2 water=1 firewood=0"),
+        ("I'd take 3 water and 1 food, and all the firewood is yours", "offer food=1 water=3 firewood=0"),
         ("2 of each", "offer food=2 water=2 firewood=2"),
         ("I get 0 food, 2 water and 2 firewood", "accept"),  # their offer, seen from this side
         ("I can't give you all the food", "reject"),
@@ -260,6 +267,53 @@ def test_what_a_client_takes_on(read, text, acts):
         Topic("cleanup", ("yes", "no"), {}, "yes"),
     )
     assert read(Lexicon(KINDS, topics), text) == acts
+
+
+CLIENT = Lexicon(
+    KINDS,
+    (
+        Topic("price", ("6000", "7000"), {}, "6000"),
+        Topic("day", ("friday", "saturday", "sunday"), {}, "sunday"),
+        Topic("cleanup", ("yes", "no"), {}, "yes"),
+    ),
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("Sunday is great for us too", "offer day=sunday"),
+        ("saturday suits us", "offer day=saturday"),
+        ("Which day works best for you?", "ask_offer day"),
+        ("we can clean up ourselves", "offer cleanup=no"),
+        ("I could handle the cleanup myself", "offer cleanup=no"),
+        ("Do we have a deal?", "ask_offer"),
+    ],
+)
+def test_a_client_grants_and_asks(read, text, acts):
+    assert read(CLIENT, text) == acts
+
+
+def test_asking_for_a_deal_is_about_the_last_offer(read):
+    line = "Do we have a deal?"
+    assert read(CLIENT, line, "offer day=friday") == "? Are you accepting friday?"
+    assert read(CLIENT, line, "reject", own="offer day=sunday") == "? Are you offering sunday again?"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "flip it",
+        "we're halfway there i think",
+        "i change my mind",
+        "3 food for you, as if",
+        "swapping the water for food? pass",
+        "why is my part 1 food and yours 2 food",
+    ],
+)
+def test_a_doubtful_line_commits_to_nothing(read, text):
+    acts = read(CAMPER, text, "offer food=3 water=1 firewood=1").split("; ")
+    assert not any(act.startswith(("offer", "accept", "walk_away")) for act in acts)
 
 
 def test_a_sign_counts(read):

@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from dialman.acts import Act, Argument
+from dialman.domains.negotiation.text.english.caution import has_assent, is_suspect
 from dialman.domains.negotiation.text.english.proposal import OFFERING, Proposal, proposal_in, terms_of
 from dialman.domains.negotiation.text.english.table import Package, Table
 from dialman.domains.negotiation.text.english.talk import issues_in
@@ -15,7 +17,8 @@ from dialman.language.thesaurus import ORDINALS
 from dialman.text import listed, quoted
 
 # The least chance at which each is taken without a question.
-SURE_OF_OFFER, SURE_OF_TERM, SURE_OF_ENDING = 0.6, 0.65, 0.65
+SURE_OF_OFFER, SURE_OF_TERM, SURE_OF_ENDING = 0.75, 0.8, 0.75
+SURE_OF_LEAVING = 0.7
 SURE_OF_ECHO = 0.9  # people repeat the partner's terms to mock or query them more often than to offer them
 KEEPING = 0.3  # in a word or two, too few to make a stretch
 
@@ -33,6 +36,8 @@ _THE_WHOLE = re.compile(r"\b(?:deal|it|that|offer|done|sold|sign)\b")
 _ASSENT = re.compile(r"\b(?:accept|agreed?|deal|fine|good|ok|sure|take|works|yes|do)\b")
 _RESERVATION = re.compile(r"\b(?:but|if|unless|except|no|whatever)\b")
 _MOCK_ASSENT = re.compile(r"^yes (?:, )?right\b|\bwould accept\W*$|\bnot say no\b")
+
+_CLOSING_QUESTION = re.compile(r"\b(?:(?:do|have) we (?:have|got)|is (?:it|that)) (?:a deal|an agreement)\b")
 
 
 class Commitment:
@@ -60,12 +65,25 @@ class Commitment:
             return self._acceptance()
         if "leave" in self._labels and "walk_away" in self._table.kinds:
             return self._departure()
-        if named := issues_in(proposal.words, self._table):  # "I would like some of the water"
+        kept = [word for stretch in self._stretches if stretch.label == "keep" for word in stretch.words]
+        excepted = dropwhile(lambda word: word.text not in ("apart", "except", "but"), kept)
+        # "I would like some of the water", "all fine apart from the car"
+        if named := issues_in([*proposal.words, *excepted], self._table):
             kind = "ask_concession" if self._theirs or self._table.divided else "ask_offer"
             return [Act(kind, (Argument("", named[0]),))]
-        if proposal.chance > SURE_OF_OFFER and len(self._stretches) == 1:
+        if proposal.chance > 0.6 and len(self._stretches) == 1:
             raise DoubtError(Doubt(f"What are you offering? {self._issues()}"))
-        return []
+        return self._closing_question() if _CLOSING_QUESTION.search(self._text) else []
+
+    def _closing_question(self) -> list[Act]:
+        """ "Do we have a deal?" is about the last offer, whoever made it."""
+        table = self._table
+        if table.is_open:
+            raise self._doubt_of_accepting(self._theirs)
+        if table.own:
+            question = f"Are you offering {table.said([table.own])} again?"
+            raise DoubtError(Doubt(question, guess=[table.offer([table.own])]))
+        return [Act("ask_offer")]
 
     def _chance(self, *labels: str) -> float:
         return max(stretch.chance(*labels) for stretch in self._stretches)
@@ -121,6 +139,7 @@ class Commitment:
         # Nobody sets a condition that gains them nothing.
         is_sure &= not (is_echo and " if " in f" {self._text}" and "keep" not in self._labels)
         is_sure &= min(terms.certainty for terms in proposal.drafts) >= SURE_OF_TERM
+        is_sure &= not is_suspect(self._stretches, packages)
         if len(packages) == 1 and self._table.is_open and packages[0] in self._table.standing:
             if not is_sure or self._labels & _HOLDING_BACK - {"keep"}:
                 raise self._doubt_of_accepting(packages[0])
@@ -154,7 +173,11 @@ class Commitment:
         if _OWN_OFFER.search(self._text) or (changes_nothing and _AS_BEFORE.search(self._text)):
             return [table.offer([table.own | package for package in packages])]
         if table.is_open and not any(package.keys() & theirs.keys() for package in packages):
-            agrees = self._chance(*_ASSENTING, "keep") > SURE_OF_ENDING and not self._choices
+            agrees = (
+                self._chance(*_ASSENTING, "keep") > SURE_OF_ENDING
+                and has_assent(self._text)
+                and not self._choices
+            )
             reserves = "reject" in self._labels or _CONDITION.search(self._text)
             return [_ACCEPT] * (agrees and not reserves) + [table.offer(packages)]
         keeps = "keep" in self._labels or (
@@ -200,6 +223,7 @@ class Commitment:
         needed = SURE_OF_ECHO if self._labels & {"agree", "rebut", "nonsense"} else SURE_OF_ENDING
         if (
             chance >= needed
+            and has_assent(self._text)
             and words[-1].text != "?"
             and not (self._is_reserved() or (is_bare and table.asked))
         ):
@@ -221,6 +245,6 @@ class Commitment:
 
     def _departure(self) -> list[Act]:
         carries_on = self._labels & {"threat", "askmove", "askoffer", *OFFERING, *_ASSENTING}
-        if carries_on or self._chance("leave") < SURE_OF_ENDING:
+        if carries_on or self._chance("leave") < SURE_OF_LEAVING:
             raise DoubtError(Doubt("Are you leaving with no deal?", guess=[Act("walk_away")]))
         return [Act("walk_away")]

@@ -15,6 +15,11 @@ from dialman.language.tagger import Kind, Stretch, Word
 OFFERING = ("offer", "or")
 _OBJECTING = ("reject", "rebut", "askwhy", "question")
 
+_BACKGROUND = re.compile(
+    r"(?:because|seeing as|given that|(?:i|we|you) (?:have )?(?:just |already )?(?:gave|given|asked|wanted))\b"
+)
+_CLAUSE_ENDS = frozenset([",", ".", ";", "!", "?", "so", "but", "if", "now", "how"])
+
 
 class Proposal(NamedTuple):
     drafts: list[Terms]  # one for each package
@@ -24,6 +29,8 @@ class Proposal(NamedTuple):
 
 def proposal_in(stretches: Sequence[Stretch], table: Table) -> Proposal:
     packages = _packages(_offering(stretches))
+    for package in packages:
+        _mark_background(package)
     drafts = [terms_of(words, table) for words in packages[:1]]
     drafts += [_alternative(words, packages[0], drafts[0], table) for words in packages[1:]]
     words = [word for package in packages for word in package if word.labels]
@@ -69,6 +76,20 @@ def _packages(stretches: Sequence[Stretch]) -> list[list[Word]]:
                 packages[-1].append(Word("."))
             packages[-1].append(word)
     return [words for words in packages if words]
+
+
+def _mark_background(words: Sequence[Word]) -> None:
+    """In "because I gave you the car, I need 10 hours", only the hours are proposed."""
+    background, is_background = [], False
+    for place, word in enumerate(words):
+        if _BACKGROUND.match(" ".join(other.text for other in words[place : place + 4])):
+            is_background = True
+        elif word.text in _CLAUSE_ENDS:
+            is_background = False
+        background += [word] * is_background
+    if any(word.kind is not Kind.PLAIN and is_meant(word) and word not in background for word in words):
+        for word in background:
+            word.chances = dict.fromkeys(word.chances, 0.0) | {"no": 1.0}
 
 
 def _alternative(words: Sequence[Word], opening: Sequence[Word], first: Terms, table: Table) -> Terms:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from dialman.domains.negotiation.text.english.placing import CHANGES, nearness
@@ -23,6 +23,7 @@ _WHOLE = frozenset(["all", "every", "everything", "whole"])
 _REST = frozenset(["rest", "remainder", "remaining", "left", "else", "other", "others"])
 _HALF = frozenset(["half", "halfway", "evenly", "equally"])
 _PARTING = re.compile(r"\b(?:(?:i|ill|id)(?: will| can| would)? give up|trade you|swap you) (?:my|the)$")
+_BELONGING = re.compile(r"(?:is|are|(?:will|can|would) be) (?:all )?(yours|mine|ours)\b")
 _OPPOSITES = {"me": "you", "you": "me", "me+": "you+", "you+": "me+"}
 _GAINS = ("me+", "up")
 _CHATTY = 16  # in an offer of this many words, other things are named only in passing
@@ -70,16 +71,26 @@ def shares_in(words: Sequence[Word], table: Table) -> Terms:
 
 
 def _mark_owners(words: Sequence[Word]) -> None:
-    """In "2 wood for me" and "I give up my wood" the owner is plain, whatever the tagger makes of it."""
+    """In "2 wood for me", "the wood is yours" and "I give up my wood" the owner is plain."""
     for place, word in enumerate(words):
         before = " ".join(other.text for other in words[max(0, place - 6) : place])
         if word.kind is Kind.TOPIC and _PARTING.search(before):
             word.chances = {"you": 1.0}
+        behind = " ".join(other.text for other in words[place + 1 : place + 5])
+        if word.kind is Kind.TOPIC and (owned := _BELONGING.match(behind)):
+            amounts = takewhile(_is_of_amount, reversed(words[:place]))
+            counts = [other for other in amounts if other.text not in ("of", "the")]
+            for other in counts or [word]:
+                other.chances = {"me" if owned[1] in ("mine", "ours") else "you": 1.0}
     for count, good, link, owner in zip(words, words[1:], words[2:], words[3:], strict=False):
         is_owned = good.kind is Kind.TOPIC and link.text == "for" and owner.text in ("me", "you")
         is_count = count.kind is Kind.NUMBER and role_of(count) in ("me", "you", "plain")
         if is_owned and (is_count or count.text == "no"):
             count.chances = {owner.text: 1.0}
+
+
+def _is_of_amount(word: Word) -> bool:
+    return count_of(word) is not None or word.text in _WHOLE | _REST | {"of", "the"}
 
 
 def _mark_exchanges(words: Sequence[Word]) -> None:

@@ -1,6 +1,8 @@
 """What a negotiator says besides offers and answers: reasons, questions, priorities and small talk."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from dialman.acts import Act, Argument
 from dialman.domains.negotiation.text.english.scale import Scale
@@ -20,6 +22,11 @@ _QUESTIONS = {
     "askmove": "ask_concession",
 }
 _BARE = {"alternative": "cite_alternative", "threat": "threaten", "greet": "greet"}
+_ENDING = re.compile(
+    r"\b(?:or|otherwise|else|if|unless|final|last|leav\w+|walk\w*|out|off|done|gone|elsewhere|deal|nothing)\b"
+)
+_TRAIT = 0.35  # the least chance at which a line is taken to have one
+_REASON = 0.6  # more, as talk about terms is easily taken for one where no goods are divided
 _FAINT = 0.65  # beside other stretches, one that is less likely than this says nothing
 _SAME_REASON = 0.75  # the share of its words that an earlier line had
 _CLEARLY_CLOSER = 0.08  # in cosine
@@ -29,8 +36,10 @@ def talk_in(tagged: Tagged, table: Table) -> list[Act]:
     acts: list[Act] = []
     for stretch in tagged.stretches:
         label, named = stretch.label, issues_in(stretch.words, table)
-        if label == "askoffer" and table.divided and tagged.traits["askpref"] > 0.5:
+        if label == "askoffer" and table.divided and tagged.traits["askpref"] > _TRAIT:
             label = "askpref"
+        if label == "askpref" and _asks_which(stretch.words) and not table.divided:
+            label = "askoffer"
         if label == "question" and named and stretch.chance("askoffer", "askpref") > 0.2:
             label = "askoffer"
         elif stretch.chance(stretch.label) < _FAINT and len(tagged.stretches) > 1:
@@ -46,13 +55,25 @@ def talk_in(tagged: Tagged, table: Table) -> list[Act]:
         elif label == "alternative" and "cite_alternative" not in table.kinds:
             name = (named or list(table.scales))[0]
             acts.append(Act("provide_argument", (Argument(name, table.scales[name].topic.favourite or ""),)))
+        elif label == "threat" and _only_stands_firm(stretch, tagged):
+            continue
         elif label in _BARE:
             acts.append(Act(_BARE[label]))
         elif label == "rebut":
             acts.append(Act("rebut_argument"))
-    if tagged.traits["askpref"] > 0.5 and not any(act.kind.startswith("ask_") for act in acts):
+    if tagged.traits["askpref"] > _TRAIT and not any(act.kind.startswith("ask_") for act in acts):
         acts.append(Act("ask_preference"))
     return [*_argument(tagged, table), *acts]
+
+
+def _asks_which(words: Sequence[Word]) -> bool:
+    """ "Which day suits you?" asks for a value, and not for how much the day matters."""
+    return any(word.text in ("which", "what") and name.kind is Kind.TOPIC for word, name in pairwise(words))
+
+
+def _only_stands_firm(threat: Stretch, tagged: Tagged) -> bool:
+    """Beside an offer, "and no lower" is part of it, unless the speaker talks of an end."""
+    return any(stretch.label == "offer" for stretch in tagged.stretches) and not _ENDING.search(threat.text)
 
 
 def issues_in(words: Sequence[Word], table: Table) -> list[str]:
@@ -91,11 +112,17 @@ def _about(kind: str, *issues: str) -> Act:
 
 def _argument(tagged: Tagged, table: Table) -> Iterator[Act]:
     """At most one for a line, and none for a reason that has been given before."""
-    if tagged.traits["reason"] < 0.5 and not (tagged.traits["reason"] > 0.1 and _surely_reasons(tagged)):
+    needed = _TRAIT if table.divided else _REASON
+    if tagged.traits["reason"] < needed and not (tagged.traits["reason"] > 0.1 and _surely_reasons(tagged)):
         return
     reasons = [stretch for stretch in tagged.stretches if stretch.label == "reason"]
     words = _words(reasons or [max(tagged.stretches, key=lambda stretch: stretch.chance("reason", "prefer"))])
     if not reasons and any(stretch.label == "nonsense" for stretch in tagged.stretches):
+        return
+    # Only where goods are divided is a bare need a reason. Elsewhere some words must give one.
+    if not (
+        reasons or table.divided or any(word.labels["reason"] > 0.3 for word in _words(tagged.stretches))
+    ):
         return
     if _is_repeated(words, table):
         return

@@ -64,6 +64,7 @@ def _add(words: Sequence[Word], place: int, scale: Scale, table: Table, terms: T
         terms.package[scale.name] = option
         agreeing = [other for other in word.chances if _option(other, words, place, scale, table) == option]
         is_plain = role != role_of(word) or _is_granted(words, place)
+        is_plain |= role == "without" and _is_denied(words, place)
         terms.rely_on(1 if is_plain else word.chance(*agreeing, "plain"))
 
 
@@ -74,8 +75,12 @@ def _role_at(words: Sequence[Word], place: int, scale: Scale) -> str:
         return _EXTREMES[previous]
     if previous == "same" or (role in ("me", "you") and _is_granted(words, place)):
         return "me" if previous == "my" else "you"
-    if scale.present and _UNDERTAKING.search(" ".join(word.text for word in words[:place][-4:])):
-        return "you"  # doing it oneself gives way, whether the issue counts that as in or as out
+    is_own_work = {"myself", "ourselves"} & {word.text for word in words[place + 1 : place + 2]}
+    if scale.present and (
+        is_own_work or _UNDERTAKING.search(" ".join(word.text for word in words[:place][-4:]))
+    ):
+        # Doing it oneself gives way, whether the issue counts that as in or as out.
+        return "me" if is_burden(words, place) else "you"
     if role in ("with", "plain") and scale.absent and _is_denied(words, place):
         return "without"
     if role in ("me", "you") and scale.present and _PROVIDING & {word.text for word in words[:place][-3:]}:
@@ -86,7 +91,7 @@ def _role_at(words: Sequence[Word], place: int, scale: Scale) -> str:
         return "half"
     if scale.present:
         return "with"
-    before = " ".join(word.text for word in words[max(0, place - 4) : place])
+    before = " ".join(word.text for word in words[max(0, place - 5) : place])
     if _CONCEDING.search(before):
         return "you"
     claim = _CLAIM.search(before)

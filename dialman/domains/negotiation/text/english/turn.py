@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from dialman.acts import Act, Argument
 from dialman.domains.negotiation.text.english.commitment import Commitment
+from dialman.domains.negotiation.text.english.granting import as_granted
 from dialman.domains.negotiation.text.english.table import Table
 from dialman.domains.negotiation.text.english.talk import talk_in
 from dialman.domains.negotiation.text.english.terms import issues_of
@@ -45,6 +46,7 @@ def read_turn(line: str, lexicon: Lexicon, context: Context) -> list[Act]:
     tagged = tagger().tag(words)
     if not any(map(_is_known, words)) and not _is_interjection(tagged.stretches[0]):
         raise UnclearError(NOT_FOLLOWED)
+    tagged = tagged._replace(stretches=[as_granted(stretch, table) for stretch in tagged.stretches])
     if answer := _named_in_answer(tagged.stretches, table):
         return available(answer, lexicon.kinds)
     talk = [*_answers(tagged.stretches, table), *talk_in(tagged, table)]

@@ -1,0 +1,63 @@
+"""Signs that a commitment needs a question, however sure the tagger is."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from dialman.domains.negotiation.text.english.proposal import OFFERING
+from dialman.domains.negotiation.text.english.table import Package
+from dialman.domains.negotiation.text.english.terms import is_meant, issues_of
+from dialman.language.tagger import Kind, Stretch
+
+_ASSENT = re.compile(
+    r"\b(?:accept\w*|agree\w*|deal|done|sold|settled|sign\w*|shake|y[eau]\w{0,2}|ok\w*|k+|sure|al+right|right|fi+ne"
+    r"|good|great|perfect\w*|excellent|lovely|brilliant|wonderful|awesome|cool|fair|reasonable|happy|glad|works?"
+    r"|suits?|take|do|go|live|can|yours|win|in|on|well|absolutely|definitely|course|it is|why not|got)\b"
+)
+_SCORN = re.compile(
+    r"\b(?:as if|come on|you wish|dream on|nice try|yes right|joking|kidding|no|pass)[ .!?]*$"
+)
+_MAYBE_OFFERED = 0.25
+
+
+def has_assent(text: str) -> bool:
+    """The tagger takes many a short line that it does not know for a yes, such as "flip it"."""
+    return bool(_ASSENT.search(text))
+
+
+def is_suspect(stretches: Sequence[Stretch], packages: Sequence[Package]) -> bool:
+    """Whether the terms may be only quoted, or only some of those that were meant."""
+    return _is_scorned(stretches[-1]) or _is_embedded(stretches) or _omits(stretches, packages)
+
+
+def _is_scorned(last: Stretch) -> bool:
+    scorn = _SCORN.search(last.text)
+    return bool(scorn and last.label in OFFERING and last.text[: scorn.start()].endswith((", ", "? ")))
+
+
+def _is_embedded(stretches: Sequence[Stretch]) -> bool:
+    """As the terms are in "there is no way that you get the car" and "why is mine 550 and yours 450"."""
+    if stretches[0].label in OFFERING and re.match(
+        r"why (?!not|do not|do we not|do you not)", stretches[0].text
+    ):
+        return True
+    for first, second in pairwise(stretches):
+        runs_on = first.words[-1].text == "that" and first.label == "reject" and "no way" in first.text
+        runs_on |= first.label == "askwhy" and first.words[-1].text not in ".,;!?"
+        if runs_on and second.label in OFFERING:
+            return True
+    return False
+
+
+def _omits(stretches: Sequence[Stretch], packages: Sequence[Package]) -> bool:
+    """Whether a condition, or an option that may be offered, is of an issue that the offer leaves out."""
+    offered = {name for package in packages for name in package}
+    for stretch in stretches:
+        is_condition = stretch.label not in OFFERING and stretch.words[0].text in ("if", "provided")
+        for word in stretch.words:
+            may_be_offered = (
+                word.kind is Kind.OPTION and is_meant(word) and word.labels["offer"] > _MAYBE_OFFERED
+            )
+            if word.meanings and (is_condition or may_be_offered) and not offered & {*issues_of(word)}:
+                return True
+    return False
