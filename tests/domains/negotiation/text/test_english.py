@@ -77,6 +77,12 @@ def test_one_issue(read, text, acts):
         ("offer salary=90000 pension=20", "I'll agree to the pension", "offer pension=20"),
         ("", "I need you to work 10 hours because you are the team manager", "offer hours=10"),
         ("", "I'm willing to drop it to 9 hours but I won't go any lower", "offer hours=9"),
+        (
+            "offer salary=90000 hours=8 car=yes",
+            "the salary is fine but I want 9 hours",
+            "offer salary=90000 hours=9",
+        ),
+        ("offer salary=60000 hours=8 car=yes", "same salary, 9 hours", "offer salary=60000 hours=9"),
         ("ask_preference pension", "10", "offer pension=10"),
         ("ask_preference", "the salary", "state_preference salary"),
         ("ask_preference car", "a lot", "state_preference car"),
@@ -116,6 +122,10 @@ def test_a_change_to_a_whole_package_keeps_the_rest(read):
         ("2 food, 0 water for me. 1 food, 3 water, 1 wood for you.", "offer food=2 water=0 firewood=2"),
         ("food 2 water 1 firewood 0", "offer food=2 water=1 firewood=0"),
         ("I'd take 3 water and 1 food, and all the firewood is yours", "offer food=1 water=3 firewood=0"),
+        ("give me 1 food and the rest stays the same", "offer food=1 water=2 firewood=2"),
+        ("I'll give you my firewood for 2 food", "offer food=2 firewood=0"),
+        ("I'll trade my water for your food", "offer food=3 water=0"),
+        ("take my wood and give me 2 food", "offer food=2 firewood=0"),
         ("2 of each", "offer food=2 water=2 firewood=2"),
         ("I get 0 food, 2 water and 2 firewood", "accept"),  # their offer, seen from this side
         ("I can't give you all the food", "reject"),

@@ -17,6 +17,7 @@ _ASSENT = re.compile(
 _SCORN = re.compile(
     r"\b(?:as if|come on|you wish|dream on|nice try|yes right|joking|kidding|no|pass)[ .!?]*$"
 )
+_EMBEDDING = re.compile(r"\bno way that\b|^why (?!not|do not)[^.,?]*[.?]?$")
 _MAYBE_OFFERED = 0.25
 
 
@@ -37,16 +38,10 @@ def _is_scorned(last: Stretch) -> bool:
 
 def _is_embedded(stretches: Sequence[Stretch]) -> bool:
     """As the terms are in "there is no way that you get the car" and "why is mine 550 and yours 450"."""
-    if stretches[0].label in OFFERING and re.match(
-        r"why (?!not|do not|do we not|do you not)", stretches[0].text
-    ):
-        return True
-    for first, second in pairwise(stretches):
-        runs_on = first.words[-1].text == "that" and first.label == "reject" and "no way" in first.text
-        runs_on |= first.label == "askwhy" and first.words[-1].text not in ".,;!?"
-        if runs_on and second.label in OFFERING:
-            return True
-    return False
+    return bool(_EMBEDDING.search(" ".join(stretch.text for stretch in stretches))) or any(
+        first.label == "askwhy" and first.words[-1].text not in ".,;!?" and second.label in OFFERING
+        for first, second in pairwise(stretches)
+    )
 
 
 def _omits(stretches: Sequence[Stretch], packages: Sequence[Package]) -> bool:

@@ -10,15 +10,14 @@ from dialman.domains.negotiation.text.english.caution import has_assent, is_susp
 from dialman.domains.negotiation.text.english.proposal import OFFERING, Proposal, proposal_in, terms_of
 from dialman.domains.negotiation.text.english.table import Package, Table
 from dialman.domains.negotiation.text.english.talk import issues_in
-from dialman.domains.negotiation.text.english.terms import Terms, issues_of
+from dialman.domains.negotiation.text.english.terms import UNCHANGED, Terms, issues_of
 from dialman.language.reading import Doubt, DoubtError
 from dialman.language.tagger import Kind, Stretch
 from dialman.language.thesaurus import ORDINALS
 from dialman.text import listed, quoted
 
 # The least chance at which each is taken without a question.
-SURE_OF_OFFER, SURE_OF_TERM, SURE_OF_ENDING = 0.75, 0.8, 0.75
-SURE_OF_LEAVING = 0.7
+SURE_OF_OFFER, SURE_OF_TERM, SURE_OF_ENDING = 0.6, 0.7, 0.7
 SURE_OF_ECHO = 0.9  # people repeat the partner's terms to mock or query them more often than to offer them
 KEEPING = 0.3  # in a word or two, too few to make a stretch
 
@@ -31,6 +30,7 @@ _ACCEPT = Act("accept")
 _CONDITION = re.compile(r"\b(?:but|if|unless|only|except|however|though)\b")
 _OWN_OFFER = re.compile(r"\b(?:my|our) (?:last|previous|earlier|original|first) (?:offer|proposal)\b")
 _AS_BEFORE = re.compile(r"\b(?:before|again|last time)\b")
+_THE_OTHERS = re.compile(r"\b(?:rest|else|everything|all|otherwise|deal)\b")
 _THE_WHOLE = re.compile(r"\b(?:deal|it|that|offer|done|sold|sign)\b")
 # No score is trusted against a reservation that follows the last word of assent.
 _ASSENT = re.compile(r"\b(?:accept|agreed?|deal|fine|good|ok|sure|take|works|yes|do)\b")
@@ -185,9 +185,19 @@ class Commitment:
         )
         words = [word for stretch in self._stretches for word in stretch.words]
         keeps |= sum(word.labels["keep"] > KEEPING for word in words) > 1
-        if keeps and "reject" not in self._labels:
-            packages = [theirs | package for package in packages]
+        if (keeps or UNCHANGED.search(self._text)) and "reject" not in self._labels:
+            packages = [self._kept(package) | package for package in packages]
         return [table.offer(packages)]
+
+    def _kept(self, changes: Package) -> Package:
+        """Of the partner's terms, "the salary is fine, but..." keeps only the one that it names."""
+        words = [word for stretch in self._stretches for word in stretch.words]
+        agreeing = dropwhile(lambda word: word.labels["keep"] + word.labels["accept"] < KEEPING, words[::-1])
+        named = issues_in(list(agreeing), self._table)
+        is_changed = any((self._theirs | changes).get(name) != self._theirs.get(name) for name in named)
+        if not named or is_changed or _THE_OTHERS.search(self._text):
+            return self._theirs
+        return {name: option for name, option in self._theirs.items() if name in named}
 
     def _acceptance(self) -> list[Act]:
         table, theirs, chance = self._table, self._theirs, self._chance(*_ASSENTING)
@@ -245,6 +255,6 @@ class Commitment:
 
     def _departure(self) -> list[Act]:
         carries_on = self._labels & {"threat", "askmove", "askoffer", *OFFERING, *_ASSENTING}
-        if carries_on or self._chance("leave") < SURE_OF_LEAVING:
+        if carries_on or self._chance("leave") < SURE_OF_ENDING:
             raise DoubtError(Doubt("Are you leaving with no deal?", guess=[Act("walk_away")]))
         return [Act("walk_away")]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from dialman.domains.negotiation.text.english.placing import CHANGES, nearness
 from dialman.domains.negotiation.text.english.table import Table
 from dialman.domains.negotiation.text.english.terms import (
+    UNCHANGED,
     Terms,
     count_of,
     is_exceeded,
@@ -22,7 +23,11 @@ from dialman.text import listed
 _WHOLE = frozenset(["all", "every", "everything", "whole"])
 _REST = frozenset(["rest", "remainder", "remaining", "left", "else", "other", "others"])
 _HALF = frozenset(["half", "halfway", "evenly", "equally"])
-_PARTING = re.compile(r"\b(?:(?:i|ill|id)(?: will| can| would)? give up|trade you|swap you) (?:my|the)$")
+_PARTING = re.compile(
+    r"\b(?:(?:i|ill|id)(?: will| can| would)? give (?:up|you)|trade you|swap you) (?:my|the)$"
+    r"|(?:\b(?:trade|swap|exchange|you (?:can )?(?:have|take|get))|^take) my$"
+)
+_GAINING = re.compile(r"\b(?:i (?:can )?(?:get|have|take)|give me|my \w+ for) your$")
 _BELONGING = re.compile(r"(?:is|are|(?:will|can|would) be) (?:all )?(yours|mine|ours)\b")
 _OPPOSITES = {"me": "you", "you": "me", "me+": "you+", "you+": "me+"}
 _GAINS = ("me+", "up")
@@ -76,6 +81,11 @@ def _mark_owners(words: Sequence[Word]) -> None:
         before = " ".join(other.text for other in words[max(0, place - 6) : place])
         if word.kind is Kind.TOPIC and _PARTING.search(before):
             word.chances = {"you": 1.0}
+            link, count, *_ = [*words[place + 1 : place + 3], word, word]
+            if link.text == "for" and count.kind is Kind.NUMBER and role_of(count) not in CHANGES:
+                count.chances = {"me": 1.0}
+        elif word.kind is Kind.TOPIC and _GAINING.search(before):
+            word.chances = {"me": 1.0}
         behind = " ".join(other.text for other in words[place + 1 : place + 5])
         if word.kind is Kind.TOPIC and (owned := _BELONGING.match(behind)):
             amounts = takewhile(_is_of_amount, reversed(words[:place]))
@@ -121,6 +131,8 @@ def _shares(words: Sequence[Word], table: Table, terms: Terms) -> Iterator[_Shar
         count, following = count_of(word), [other.text for other in words[place + 1 : place + 5]]
         vague = word.text in _WHOLE | _REST | _HALF
         if (count is None and not vague) or (word.text in ("all", "a") and _is_lead_in(words, place)):
+            continue
+        if count is None and UNCHANGED.match(" ".join(other.text for other in words[place:])):
             continue
         names = _names_for(words, place, counted, whole=count is None)
         counted.update(names)
@@ -172,7 +184,8 @@ def _names_for(words: Sequence[Word], place: int, counted: set[int], *, whole: b
     if words[place].text in ("everything", "else") or following in (["of", "each"], ["of", "everything"]):
         return []
     free = [at for at, word in enumerate(words) if word.kind is Kind.TOPIC and at not in counted]
-    if following[:1] == ["of"] or words[place].text in _REST:
+    is_exchanged = place + 1 in free and place > 0 and words[place - 1].text == "for"
+    if following[:1] == ["of"] or words[place].text in _REST or is_exchanged:
         free = [at for at in free if at > place]
     scored = [(nearness(words, place, issues_of(words[at])[0]), -abs(at - place - 0.4), at) for at in free]
     if not scored or max(scored)[0] < (0.6 if whole else 0.3):

@@ -11,6 +11,10 @@ from dialman.language.tagger import Kind, Word
 from dialman.language.thesaurus import PLAIN_WORDS
 from dialman.language.units import MONEY, PERCENT, first_unit, unit_of
 
+UNCHANGED = re.compile(
+    r"(?:the )?(?:rest|everything else|else|otherwise) (?:(?:can|stays?|is|remains?) )*"
+    r"(?:the same|unchanged|as (?:it is|is|before))\b"
+)
 _IDLE = ("stray", "no", "new")
 _TIMES = {"once": 1, "twice": 2}
 _FRACTIONS = {"half": 50, "quarter": 25, "quarters": 25}  # in percent

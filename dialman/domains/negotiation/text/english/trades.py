@@ -65,6 +65,8 @@ def _add(words: Sequence[Word], place: int, scale: Scale, table: Table, terms: T
         agreeing = [other for other in word.chances if _option(other, words, place, scale, table) == option]
         is_plain = role != role_of(word) or _is_granted(words, place)
         is_plain |= role == "without" and _is_denied(words, place)
+        if role == "with" and [other.text for other in words[:place]] == ["keep", "the"]:
+            terms.rely_on(0)  # "keep the car" may leave it in, or tell the partner to keep it
         terms.rely_on(1 if is_plain else word.chance(*agreeing, "plain"))
 
 
@@ -103,7 +105,8 @@ def _option(role: str, words: Sequence[Word], place: int, scale: Scale, table: T
         if (role == "me") != is_burden(words, place):
             return scale.topic.favourite
         theirs = table.theirs.get(scale.name)
-        return theirs if theirs and theirs != scale.topic.favourite else scale.opposite()
+        is_cited = bool(place) and words[place - 1].text in ("same", "your")
+        return theirs if theirs and (is_cited or theirs != scale.topic.favourite) else scale.opposite()
     if role in ("most", "least"):
         return scale.rising[-1 if role == "most" else 0]
     if role in ("with", "without"):
