@@ -17,7 +17,8 @@ import msgspec
 
 from dialman import Conversation
 from dialman.core.chance import Random as Draws
-from dialman.core.domain import Occupant, Setup
+from dialman.core.dialogue import Setup
+from dialman.core.domain import Occupant
 from dialman.domains.booking.agents.fitting import PATIENTS
 from dialman.domains.booking.agents.questions import CONFIRMATIONS
 from dialman.policy.file import load_policy

@@ -10,7 +10,7 @@ import time
 
 import numpy as np
 
-from dialman.core.domain import Stakes
+from dialman.core.dialogue import Stakes
 from dialman.core.frontier import cloud, frontier
 from dialman.review import coach
 from dialman.review.case import Case

@@ -25,7 +25,8 @@ import numpy as np
 
 from dialman.acts import Act
 from dialman.cli.parse import answer
-from dialman.core.domain import Dialogue, Scenario
+from dialman.core.dialogue import Dialogue
+from dialman.core.domain import Scenario
 from dialman.scenarios import load_scenario, scenario_from
 from reader.corpora import DATA, NEGOCHAT_KINDS, Case, casino_strategies, labels_of, negochat
 

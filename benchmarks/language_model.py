@@ -17,7 +17,7 @@ from functools import partial
 from pathlib import Path
 
 from dialman.acts import Act, parse_turn
-from dialman.core.domain import Dialogue
+from dialman.core.dialogue import Dialogue
 from dialman.errors import InputError
 from dialman.language.reading import Context
 from dialman.runtime.context import context_for, last_words

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from dialman.acts import RELEASE_TURN, parse_turn
-from dialman.core.domain import Setup
+from dialman.core.dialogue import Setup
 from dialman.core.rules import NOBODY
 from dialman.policy.table import Policy
 

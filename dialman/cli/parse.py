@@ -6,7 +6,7 @@ import click
 import msgspec
 
 from dialman.cli.lines import input_lines
-from dialman.core.domain import Dialogue
+from dialman.core.dialogue import Dialogue
 from dialman.errors import InputError
 from dialman.runtime.parsing import parsed
 from dialman.scenarios import load_scenario

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from dialman.cli.lines import has_terminal, input_lines, show, wipe
 from dialman.cli.output import note
-from dialman.core.domain import Facts, OfferTable
+from dialman.core.dialogue import Facts, OfferTable
 from dialman.corpus.format import Decision, Turn
 from dialman.errors import InputError
 from dialman.language.reading import DoubtError

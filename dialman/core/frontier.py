@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dialman.core.domain import Package, Stakes
+from dialman.core.dialogue import Package, Stakes
 
 Points = NDArray[np.float64]  # [package, (one side's points, the other's)]
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 if TYPE_CHECKING:
-    from dialman.core.domain import Dialogue
+    from dialman.core.dialogue import Dialogue
 
 
 @runtime_checkable

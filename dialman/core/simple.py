@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from dialman.acts import RELEASE_TURN, Act, Argument
 from dialman.core.agent import MOST_MOVES, Script, Speech, say
-from dialman.core.domain import Dialogue, Facts, Occupant, Package, Scenario, Setup
+from dialman.core.dialogue import Dialogue, Facts, Package, Setup
+from dialman.core.domain import Occupant, Scenario
 from dialman.core.game import Game, M, P, S, View
 from dialman.core.play import Match
 from dialman.core.recipe import Feature, Recipe, Settings, Spaces

@@ -8,7 +8,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from dialman.core.domain import CHARACTER, Dialogue, Occupant, Scenario
+from dialman.core.dialogue import Dialogue
+from dialman.core.domain import CHARACTER, Occupant, Scenario
 from dialman.core.offline import Choose
 from dialman.core.recipe import Recipe, Settings, Spaces
 from dialman.corpus.format import Decision

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from dialman.core.domain import Dialogue, Scenario
+from dialman.core.dialogue import Dialogue
+from dialman.core.domain import Scenario
 from dialman.corpus.format import Transcript
 from dialman.errors import InputError
 from dialman.policy.table import Policy

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import msgspec
 
 from dialman.acts import Act
-from dialman.core.domain import Dialogue
+from dialman.core.dialogue import Dialogue
 from dialman.errors import IllegalActError, InputError
 from dialman.review.case import Case
 from dialman.review.lineup import PLAY_OUTS, Lineup, lineup

@@ -7,7 +7,7 @@ from itertools import pairwise
 import msgspec
 import numpy as np
 
-from dialman.core.domain import Dialogue, Package, Stakes
+from dialman.core.dialogue import Dialogue, Package, Stakes
 from dialman.core.frontier import Points, cloud, evenly, fairest, frontier, sampled, search, worth
 
 MOST_FRONTIER_POINTS = 400

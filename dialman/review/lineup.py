@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from dialman.core.domain import CHARACTER, Dialogue, Scenario
+from dialman.core.dialogue import Dialogue
+from dialman.core.domain import CHARACTER, Scenario
 from dialman.core.play import Match
 from dialman.corpus.format import Seat, Start
 from dialman.policy.table import Policy

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from dialman.acts import RELEASE_TURN
 from dialman.core.agent import Speech
 from dialman.core.chance import reseed
-from dialman.core.domain import Dialogue
+from dialman.core.dialogue import Dialogue
 from dialman.core.guesser import Guesser
 from dialman.core.play import Match, play
 from dialman.review.lineup import PLAY_OUTS, Pairing

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 from dialman.acts import RELEASE_TURN, Act
 from dialman.core.chance import Random
-from dialman.core.domain import Dialogue
+from dialman.core.dialogue import Dialogue
 from dialman.corpus.format import Turn
 from dialman.review.turns import make
 

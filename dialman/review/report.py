@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from dialman.core.domain import Package
+from dialman.core.dialogue import Package
 from dialman.core.frontier import MOST_PLOTTED
 from dialman.review.charts import Chart, frontier_chart, reward_chart
 from dialman.review.debrief import Debrief

@@ -6,7 +6,7 @@ from typing import Literal
 
 import msgspec
 
-from dialman.core.domain import Package
+from dialman.core.dialogue import Package
 from dialman.core.frontier import worth
 from dialman.errors import InputError
 from dialman.files import StrPath, explained

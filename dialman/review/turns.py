@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from dialman.acts import MOST_ACTS_IN_A_TURN, RELEASE_TURN, Act
-from dialman.core.domain import Dialogue
+from dialman.core.dialogue import Dialogue
 from dialman.policy.agent import NO_MOVE, QAgent
 from dialman.text import listed
 

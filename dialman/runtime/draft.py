@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from dialman.acts import RELEASE_TURN, Act
-from dialman.core.domain import Dialogue
+from dialman.core.dialogue import Dialogue
 from dialman.corpus.format import Decision, Turn
 
 

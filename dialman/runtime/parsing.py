@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dialman.acts import parse_turn
-from dialman.core.domain import Dialogue
+from dialman.core.dialogue import Dialogue
 from dialman.language.reading import Context
 from dialman.runtime.reading import acts_in
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from dialman.acts import Act, parse_turn
-from dialman.core.domain import Dialogue, Scenario
+from dialman.core.dialogue import Dialogue
+from dialman.core.domain import Scenario
 from dialman.corpus.format import Turn
 from dialman.errors import InputError
 from dialman.language.reading import Context

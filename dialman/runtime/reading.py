@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from dialman.acts import LONGEST_LINE, MOST_ACTS_IN_A_TURN, RELEASE_TURN, Act, parse_turn
-from dialman.core.domain import Dialogue
+from dialman.core.dialogue import Dialogue
 from dialman.corpus.format import Turn
 from dialman.errors import IllegalActError, InputError, UnclearError, UnknownActError
 from dialman.language.reading import Context, Doubt, DoubtError

@@ -10,7 +10,8 @@ import msgspec
 
 from dialman.acts import RELEASE_TURN, Act
 from dialman.core.agent import External
-from dialman.core.domain import Dialogue, Scenario
+from dialman.core.dialogue import Dialogue
+from dialman.core.domain import Scenario
 from dialman.corpus.format import Decision, Start, Transcript, Turn, read_corpus
 from dialman.errors import InputError
 from dialman.files import StrPath, locate

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from dialman.core.domain import Package
+from dialman.core.dialogue import Package
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import msgspec
 
 from dialman.core.chance import LARGEST_SEED, Random, below
-from dialman.core.domain import Dialogue, Occupant, Scenario, Setup
+from dialman.core.dialogue import Dialogue, Setup
+from dialman.core.domain import Occupant, Scenario
 from dialman.core.play import Match
 from dialman.core.rules import NOBODY
 from dialman.corpus.format import Decision, Seat, Start

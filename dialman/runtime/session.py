@@ -10,7 +10,8 @@ import msgspec
 
 from dialman.acts import RELEASE_TURN
 from dialman.core.chance import LARGEST_SEED
-from dialman.core.domain import Dialogue, Package, Scenario
+from dialman.core.dialogue import Dialogue, Package
+from dialman.core.domain import Scenario
 from dialman.core.play import Match
 from dialman.core.records import Records
 from dialman.corpus.format import End, Line, Practice, Start, Transcript, Turn, Undo

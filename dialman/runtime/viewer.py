@@ -18,7 +18,8 @@ from dialman.corpus.format import Seat, Transcript, Turn
 from dialman.errors import InputError
 
 if TYPE_CHECKING:
-    from dialman.core.domain import Dialogue, Facts, OfferTable, Scenario
+    from dialman.core.dialogue import Dialogue, Facts, OfferTable
+    from dialman.core.domain import Scenario
 
 
 class SecretError(InputError):

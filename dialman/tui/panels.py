@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 from textual.content import Content
 
-from dialman.core.domain import Dialogue, Facts, OfferTable
+from dialman.core.dialogue import Dialogue, Facts, OfferTable
 from dialman.corpus.format import Decision
 from dialman.runtime.viewer import Viewer
 from dialman.text import figure

@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 import msgspec
 
-from dialman.core.domain import Dialogue
+from dialman.core.dialogue import Dialogue
 from dialman.corpus.format import Transcript, Turn
 from dialman.errors import InputError
 from dialman.policy.table import Policy

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dialman.core.domain import Stakes
+from dialman.core.dialogue import Stakes
 from dialman.core.frontier import MOST_PLOTTED, cloud, frontier, worth
 from dialman.review.debrief import unclaimed
 

@@ -7,7 +7,8 @@ import pytest
 
 from dialman.acts import parse_turn
 from dialman.core.agent import Speech
-from dialman.core.domain import Occupant, Setup
+from dialman.core.dialogue import Setup
+from dialman.core.domain import Occupant
 from dialman.core.rules import NOBODY
 from dialman.policy.table import Policy
 from dialman.review.playouts import guess, play_out

@@ -1,4 +1,4 @@
-from dialman.core.domain import OfferTable
+from dialman.core.dialogue import OfferTable
 from dialman.tui.panels import offer_table
 
 ROWS = [

@@ -13,7 +13,8 @@ import msgspec
 
 from dialman import places
 from dialman.acts import Act
-from dialman.core.domain import Facts, Scenario, Setup
+from dialman.core.dialogue import Facts, Setup
+from dialman.core.domain import Scenario
 from dialman.core.play import Match
 from dialman.core.records import Outside, Records
 from dialman.domains.booking.agents.users import SimulatedPatient

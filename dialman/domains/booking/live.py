@@ -4,7 +4,8 @@ from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from dialman.core.domain import Dialogue, Scenario
+from dialman.core.dialogue import Dialogue
+from dialman.core.domain import Scenario
 from dialman.core.records import Records
 from dialman.domains.booking.diary.book import Book
 from dialman.domains.booking.diary.openings import Taken

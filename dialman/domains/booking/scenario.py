@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dialman.acts import Act
-from dialman.core.domain import Facts, Occupant, Scenario, Setup
+from dialman.core.dialogue import Facts, Setup
+from dialman.core.domain import Occupant, Scenario
 from dialman.core.play import Match
 from dialman.core.recipe import Recipe, Settings, Spaces
 from dialman.core.rules import NOBODY

@@ -12,7 +12,8 @@ from threadpoolctl import threadpool_limits
 
 from dialman.acts import Act
 from dialman.core.agent import MOST_MOVES
-from dialman.core.domain import Facts, Occupant, Scenario, Setup
+from dialman.core.dialogue import Facts, Setup
+from dialman.core.domain import Occupant, Scenario
 from dialman.core.offline import CarryOn, Choose, Evidence, Offline
 from dialman.core.play import Match
 from dialman.core.recipe import Feature, Recipe, Settings, Spaces

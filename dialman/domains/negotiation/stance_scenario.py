@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from dialman.acts import MOST_ACTS_IN_A_TURN
-from dialman.core.domain import Occupant, Setup
+from dialman.core.dialogue import Setup
+from dialman.core.domain import Occupant
 from dialman.core.play import Match
 from dialman.core.recipe import Recipe, Settings, Spaces
 from dialman.domains.negotiation.agents.stance import features

@@ -9,7 +9,8 @@ import msgspec
 import numpy as np
 
 from dialman.core.chance import Random
-from dialman.core.domain import CHARACTER, General, Occupant, Setup
+from dialman.core.dialogue import Setup
+from dialman.core.domain import CHARACTER, General, Occupant
 from dialman.core.play import Match
 from dialman.core.recipe import Recipe, Settings, Spaces
 from dialman.domains.negotiation import checks

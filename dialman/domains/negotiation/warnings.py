@@ -1,6 +1,6 @@
 """What a negotiation scenario may do, but probably does not mean to."""
 
-from dialman.core.domain import Stakes
+from dialman.core.dialogue import Stakes
 from dialman.core.frontier import fairest, worth
 from dialman.domains.negotiation.spec import Spec
 from dialman.text import figure

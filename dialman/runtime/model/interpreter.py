@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from dialman.acts import Act
-from dialman.core.domain import Dialogue
+from dialman.core.dialogue import Dialogue
 from dialman.corpus.format import Start, Turn
 from dialman.runtime.context import context_for, last_words
 from dialman.runtime.model import client, reading, wording

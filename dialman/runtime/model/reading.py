@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from dialman.acts import MOST_ACTS_IN_A_TURN, Act, Argument
-from dialman.core.domain import Dialogue
+from dialman.core.dialogue import Dialogue
 from dialman.errors import InputError, UnclearError
 from dialman.language.answers import plain_answer
 from dialman.language.reading import NOT_FOLLOWED, Context, Doubt, DoubtError

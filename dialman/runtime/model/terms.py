@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from dialman.acts import Act, Argument
-from dialman.core.domain import Dialogue
+from dialman.core.dialogue import Dialogue
 from dialman.errors import InputError
 from dialman.language.clock import time_at
 from dialman.language.lexicon import Lexicon, Topic

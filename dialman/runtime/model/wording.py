@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 import msgspec
 
 from dialman.acts import Act
-from dialman.core.domain import Dialogue
+from dialman.core.dialogue import Dialogue
 from dialman.errors import InputError
 from dialman.language.cues import NEGATION, REFUSAL, cue
 from dialman.language.reading import Context, DoubtError

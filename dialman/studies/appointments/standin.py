@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from dialman.acts import RELEASE_TURN
 from dialman.core.chance import Random, below, uniform
-from dialman.core.domain import Occupant, Scenario, Setup
+from dialman.core.dialogue import Setup
+from dialman.core.domain import Occupant, Scenario
 from dialman.corpus.format import VERSION, Attribute, End, Header, Start, Transcript, Turn
 from dialman.domains.booking.agents.fitting import NO_SLOT, Action
 from dialman.domains.booking.agents.questions import RECEPTIONISTS, WIZARDS

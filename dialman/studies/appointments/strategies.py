@@ -7,7 +7,8 @@ from statistics import mode
 
 from dialman.core import play
 from dialman.core.agent import Speech
-from dialman.core.domain import Dialogue, Occupant, Setup
+from dialman.core.dialogue import Dialogue, Setup
+from dialman.core.domain import Occupant
 from dialman.domains.booking.agents.patient import AGREE, ANSWER, GIVE_EVERYTHING
 from dialman.policy.table import Policy
 from dialman.studies.appointments.results import Strategy

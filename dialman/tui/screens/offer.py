@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Button, Static
 
-from dialman.core.domain import Dialogue, Package, Stakes
+from dialman.core.dialogue import Dialogue, Package, Stakes
 from dialman.core.frontier import worth
 from dialman.core.scale import number_in
 from dialman.text import figure, rough

@@ -1,7 +1,8 @@
 import pytest
 
 from dialman.acts import RELEASE_TURN, parse_turn
-from dialman.core.domain import Occupant, Setup
+from dialman.core.dialogue import Setup
+from dialman.core.domain import Occupant
 from dialman.scenarios import load_scenario
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dialman.acts import Act
-from dialman.core.domain import Facts, Package
+from dialman.core.dialogue import Facts, Package
 from dialman.domains.booking.agents.fitting import PATIENTS
 from dialman.domains.booking.agents.guesswork import MishearingGuesser
 from dialman.domains.booking.agents.patient import AGREE, ANSWER, CORRECT, GIVE_EVERYTHING

@@ -8,7 +8,8 @@ from typing import Self
 from dialman.acts import MOST_ACTS_IN_A_TURN, RELEASE_TURN, Act
 from dialman.core import play
 from dialman.core.chance import Random, below
-from dialman.core.domain import Dialogue, Scenario, Setup
+from dialman.core.dialogue import Dialogue, Setup
+from dialman.core.domain import Scenario
 from dialman.core.play import Match
 from dialman.domains.booking.agents import users
 from dialman.domains.booking.agents.fitting import (

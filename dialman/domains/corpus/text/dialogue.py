@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from dialman.acts import Act
 from dialman.core.chance import Random, below
-from dialman.core.domain import Dialogue, Facts, Package
+from dialman.core.dialogue import Dialogue, Facts, Package
 from dialman.core.rules import Nothing
 from dialman.domains.corpus.agents.speakers import Chances, weigh
 from dialman.domains.corpus.game.talk import FIRST_LABEL, LEAVE, RELEASE, SO_FAR, TURNS, Talk, block

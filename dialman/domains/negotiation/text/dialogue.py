@@ -6,7 +6,7 @@ from typing import Self, TypeVar
 
 from dialman.acts import Act, Argument
 from dialman.core.chance import random_state
-from dialman.core.domain import Dialogue, Facts, OfferTable, Package, Setup, Stakes
+from dialman.core.dialogue import Dialogue, Facts, OfferTable, Package, Setup, Stakes
 from dialman.core.game import P
 from dialman.core.play import Match
 from dialman.core.rules import NOBODY

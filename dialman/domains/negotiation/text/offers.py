@@ -1,6 +1,6 @@
 """A program's offer in words: what has changed since its last one, and why. Nothing is taken back in silence."""
 
-from dialman.core.domain import Package
+from dialman.core.dialogue import Package
 from dialman.core.scale import Scale
 from dialman.domains.negotiation.agents.trading.motives import Motive, motive
 from dialman.domains.negotiation.game import table

@@ -4,7 +4,7 @@ import math
 from itertools import pairwise, zip_longest
 from typing import TYPE_CHECKING, Any
 
-from dialman.core.domain import Facts, OfferTable
+from dialman.core.dialogue import Facts, OfferTable
 from dialman.core.rules import NOBODY
 from dialman.domains.negotiation.game.preferences import Corners, points_at
 from dialman.domains.negotiation.game.table import NO_LIMIT, is_whole, merged

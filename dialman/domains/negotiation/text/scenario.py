@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from dialman.acts import Act
-from dialman.core.domain import Facts, Package, Scenario, Stakes
+from dialman.core.dialogue import Facts, Package, Stakes
+from dialman.core.domain import Scenario
 from dialman.core.scale import Scale
 from dialman.domains.negotiation.game.preferences import Corners, points_at
 from dialman.domains.negotiation.game.table import KINDS, NO_LIMIT, Terms, option_of, with_option

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from dialman.acts import Act
-from dialman.core.domain import Facts
+from dialman.core.dialogue import Facts
 from dialman.core.rules import Nothing
 from dialman.domains.negotiation.agents.stance import norms
 from dialman.domains.negotiation.agents.stance.memory import StanceMemory, still_needed

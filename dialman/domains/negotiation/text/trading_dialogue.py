@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Self
 
 from dialman.acts import Act
-from dialman.core.domain import Facts, Setup
+from dialman.core.dialogue import Facts, Setup
 from dialman.core.play import Match
 from dialman.domains.negotiation.agents.trading import moves
 from dialman.domains.negotiation.agents.trading.guesswork import PolicyGuesser, UserGuesser

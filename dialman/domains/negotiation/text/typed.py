@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from dialman.acts import Act, Argument
-from dialman.core.domain import Package
+from dialman.core.dialogue import Package
 from dialman.core.scale import Scale, number_in
 from dialman.domains.negotiation.game.history import MOST_CHOICES
 from dialman.domains.negotiation.text.acts import ABOUT_AN_ISSUE, OR, SHORT_FORMS, alternatives

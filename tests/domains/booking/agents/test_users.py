@@ -7,7 +7,8 @@ import pytest
 
 from dialman.acts import RELEASE_TURN, Act
 from dialman.core.chance import Random
-from dialman.core.domain import Occupant, Setup
+from dialman.core.dialogue import Setup
+from dialman.core.domain import Occupant
 from dialman.corpus.format import VERSION, Header, Start, Transcript, Turn, write_corpus
 from dialman.domains.booking.game.kinds import pairs
 from dialman.errors import InputError

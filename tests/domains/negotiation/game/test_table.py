@@ -4,7 +4,8 @@ import pytest
 
 from dialman.acts import RELEASE_TURN, Act, parse_turn
 from dialman.core.chance import Random
-from dialman.core.domain import Occupant, Setup
+from dialman.core.dialogue import Setup
+from dialman.core.domain import Occupant
 from dialman.core.rules import NOBODY
 from dialman.errors import UnclearError, UnknownActError
 from dialman.scenarios import load_scenario

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote, unquote
 
-from dialman.core.domain import Facts
+from dialman.core.dialogue import Facts
 
 CALLERS = {
     "wish_for": ("{day}=friday", "Caller: a weekday, a range such as 14:00..16:00, any, earliest or latest."),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from dialman.acts import RELEASE_TURN, Act, Argument
-from dialman.core.domain import Facts, Package
+from dialman.core.dialogue import Facts, Package
 from dialman.domains.booking.diary.book import Booking
 from dialman.domains.booking.diary.wishes import is_term
 from dialman.domains.booking.game.desk import PATIENT, RECEPTIONIST, lowest, position

@@ -10,7 +10,8 @@ import msgspec
 from dialman.acts import RELEASE_TURN, Act, Argument
 from dialman.core import play
 from dialman.core.chance import below, uniform
-from dialman.core.domain import Scenario, Setup
+from dialman.core.dialogue import Setup
+from dialman.core.domain import Scenario
 from dialman.core.play import Match
 from dialman.domains.booking.diary.book import Booking, new_reference, reference_in
 from dialman.domains.booking.diary.openings import Openings

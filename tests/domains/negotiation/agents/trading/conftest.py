@@ -3,7 +3,8 @@ import copy
 import pytest
 
 from dialman.acts import RELEASE_TURN, parse_turn
-from dialman.core.domain import Occupant, Setup
+from dialman.core.dialogue import Setup
+from dialman.core.domain import Occupant
 from dialman.core.rules import NOBODY
 from dialman.scenarios import scenario_from
 from dialman.users.source import UserSource
