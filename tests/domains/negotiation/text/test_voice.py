@@ -96,3 +96,21 @@ def test_a_request_on_one_issue_is_granted_or_turned_down_by_name():
     for seed in range(4):
         session = open_session("job-offer", first="employer", seed=seed, log=False)
         assert "a salary of 120,000" in session.say("offer salary=120000").text
+
+
+@pytest.mark.parametrize("name", ["job-offer", "shop"])
+def test_each_new_package_is_better_for_the_listener_on_some_issue(name):
+    compared = 0
+    for seed in range(8):
+        session, turns = talk(name, seed)
+        points = session.dialogue.stakes(session.side).points
+        acts = (Act.parse(act) for turn in turns for act in turn.acts if act.startswith("offer"))
+        offers = [session.scenario.packages(act) for act in acts]
+        pairs = [(was[0], now[0]) for was, now in pairwise(offers)]
+        pairs += [(choice[0], choice[1]) for choice in offers if len(choice) > 1]
+        for was, now in pairs:
+            compared += was != now
+            assert was == now or any(
+                points[issue][now[issue]][0] > points[issue][was[issue]][0] for issue in now
+            )
+    assert compared
