@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from dialman.errors import InputError
@@ -50,6 +50,11 @@ def no_formula(text: str) -> str:
 def quoted(text: str) -> str:
     """A user's word as an error message repeats it: short, on one line and in quotes."""
     return f"'{one_line(text[:60])}{'…' if len(text) > 60 else ''}'"
+
+
+def joined(parts: Sequence[str], last: str = "and") -> str:
+    """Unlike `listed`, this never cuts a list short: an offer must be said whole."""
+    return f" {last} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def listed(words: Iterable[str], last: str = "or") -> str:

@@ -2,12 +2,8 @@
 
 from datetime import date
 
-from dialman.language.tokens import WEEKDAYS
+from dialman.language.tokens import MONTHS, WEEKDAYS
 
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-)
 _OTHER_WORDS = {
     "low": "lowest, minimum",
     "middle": "medium, mid, moderate, intermediate",
@@ -72,7 +68,7 @@ def _dates(name: str) -> list[str]:
     except ValueError:
         return []
     ending = "th" if 10 < day.day < 14 else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th")
-    month, nth = _MONTHS[day.month - 1], f"{day.day}{ending}"
+    month, nth = MONTHS[day.month - 1], f"{day.day}{ending}"
     forms = ("{m} {d}", "{d} {m}", "{m} {n}", "{n} {m}", "{n} of {m}", "{m} the {n}")
     dates = [form.format(m=m, d=day.day, n=nth) for form in forms for m in {month, month[:3]}]
     return [*dates, WEEKDAYS[day.weekday()], *([nth] if day.day > 4 else [])]

@@ -8,6 +8,10 @@ from dialman.errors import UnclearError
 
 MOST_WORDS = 200  # punctuation counts too
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
 
 _TOKEN = re.compile(
     r"\d{1,2}:\d\d|\d{1,3}(?:(?:,\d{3})+|[. ]000)(?!\d)(?:\.\d+)?|\d{2,3},00(?!\d)|\d+(?:st|nd|rd|th)\b"

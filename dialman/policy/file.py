@@ -5,6 +5,7 @@ the checksum covers exactly what is read. Only the rows that training visited ar
 """
 
 import hashlib
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ import msgpack
 import msgspec
 import numpy as np
 
+from dialman import places
+from dialman.cache import prune
 from dialman.core.domain import Scenario
 from dialman.core.recipe import Settings
 from dialman.errors import InputError
@@ -95,6 +98,14 @@ def save_policy(policy: Policy, path: StrPath, *, force: bool = False) -> None:
     """Only `force` replaces a file that is not a policy."""
     with output_file(path, POLICY, force=force) as file:
         file.write(pack(policy)[0])
+
+
+def cache_policy(policy: Policy, path: Path, *, keep: int, days: float) -> None:
+    """Save it in its own folder of a cache, and prune that cache."""
+    with suppress(InputError, OSError):  # without a cache, the only loss is training again next time
+        places.make_private(path.parent)
+        save_policy(policy, path, force=True)
+        prune(path.parent.parent, keep=keep, days=days)
 
 
 def load_policy(name_or_path: StrPath, *, migrate: bool = True) -> Policy:

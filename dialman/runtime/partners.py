@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from dialman import places
-from dialman.cache import mark_used, prune, source_digest
+from dialman.cache import mark_used, source_digest
 from dialman.core.domain import CHARACTER, Scenario
 from dialman.core.recipe import Recipe
 from dialman.core.registry import own_code
@@ -20,7 +20,7 @@ from dialman.errors import InputError
 from dialman.files import PACKAGE, StrPath, cache_folder
 from dialman.policy import contestants
 from dialman.policy.contestants import Function, Profile, check_fit, contestant
-from dialman.policy.file import general_policy, load_policy, policy_names, save_policy
+from dialman.policy.file import cache_policy, general_policy, load_policy, policy_names
 from dialman.policy.table import UNTRAINED, Policy, default_name
 from dialman.runtime.log import file_name
 from dialman.runtime.seats import FunctionPlayer, HiddenPlayer, Player, PolicyPlayer, SimulatedPlayer
@@ -84,10 +84,7 @@ def default_policy(
     policy = train(scenario, side, recipe=recipe, progress=progress, stop=stop)
     policy.name = name
     if not (stop and stop()):
-        with suppress(InputError, OSError):  # without a cache, the only loss is training again next time
-            places.make_private(path.parent)
-            save_policy(policy, path, force=True)
-            prune(path.parent.parent, keep=MOST_CACHED, days=DAYS_CACHED)
+        cache_policy(policy, path, keep=MOST_CACHED, days=DAYS_CACHED)
     return policy
 
 

@@ -4,12 +4,11 @@ import logging
 from contextlib import suppress
 from pathlib import Path
 
-from dialman import places
-from dialman.cache import mark_used, prune
+from dialman.cache import mark_used
 from dialman.core.domain import Scenario
 from dialman.errors import InputError
 from dialman.files import cache_folder
-from dialman.policy.file import load_policy, save_policy
+from dialman.policy.file import cache_policy, load_policy
 from dialman.policy.table import UNTRAINED, Policy, Training
 from dialman.users.own_corpus import is_shipped
 from dialman.users.source import UserSource
@@ -34,10 +33,7 @@ def migrated(path: Path, checksum: str, scenario: Scenario, side: int, was: Trai
         note = f"{told} was trained again from its recipe. The file is unchanged. {changes}".strip()
         if changes:
             _log.warning(changes)
-        with suppress(InputError, OSError):  # without a cache, the only loss is training again next time
-            places.make_private(cached.parent)
-            save_policy(policy, cached, force=True)
-            prune(cached.parent.parent, keep=MOST_CACHED, days=DAYS_CACHED)
+        cache_policy(policy, cached, keep=MOST_CACHED, days=DAYS_CACHED)
     policy.name, policy.scenario, policy.note = path.stem, scenario, note
     return policy
 

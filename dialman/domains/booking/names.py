@@ -13,11 +13,6 @@ _OTHER_DAY = re.compile(r"(\d\d?|[a-z]{3,9})[-/.](\d\d?|[a-z]{3,9})[-/.](\d\d){1
 _BARE_TIME = re.compile(r"(\d\d?):[0-5]\d(?::00)?")
 FIRST_USUAL_HOUR = 6  # an earlier one is more likely to be of the afternoon
 TIME = re.compile(r"([01]\d|2[0-3]):[0-5]\d")
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-)
 
 
 def minutes_of(time: str) -> int:

@@ -6,8 +6,9 @@ from zoneinfo import ZoneInfo
 
 from dialman.core.shape import Mistakes, within
 from dialman.domains.booking.calendar.spans import MINUTES_A_DAY, slot_of
-from dialman.domains.booking.names import TIME, WEEKDAYS, clock, is_day, minutes_of, slot_name, value_name
+from dialman.domains.booking.names import TIME, clock, is_day, minutes_of, slot_name, value_name
 from dialman.domains.booking.spec import Spec
+from dialman.language.tokens import WEEKDAYS
 
 USUAL_STEP, USUAL_DAYS_AHEAD, MOST_DAYS_AHEAD = 30, 90, 731
 TEXT_KINDS = {"name": "sam", "phone": "01632960123", "text": "nothing"}  # with what a simulated caller says

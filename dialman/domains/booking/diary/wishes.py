@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dialman.domains.booking.diary.openings import Openings
-from dialman.domains.booking.names import TIME, WEEKDAYS, is_day, minutes_of
+from dialman.domains.booking.names import TIME, is_day, minutes_of
+from dialman.language.tokens import WEEKDAYS
 
 ANY, EARLIEST, LATEST = OPEN_TERMS = ("any", "earliest", "latest")
 FINISHED_BY = "by-"

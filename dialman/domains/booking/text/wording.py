@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from dialman.domains.booking.spec import Spec
+from dialman.text import joined
 
 _SOCIAL = {
     "greet": ("Hello.", "Hello there."),
@@ -110,7 +111,3 @@ class Wording:
         if len(dict(valued)) == len(valued):
             return self.booking(dict(valued))
         return joined([self.booking({slot: value}) for slot, value in valued], "or")
-
-
-def joined(parts: Sequence[str], last: str) -> str:
-    return f" {last} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

@@ -1,11 +1,13 @@
 """How sentences say issues, options and packages: by the scenario's labels, or else in ways that suit any name."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from decimal import Decimal
 
 from dialman.core.scale import number_in
 from dialman.domains.negotiation.spec import Span, Spec
+from dialman.language.tokens import MONTHS, WEEKDAYS
+from dialman.text import joined
 
 _NO_ARTICLE = re.compile(r"(the|an?|my|your|our)\b|.$|.*\d$|.* \w$|.*[^e]ed$")
 _QUESTION = re.compile(r"(who|whose|what|when|where|which|how|whether)\b")
@@ -14,11 +16,6 @@ _COUNTED = re.compile(
     r"|shift|mile|tonne|ton|copie|episode|ticket|guest|payment|instal+ment|revision|point|slice|lesson)s\b|\bpeople\b"
 )
 _PERCENT = re.compile(r" ?\b(in )?(percent(age)?|pct)\b| ?%")
-_CALENDAR = {
-    *(f"{day}day" for day in ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")),
-    *("january", "february", "march", "april", "may", "june", "july", "august"),
-    *("september", "october", "november", "december"),
-}
 _YEARS = range(1900, 2101)
 _ADJECTIVE = re.compile(
     r"(very |extra )?(low|middle|medium|high|short|long|small|large|big|fast|slow|early|late|full|partial|half|basic"
@@ -77,7 +74,7 @@ class Names:
                 return f"{'no' if option == 'none' else value.lower()} {name}"
             if re.fullmatch(r"[a-z]\d*", option):
                 return f"{name} {value}"
-            if value.lower() in _CALENDAR:
+            if value.lower() in WEEKDAYS + MONTHS:
                 return (
                     value.title()
                     if re.fullmatch("day|date|month", name)
@@ -158,8 +155,3 @@ def _singular(words: str) -> str:
 
 def _spaced(name: str) -> str:
     return re.sub(r"(?<=[^\W\d])-(?=[^\W\d])|_", " ", name)
-
-
-def joined(parts: Sequence[str], last: str = "and") -> str:
-    """Unlike `text.listed`, this never cuts a list short: an offer must be said whole."""
-    return f" {last} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

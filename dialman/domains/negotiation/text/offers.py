@@ -5,9 +5,9 @@ from dialman.core.scale import Scale
 from dialman.domains.negotiation.agents.trading.motives import Motive, motive
 from dialman.domains.negotiation.game import table
 from dialman.domains.negotiation.game.table import is_whole, merged
-from dialman.domains.negotiation.text.names import joined
 from dialman.domains.negotiation.text.voice import Voice
 from dialman.domains.negotiation.text.wording import REMARKS, capitalised
+from dialman.text import joined
 
 _LEADS = {
     Motive.RETURNING: "returning",

@@ -13,10 +13,10 @@ from dialman.domains.negotiation.game.preferences import Corners, points_at
 from dialman.domains.negotiation.game.table import KINDS, NO_LIMIT, Terms, option_of, with_option
 from dialman.domains.negotiation.spec import Span, Spec
 from dialman.domains.negotiation.text.acts import ABOUT_AN_ISSUE, ACTS, SHORT_FORMS, alternatives
-from dialman.domains.negotiation.text.names import joined
 from dialman.domains.negotiation.text.wording import Wording
 from dialman.domains.negotiation.warnings import warnings
 from dialman.language.lexicon import Lexicon, Range, Topic
+from dialman.text import joined
 from dialman.users.automaton import ActAutomaton
 from dialman.users.source import UserSource
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from dialman.core.scale import Scale
 from dialman.domains.negotiation.spec import Sentences, Spec
-from dialman.domains.negotiation.text.names import Names, joined
+from dialman.domains.negotiation.text.names import Names
+from dialman.text import joined
 
 ANY_OPTION = "any"
 PLACEHOLDERS = ("package", "option", "issue", "topic")

@@ -14,10 +14,9 @@ from dialman.domains.booking.names import TIME, is_day, spellings
 from dialman.domains.booking.text.call import acts
 from dialman.domains.booking.text.call.notes import CANCEL, CHECK, MOVE, NotedCall
 from dialman.domains.booking.text.call.wording import CallWording
-from dialman.domains.booking.text.wording import joined
 from dialman.errors import UnknownActError
 from dialman.language.reading import Doubt
-from dialman.text import listed, one_line, quoted
+from dialman.text import joined, listed, one_line, quoted
 
 _CALLERS_SENTENCES = {
     "cancel_booking": "I'd like to cancel my booking.",

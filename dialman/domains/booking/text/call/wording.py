@@ -10,11 +10,12 @@ from dialman.acts import Act
 from dialman.domains.booking.diary.layout import Layout
 from dialman.domains.booking.diary.wishes import FINISHED_BY, OPEN_TERMS
 from dialman.domains.booking.game.kinds import GIVING
-from dialman.domains.booking.names import MONTHS, TIME, WEEKDAYS, is_day, minutes_of, value_name
+from dialman.domains.booking.names import TIME, is_day, minutes_of, value_name
 from dialman.domains.booking.spec import Spec
 from dialman.domains.booking.text.call.acts import as_text
-from dialman.domains.booking.text.wording import Wording, joined
-from dialman.text import one_line
+from dialman.domains.booking.text.wording import Wording
+from dialman.language.tokens import MONTHS, WEEKDAYS
+from dialman.text import joined, one_line
 
 _QUESTIONS = {"name": "What name shall I put down?", "phone": "What is the best number to reach you on?"}
 _DAYS_WITH_NO_YEAR = range(-31, 330)

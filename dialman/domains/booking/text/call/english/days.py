@@ -6,9 +6,9 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from difflib import get_close_matches
 
-from dialman.domains.booking.names import MONTHS, WEEKDAYS
 from dialman.domains.booking.text.call.english.words import TOO, Found, Line
 from dialman.domains.booking.text.call.wording import spoken_day
+from dialman.language.tokens import MONTHS, WEEKDAYS
 
 _WEEKDAY = "|".join([*WEEKDAYS, "mon", "tues?", "weds?", "thu(?:rs?)?", "fri", "sat", "sun"])
 _MONTH = "|".join([*MONTHS, "sept", *(month[:3] for month in MONTHS)])

@@ -3,7 +3,7 @@
 import re
 
 from dialman.domains.booking.diary.book import REFERENCE
-from dialman.domains.booking.names import MONTHS, WEEKDAYS
+from dialman.language.tokens import MONTHS, WEEKDAYS
 
 _PHONE = re.compile(
     r"(?<![\w:/-])(?!\d{4}-\d\d?-\d|\d\d?[-.]\d\d?[-.]\d{2,4}\b)\+?\(?\d(?:[ ().-]{0,2}\d){6,14}(?![\w:])"

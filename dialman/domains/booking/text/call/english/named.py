@@ -8,13 +8,14 @@ from difflib import get_close_matches
 from dialman.acts import Act, Argument
 from dialman.domains.booking.diary.layout import Layout
 from dialman.domains.booking.diary.wishes import FINISHED_BY
-from dialman.domains.booking.names import TIME, WEEKDAYS, clock, is_day, minutes_of
+from dialman.domains.booking.names import TIME, clock, is_day, minutes_of
 from dialman.domains.booking.text.call.english import stance
 from dialman.domains.booking.text.call.english.days import Days
 from dialman.domains.booking.text.call.english.times import Times
 from dialman.domains.booking.text.call.english.words import Found, Line, plain
 from dialman.domains.booking.text.vocabulary import Vocabulary
 from dialman.language.reading import Context
+from dialman.language.tokens import WEEKDAYS
 from dialman.text import listed
 
 ENGAGEMENT = 60  # the minutes that "a meeting at 10" is taken to last
