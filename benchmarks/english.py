@@ -28,7 +28,8 @@ from dialman.cli.parse import answer
 from dialman.core.dialogue import Dialogue
 from dialman.core.domain import Scenario
 from dialman.scenarios import load_scenario, scenario_from
-from reader.corpora import DATA, NEGOCHAT_KINDS, Case, casino_strategies, labels_of, negochat
+from reader.example import DATA
+from reader.negotiation.corpora import NEGOCHAT_KINDS, Case, casino_strategies, labels_of, negochat
 
 SGD_KINDS = {"AFFIRM": "confirm_pos", "NEGATE": "confirm_neg", "THANK_YOU": "thank", "GOODBYE": "goodbye"}
 CASINO_KINDS = {

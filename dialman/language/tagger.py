@@ -1,6 +1,6 @@
 """The learned part of the reader: what each stretch of a line does, and what part each word plays in it.
 
-It knows no domain. A file of weights, which `reader/train.py` writes, names its own labels and roles.
+It knows no domain. A file of weights, which a script in `reader/` writes, names its own labels and roles.
 """
 
 from collections.abc import Sequence

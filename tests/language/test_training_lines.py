@@ -3,8 +3,8 @@ import random
 import pytest
 
 from dialman.language.tagger import Kind
-from reader.examples import LABELS, from_marks, patterned, written
-from reader.variety import _mirrored
+from reader.negotiation.examples import LABELS, from_marks, patterned, written
+from reader.negotiation.variety import _mirrored
 
 
 def test_marks_become_labels_kinds_and_roles():

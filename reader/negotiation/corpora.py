@@ -2,12 +2,11 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from dialman.acts import Act, Argument
+from reader.example import DATA
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 NEGOCHAT_KINDS = {
     "Accept": "accept",
     "Reject": "reject",

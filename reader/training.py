@@ -1,13 +1,9 @@
-"""Train the tagger that reads a negotiator's English, and write the weights that dialman ships.
-
-pip install -e ".[reader]"
-python -m reader.train
-"""
+"""Fine-tuning a tagger, whatever its labels and roles are."""
 
 import argparse
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import accumulate
 from pathlib import Path
 
@@ -15,19 +11,14 @@ import torch
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from dialman.domains.negotiation.text.english.weights import WEIGHTS
 from dialman.language.encoder import START
 from dialman.language.tagger import Kind, pieces_of
-from reader import examples
-from reader.examples import LABELS, ROLES, TRAITS, Example
+from reader.example import Example
 from reader.network import Network
-from reader.variety import Disguise, Recombination
 
 WORDS_IN_A_BATCH = 500
 STEP = 4e-4
 NEW_STEP = 1e-3  # for the parts that were not pretrained
-CASINO_SHARE = 0.5  # of its lines in each pass: they are long, and say little about each word
-PATTERNED, RECOMBINED = 900, 3000  # new lines for each pass
 SMOOTHING = 0.02
 
 
@@ -67,7 +58,7 @@ def loss_of(network: Network, batch: list[Example], progress: float) -> torch.Te
     state = word_states(network, batch)
     present = padded([[True] * len(line.words) for line in batch])
     chances = network.labels(state).log_softmax(-1)
-    allowed = padded([[_flags(labels) for labels in line.labels] for line in batch], True)
+    allowed = padded([[_flags(network, labels) for labels in line.labels] for line in batch], True)
     possible = chances.masked_fill(~allowed, -1e4)
     wrong = -possible.logsumexp(-1) - SMOOTHING * chances.mean(-1)
     # Where a corpus leaves a word's label open, the word learns more and more from the rest of its clause.
@@ -80,17 +71,25 @@ def loss_of(network: Network, batch: list[Example], progress: float) -> torch.Te
     loss = ((wrong * present).sum(1) / present.sum(1).sqrt()).sum() / 3
     for row, line in enumerate(batch):
         for labels in line.somewhere:
-            likeliest = chances[row, : len(line.words), _flags(labels)].logsumexp(-1)
+            likeliest = chances[row, : len(line.words), _flags(network, labels)].logsumexp(-1)
             loss -= 0.3 * likeliest.topk(min(4, len(line.words))).values.mean()
 
     roles = padded(
-        [[ROLES.index(word.role) if word.role else -100 for word in line.words] for line in batch], -100
+        [
+            [network.names["roles"].index(word.role) if word.role else -100 for word in line.words]
+            for line in batch
+        ],
+        -100,
     )
     loss += functional.cross_entropy(network.roles(state).transpose(1, 2), roles, reduction="sum")
 
     traits = network.traits(state).masked_fill(~present[..., None], -1e4).amax(1)
-    truth = torch.tensor([[float(line.traits.get(trait, 0)) for trait in TRAITS] for line in batch])
-    known = torch.tensor([[float(trait in line.traits) for trait in TRAITS] for line in batch])
+    truth = torch.tensor(
+        [[float(line.traits.get(trait, 0)) for trait in network.names["traits"]] for line in batch]
+    )
+    known = torch.tensor(
+        [[float(trait in line.traits) for trait in network.names["traits"]] for line in batch]
+    )
     loss += functional.binary_cross_entropy_with_logits(traits, truth, known, reduction="sum")
     return loss / 32
 
@@ -101,8 +100,8 @@ def _clauses(line: Example) -> list[int]:
     return list(accumulate(ends, initial=0))
 
 
-def _flags(labels: set[str]) -> list[bool]:
-    return [label in labels for label in LABELS]
+def _flags(network: Network, labels: set[str]) -> list[bool]:
+    return [label in labels for label in network.names["labels"]]
 
 
 def _steps(network: Network) -> list[dict]:
@@ -113,22 +112,18 @@ def _steps(network: Network) -> list[dict]:
     return [{"params": list(part.parameters()), "peak": step} for part, step in steps.items()]
 
 
-def train(layers: int, passes: int, seed: int) -> Network:
+def seeded(seed: int) -> random.Random:
     torch.manual_seed(seed)
     torch.set_num_threads(1)
-    rng = random.Random(seed)
-    written, casino, negochat = list(examples.written()), list(examples.casino()), list(examples.negochat())
-    shares = list(examples.casino_shares())
-    words = {
-        part for line in written + casino + negochat for word in line.words for part in word.text.split()
-    }
-    network = Network(words | {"2012", "5000"}, layers, {"labels": LABELS, "roles": ROLES, "traits": TRAITS})
-    disguise, recombined = Disguise(written, rng), Recombination(written, rng)
+    return random.Random(seed)
+
+
+def fit(
+    network: Network, lines_of_a_pass: Callable[[], list[Example]], passes: int, rng: random.Random
+) -> None:
     optimiser = torch.optim.AdamW(_steps(network), betas=(0.9, 0.98), fused=True)
     for done in range(passes):
-        lines = written + recombined(RECOMBINED) + examples.patterned(PATTERNED, rng) + negochat + shares
-        lines += rng.sample(casino, int(CASINO_SHARE * len(casino)))
-        todo, total = list(batches([disguise(line) for line in lines], rng)), 0.0
+        todo, total = list(batches(lines_of_a_pass(), rng)), 0.0
         for position, batch in enumerate(todo):
             progress = (done + position / len(todo)) / passes
             for group in optimiser.param_groups:
@@ -143,18 +138,21 @@ def train(layers: int, passes: int, seed: int) -> Network:
             f"Pass {done + 1} of {passes}: loss {total / len(todo):.3f}, {time.process_time():.0f} s",
             flush=True,
         )
-    return network
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--layers", type=int, default=4)
-    parser.add_argument("--passes", type=int, default=8)
+def run(
+    train: Callable[[int, int, int], Network],
+    description: str | None,
+    weights: Path,
+    *,
+    layers: int,
+    passes: int,
+) -> None:
+    """The command line of a script whose `train` takes the layers, the passes and the seed."""
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--layers", type=int, default=layers)
+    parser.add_argument("--passes", type=int, default=passes)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("-o", "--output", type=Path, default=WEIGHTS)
+    parser.add_argument("-o", "--output", type=Path, default=weights)
     options = parser.parse_args()
     train(options.layers, options.passes, options.seed).save(options.output)
-
-
-if __name__ == "__main__":
-    main()

@@ -7,16 +7,14 @@ from collections.abc import Iterator
 from itertools import accumulate, groupby, pairwise
 from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple
 
 from dialman.language.lexicon import Lexicon
-from dialman.language.numbers import in_digits
 from dialman.language.tagger import Kind, Word
-from dialman.language.tokens import tokenize
 from dialman.language.vocabulary import vocabulary_of
-from dialman.language.words import unnamed, words_of
+from dialman.language.words import words_of
 from dialman.scenarios import load_scenario
-from reader import corpora
+from reader.example import Example, plain_words
+from reader.negotiation import corpora
 
 LINES = Path(__file__).parent / "lines"
 PATTERNS = Path(__file__).with_name("patterns.toml")
@@ -46,13 +44,6 @@ _NEGOCHAT_LABELS = {
     "walk_away": {"leave"},
     "offer": {"offer"},
 }
-
-
-class Example(NamedTuple):
-    words: list[Word]  # one with no role teaches none
-    labels: list[set[str]]  # those that each word may have
-    traits: dict[str, bool]  # those that are known
-    somewhere: tuple[set[str], ...] = ()  # for each, some word has one of its labels
 
 
 def written() -> Iterator[Example]:
@@ -109,13 +100,6 @@ def _marked_words(text: str) -> Iterator[Word]:
         elif said:
             yield Word(said, Kind.TOPIC if mark[1] == "<" else Kind.OPTION, role=role)
     yield from plain_words(text[read:], "stray")
-
-
-def plain_words(text: str, role: str) -> list[Word]:
-    words = [unnamed(token) for token in in_digits(tokenize(text), prices=True)]
-    for word in words:
-        word.role = role
-    return words
 
 
 def casino() -> Iterator[Example]:

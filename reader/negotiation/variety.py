@@ -7,7 +7,8 @@ from operator import itemgetter
 
 from dialman.language.encoder import MASK
 from dialman.language.tagger import Kind, Word
-from reader.examples import Example, labelled, plain_words
+from reader.example import Example, plain_words
+from reader.negotiation.examples import labelled
 
 _DECISIVE = frozenset(["not", "no", "never", "but", "if", "?", "i", "me", "you"])
 _OTHER_ROLE = {"me": "you", "you": "me", "me+": "you+", "you+": "me+"}

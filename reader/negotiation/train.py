@@ -1,0 +1,39 @@
+"""Train the tagger that reads a negotiator's English, and write the weights that dialman ships.
+
+pip install -e ".[reader]"
+python -m reader.negotiation.train
+"""
+
+from dialman.domains.negotiation.text.english.weights import WEIGHTS
+from reader.example import Example
+from reader.negotiation import examples
+from reader.negotiation.examples import LABELS, ROLES, TRAITS
+from reader.negotiation.variety import Disguise, Recombination
+from reader.network import Network
+from reader.training import fit, run, seeded
+
+CASINO_SHARE = 0.5  # of its lines in each pass: they are long, and say little about each word
+PATTERNED, RECOMBINED = 900, 3000  # new lines for each pass
+
+
+def train(layers: int, passes: int, seed: int) -> Network:
+    rng = seeded(seed)
+    written, casino, negochat = list(examples.written()), list(examples.casino()), list(examples.negochat())
+    shares = list(examples.casino_shares())
+    words = {
+        part for line in written + casino + negochat for word in line.words for part in word.text.split()
+    }
+    network = Network(words | {"2012", "5000"}, layers, {"labels": LABELS, "roles": ROLES, "traits": TRAITS})
+    disguise, recombined = Disguise(written, rng), Recombination(written, rng)
+
+    def lines_of_a_pass() -> list[Example]:
+        lines = written + recombined(RECOMBINED) + examples.patterned(PATTERNED, rng) + negochat + shares
+        lines += rng.sample(casino, int(CASINO_SHARE * len(casino)))
+        return [disguise(line) for line in lines]
+
+    fit(network, lines_of_a_pass, passes, rng)
+    return network
+
+
+if __name__ == "__main__":
+    run(train, __doc__, WEIGHTS, layers=4, passes=8)
