@@ -1,0 +1,1 @@
+"""A class of students: its roster, its results, and the page that its teacher projects."""

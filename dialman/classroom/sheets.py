@@ -1,0 +1,85 @@
+"""A teacher's spreadsheet as rows under a header, wherever that header stands."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from dialman.corpus.cells import BROKEN, cell_name
+from dialman.corpus.header import ROWS_ABOVE_HEADER
+from dialman.corpus.tables import read_sheets
+from dialman.errors import InputError
+from dialman.text import composed, one_line, quoted
+
+MOST_ROWS = 5000
+LONGEST_NAME = 100
+
+
+class Entry(NamedTuple):
+    place: str  # such as "line 4", or "sheet 'Monday', line 4"
+    cells: dict[str, str]  # by field, for each column that the header has
+
+
+def entries(
+    path: Path, field_of: Callable[[str], str | None], is_header: Callable[[Sequence[str]], bool]
+) -> list[Entry] | None:
+    """The rows of every visible sheet that has a header, or None where no sheet has one.
+
+    `field_of` names the field under a heading, and `is_header` says whether a row's fields make a header.
+    """
+    found: list[Entry] | None = None
+    for sheet, rows in read_sheets(path, []):
+        within = f"sheet {quoted(sheet)}, " if sheet else ""
+        for line, headings in islice(rows, ROWS_ABOVE_HEADER + 1):
+            fields = [field_of(heading) for heading in headings]
+            if is_header([field for field in fields if field]):
+                _refuse_repeats(f"{path}, {within}line {line}", headings, fields)
+                found = [*(found or []), *islice(_body(path, within, headings, fields, rows), MOST_ROWS + 1)]
+                break
+        if found and len(found) > MOST_ROWS:
+            raise InputError(f"{path} has too many rows: the limit is {MOST_ROWS:,}. Split it.")
+    return found
+
+
+def _refuse_repeats(place: str, headings: list[str], fields: list[str | None]) -> None:
+    for column, field in enumerate(fields):
+        if field and (first := fields.index(field)) < column:
+            raise InputError(
+                f"{place}: the columns {quoted(headings[first])} and {quoted(headings[column])} "
+                "stand for the same thing. Remove or rename one."
+            )
+
+
+def _body(
+    path: Path,
+    within: str,
+    headings: list[str],
+    fields: list[str | None],
+    rows: Iterator[tuple[int, list[str]]],
+) -> Iterator[Entry]:
+    columns: Mapping[str, int] = {field: column for column, field in enumerate(fields) if field}
+    for line, row in rows:
+        cells = {field: row[column] if column < len(row) else "" for field, column in columns.items()}
+        if all(cells[field] == headings[column] for field, column in columns.items()):
+            continue  # the header again, above another group
+        # A workbook's cells cannot slip, but an unquoted comma in a text table moves all that follow it.
+        if not within and any(row[len(headings) :]):
+            raise InputError(
+                f"{path}, line {line} has more cells than the header. "
+                "Put quotation marks round a name or a number that holds a comma."
+            )
+        for field, cell in cells.items():
+            if cell in BROKEN:
+                place = f"{path}, {within}cell {cell_name(line, columns[field])}"
+                raise InputError(f"{place} holds a broken formula. Type its value.")
+        yield Entry(
+            f"{within}line {line}", {field: composed(one_line(cell)) for field, cell in cells.items()}
+        )
+
+
+def checked_name(name: str) -> str:
+    if len(name) > LONGEST_NAME:
+        raise InputError(
+            f"{quoted(name)} is too long: a name may have {LONGEST_NAME} characters. Shorten it."
+        )
+    return name
