@@ -3,6 +3,7 @@
 from itertools import chain, permutations, product
 from statistics import mean
 
+from dialman.runtime.meeting import Meeting, Plan
 from dialman.runtime.opening import open_session
 from dialman.runtime.session import Session
 from dialman.scenarios import load_scenario
@@ -29,7 +30,7 @@ def self_play():
     ends = {opener: [] for opener in scenario.roles}
     for opener, *orders in product(scenario.roles, *[list(permutations(scenario.issues))] * 2):
         priorities = dict(zip(scenario.roles, orders, strict=True))
-        session = Session(scenario, lineup, 0, seed=len(ends[opener]), first=opener, priorities=priorities)
+        session = Session(Meeting(scenario, lineup, Plan(len(ends[opener]), opener, priorities)), 0)
         while not session.done:
             session.step()
         stakes, deal = session.dialogue.stakes(0), session.dialogue.deal()

@@ -37,9 +37,10 @@ from dialman.policy.file import load_policy, pack
 from dialman.policy.table import Policy
 from dialman.runtime.completion import suggest
 from dialman.runtime.history import Entry
-from dialman.runtime.opening import open_session, take_over
+from dialman.runtime.opening import open_session
 from dialman.runtime.partners import is_trainable
 from dialman.runtime.replay import open_log
+from dialman.runtime.resuming import Sequel, take_over
 from dialman.runtime.session import Session
 from dialman.scenarios import load_scenario, scenario_from, scenario_names
 from dialman.text import harmless, one_line
@@ -149,7 +150,7 @@ def logs(rng: Random, name: str, path: Path) -> None:
         log.steps(number)
     if log.dialogues and rng.random() < 0.3:
         log.differences(0, sample_policy(name))
-        talk(rng, take_over(log, 0, 1, partner=sample_policy(name), to=False), 1)
+        talk(rng, take_over(log, 0, 1, Sequel(sample_policy(name), to=False)), 1)
 
 
 def scenarios(rng: Random, name: str, path: Path) -> None:

@@ -61,7 +61,7 @@ def cases(path: Path) -> Iterator[tuple[Dialogue, Context, str, str, list[str]]]
     for case in tomllib.loads(path.read_text(encoding="utf-8"))["cases"]:
         scenario = load_scenario(case["scenario"])
         opening = scenario.opening(1 - scenario.side(case["role"]))
-        turn, dialogue = read_turn(opening, case["after"], Context(), english_acts, to_person=False)
+        turn, dialogue, _ = read_turn(opening, case["after"], Context(), english_acts, to_person=False)
         for line, right in case["lines"].items():
             yield dialogue, context_for(case["role"], [turn]), turn.said, line, right
 

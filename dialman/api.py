@@ -228,6 +228,7 @@ def watch(
 
 def hint(conversation: Conversation) -> Hint:
     """Your best turns now, with their values and reasons."""
+    conversation.session.record_hint()
     return coach.thorough_hint(Case.of(conversation.session))
 
 

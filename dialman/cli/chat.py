@@ -113,14 +113,14 @@ def _opened(options: dict[str, Any], to: str | bool, progress: "Report") -> "Ses
 def _resumed(
     path: str, from_turn: int | None, options: dict[str, Any], to: str | bool, progress: "Report"
 ) -> "Session":
-    from dialman.runtime.opening import reopen
     from dialman.runtime.replay import open_log
+    from dialman.runtime.resuming import Sequel, reopen
 
     for name in options.keys() - {"role", "partner", "today", "corpus", "language_model"}:
         option = "the scenario" if name == "subject" else f"--{name}"
         raise InputError(f"With --resume, the log decides {option}. Leave it out.")
     log = open_log(path, corpus=options.pop("corpus", None))
-    return reopen(log, from_turn=from_turn, **options, to=to, progress=progress)
+    return reopen(log, from_turn, Sequel(**options, to=to, progress=progress))
 
 
 def _interface(*, plain: bool, jsonl: bool) -> Callable[["Session"], object]:

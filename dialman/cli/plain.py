@@ -209,7 +209,7 @@ class _PlainChat:
             self._facts()
 
     def _practice(self) -> None:
-        self._session.set_practice(on := not self._session.start.practice)
+        self._session.meeting.set_practice(on := not self._session.start.practice)
         show(f"Practice mode is {'on' if on else 'off'}.")
 
     def _help(self) -> None:
@@ -223,6 +223,7 @@ class _PlainChat:
         from dialman.review.case import Case
 
         case = Case.of(self._session)
+        self._session.record_hint()
         hint = coach.quick_hint(case)
         if hint.provisional:
             show(text.hint_text(hint, _width()))

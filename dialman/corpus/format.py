@@ -72,6 +72,11 @@ class Start(_Line, tag="dialogue"):
     today: str = ""  # in the scenario's time zone, with the time unless the date was given
     records: str = ""  # the key of what it consulted, such as a ledger
 
+    @property
+    def given_date(self) -> str | None:
+        """`today`, unless it was read from the clock."""
+        return None if "T" in self.today else self.today or None
+
 
 class Turn(_Line, tag="turn", gc=False):
     role: str
@@ -94,11 +99,19 @@ class Practice(_Line, tag="practice"):
     on: bool
 
 
+class Hint(_Line, tag="hint"):
+    role: str  # that asked for one
+
+
+class Confirm(_Line, tag="confirm"):
+    role: str  # that said yes to a deal which the other has yet to confirm
+
+
 class End(_Line, tag="end"):
     deal: dict[str, str] | None
 
 
-Line = Header | Start | Turn | Undo | Practice | End
+Line = Header | Start | Turn | Undo | Practice | Hint | Confirm | End
 
 
 @dataclass(slots=True)
@@ -106,6 +119,10 @@ class Transcript:
     start: Start
     turns: list[Turn] = field(default_factory=list)
     end: End | None = None
+    # Each of these has a role for every such line in the log. An undo counts for the first turn that it took back.
+    undos: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
+    confirmed: tuple[str, ...] = ()  # since the last undo
 
     @property
     def deal(self) -> dict[str, str] | None:
@@ -173,10 +190,15 @@ def _dialogues(path: StrPath, lines: Iterator[tuple[int, Line]]) -> Iterator[Tra
         elif isinstance(line, Header):
             continue  # files that were joined end to end
         elif current and isinstance(line, Undo) and 0 <= line.keep <= len(current.turns):
-            current.end = None
+            current.undos += tuple(turn.role for turn in current.turns[line.keep : line.keep + 1])
+            current.end, current.confirmed = None, ()
             del current.turns[line.keep :]
         elif current and isinstance(line, Practice):
             current.start.practice = line.on
+        elif current and isinstance(line, Hint):
+            current.hints += (line.role,)
+        elif current and isinstance(line, Confirm):
+            current.confirmed += (line.role,)
         elif current and isinstance(line, End):
             current.end = line
         else:

@@ -11,10 +11,11 @@ from dialman.core.records import Store
 from dialman.files import StrPath
 from dialman.policy.table import Policy
 from dialman.runtime.model.settings import LanguageModel
-from dialman.runtime.opening import open_session, reopen
+from dialman.runtime.opening import open_session
 from dialman.runtime.partners import Who
 from dialman.runtime.replay import open_log
 from dialman.runtime.reply import Reply
+from dialman.runtime.resuming import Sequel, reopen
 
 
 @checked_methods
@@ -86,16 +87,8 @@ class Conversation:
         """
         talk = cls.__new__(cls)
         to = from_turn is None if new_log is None else new_log
-        talk.session = reopen(
-            open_log(log, corpus=corpus),
-            from_turn=from_turn,
-            role=role,
-            partner=partner,
-            to=to,
-            today=today,
-            bookings=bookings,
-            language_model=language_model or False,
-        )
+        sequel = Sequel(partner, role, today, bookings, to, language_model or False)
+        talk.session = reopen(open_log(log, corpus=corpus), from_turn, sequel)
         talk.opening = talk.session.reply
         return talk
 

@@ -49,15 +49,16 @@ def yes_or_no(dialogue: Dialogue, line: str) -> bool | None:
 
 def read_turn(
     dialogue: Dialogue, line: str, context: Context, reader: Reader, *, to_person: bool
-) -> tuple[Turn, Dialogue]:
-    """The speaker's turn and the dialogue after it.
+) -> tuple[Turn, Dialogue, str | None]:
+    """The speaker's turn and the dialogue after it, and what was in doubt.
 
     A person can make sense of what the reader cannot, so English is never kept from one.
     """
     line = _cleaned(line)
     try:
-        return _turn(dialogue, line, context, reader)
+        return *_turn(dialogue, line, context, reader), None
     except InputError as error:
+        unread = str(error) if to_person else None
         doubt = error.doubt if isinstance(error, DoubtError) else None
         if to_person and line and not _is_syntax(dialogue, line):
             sure = doubt.sure if doubt else ()
@@ -66,7 +67,7 @@ def read_turn(
     draft = TurnDraft(dialogue, worded=False)
     with suppress(IllegalActError):
         _make_english(draft, [dialogue.resolve(act) for act in sure])
-    return draft.finish(line), draft.dialogue
+    return draft.finish(line), draft.dialogue, unread
 
 
 def acts_in(dialogue: Dialogue, line: str, context: Context) -> list[Act]:

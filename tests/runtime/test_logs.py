@@ -7,8 +7,9 @@ from dialman import InputError
 from dialman.files import logs_folder
 from dialman.policy.file import load_policy
 from dialman.runtime.history import latest_log, list_logs, search
-from dialman.runtime.opening import open_session, resume, take_over
+from dialman.runtime.opening import open_session
 from dialman.runtime.replay import open_log
+from dialman.runtime.resuming import Sequel, resume, take_over
 
 LINES = ["argue high", "offer high", "argue high; offer high"]
 
@@ -131,7 +132,7 @@ def test_taking_over_writes_a_new_log():
 
 def test_taking_over_the_other_seat_brings_in_the_default_partner():
     chatted()
-    session = take_over(open_log(), 0, 2, role="florist", to=False)
+    session = take_over(open_log(), 0, 2, Sequel(role="florist", to=False))
     assert [session.name(0), session.name(1), session.dialogue.speaker] == ["human", "temperature-grocer", 0]
 
 
@@ -186,3 +187,13 @@ def test_logs_are_listed_newest_first_and_searched():
     assert (latest_log(), entries[0].summary.players) == (new, "florist: hidden, grocer: human")
     assert [entry.path for entry in search(entries, "Individualist LOW")] == [old]
     assert search(entries, "thermostat-less") == []
+
+
+def test_a_log_counts_undos_and_hints_by_role(tmp_path):
+    with open_session("shop", role="grocer", seed=1, log=tmp_path / "talk.jsonl") as session:
+        session.record_hint()
+        for _ in range(2):
+            session.say("ask_preference")
+            session.undo()
+    transcript = open_log(tmp_path / "talk.jsonl").dialogues[0]
+    assert (transcript.undos, transcript.hints) == (("grocer", "grocer"), ("grocer",))

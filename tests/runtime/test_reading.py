@@ -25,7 +25,7 @@ TEMPERATURE = load_scenario("temperature")
 )
 def test_typed_acts_mean_what_they_say(facing, line, acts):
     session = facing()
-    assert session.preview(line) == (acts, False, None)
+    assert session.preview(line) == (acts, False, None, None)
     assert session.turns == []
     session.say(line)
     assert session.turns[0].acts == acts
@@ -76,7 +76,7 @@ def test_english_may_start_with_an_acts_name(facing, line):
 
 
 def test_a_full_stop_makes_a_sentence(facing):
-    assert facing().preview("Offer middle.") == (["offer middle"], True, None)
+    assert facing().preview("Offer middle.") == (["offer middle"], True, None, None)
 
 
 def test_nothing_may_follow_a_closing_act(facing):

@@ -10,8 +10,8 @@ import dialman
 from dialman.policy.file import load_policy
 from dialman.review.case import Case
 from dialman.review.first_look import first_look
-from dialman.runtime.opening import resume
 from dialman.runtime.replay import open_log
+from dialman.runtime.resuming import Sequel, resume
 from dialman.scenarios import load_scenario
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -67,7 +67,7 @@ def test_a_trading_log_keeps_its_own_states_and_q_values():
 
 
 def test_an_unfinished_trading_log_goes_on_with_todays_partner():
-    with resume(open_log(SAMPLES / "job-offer-unfinished.jsonl"), to=False) as session:
+    with resume(open_log(SAMPLES / "job-offer-unfinished.jsonl"), Sequel(to=False)) as session:
         assert "not the one in the log" in session.notes[0]
         assert session.say("reject").acts[-1].startswith("offer")
 

@@ -94,7 +94,7 @@ def test_a_change_of_practice_mode_is_logged_and_outlasts_the_dialogue(logged):
 
 def test_practice_mode_alone_makes_no_log_but_is_kept_with_the_first_line():
     with open_session("shop", **SHOP) as session:
-        session.set_practice(True)
+        session.meeting.set_practice(True)
         assert session.log_path is None
         session.say(OFFER)
         assert open_log(session.log_path).dialogues[0].start.practice

@@ -8,6 +8,7 @@ from dialman.acts import Act
 from dialman.corpus.format import Decision, Seat
 from dialman.review.results import Hint, Judgement, Option, Review, Step
 from dialman.runtime.log import LogWriter
+from dialman.runtime.meeting import Meeting, Plan
 from dialman.runtime.replay import open_log
 from dialman.runtime.seats import Player
 from dialman.runtime.session import Session
@@ -54,7 +55,7 @@ class Scripted(Player):
 def lease(*, log=None, landlord=None, tenant=None, **changes):
     scenario = scenario_from({**LEASE, **changes}, "lease")
     players = (landlord or Scripted(), tenant or Player())
-    return Session(scenario, players, 1, seed=1, first="landlord", log=log and LogWriter(scenario, log))
+    return Session(Meeting(scenario, players, Plan(1, "landlord"), log=log and LogWriter(scenario, log)), 1)
 
 
 def logged(path, *lines):

@@ -52,7 +52,7 @@ async def test_replay_keeps_what_an_unfinished_dialogue_hid(tmp_path):
     async with replaying(tmp_path / "two.jsonl", LARGE) as pilot:
         assert secrets(pilot) == []
     with lease(log=tmp_path / "practice.jsonl") as session:
-        session.set_practice(True)
+        session.meeting.set_practice(True)
         session.say("reject")
         session.say("reject")
     async with replaying(tmp_path / "practice.jsonl", LARGE) as pilot:

@@ -21,13 +21,18 @@ FIRST_REST = 30  # seconds before a server that failed is tried again; each furt
 
 
 class Interpreter:
-    """`tell` gets the one notice of a failure."""
-
-    def __init__(self, model: LanguageModel, tell: Callable[[str], object]) -> None:
-        self._model, self._tell = model, tell
+    def __init__(self, model: LanguageModel) -> None:
+        self._model, self._untold = model, list[str]()
+        self._tell: Callable[[str], object] = self._untold.append
         self._working, self._told = True, False
         self._rest: float = FIRST_REST
         self._next_try = 0.0
+
+    def report_to(self, tell: Callable[[str], object]) -> None:
+        """`tell` gets the one notice of a failure, also of one that came earlier."""
+        self._tell = tell
+        for notice in self._untold:
+            tell(notice)
 
     def reader(self, start: Start, past: Sequence[Turn]) -> Reader:
         """For the line that follows `past`."""

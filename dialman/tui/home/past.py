@@ -12,8 +12,8 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from dialman.runtime.history import Entry, list_logs, search
-from dialman.runtime.opening import resume
 from dialman.runtime.replay import open_log
+from dialman.runtime.resuming import Sequel, resume
 from dialman.tui.lines import GOOD, MUTED, WARNING, cell, plain
 from dialman.tui.screens.base import Play
 from dialman.tui.screens.dialogs import Wait
@@ -111,7 +111,7 @@ class PastTab(Widget):
         if self.found and not self.found[self.rows.cursor].summary.unfinished:
             self.notify("That dialogue is finished. To play part of it again, replay it and press t.")
         elif path := self._path():
-            self.post_message(Play(lambda report: resume(open_log(path), progress=report)))
+            self.post_message(Play(lambda report: resume(open_log(path), Sequel(progress=report))))
 
     def _path(self) -> Path | None:
         return self.found[self.rows.cursor].path if self.found else None

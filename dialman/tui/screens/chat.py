@@ -138,7 +138,9 @@ class ChatScreen(LiveScreen):
         from dialman.tui.screens.hint import HintDialog
 
         if not self._needs_answer():
-            self.app.push_screen(HintDialog(Case.of(self.session)), self._suggest)
+            with self.reporting():
+                self.session.record_hint()
+                self.app.push_screen(HintDialog(Case.of(self.session)), self._suggest)
 
     def action_offer(self) -> None:
         from dialman.tui.screens.offer import OfferBuilder
@@ -153,7 +155,7 @@ class ChatScreen(LiveScreen):
 
     def action_practice(self) -> None:
         with self.reporting():
-            self.session.set_practice(not self.session.start.practice)
+            self.session.meeting.set_practice(not self.session.start.practice)
             self.show()
 
     def action_escape(self) -> None:

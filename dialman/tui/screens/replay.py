@@ -9,9 +9,9 @@ from textual.binding import Binding, BindingType
 
 from dialman.acts import MOST_ACTS_IN_A_TURN
 from dialman.corpus.format import Seat
-from dialman.runtime.opening import resume, take_over
 from dialman.runtime.plain_words import paraphrased
 from dialman.runtime.replay import open_log
+from dialman.runtime.resuming import Sequel, resume, take_over
 from dialman.tui import panels
 from dialman.tui.lines import MUTED, WARNING, Lines, heading, labelled, paragraph, spaced
 from dialman.tui.screens.base import Play
@@ -250,13 +250,13 @@ class ReplayScreen(DialogueScreen):
         tape, step = self.tape, self.tape.step
         again = step.role in tape.viewer.people or not tape.viewer.people
         keep = min(step.turn + (not again), len(tape.transcript.turns) - bool(tape.transcript.end))
-        work = partial(take_over, tape.log, tape.number, keep, to=self._logging)
-        self.post_message(Play(lambda report: work(progress=report)))
+        work = partial(take_over, tape.log, tape.number, keep)
+        self.post_message(Play(lambda report: work(Sequel(to=self._logging, progress=report))))
 
     def action_resume(self) -> None:
         # Read again, since an earlier resuming will have added to the file.
         path = self.tape.log.path
-        self.post_message(Play(lambda report: resume(open_log(path), progress=report)))
+        self.post_message(Play(lambda report: resume(open_log(path), Sequel(progress=report))))
 
     def action_leave(self) -> None:
         if self.check_action("back", ()):

@@ -187,7 +187,9 @@ class Prompt(VerticalGroup):
             ]
         if unfinished and " " not in line and not session.scenario.is_act(line):
             return []  # the start of an act's name, which must not wait for the reader of English
-        acts, english, problem = self._preview(line)
+        acts, english, problem, unread = self._preview(line)
+        if unread:
+            return paragraph(f"This would go as words alone, and move nothing. {unread}", width, WARNING)[:2]
         if problem:
             return [] if unfinished else paragraph(f"? {problem}", width, MUTED)[:2]
         as_acts = session.pending_deal or (self._is_notation() and not english)

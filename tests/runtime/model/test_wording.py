@@ -89,7 +89,7 @@ CASES = {
 
 def faithful(name, after, act, template, sentence):
     scenario = load_scenario(name)
-    turn, dialogue = read_turn(scenario.opening(1), after, Context(), english_acts, to_person=False)
+    turn, dialogue, _ = read_turn(scenario.opening(1), after, Context(), english_acts, to_person=False)
     context = context_for(scenario.roles[0], [turn])
     return is_faithful(dialogue, dialogue.resolve(Act.parse(act)), template, sentence, context)
 
