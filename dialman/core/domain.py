@@ -24,6 +24,8 @@ from dialman.users.own_corpus import OwnCorpus
 from dialman.users.source import UserSource
 
 if TYPE_CHECKING:
+    from dialman.core.feedback import Feedback
+    from dialman.corpus.format import Transcript
     from dialman.language.reading import Context
 
 CORPUS_FIELDS = ("corpus", "test_corpus")
@@ -122,6 +124,13 @@ class Scenario(ABC):
     def value(self, issue: str, option: str) -> str:
         """An option as people write it."""
         return option
+
+    def feedback(self, opening: Dialogue, transcript: "Transcript", side: int) -> "Feedback | None":
+        """What a coach can tell `side` at once. With None, the lessons come from playing its moves out.
+
+        `opening` is the dialogue before its first act. Until the transcript ends, the other's secrets stay unused.
+        """
+        return None
 
     def warnings(self) -> list[str]:
         """What is allowed but probably not meant."""

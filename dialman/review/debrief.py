@@ -8,7 +8,8 @@ import msgspec
 import numpy as np
 
 from dialman.core.dialogue import Dialogue, Package, Stakes
-from dialman.core.frontier import Points, cloud, evenly, fairest, frontier, sampled, search, worth
+from dialman.core.frontier import cloud, evenly, frontier, sampled, worth
+from dialman.core.zone import improvement
 
 MOST_FRONTIER_POINTS = 400
 
@@ -94,22 +95,9 @@ def deal_of(final: Dialogue, side: int) -> Package | None:
 
 
 def unclaimed(stakes: Stakes, deal: Package | None) -> Unclaimed | None:
-    result = worth(stakes, deal)
-
-    def choose(points: Points) -> int:
-        """Of those that leave neither side worse off, the largest total and then the most even split."""
-        gains = points - result
-        least = gains.min(axis=1)
-        return int(np.lexsort((least, gains.sum(axis=1).round(6), least >= 0))[-1])
-
-    package = search(stakes, choose, deal or fairest(stakes))
-    mine, theirs = np.subtract(worth(stakes, package), result).round(6).tolist()
-    if min(mine, theirs) < 0 or max(mine, theirs) <= 0:
+    if (package := improvement(stakes, deal)) is None:
         return None
-    # An issue that is worth the same either way is no part of the trade.
-    for issue, option in (deal or {}).items():
-        if worth(stakes, {issue: option}) == worth(stakes, {issue: package[issue]}):
-            package[issue] = option
+    mine, theirs = np.subtract(worth(stakes, package), worth(stakes, deal)).round(6).tolist()
     changes = {issue: (old, package[issue]) for issue, old in (deal or {}).items() if old != package[issue]}
     return Unclaimed(package, worth(stakes, package), (mine, theirs), changes)
 

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
 
 from dialman.core.chance import Random
-from dialman.core.dialogue import Setup
+from dialman.core.dialogue import Dialogue, Setup
 from dialman.core.domain import CHARACTER, General, Occupant
 from dialman.core.play import Match
 from dialman.core.recipe import Recipe, Settings, Spaces
@@ -35,6 +36,10 @@ from dialman.domains.negotiation.text.trading_dialogue import TradingDialogue
 from dialman.errors import InputError
 from dialman.text import listed, pick
 from dialman.users.source import UserSource
+
+if TYPE_CHECKING:
+    from dialman.core.feedback import Feedback
+    from dialman.corpus.format import Transcript
 
 MOST_DIALOGUES, FEWEST_DIALOGUES = 200_000, 200
 TRAINING_WORK = 4_000_000_000  # about four seconds; larger scenarios get fewer dialogues
@@ -124,6 +129,11 @@ class TradingScenario(NegotiationScenario):
             else:
                 agent.begin(view, memory, rng)
         return dialogue
+
+    def feedback(self, opening: Dialogue, transcript: "Transcript", side: int) -> "Feedback":
+        from dialman.domains.negotiation.coaching.feedback import feedback
+
+        return feedback(self, opening, transcript, side)
 
     @cached_property
     def market(self) -> Market:

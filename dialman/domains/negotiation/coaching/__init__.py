@@ -1,0 +1,1 @@
+"""What a course in negotiation teaches, worked out from one dialogue with no play-outs."""

@@ -1,0 +1,88 @@
+"""How a negotiation went, and what was done well."""
+
+from collections.abc import Collection, Iterator
+
+from dialman.domains.negotiation.coaching.claiming import GOOD_SHARE, POOR_SHARE, unreturned
+from dialman.domains.negotiation.coaching.creating import questions
+from dialman.domains.negotiation.coaching.hindsight import Hindsight
+from dialman.domains.negotiation.coaching.study import Study
+from dialman.text import rough
+
+
+def went(study: Study) -> str:
+    if not study.hindsight:
+        return _so_far(study)
+    return " ".join([_result(study), *_zone(study, study.hindsight)])
+
+
+def _so_far(study: Study) -> str:
+    talks = study.talks
+    stands = [
+        f"{whose} latest offer is {study.terms(offers[-1].stand)}."
+        for whose, offers in (("Your", talks.my_offers), ("Their", talks.their_offers))
+        if offers and talks.is_whole(offers[-1].stand)
+    ]
+    return " ".join(["The talks are still open.", *stands, f"A deal has to beat {study.walk_away}."])
+
+
+def _result(study: Study) -> str:
+    talks, last = study.talks, study.talks.moves[-1]
+    if not talks.deal:
+        why = f"{'you' if last.mine else 'they'} walked away" if last.has("walk_away") else "time ran out"
+        return f"There was no deal: {why}."
+    gain = talks.gain(talks.deal)
+    beside = (
+        f"{study.amount(abs(gain))} {'better' if gain > 0 else 'worse'} than" if gain else "no better than"
+    )
+    if talks.limit:
+        return f"You agreed on {study.terms(talks.deal)}, which is {beside} {study.walk_away}."
+    terms = study.scenario.wording.names.package(talks.deal)
+    if study.scenario.divides:
+        terms = f"{study.scenario.describe(talks.deal)} for you, and the rest for them"
+    worth = study.points(talks.points(talks.deal))
+    return f"You agreed on {terms}. That is worth {worth} to you, {beside} {study.walk_away}."
+
+
+def _zone(study: Study, hindsight: Hindsight) -> Iterator[str]:
+    if hindsight.limits:
+        yield f"Their limit was {study.terms(hindsight.ends[0])}."
+    elif hindsight.deal:
+        least = hindsight.stakes.no_deal[1]
+        theirs = study.points(hindsight.gains(hindsight.deal)[1] + least)
+        yield f"They got {theirs}, against {rough(least)} for no deal."
+    if not hindsight.even:
+        yield "There was no zone of agreement: no deal could have left you both better off."
+        return
+    share = "" if hindsight.share is None else f"{hindsight.share:.0%}"
+    if hindsight.limits:
+        ends = sorted(hindsight.ends, key=lambda end: float(*end.values()))
+        taken = (
+            f", and you took {share} of it" if hindsight.share else ", and you took none of it" * bool(share)
+        )
+        yield f"So the zone of agreement ran from {' to '.join(map(study.terms, ends))}{taken}."
+    elif share:
+        yield f"Your share of what you both gained was {share}."
+    else:
+        mine, theirs = map(study.points, hindsight.gains(hindsight.even))
+        yield f"There was a zone of agreement: one deal would have gained you {mine} and them {theirs}."
+
+
+def praise(study: Study, faults: Collection[str]) -> Iterator[str]:
+    """The most telling first. Nothing is praised that a lesson finds fault with."""
+    talks, zone = study.talks, study.zone
+    if study.hindsight and not (zone or talks.deal or "left_good_deal" in faults):
+        yield "You were right not to agree."
+    if "below_walk_away" in faults:
+        return
+    if zone and (zone.share or 0) >= GOOD_SHARE:
+        yield "You claimed the larger share."
+    if zone and talks.deal and len(talks.deal) > 1 and not zone.better and (zone.share or 0) >= POOR_SHARE:
+        yield "You left nothing on the table: no other deal was better for you both."
+    if asked := questions(talks) if "stonewalling" not in faults else []:
+        yield f"You asked about their interests in turn {asked[0].turn + 1}."
+    opening = talks.my_offers[0].offer if talks.my_offers else {}
+    if zone and talks.deal and talks.is_whole(opening) and talks.gain(opening) >= 0.8 * study.ambition:
+        yield "Your opening offer left you room to move."
+    steps = sum(move.step > 0 for move in talks.my_offers)
+    if steps > 1 and not unreturned(talks) and "gave_too_much" not in faults:
+        yield "You conceded only when they did."

@@ -1,0 +1,108 @@
+"""A negotiation as one side's coach follows it: who offered what, and what that was worth to this side."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from dialman.acts import Act
+from dialman.core.dialogue import Package, Stakes
+from dialman.core.frontier import worth
+from dialman.core.zone import limit
+from dialman.corpus.format import Transcript, Turn
+from dialman.domains.negotiation.text import typed
+from dialman.domains.negotiation.text.scenario import NegotiationScenario
+
+
+class Move(NamedTuple):
+    """One turn. Its packages are in the coached side's words."""
+
+    turn: int
+    mine: bool
+    said: Turn
+    acts: list[Act]
+    offer: Package  # as it was stated; of a choice, the one that the listener would take
+    stand: Package  # all that the speaker has offered or accepted so far
+    step: float  # how far the stand moved the listener's way, in the coached side's points
+    changed: bool  # the stand is not what it was
+
+    def has(self, *kinds: str) -> bool:
+        return any(act.kind in kinds for act in self.acts)
+
+
+class Talks:
+    """It holds only what the coached side knows. The partner's points are in a `Hindsight`."""
+
+    def __init__(
+        self, scenario: NegotiationScenario, stakes: Stakes, transcript: Transcript, side: int
+    ) -> None:
+        self.scenario, self.side, self.ended = scenario, side, transcript.end is not None
+        own = {
+            issue: {option: (mine, 0.0) for option, (mine, _) in options.items()}
+            for issue, options in stakes.points.items()
+        }
+        self._stakes = Stakes(own, (stakes.no_deal[0], 0.0), stakes.ranges)
+        self._known: dict[tuple[str, str], float] = {}
+        self.no_deal, self.limit = stakes.no_deal[0], limit(self._stakes, 0)
+        self.deal = self.reworded(transcript.deal, 0) if transcript.deal else None
+        self.moves = list(self._followed(transcript))
+        self.mine = [move for move in self.moves if move.mine]
+        self.my_offers = [move for move in self.mine if move.offer]
+        self.their_offers = [move for move in self.moves if move.offer and not move.mine]
+
+    def points(self, terms: Package) -> float:
+        for term in terms.items() - self._known.keys():
+            self._known[term] = worth(self._stakes, dict([term]))[0]
+        return round(sum(self._known[term] for term in terms.items()), 6)
+
+    def gain(self, package: Package | None) -> float:
+        """Over no deal."""
+        return round(self.points(package) - self.no_deal, 6) if package else 0.0
+
+    def is_whole(self, terms: Package) -> bool:
+        return len(terms) == len(self.scenario.issues)
+
+    @cached_property
+    def ideal(self) -> Package:
+        return {issue: max(row, key=row.__getitem__) for issue, row in self._stakes.points.items()}
+
+    def turns_left(self, move: Move) -> int:
+        """The speaker's own, after this one."""
+        terms, acts = self.scenario.terms, sum(len(each.acts) + 1 for each in self.moves[: move.turn + 1])
+        by_acts = (terms.act_limit - acts) * (move.turn + 1) // acts
+        return max(min(terms.turn_limit - move.turn - 1, by_acts), 0) // 2
+
+    def facing(self, move: Move) -> Package:
+        """The partner's latest stand before this turn."""
+        return self.moves[move.turn - 1].stand if move.turn else {}
+
+    def held(self, move: Move) -> Package:
+        """The speaker's stand before this turn."""
+        return self.moves[move.turn - 2].stand if move.turn > 1 else {}
+
+    def reworded(self, terms: Package, speaker: int) -> Package:
+        """Of divided units, each side names its own share."""
+        if speaker == self.side or not self.scenario.divides:
+            return terms
+        return self.scenario.unpack(self.scenario.pack(terms, speaker), self.side)
+
+    def _followed(self, transcript: Transcript) -> Iterator[Move]:
+        stands: list[Package] = [{}, {}]
+        waiting: list[Package] = [{}, {}]  # each side's offer, while it is on the table
+        for number, turn in enumerate(transcript.turns):
+            speaker, acts = self.scenario.roles.index(turn.role), [Act.parse(act) for act in turn.acts]
+            mine, before = speaker == self.side, stands[speaker]
+            offer: Package = {}
+            for act in acts:
+                if act.kind == "offer":
+                    named = self.scenario.packages(typed.resolve(self.scenario, act, speaker))
+                    choices = [offer | self.reworded(terms, speaker) for terms in named]
+                    waiting[speaker] = offer = (min if mine else max)(choices, key=self.points)
+                elif act.kind == "accept":
+                    stands[speaker] = stands[speaker] | waiting[1 - speaker]
+                if act.kind in ("offer", "accept", "reject"):
+                    waiting[1 - speaker] = {}
+            stand = stands[speaker] = stands[speaker] | offer
+            if self.deal and number == len(transcript.turns) - 1:
+                stand = self.deal
+            fall = self.points(before) - self.points({issue: stand[issue] for issue in before})
+            yield Move(number, mine, turn, acts, offer, stand, fall if mine else -fall, stand != before)
