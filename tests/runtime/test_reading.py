@@ -70,7 +70,7 @@ def test_a_misspelt_act_is_not_offered_where_it_is_illegal(facing):
 @pytest.mark.parametrize("line", ["offer me something better", "accept that? never", "I can't accept that"])
 def test_english_may_start_with_an_acts_name(facing, line):
     session = facing("offer low", first="florist")
-    acts, english, problem = session.preview(line)
+    acts, english, problem, _ = session.preview(line)
     assert english or ("takes nothing" not in problem and "no option" not in problem)
     assert "accept" not in acts
 
