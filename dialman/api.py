@@ -12,6 +12,8 @@ from types import FunctionType
 from typing import TYPE_CHECKING
 
 from dialman.arguments import checked
+from dialman.classroom.debrief import summarise
+from dialman.classroom.results import Summary
 from dialman.core.domain import Scenario
 from dialman.corpus.format import Transcript, write_corpus
 from dialman.errors import InputError
@@ -27,7 +29,6 @@ from dialman.policy.table import Policy
 from dialman.review import coach
 from dialman.review.case import Case
 from dialman.review.results import Hint, Review
-from dialman.review.summary import Summary, summarise
 from dialman.runtime.conversation import Conversation
 from dialman.runtime.model.settings import LanguageModel
 from dialman.runtime.opening import open_session
@@ -247,11 +248,30 @@ def review_dialogue(
 
 
 def summary(
-    folder: StrPath | None = None, *, judge: bool = False, csv: StrPath | None = None, force: bool = False
+    folder: StrPath | None = None,
+    *,
+    deals: StrPath | None = None,
+    scenario: StrPath | Scenario | None = None,
+    judge: bool = False,
+    csv: StrPath | None = None,
+    page: StrPath | None = None,
+    names: bool = True,
+    force: bool = False,
 ) -> Summary:
-    """A row for each dialogue in a folder of logs, by default your own. `judge` also counts costly moves."""
-    folder = logs_folder() if folder is None else Path(folder)
-    return summarise(folder, judging=judge, csv_path=csv, force=force)
+    """A row for each student in a folder of logs, by default your own, and in a sheet of `deals`.
+
+    `judge` also counts costly moves. `page` is where to write the debrief, which has no names without `names`.
+    """
+    return summarise(
+        Path(folder) if folder is not None else None if deals is not None else logs_folder(),
+        deals=None if deals is None else Path(deals),
+        scenario=scenario if scenario is None or isinstance(scenario, Scenario) else load_scenario(scenario),
+        judging=judge,
+        csv_path=csv,
+        page_path=page,
+        names=names,
+        force=force,
+    )
 
 
 def inspect(policy: StrPath | Policy) -> Portrait:

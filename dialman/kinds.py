@@ -40,7 +40,8 @@ BOOKINGS = Kind(
     "an export of bookings",
     rb"reference,start,end,|BEGIN:VCALENDAR\s+VERSION:2.0\s+PRODID:-//dialman//bookings",
 )
-SUMMARY = Kind("a summary", rb"file,dialogue,started,scenario,role,.*,cost\r?\n")
+SUMMARY = Kind("a summary", rb"file,dialogue,started,scenario,role,.*,(?:cost|mistakes)\r?\n")
+DEBRIEF = Kind("a class's debrief", rb"(?s)<!doctype html>\r?\n.{0,600}<title>Debrief: ")
 CURVE = Kind("a learning curve", rb"dialogues,mean_reward\r?\n")
 SCORES = Kind("a table of scores", rb"policy,against,dialogues,total_reward,.*,held_out_ci95\r?\n")
 SWEEP = Kind("a sweep's results", rb"(?=.*\btrained_against\b)(?=.*\btested_against\b)(?=.*\brun\b)")
@@ -51,7 +52,7 @@ _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 def kind_of(path: Path) -> Kind | None:
     if not os.path.isfile(path):  # noqa: PTH113 (reading a pipe would use it up, and see `files.locate`)
         return None
-    kinds = (POLICY, LOG, CORPUS, ICALENDAR, SUMMARY, CURVE, SCORES, SWEEP, SCENARIO, REVIEW)
+    kinds = (POLICY, LOG, CORPUS, ICALENDAR, SUMMARY, CURVE, SCORES, SWEEP, SCENARIO, REVIEW, DEBRIEF)
     return next((kind for kind in kinds if kind.fits(path)), None)
 
 

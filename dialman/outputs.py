@@ -14,7 +14,7 @@ from typing import BinaryIO
 
 from dialman.errors import InputError
 from dialman.files import StrPath, draft_path, explained, writing
-from dialman.kinds import REVIEW, Kind, kind_of
+from dialman.kinds import DEBRIEF, REVIEW, Kind, kind_of
 
 _SEAL = re.compile(rb"(?m)^(?:<!-- )?dialman checksum ([0-9a-f]{8})(?: -->)?")
 
@@ -80,7 +80,7 @@ def _worth_keeping(path: Path, kind: Kind | None) -> str | None:
     if status.st_size == 0:
         return None
     if kind and kind.fits(path):
-        return "has been edited" if kind is REVIEW and _is_edited(path.read_bytes()) else None
+        return "has been edited" if kind in (REVIEW, DEBRIEF) and _is_edited(path.read_bytes()) else None
     if kind is None:
         return "exists already"
     found = kind_of(path)

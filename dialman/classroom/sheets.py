@@ -16,8 +16,13 @@ LONGEST_NAME = 100
 
 
 class Entry(NamedTuple):
-    place: str  # such as "line 4", or "sheet 'Monday', line 4"
+    within: str  # empty, or such as "sheet 'Monday', "
+    line: int
     cells: dict[str, str]  # by field, for each column that the header has
+
+    @property
+    def place(self) -> str:
+        return f"{self.within}line {self.line}"
 
 
 def entries(
@@ -72,9 +77,7 @@ def _body(
             if cell in BROKEN:
                 place = f"{path}, {within}cell {cell_name(line, columns[field])}"
                 raise InputError(f"{place} holds a broken formula. Type its value.")
-        yield Entry(
-            f"{within}line {line}", {field: composed(one_line(cell)) for field, cell in cells.items()}
-        )
+        yield Entry(within, line, {field: composed(one_line(cell)) for field, cell in cells.items()})
 
 
 def checked_name(name: str) -> str:

@@ -15,7 +15,7 @@ COMMANDS = {
     "chat": ("chat:chat", "Talk with a policy or a simulated user, or watch two of them."),
     "replay": ("replay:replay", "Step through a logged dialogue."),
     "review": ("review:review", "Judge each move of a logged dialogue."),
-    "summary": ("summary:summary", "Summarise a folder of logs."),
+    "summary": ("summary:summary", "Summarise a folder of logs, and debrief a class."),
     "train": ("train:train", "Train a policy against simulated users."),
     "evaluate": ("evaluate:evaluate", "Score policies against simulated users."),
     "inspect": ("inspect:inspect", "Say what a policy is and does."),

@@ -8,6 +8,7 @@ from dialman.corpus.format import Turn
 from dialman.text import one_line
 
 LONGEST_QUOTE = 200
+BELOW_WALK_AWAY = "Took a deal worse than no deal"  # a title that a deal alone can earn, with no dialogue
 
 
 class Lesson(msgspec.Struct, frozen=True, kw_only=True):

@@ -51,15 +51,20 @@ class Case(NamedTuple):
     @classmethod
     def usual(cls, log: Log, number: int) -> "Case":
         """For the seat that a person had, or else a policy."""
+        return cls.replayed(log, number)[0]
+
+    @classmethod
+    def replayed(cls, log: Log, number: int) -> tuple["Case", Dialogue | None]:
+        """The usual case, and the dialogue after its last turn if it has one."""
         if not (log.scenario and log.dialogues and log.has_state(number)):
             raise InputError(f"{log.path} has no dialogue that can be judged. Give a log from dialman chat.")
-        log.steps(number)  # refuses a log that was altered
+        steps = log.steps(number)  # refuses a log that was altered
         transcript = log.dialogues[number]
         ranks = [
             (seat.kind == "human", seat.kind != "simulated")
             for seat in seats_of(log.scenario, transcript.start)
         ]
-        return cls(log.scenario, transcript, int(ranks[1] >= ranks[0]))
+        return cls(log.scenario, transcript, int(ranks[1] >= ranks[0])), steps[-1].after if steps else None
 
     @property
     def viewer(self) -> Viewer:

@@ -1,6 +1,5 @@
 """The text, Markdown and HTML of a review, and the two commands."""
 
-import csv
 import json
 import re
 from html.parser import HTMLParser
@@ -136,41 +135,3 @@ def test_neither_command_writes_over_a_log(tmp_path):
         run("review", tmp_path / "a.txt", "-o", tmp_path / "a.txt")
     with pytest.raises(InputError, match="left as it is"):
         run("summary", tmp_path, "--csv", tmp_path / "a.jsonl")
-
-
-def test_summary_has_a_row_for_each_dialogue_and_reports_bad_logs(tmp_path):
-    folder = tmp_path / "class"
-    (folder / "zoë").mkdir(parents=True)
-    logged(folder / "=1+1.jsonl", "offer low", "accept")
-    logged(folder / "open.jsonl", "offer low")
-    logged(folder / "zoë" / "shop.jsonl", f"offer {SHOP_DEAL}", "accept", scenario="shop")
-    (folder / "broken.jsonl").write_text("hello\n")
-    (folder / "edited.jsonl").write_bytes(
-        (folder / "=1+1.jsonl").read_bytes().replace(b"offer low", b"offer high")
-    )
-    result = run("summary", folder, "--csv", tmp_path / "class.csv")
-    assert "broken.jsonl" in result.stderr
-    assert "edited.jsonl" in result.stderr
-    assert "1 of 2 deals" in result.stdout
-    with (tmp_path / "class.csv").open(encoding="utf-8-sig", newline="") as file:
-        poor, unfinished, shop = csv.DictReader(file)
-    assert (poor["file"], poor["score"], poor["points"], poor["unclaimed"]) == (
-        "'=1+1.jsonl",
-        "-840",
-        "-800",
-        "0",
-    )
-    assert (unfinished["outcome"], unfinished["partner_points"]) == ("unfinished", "")
-    assert (shop["file"], shop["deal"]) == ("zoë/shop.jsonl", SHOP_DEAL)
-    assert float(shop["unclaimed"]) > 0
-
-
-def test_summary_counts_costly_moves_when_asked(tmp_path):
-    logged(tmp_path / "a.jsonl", "offer low", "accept")
-    [row] = json.loads(run("summary", tmp_path, "--judge", "--json").stdout)["dialogues"]
-    assert row["costly_moves"] == 1
-
-
-def test_summary_of_a_folder_without_logs_says_so(tmp_path):
-    with pytest.raises(InputError, match="holds no"):
-        run("summary", tmp_path)

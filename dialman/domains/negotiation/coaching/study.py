@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from dialman.core.dialogue import Package
-from dialman.core.feedback import Lesson, quote
+from dialman.core.feedback import BELOW_WALK_AWAY, Lesson, quote
 from dialman.core.scale import ROUND_STEPS, Scale
 from dialman.core.zone import best_for
 from dialman.domains.negotiation.coaching import sentences
@@ -16,7 +16,7 @@ from dialman.text import figure, rough
 
 # By kind: the mistake, and what to do next time.
 KINDS = {
-    "below_walk_away": ("Took a deal worse than no deal", "Check every deal against your walk-away value."),
+    "below_walk_away": (BELOW_WALK_AWAY, "Check every deal against your walk-away value."),
     "stonewalling": ("Stonewalled", "Answer an offer with a new one of your own."),
     "left_good_deal": (
         "Left a good deal on the table",
