@@ -164,6 +164,7 @@ async def tui_coach(_):
         await pilot.press("escape")
         await _say(pilot, "offer low")
         await pilot.press("ctrl+r")
+        await pilot.press("3")
         await _until(pilot, lambda: getattr(pilot.app.screen, "review", None))
 
 

@@ -15,6 +15,7 @@ from dialman.arguments import checked
 from dialman.classroom.debrief import summarise
 from dialman.classroom.results import Summary
 from dialman.core.domain import Scenario
+from dialman.core.feedback import Feedback, Lesson
 from dialman.corpus.format import Transcript, write_corpus
 from dialman.errors import InputError
 from dialman.files import StrPath, logs_folder
@@ -28,6 +29,7 @@ from dialman.policy.portrait import Portrait, portrait
 from dialman.policy.table import Policy
 from dialman.review import coach
 from dialman.review.case import Case
+from dialman.review.lessons import foremost, quick_feedback
 from dialman.review.results import Hint, Review
 from dialman.runtime.conversation import Conversation
 from dialman.runtime.model.settings import LanguageModel
@@ -51,9 +53,11 @@ if TYPE_CHECKING:
 __all__ = [
     "Chooser",
     "Conversation",
+    "Feedback",
     "Hint",
     "InputError",
     "LanguageModel",
+    "Lesson",
     "Log",
     "Policy",
     "Portrait",
@@ -68,6 +72,7 @@ __all__ = [
     "ceiling",
     "describe_corpus",
     "evaluate",
+    "feedback",
     "hint",
     "import_corpus",
     "inspect",
@@ -237,14 +242,24 @@ def review_dialogue(
     source: Conversation | Log | StrPath, *, number: int = -1, role: str | None = None
 ) -> Review:
     """Judge each move of a conversation, or of the dialogue at place `number` in a log."""
+    return coach.review(_case(source, number, role))
+
+
+def feedback(source: Conversation | Log | StrPath, *, number: int = -1, role: str | None = None) -> Feedback:
+    """What a review opens with: how it went, and what to do next time. Most negotiations need no play-outs."""
+    quick = quick_feedback(case := _case(source, number, role))
+    return foremost(quick) if quick else coach.review(case).feedback
+
+
+def _case(source: Conversation | Log | StrPath, number: int, role: str | None) -> Case:
     if isinstance(source, Conversation):
         session = source.session
-        return coach.review(Case.of(session, None if role is None else session.scenario.side(role)))
+        return Case.of(session, None if role is None else session.scenario.side(role))
     log = source if isinstance(source, Log) else open_log(source)
     if not -len(log.dialogues) <= number < len(log.dialogues):
         count = f"{len(log.dialogues)} dialogue{'s' * (len(log.dialogues) != 1)}"
         raise InputError(f"{log.path} has {count}, so there is none at place {number}. Places count from 0.")
-    return coach.review(Case.from_log(log, number, role))
+    return Case.from_log(log, number, role)
 
 
 def summary(

@@ -34,7 +34,7 @@ ICALENDAR = Kind("an iCalendar file", rb"(?i)\s*BEGIN:VCALENDAR")
 REVIEW = Kind(
     "a review",
     rb"(?s)<!doctype html>\n.{0,600}<title>Review: "
-    rb"|(?:(?!\n\r?\n).){1,500}?:\sreview\sfor\s.*?\n(?:## )?Expected reward",
+    rb"|(?:(?!\n\r?\n).){1,500}?:\sreview\sfor\s.*?\n(?:## )?(?:How it went|Expected reward)",
 )
 BOOKINGS = Kind(
     "an export of bookings",

@@ -19,7 +19,9 @@ from dialman.text import figure, listed, one_line, quoted
 COMMANDS = {
     "/help": "Show the acts and these commands.",
     "/hint": "Show the best moves for your seat.",
-    "/review": "Judge each of your moves so far.",
+    "/review": "Say how it is going, and what to do next time.",
+    "/hint figures": "Add the value of each of the best moves.",
+    "/review figures": "Add the cost of each of your moves.",
     "/mind": "Show what your partner thinks, and why it made its last move.",
     "/briefing": "Show your briefing and points again.",
     "/acts": "Show each turn's speech acts, or go back to plain words.",
@@ -28,9 +30,9 @@ COMMANDS = {
     "/new": "Start another dialogue.",
     "/quit": "Leave. Every turn is in the log already.",
 }
-PRIVATE = ("/hint", "/review", "/briefing")  # what they print is for the speaker alone
+# What these print is for the speaker alone.
+PRIVATE = ("/hint", "/hint figures", "/review", "/review figures", "/briefing")
 _WAIT = "Playing out the moves. The first time takes longer..."
-_CHART_HEIGHT = 16
 
 
 def run_plain(session: Session) -> None:
@@ -144,6 +146,8 @@ class _PlainChat:
             "/help": self._help,
             "/hint": self._hint,
             "/review": self._review,
+            "/hint figures": lambda: self._hint(figures=True),
+            "/review figures": lambda: self._review(figures=True),
             "/mind": self._mind,
             "/briefing": self._briefing,
             "/acts": self._acts,
@@ -218,7 +222,7 @@ class _PlainChat:
             column = max(len(example) for example, _ in rows)
             show("\n".join(["", *(f"  {example:{column}}  {meaning}" for example, meaning in rows)]))
 
-    def _hint(self) -> None:
+    def _hint(self, *, figures: bool = False) -> None:
         from dialman.review import background, coach, text
         from dialman.review.case import Case
 
@@ -226,20 +230,23 @@ class _PlainChat:
         self._session.record_hint()
         hint = coach.quick_hint(case)
         if hint.provisional:
-            show(text.hint_text(hint, _width()))
+            show(text.hint_text(hint, _width(), figures=figures))
             note(_WAIT)
             hint = background.hint(case).result()
-        show(text.hint_text(hint, _width()))
+        show(text.hint_text(hint, _width(), figures=figures))
 
-    def _review(self) -> None:
+    def _review(self, *, figures: bool = False) -> None:
         from dialman.review import background, report, text
         from dialman.review.case import Case
         from dialman.review.first_look import first_look
 
-        review = background.review(case := Case.of(self._session))
-        show(text.blocks_text(first_look(case), _width(), _CHART_HEIGHT))
-        note(_WAIT)
-        show(text.blocks_text(report.whole_blocks(review.result()), _width(), _CHART_HEIGHT))
+        look = first_look(case := Case.of(self._session))
+        if figures or look.provisional:
+            note(_WAIT)
+            look = background.review(case).result()
+        show(text.blocks_text(report.review_blocks(look, figures=figures), _width()))
+        if not figures:
+            show("\nFor the cost of each move, type: /review figures")
 
     def _mind(self) -> None:
         session, other = self._session, 1 - self._session.side

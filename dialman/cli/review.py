@@ -19,6 +19,7 @@ from dialman.outputs import check_output
 )
 @click.option("-o", "--output", metavar="FILE", help="Write a .md, .html or .txt file.")
 @click.option("--corpus", metavar="FILE", help="The scenario's corpus, if it has moved.")
+@click.option("--figures", is_flag=True, help="Add each move's cost and interval, the tables and the charts.")
 @options.force
 @options.as_json
 def review(
@@ -27,16 +28,18 @@ def review(
     dialogue: int | None,
     output: str | None,
     corpus: str | None,
+    figures: bool,
     force: bool,
     as_json: bool,
 ) -> None:
-    """Judge each move of a logged dialogue, and show what both sides could have had.
+    """Say how a logged dialogue went, and what to do next time.
 
-    LOG defaults to the latest one.
+    LOG defaults to the latest one. HTML and JSON always have the figures.
 
     \b
     Examples:
       dialman review
+      dialman review --figures
       dialman review lesson.jsonl -o lesson.html
     """
     from msgspec.structs import replace
@@ -44,7 +47,6 @@ def review(
     from dialman.review import coach, export
     from dialman.review.case import Case
     from dialman.review.first_look import first_look
-    from dialman.review.text import blocks_text
     from dialman.runtime.replay import open_log
     from dialman.runtime.viewer import SecretError
 
@@ -52,7 +54,7 @@ def review(
         raise InputError("--json prints its result, so it cannot go with -o. Give one of them.")
     log = open_log(log_path, corpus=corpus)
     if output is not None:
-        export.writer_for(output)
+        figures |= export.writer_for(output) is export.html
         check_output(output, REVIEW, force=force, inputs=[log.path])
     for line in log.notes:
         note(line)
@@ -70,17 +72,21 @@ def review(
         raise InputError(secret[-1])
     for line in secret:
         note(line)
-    if len(cases) == 1 and not as_json and output is None:
-        note(blocks_text(first_look(*cases.values()), width, 0))
-    note("Playing out each move. The first time for a kind of scenario takes longer...")
-    reviews = [
-        replace(coach.review(case), title=f"{case.scenario.title}{f', dialogue {number + 1}' * (count > 1)}")
-        for number, case in cases.items()
-    ]
+    reviews = [first_look(case) for case in cases.values()]
+    if figures or as_json or any(look.provisional for look in reviews):
+        note("Playing out each move. The first time for a kind of scenario takes longer...")
+        reviews = [coach.review(case) for case in cases.values()]
+    if count > 1:
+        reviews = [
+            replace(each, title=f"{each.title}, dialogue {number + 1}")
+            for number, each in zip(cases, reviews, strict=True)
+        ]
     if as_json:
         print_json(reviews)
     elif output is None:
-        click.echo(export.plain(reviews, width), nl=False)
+        click.echo(export.plain(reviews, width, figures=figures), nl=False)
+        if not figures:
+            note("\nFor each move's cost, the tables and the charts, add --figures.")
     else:
-        export.save(reviews, output, force=force)
+        export.save(reviews, output, figures=figures, force=force)
         note(f"Wrote {output}")

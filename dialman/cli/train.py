@@ -172,7 +172,8 @@ def _keep_earlier(path: Path, policy: "Policy") -> None:
 
 
 def _show_curve(curve: list[float]) -> None:
-    from dialman.review.charts import Chart, Layer, chart_text
+    from dialman.review.charts import Chart, Layer
+    from dialman.review.plotting import chart_text
 
     if len(curve) > 1:
         points = [((stage + 1) * 100 / len(curve), reward) for stage, reward in enumerate(curve)]

@@ -4,8 +4,8 @@
     hint = coach.quick_hint(case)                # well under a second
     if hint.provisional:
         hint = background.hint(case).result()    # a Future, worked out in a second process
-    review = background.review(case).result()
-    debrief = case.debrief()                     # at once; None until the end, and without packages
+    look = first_look(case)                      # at once: the coach's words, and the debrief
+    review = background.review(case).result()    # the same, with each move's cost
 
-`results` and `debrief` hold the types, `report` the wording, `text` its plain layout and `charts` the plots.
+`results` and `debrief` hold the types, `opening` and `report` the wording, and `text`, `html` and `charts` the layout.
 """

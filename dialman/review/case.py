@@ -33,7 +33,9 @@ class Case(NamedTuple):
         )
         other = session.players[1 - side]
         policy = other.policy if isinstance(other, PolicyPlayer) else None
-        return cls(session.scenario, session.transcript, side, policy, not session.shows_acts)
+        own = [turn for turn in session.turns if turn.role == session.scenario.roles[side]]
+        plain = not session.shows_acts or any(turn.english for turn in own[-1:])
+        return cls(session.scenario, session.transcript, side, policy, plain)
 
     @classmethod
     def from_log(cls, log: Log, number: int, role: str | None = None) -> "Case":

@@ -1,28 +1,20 @@
-"""The two charts of a review, and their drawing in a terminal. Marks differ in shape, so need no colour."""
+"""The charts of a review, as layers of points."""
 
-import threading
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from dialman.review.debrief import Debrief, Point
+from dialman.review.debrief import Debrief, Haggle, Point
 from dialman.review.results import COSTLY, Review
-from dialman.text import one_line, rough
+from dialman.text import rough
 
-Mark = Literal["curve", "costly", "turning", "package", "frontier", "mine", "theirs", "better", "deal"]
-SIGNS: dict[Mark, str] = {
-    "curve": "•",
-    "costly": "?",
-    "turning": "!",
-    "package": "·",
-    "frontier": "+",
-    "mine": "o",
-    "theirs": "x",
-    "better": "*",
-    "deal": "D",
-}
-SMALLEST = (24, 7)
-_PLOTEXT = threading.Lock()  # it draws on one global figure
+Mark = Literal[
+    "curve", "costly", "turning", "package", "frontier", "mine", "theirs", "better", "nash", "deal",
+    "my_limit", "their_limit",
+]  # fmt: skip
+LIMITS: tuple[Mark, Mark] = ("my_limit", "their_limit")  # drawn as lines, with no marks
+MOST_NOTED = 26  # turns, beyond which the offers' figures would run together
+_PATHS: dict[Mark, str] = {"mine": "your offers", "theirs": "their offers"}
 
 
 class Layer(NamedTuple):
@@ -30,12 +22,14 @@ class Layer(NamedTuple):
     label: str
     points: list[Point]
     joined: bool = False
+    notes: tuple[str, ...] = ()  # beside the first points, where there is room
 
 
 class Chart(NamedTuple):
     across: str
     up: str
     layers: list[Layer]  # later ones are drawn on top; none is empty
+    band: Point | None = None  # a stretch of the upward axis to shade
 
     def span(self, axis: int) -> tuple[float, float]:
         values = [point[axis] for layer in self.layers for point in layer.points]
@@ -43,13 +37,16 @@ class Chart(NamedTuple):
         return (low, high) if high - low >= 1e-6 else (low - axis, high + 1)
 
     def ticks(self, axis: int, most: int) -> list[float]:
-        """Round numbers within the span, `most` of them at most."""
-        low, high = self.span(axis)
-        unit = 10.0 ** np.floor(np.log10((high - low) / most))
-        step = next(unit * times for times in (1, 2, 5, 10, 20) if (high - low) / (unit * times) < most)
-        step = max(step, 1.0) if high - low >= 1 else step
-        counts = range(int(np.ceil(low / step)), int(np.floor(high / step)) + 1)
-        return [float(count * step) for count in counts] or [low, high]
+        return round_ticks(*self.span(axis), most)
+
+
+def round_ticks(low: float, high: float, most: int) -> list[float]:
+    """Round numbers from `low` to `high`, `most` of them at most."""
+    unit = 10.0 ** np.floor(np.log10((high - low) / most))
+    step = next(unit * times for times in (1, 2, 5, 10, 20) if (high - low) / (unit * times) < most)
+    step = max(step, 1.0) if high - low >= 1 else step
+    counts = range(int(np.ceil(low / step)), int(np.floor(high / step)) + 1)
+    return [float(count * step) for count in counts] or [low, high]
 
 
 def reward_chart(review: Review) -> Chart:
@@ -62,56 +59,54 @@ def reward_chart(review: Review) -> Chart:
     return Chart("turn", f"{review.role}'s expected reward", [layer for layer in layers if layer.points])
 
 
+def offers_chart(debrief: Debrief) -> Chart:
+    return haggle_chart(debrief, debrief.haggle) if debrief.haggle else frontier_chart(debrief)
+
+
+def haggle_chart(debrief: Debrief, haggle: Haggle) -> Chart:
+    """Each side's offers turn by turn, between both limits."""
+    issue, ends = haggle.issue, (1, max(debrief.turns, 2))
+    layers = [
+        Layer(
+            mark, f"{whose} limit, {debrief.value(issue, limit)}", [(end, float(limit)) for end in ends], True
+        )
+        for mark, whose, limit in zip(LIMITS, ("your", "their"), haggle.limits, strict=True)
+    ]
+    for (mark, label), role in zip(_PATHS.items(), debrief.roles, strict=True):
+        offers = {offer.turn + 1: offer.package[issue] for offer in debrief.offers if offer.role == role}
+        values = list(offers.values())
+        notes = (
+            debrief.value(issue, now) * (now != was) for was, now in zip(["", *values], values, strict=False)
+        )
+        points = [(float(turn), float(value)) for turn, value in offers.items()]
+        layers.append(Layer(mark, label, points, True, tuple(notes) if debrief.turns <= MOST_NOTED else ()))
+    if deal := debrief.deal:
+        layers.append(
+            Layer("deal", f"deal, {debrief.value(issue, deal[issue])}", [(debrief.turns, float(deal[issue]))])
+        )
+    low, high = sorted(map(float, haggle.limits))
+    band = (low, high) if haggle.overlap else None
+    return Chart("turn", issue.replace("_", " "), [layer for layer in layers if layer.points], band)
+
+
 def frontier_chart(debrief: Debrief) -> Chart:
-    (me, other), left = debrief.roles, debrief.unclaimed
-    mine, theirs = ([offer.points for offer in debrief.offers if offer.role == role] for role in (me, other))
+    (least, their_least), left, nash = debrief.no_deal, debrief.unclaimed, debrief.nash
+    across, up = ([min(axis), max(axis)] for axis in zip(debrief.no_deal, *debrief.packages, strict=True))
     layers = [
         Layer("package", "package", debrief.packages),
+        Layer("my_limit", f"your walk-away value, {rough(least)}", [(least, end) for end in up], True),
+        Layer("their_limit", f"theirs, {rough(their_least)}", [(end, their_least) for end in across], True),
         Layer("frontier", "Pareto frontier", debrief.frontier, joined=True),
-        Layer("mine", f"{me}'s offers", mine, joined=True),
-        Layer("theirs", f"{other}'s offers", theirs, joined=True),
-        Layer(
-            "better",
-            f"better for {'both' if left and all(left.gains) else 'one'}",
-            [left.points] if left else [],
-        ),
-        Layer("deal", "deal" if debrief.deal else "no deal", [debrief.result]),
     ]
-    return Chart(f"{me}'s points", f"{other}'s points", [layer for layer in layers if layer.points])
-
-
-def chart_text(chart: Chart, width: int, height: int) -> str:
-    """The chart with its key in `width` by `height` cells, or in `SMALLEST`. It has no escape codes."""
-    import plotext
-
-    width = max(width, SMALLEST[0])
-    key = _key(chart, width)
-    height = max(height - len(key), SMALLEST[1] - 1)
-    with _PLOTEXT:
-        plotext.clear_figure()
-        plotext.limit_size(False, False)
-        plotext.plot_size(width, height)
-        for layer in chart.layers:
-            across, up = zip(*layer.points, strict=True)
-            if layer.mark == "curve":
-                plotext.plot(across, up, marker="braille")
-            else:
-                plotext.scatter(across, up, marker=SIGNS[layer.mark])
-        plotext.xlim(*chart.span(0))
-        plotext.ylim(*chart.span(1))
-        for axis, place, most in ((0, plotext.xticks, width // 9), (1, plotext.yticks, max(height // 2, 3))):
-            ticks = chart.ticks(axis, most)
-            place(ticks, [rough(tick) for tick in ticks])
-        drawn = plotext.uncolorize(plotext.build())
-    return "\n".join([*(line.rstrip() for line in drawn.splitlines()), *key])
-
-
-def _key(chart: Chart, width: int) -> list[str]:
-    marks = [f"{SIGNS[layer.mark]} {layer.label}" for layer in chart.layers if layer.label]
-    lines: list[str] = []
-    for entry in (one_line(entry)[:width] for entry in [f"↑ {chart.up}", f"→ {chart.across}", *marks]):
-        if lines and len(lines[-1]) + len(entry) + 3 <= width:
-            lines[-1] += f"   {entry}"
-        else:
-            lines.append(entry)
-    return lines
+    for (mark, label), role in zip(_PATHS.items(), debrief.roles, strict=True):
+        path = [offer.points for offer in debrief.offers if offer.role == role]
+        layers.append(Layer(mark, label, path, True, ("first",)))
+    if left and not (nash and nash.points == left.points):
+        layers.append(Layer("better", f"better for {'both' if all(left.gains) else 'one'}", [left.points]))
+    if nash:
+        layers.append(Layer("nash", "Nash point" + ", at the deal" * debrief.at_nash, [nash.points]))
+    layers.append(Layer("deal", "deal" if debrief.deal else "no deal", [debrief.result]))
+    me, other = debrief.roles
+    return Chart(
+        f"your points ({me})", f"their points ({other})", [layer for layer in layers if layer.points]
+    )

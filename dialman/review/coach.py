@@ -3,17 +3,22 @@
 import time
 from collections.abc import Sequence
 
-import msgspec
+from msgspec.structs import replace
 
 from dialman.acts import Act
 from dialman.core.dialogue import Dialogue
 from dialman.errors import IllegalActError, InputError
 from dialman.review.case import Case
+from dialman.review.costly import costly_feedback
+from dialman.review.lessons import foremost, quick_feedback
 from dialman.review.lineup import PLAY_OUTS, Lineup, lineup
 from dialman.review.playouts import CompiledFutures, Futures, Scores
 from dialman.review.race import Estimate, race
-from dialman.review.results import COSTLY, MOST_TURNING_POINTS, Hint, Judgement, Option, Review, Step, Verdict
+from dialman.review.results import Hint, Option, Review, Step
+from dialman.review.sentences import sentence_for
 from dialman.review.turns import Plan, make, policy_plans
+from dialman.review.verdicts import at_stake, judge, with_habits, with_lessons, with_turning_points
+from dialman.runtime.plain_words import paraphrased
 from dialman.text import listed
 
 FEWEST_PLAY_OUTS = 12
@@ -27,11 +32,6 @@ THOROUGH_BATCHES = (FEWEST_PLAY_OUTS, 60, 180, RACED)
 ACTS_FOR_A_TURN, ACTS_FOR_A_REVIEW = 300_000, 10_000_000
 MOST_TURNS = 500
 OPTIONS_SHOWN = 3
-
-# Costs, as shares of what is at stake.
-NEGLIGIBLE, INACCURACY, MISTAKE, BLUNDER = 0.005, 0.04, 0.10, 0.20
-# With a range, the stake is a multiple of the gain in prospect, and at least a share of the whole gap.
-STAKE_IN_GAINS, LEAST_STAKE = 4, 0.05
 
 
 def quick_hint(case: Case) -> Hint:
@@ -70,7 +70,7 @@ def _played_hint(case: Case, cast: Lineup, scores: dict[Plan, Scores], *, provis
     basis = _basis(cast, max(map(len, scores.values())))
     if _unfamiliar(cast, now):
         basis += " It has too little experience of this position, so the values rest on that rule."
-    return Hint(case.role, cast.against, options, basis, provisional)
+    return Hint(case.role, cast.against, _in_english(case, options), basis, provisional)
 
 
 def _table_hint(case: Case, cast: Lineup) -> Hint:
@@ -97,7 +97,18 @@ def _table_hint(case: Case, cast: Lineup) -> Hint:
         Option(plan.line, values[plan], None, plan.reason, case.words(plan.line))
         for plan in _shortlist(now, ranked)
     ]
-    return Hint(case.role, cast.against, options, basis, provisional=True)
+    return Hint(case.role, cast.against, _in_english(case, options), basis, provisional=True)
+
+
+def _in_english(case: Case, options: list[Option]) -> list[Option]:
+    if not case.plain:
+        return options
+    now = case.positions()[-1]
+    said = (sentence_for(case, option.line, now) for option in options)
+    return [
+        replace(option, sentence=text, followed=followed)
+        for option, (text, followed) in zip(options, said, strict=True)
+    ]
 
 
 def _shortlist(now: Dialogue, ranked: Sequence[Plan]) -> list[Plan]:
@@ -135,7 +146,7 @@ def review(case: Case) -> Review:
     cast = lineup(case, training=True)
     positions, last = cast.positions, cast.positions[-1]
     expected, judged = _weighed(case, cast)
-    stake = _at_stake(last, side, expected)
+    stake = at_stake(last, side, expected)
     steps = [
         Step(
             turn=place,
@@ -149,6 +160,9 @@ def review(case: Case) -> Review:
         )
         for place, turn in enumerate(turns)
     ]
+    feedback = quick_feedback(case)
+    steps = with_habits(steps, {place: best for place, (*_, best) in judged.items()}, stake)
+    steps = with_lessons(steps, feedback.lessons if feedback else [])
     basis = _basis(cast, RACED)
     if strange := [str(place + 1) for place in judged if _unfamiliar(cast, positions[place])]:
         basis += (
@@ -157,12 +171,13 @@ def review(case: Case) -> Review:
         )
     ended = case.transcript.end is not None
     return Review(
+        feedback=foremost(feedback) if feedback else costly_feedback(case, steps, expected[0]),
         title=case.scenario.title,
         role=case.role,
         against=cast.against,
         basis=basis,
         opening=expected[0],
-        steps=_with_turning_points(steps, stake),
+        steps=with_turning_points(steps, stake),
         ending=last.ending() if ended else "The dialogue is unfinished.",
         score=last.score(side) if ended else None,
         debrief=case.debrief(),
@@ -189,47 +204,12 @@ def _weighed(case: Case, cast: Lineup) -> tuple[list[float], dict[int, tuple[Est
             played = Plan(tuple(now.resolve(Act.parse(act)) for act in turns[place].acts))
             own, better = (
                 futures.scores(played, fresh),
-                _option(case, best.beside(played, case.words), Estimate.of(scores)),
+                _option(
+                    case,
+                    best.beside(played, lambda act: paraphrased(case.scenario, [act])),
+                    Estimate.of(scores),
+                ),
             )
             judged[place] = Estimate.of(own), Estimate.of(scores - own), better
             expected[-1] = max(expected[-1], float(own.mean()))
     return expected, judged
-
-
-def _at_stake(dialogue: Dialogue, side: int, expected: list[float]) -> float:
-    """The gap between the player's best and worst package or, with none, half the reward in prospect."""
-    stakes = dialogue.stakes(side)
-    rows = [[mine for mine, _ in options.values()] for options in stakes.points.values()] if stakes else []
-    gap = sum(max(row) - min(row) for row in rows)
-    if stakes and stakes.ranges:  # whose ends are arbitrary, and far beyond any likely deal
-        gap = min(gap, max(STAKE_IN_GAINS * (expected[0] - stakes.no_deal[0]), LEAST_STAKE * gap))
-    return gap or abs(expected[0]) / 2 or 1.0
-
-
-def judge(value: Estimate, loss: Estimate, best: Option, stake: float) -> Judgement:
-    cost, margin = max(loss.mean, 0.0) / stake, loss.margin / stake
-    verdict: Verdict
-    if margin > INACCURACY / 2 and abs(loss.mean / stake - INACCURACY) < margin:
-        verdict = "unsure"
-    elif cost < INACCURACY:
-        verdict = "best" if cost <= max(margin, NEGLIGIBLE) else "good"
-    else:
-        verdict = "inaccuracy" if cost < MISTAKE else "mistake" if cost < BLUNDER else "blunder"
-    return Judgement(
-        value.mean, max(loss.mean, 0.0), loss.margin, verdict, best if verdict in COSTLY else None
-    )
-
-
-def _with_turning_points(steps: list[Step], stake: float) -> list[Step]:
-    """The few turns that moved the expected reward most, by a costly move or by what the partner did."""
-    notable = [
-        step
-        for step in steps
-        if (
-            step.judgement.verdict in COSTLY
-            if step.judgement
-            else abs(step.swing) >= 1.5 * INACCURACY * stake
-        )
-    ]
-    chosen = {step.turn for step in sorted(notable, key=lambda step: -abs(step.swing))[:MOST_TURNING_POINTS]}
-    return [msgspec.structs.replace(step, turning_point=step.turn in chosen) for step in steps]

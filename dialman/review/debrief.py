@@ -9,7 +9,8 @@ import numpy as np
 
 from dialman.core.dialogue import Dialogue, Package, Stakes
 from dialman.core.frontier import cloud, evenly, frontier, sampled, worth
-from dialman.core.zone import improvement
+from dialman.core.zone import improvement, limits, nash, only_range
+from dialman.text import joined
 
 MOST_FRONTIER_POINTS = 400
 
@@ -37,6 +38,21 @@ class Unclaimed(msgspec.Struct, frozen=True):
         return sum(self.gains)
 
 
+class Nash(msgspec.Struct, frozen=True):
+    """The package with the largest product of the two sides' gains over no deal."""
+
+    package: Package
+    points: Point
+
+
+class Haggle(msgspec.Struct, frozen=True):
+    """Where the only issue is a range, on which the two sides pull opposite ways."""
+
+    issue: str
+    limits: tuple[str, str]  # each side's worst value that is as good as no deal
+    overlap: bool  # there is a zone of agreement
+
+
 class Debrief(msgspec.Struct, frozen=True):
     """Packages are in the words of the reviewed side, which comes first in every pair."""
 
@@ -52,12 +68,23 @@ class Debrief(msgspec.Struct, frozen=True):
     unclaimed: Unclaimed | None  # None where neither side could gain without the other losing
     # By issue and option, each that is named here as people write it: alone, and with its issue.
     words: dict[str, dict[str, tuple[str, str]]] = {}
+    turns: int = 0
+    nash: Nash | None = None  # None where both sides cannot gain
+    haggle: Haggle | None = None
+    divided: bool = False  # a package names the reviewed side's share
+
+    @property
+    def at_nash(self) -> bool:
+        return bool(self.deal and self.nash and self.nash.points == self.result)
 
     def value(self, issue: str, option: str) -> str:
         return self.words[issue][option][0]
 
     def describe(self, package: Package) -> str:
-        return ", ".join(self.words[issue][option][1] for issue, option in package.items())
+        return (
+            joined([self.words[issue][option][1] for issue, option in package.items()])
+            + " for you" * self.divided
+        )
 
 
 def debrief(positions: Sequence[Dialogue], side: int) -> Debrief | None:
@@ -70,7 +97,11 @@ def debrief(positions: Sequence[Dialogue], side: int) -> Debrief | None:
     left, plotted = unclaimed(stakes, deal), sampled(stakes, deal)
     best, shown = frontier(plotted), sampled(stakes, deal, left.package if left else None, count=0).points
     offers = _offers(positions, side, stakes)
-    named = sampled(stakes._replace(points=shown), *(offer.package for offer in offers), count=0).points
+    fair, haggle = nash(stakes), _haggle(stakes)
+    marked = [fair, *({haggle.issue: limit} for limit in haggle.limits)] if haggle else [fair]
+    named = sampled(
+        stakes._replace(points=shown), *marked, *(offer.package for offer in offers), count=0
+    ).points
     return Debrief(
         roles=(roles[side], roles[1 - side]),
         points=shown,
@@ -83,7 +114,19 @@ def debrief(positions: Sequence[Dialogue], side: int) -> Debrief | None:
         result=worth(stakes, deal),
         unclaimed=left,
         words={issue: {option: _words(final, issue, option) for option in named[issue]} for issue in named},
+        turns=len(positions) - 1,
+        nash=Nash(fair, worth(stakes, fair)) if fair else None,
+        haggle=haggle,
+        divided=final.scenario.divides,
     )
+
+
+def _haggle(stakes: Stakes) -> Haggle | None:
+    if not (both := limits(stakes)):
+        return None
+    (issue, scale), (mine, theirs) = only_range(stakes), both
+    overlap = mine.place <= theirs.place if mine.wants_more else theirs.place <= mine.place
+    return Haggle(issue, (scale[mine.place], scale[theirs.place]), overlap)
 
 
 def _words(dialogue: Dialogue, issue: str, option: str) -> tuple[str, str]:

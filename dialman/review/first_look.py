@@ -1,48 +1,42 @@
-"""What can be said of a dialogue at once, while its review is being played out."""
+"""What can be said of a dialogue at once, with no play-outs."""
 
 import time
 
 from dialman.acts import Act
+from dialman.core.feedback import Feedback, Lesson
 from dialman.review.case import Case
+from dialman.review.costly import how_it_ended, lesson_at
+from dialman.review.lessons import foremost, quick_feedback
 from dialman.review.lineup import lineup
-from dialman.review.report import Block, Heading, Items, result_words, unclaimed_words
+from dialman.review.results import MOST_LESSONS, FirstLook
 from dialman.review.turns import Plan, policy_plans
-from dialman.text import rough
 
 SECONDS = 0.5
-MOST_DIFFERENCES = 3
 
 
-def first_look(case: Case) -> list[Block]:
-    """The result, the value left unclaimed, and where the default policy would have played otherwise."""
-    last, debrief = case.positions()[-1], case.debrief()
-    blocks: list[Block] = [Heading("A first look")]
-    if debrief:
-        blocks.append(f"{result_words(debrief)} {unclaimed_words(debrief)}")
-        for role in debrief.roles:
-            if path := [rough(offer.points[0]) for offer in debrief.offers if offer.role == role]:
-                steps = f"{path[0]} at first and {path[-1]} in the end" if len(path) > 1 else path[0]
-                whose = "their own offers" if role == case.role else f"the offers from {role}"
-                blocks.append(f"To {case.role}, {whose} were worth {steps}.")
-    elif case.transcript.end:
-        blocks.append(f"{last.ending()} The score is {rough(last.score(case.side))}.")
-    if differences := _differences(case):
-        blocks += ["Where the default policy differs:", Items(differences)]
-    return blocks
+def first_look(case: Case) -> FirstLook:
+    """The coach's words and the debrief. It is provisional where the lessons need play-outs."""
+    feedback = quick_feedback(case)
+    return FirstLook(
+        feedback=foremost(feedback) if feedback else Feedback(how_it_ended(case), []),
+        title=case.scenario.title,
+        role=case.role,
+        debrief=case.debrief(),
+        provisional=feedback is None,
+    )
 
 
-def _differences(case: Case) -> list[str]:
-    """The latest first, since those decided the most."""
+def unusual_moves(case: Case) -> list[Lesson]:
+    """Where the default policy would have played otherwise. The latest first, since those decided the most."""
     deadline = time.thread_time() + SECONDS
-    found: list[str] = []
+    found: dict[str, Lesson] = {}
     positions = lineup(case, training=False).pairings[0]
     for place, turn in reversed(list(enumerate(case.transcript.turns))):
-        if len(found) == MOST_DIFFERENCES or time.thread_time() > deadline:
+        if len(found) == MOST_LESSONS or time.thread_time() > deadline:
             break
         if turn.role == case.role:
             played, plan = Plan(tuple(map(Act.parse, turn.acts))), policy_plans(positions[place])[0]
-            if plan.substance != played.substance:
-                found.append(
-                    f"At turn {place + 1}, it would play: {case.words(plan.line)}. {plan.reason}".strip()
-                )
-    return found
+            if plan.substance != played.substance and played.line not in found:
+                happened = "The default policy would have played otherwise, which may or may not be better."
+                found[played.line] = lesson_at(case, place, plan.line, plan.reason, happened, None)
+    return list(found.values())

@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from dialman.core.dialogue import Package, Stakes
 from dialman.core.feedback import Feedback, Lesson
 from dialman.core.frontier import worth
 from dialman.core.zone import improvement
 from dialman.review.case import Case
+from dialman.review.results import MOST_LESSONS
 from dialman.runtime.seats import begin
 
 
@@ -22,6 +25,10 @@ class Change(NamedTuple):
 def quick_feedback(case: Case) -> Feedback | None:
     """With every lesson. None for a kind of scenario whose lessons come from play-outs."""
     return case.scenario.feedback(begin(case.scenario, case.transcript.start), case.transcript, case.side)
+
+
+def foremost(feedback: Feedback) -> Feedback:
+    return replace(feedback, lessons=feedback.lessons[:MOST_LESSONS])
 
 
 def lessons(case: Case) -> list[Lesson]:

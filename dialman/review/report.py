@@ -1,39 +1,31 @@
-"""The words of hints, reviews and debriefs, as blocks that text, Markdown and HTML all lay out."""
+"""The words of hints and of a review's figures, as blocks that text, Markdown and HTML all lay out."""
 
 from collections import Counter
-from typing import NamedTuple
 
 from dialman.core.dialogue import Package
 from dialman.core.frontier import MOST_PLOTTED
-from dialman.review.charts import Chart, frontier_chart, reward_chart
+from dialman.review.blocks import Block, Folded, Heading, Items, Table
+from dialman.review.charts import reward_chart
 from dialman.review.debrief import Debrief
-from dialman.review.results import COSTLY, Hint, Option, Review, Step
+from dialman.review.opening import feedback_blocks, offers_blocks
+from dialman.review.results import COSTLY, FirstLook, Hint, Option, Review, Step
 from dialman.text import listed, rough
 
 MOST_OPTIONS_SHOWN = 12  # of one issue, in the table of points
 
 
-class Heading(NamedTuple):
-    text: str
-    level: int = 2
-
-
-class Table(NamedTuple):
-    columns: list[str]
-    rows: list[list[str]]
-    numeric: tuple[int, ...]  # the columns that hold numbers
-
-
-class Items(NamedTuple):
-    lines: list[str]
-
-
-Block = Heading | Table | Items | Chart | str
-
-
-def hint_blocks(hint: Hint) -> list[Block]:
+def hint_blocks(hint: Hint, *, figures: bool = False) -> list[Block]:
+    """Someone who writes English is given the figures only on asking."""
+    if hint.in_english and not figures:
+        return [hint_heading(hint), Items([f"{option.shown} {option.reason}" for option in hint.options])]
     options = [f"{option.shown}  ({worth_words(option)}). {option.reason}" for option in hint.options]
-    return [f"Best moves for {hint.role}, against {hint.against}:", Items(options), hint.basis]
+    return [hint_heading(hint, figures=True), Items(options), hint.basis]
+
+
+def hint_heading(hint: Hint, *, figures: bool = False) -> str:
+    if figures:
+        return f"Best moves for {hint.role}, against {hint.against}:"
+    return f"{'At first sight, you' if hint.provisional else 'You'} could say, the best first:"
 
 
 def worth_words(option: Option) -> str:
@@ -42,16 +34,21 @@ def worth_words(option: Option) -> str:
     return f"expect {_interval(option.value, option.margin or 0)}"
 
 
-def whole_blocks(review: Review, *, said: bool = False) -> list[Block]:
-    return review_blocks(review, said=said) + (debrief_blocks(review.debrief) if review.debrief else [])
+def review_blocks(look: FirstLook, *, figures: bool, said: bool = False) -> list[Block]:
+    """A review or its first look. `said` adds each turn's sentences to the table of moves."""
+    blocks = [Heading(f"{look.title}: review for {look.role}", 1), *feedback_blocks(look)]
+    blocks += offers_blocks(look.debrief) if look.debrief else []
+    folded = _moves_blocks(look, said) if isinstance(look, Review) else []
+    folded += _points_blocks(look.debrief) if look.debrief else []
+    return [*blocks, Folded("Figures and intervals", folded)] if figures and folded else blocks
 
 
-def review_blocks(review: Review, *, said: bool = False) -> list[Block]:
-    """The review without its debrief. `said` adds each turn's sentences to the table of moves."""
+def _moves_blocks(review: Review, said: bool) -> list[Block]:
     blocks: list[Block] = [
-        Heading(f"{review.title}: review for {review.role}", 1),
         overview(review),
         Heading("Expected reward"),
+        f"It began at {rough(review.opening)} and ended at {rough(review.expected[-1])}. "
+        f"It was never above {rough(max(review.expected))} or below {rough(min(review.expected))}.",
         reward_chart(review),
         Heading("Turning points"),
         Items([comment(review, step) for step in review.turning_points])
@@ -102,8 +99,12 @@ def comment(review: Review, step: Step) -> str:
         moved = "raised" if step.swing > 0 else "lowered"
         return f"{start} This {moved} {review.role}'s expected reward from {outlook}."
     cost = _interval(judged.cost, judged.margin)
-    if judged.better:
-        better = judged.better
+    if (better := judged.better) and judged.fault:
+        return (
+            f"{start} An inaccuracy: {judged.fault.lower()}. By itself it cost {cost}. "
+            f"Better: {better.shown}{'.' * (not better.sentence)} {better.reason}"
+        )
+    if better:
         article = "An" if judged.verdict == "inaccuracy" else "A"
         return (
             f"{start} {article} {judged.verdict}, which cost {cost}. "
@@ -126,7 +127,7 @@ def _interval(value: float, margin: float) -> str:
     return rough(value) if rough(margin) == "0" else f"{rough(value)} ± {rough(margin)}"
 
 
-def debrief_blocks(debrief: Debrief) -> list[Block]:
+def _points_blocks(debrief: Debrief) -> list[Block]:
     me, other = debrief.roles
     points = [
         [issue, debrief.value(issue, option), rough(mine), rough(theirs), _marks(debrief, issue, option)]
@@ -139,14 +140,12 @@ def debrief_blocks(debrief: Debrief) -> list[Block]:
         [str(offer.turn + 1), offer.role, debrief.describe(offer.package), *map(rough, offer.points)]
         for offer in debrief.offers
     ]
-    thinned = "" if debrief.count <= MOST_PLOTTED else " Those that lie close together share a dot."
+    thinned = (
+        "" if debrief.count <= MOST_PLOTTED or debrief.haggle else " In the chart, close ones share a dot."
+    )
     blocks: list[Block] = [
-        Heading("Debrief"),
-        f"{result_words(debrief)} {unclaimed_words(debrief)}",
-        frontier_chart(debrief),
-        f"There are {debrief.count:,} packages.{thinned} "
-        "On the frontier, one side gains only if the other loses.",
         Heading("Both sides' points"),
+        f"There are {debrief.count:,} packages.{thinned}",
         Table(["Issue", "Option", me, other, ""], points, (2, 3)),
     ]
     if offers:
@@ -165,34 +164,3 @@ def _marks(debrief: Debrief, issue: str, option: str) -> str:
 
 def package_words(package: Package) -> str:
     return " ".join(f"{issue}={option}" for issue, option in package.items())
-
-
-def result_words(debrief: Debrief) -> str:
-    (me, other), (mine, theirs) = debrief.roles, map(rough, debrief.result)
-    if debrief.deal is None:
-        return f"With no deal, {me} has {mine} points and {other} {theirs}."
-    losers = [
-        role
-        for role, *both in zip(debrief.roles, debrief.result, debrief.no_deal, strict=True)
-        if both[0] < both[1]
-    ]
-    worse = f" For {listed(losers, 'and')}, no deal would have been worth more." if losers else ""
-    return (
-        f"The deal ({debrief.describe(debrief.deal)}) gives {me} {mine} points and {other} {theirs}.{worse}"
-    )
-
-
-def unclaimed_words(debrief: Debrief) -> str:
-    left = debrief.unclaimed
-    if left is None:
-        return "No value was left unclaimed: no package gives one side more without giving the other less."
-    changes = [
-        f"{issue} from {debrief.value(issue, old)} to {debrief.value(issue, new)}"
-        for issue, (old, new) in left.changes.items()
-    ]
-    trade = f"Moving {listed(changes, 'and')}" if changes else f"Agreeing on {debrief.describe(left.package)}"
-    gains = [
-        f"{role} {rough(gain)} more" if gain else f"{role} the same"
-        for role, gain in zip(debrief.roles, left.gains, strict=True)
-    ]
-    return f"Value left unclaimed: {rough(left.value)}. {trade} would have given {listed(gains, 'and')}."

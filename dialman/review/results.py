@@ -4,9 +4,10 @@ from typing import Literal
 
 import msgspec
 
+from dialman.core.feedback import Feedback
 from dialman.review.debrief import Debrief
 
-MOST_TURNING_POINTS = 3
+MOST_TURNING_POINTS = MOST_LESSONS = 3
 
 Verdict = Literal["best", "good", "inaccuracy", "mistake", "blunder", "unsure"]
 COSTLY: tuple[Verdict, ...] = ("inaccuracy", "mistake", "blunder")
@@ -20,10 +21,12 @@ class Option(msgspec.Struct, frozen=True):
     margin: float | None  # half of the value's 95% interval, where one is known
     reason: str
     words: str = ""  # what the reader is shown, where that is not `line`
+    sentence: str = ""  # a way to say it, for someone who writes English
+    followed: bool = False  # the reader was tried on that sentence, and took it for `line`
 
     @property
     def shown(self) -> str:
-        return self.words or self.line
+        return f"“{self.sentence}”" if self.sentence else self.words or self.line
 
 
 class Hint(msgspec.Struct, frozen=True):
@@ -32,6 +35,10 @@ class Hint(msgspec.Struct, frozen=True):
     options: list[Option]  # the best first
     basis: str  # where the values come from, in a sentence or two
     provisional: bool = False  # a thorough hint would know more
+
+    @property
+    def in_english(self) -> bool:
+        return any(option.sentence for option in self.options)
 
 
 class Judgement(msgspec.Struct, frozen=True):
@@ -42,6 +49,7 @@ class Judgement(msgspec.Struct, frozen=True):
     margin: float  # half of the cost's 95% interval
     verdict: Verdict  # `unsure` where the interval is too wide to tell a good turn from a costly one
     better: Option | None  # where the turn was costly
+    fault: str = ""  # why it is an inaccuracy, where its own cost would not make it one
 
 
 class Step(msgspec.Struct, frozen=True):
@@ -62,16 +70,23 @@ class Step(msgspec.Struct, frozen=True):
         return self.words or self.line
 
 
-class Review(msgspec.Struct, frozen=True):
+class FirstLook(msgspec.Struct, frozen=True, kw_only=True):
+    """The part of a review that has no figures."""
+
+    feedback: Feedback  # with at most `MOST_LESSONS`
     title: str
     role: str
+    debrief: Debrief | None
+    provisional: bool = False  # the lessons of this kind of scenario need play-outs
+
+
+class Review(FirstLook, frozen=True, kw_only=True):
     against: str
     basis: str
     opening: float  # the expected reward before the first turn
     steps: list[Step]
     ending: str
     score: float | None  # the total reward, once the dialogue is over
-    debrief: Debrief | None
 
     @property
     def expected(self) -> list[float]:

@@ -14,6 +14,7 @@ from dialman.review.playouts import CompiledFutures, Futures
 from dialman.review.race import Estimate
 from dialman.review.results import COSTLY, Option
 from dialman.review.turns import Plan
+from dialman.review.verdicts import judge
 from dialman.runtime.opening import open_session
 from dialman.training.evaluate import compare
 from dialman.users.source import UserSource
@@ -107,7 +108,7 @@ def test_play_outs_agree_compiled_or_not_and_with_the_evaluator():
     ],
 )
 def test_verdicts_with_a_hundred_points_at_stake(cost, margin, verdict):
-    judged = coach.judge(Estimate(0, 0), Estimate(cost, margin), Option("accept", 0, 0, ""), 100)
+    judged = judge(Estimate(0, 0), Estimate(cost, margin), Option("accept", 0, 0, ""), 100)
     assert (judged.verdict, judged.better is not None) == (verdict, verdict in COSTLY)
 
 

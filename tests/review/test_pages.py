@@ -10,10 +10,12 @@ from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
 from dialman.cli import dialman
+from dialman.core.feedback import Feedback
 from dialman.errors import InputError
-from dialman.review import coach, export, text
+from dialman.review import coach, export
 from dialman.review.case import Case
-from dialman.review.charts import Chart, Layer, chart_text, frontier_chart, reward_chart
+from dialman.review.charts import Chart, Layer, frontier_chart, reward_chart
+from dialman.review.plotting import chart_text
 from dialman.runtime.opening import open_session
 
 NASTY = "<script>alert(1)</script> | [a](http://b) ![c](d) `e` *f* _g_ &lt; ``` \x1b[2J"
@@ -53,7 +55,9 @@ def review(tmp_path):
 @pytest.fixture
 def nasty_review(review):
     steps = [msgspec.structs.replace(step, text=NASTY) for step in review.steps]
-    return msgspec.structs.replace(review, title=NASTY, role=NASTY, steps=steps)
+    lesson = msgspec.structs.replace(review.feedback.lessons[0], quote=NASTY, advice=NASTY, better=NASTY)
+    feedback = Feedback(NASTY, [lesson])
+    return msgspec.structs.replace(review, feedback=feedback, title=NASTY, role=NASTY, steps=steps)
 
 
 def test_html_stands_alone_and_keeps_users_text_as_text(nasty_review):
@@ -72,7 +76,7 @@ def test_markdown_keeps_users_text_as_text(nasty_review):
 
 @pytest.mark.parametrize("width", [40, 80, 160])
 def test_text_fits_its_width_and_has_no_escape_codes(nasty_review, width):
-    shown = text.review_text(nasty_review, width) + "\n" + text.debrief_text(nasty_review.debrief, width)
+    shown = export.plain([nasty_review], width)
     assert "\x1b" not in shown
     assert max(map(len, shown.splitlines())) <= width
 
@@ -107,7 +111,7 @@ def test_the_debrief_follows_the_offers_in_the_reviewed_sides_words(tmp_path):
 def test_review_prints_or_writes_by_the_files_ending(tmp_path):
     log = tmp_path / "a.jsonl"
     logged(log, "offer low", "accept")
-    assert re.search(r"accept .* blunder", run("review", log).stdout)
+    assert re.search(r"accept .* blunder", run("review", log, "--figures").stdout)
     assert json.loads(run("review", log, "--role", "florist", "--json").stdout)[0]["score"] == 800 - 40
     for name, start in [("r.HTML", "<!doctype html>"), ("r.md", "# ")]:
         assert run("review", log, "-o", tmp_path / name).stdout == ""

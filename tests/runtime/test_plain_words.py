@@ -42,4 +42,4 @@ def test_the_table_has_both_offers_with_ones_own_points():
 def test_the_first_look_has_the_result_and_what_was_left():
     session = open_session("used-car", first="buyer", seed=0, log=False)
     session.say("walk_away")
-    assert "Value left unclaimed: 1,800" in str(first_look(Case.of(session)))
+    assert first_look(Case.of(session)).debrief.unclaimed.value == 9400 - 7600

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 from dialman.acts import Act
 from dialman.corpus.format import Decision, Seat
+from dialman.review.first_look import first_look
 from dialman.review.results import Hint, Judgement, Option, Review, Step
 from dialman.runtime.log import LogWriter
 from dialman.runtime.meeting import Meeting, Plan
@@ -126,6 +127,7 @@ def fixed_review(case):
     ]
     return ready(
         Review(
+            feedback=first_look(case).feedback,
             title="A lease",
             role="tenant",
             against="a script",

@@ -84,7 +84,7 @@ async def test_a_review_is_exported_beside_what_exists_and_leads_back_to_a_turn(
     monkeypatch.setattr(background, "review", fixed_review)
     Path("mine.md").write_text("keep")
     async with replaying(logged(tmp_path / "talk.jsonl", "reject", CLOSING)) as pilot:
-        await pilot.press("r")
+        await pilot.press("r", "3")
         await until(pilot, lambda: pilot.app.screen.review)
         await pilot.press("e")
         await say(pilot, "mine.md")

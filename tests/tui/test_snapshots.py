@@ -60,11 +60,13 @@ async def test_dialogue(size, check):
         await say(pilot, CLOSING)
         await check(pilot, "result")
         await pilot.press("enter")
+        await check(pilot, "coach")
+        await pilot.press("3")
         await until(pilot, lambda: pilot.app.screen.review)
         await check(pilot, "review")
         await pilot.press("2")
         await check(pilot, "debrief")
-        await pilot.press("1", "enter", "left")
+        await pilot.press("3", "enter", "left")
         await check(pilot, "replay")
 
 

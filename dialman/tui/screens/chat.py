@@ -1,7 +1,7 @@
 """A person's side of a live dialogue."""
 
 from functools import partial
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -14,6 +14,9 @@ from dialman.tui.lines import STRONG, Lines, heading, labelled, paragraph
 from dialman.tui.screens.live import WAITING, LiveScreen
 from dialman.tui.widgets import prompt
 from dialman.tui.widgets.hand_over import HandOver
+
+if TYPE_CHECKING:
+    from dialman.review.results import Option
 
 COMMANDS = {
     "/hint": "hint",
@@ -140,7 +143,13 @@ class ChatScreen(LiveScreen):
         if not self._needs_answer():
             with self.reporting():
                 self.session.record_hint()
-                self.app.push_screen(HintDialog(Case.of(self.session)), self._suggest)
+                self.app.push_screen(HintDialog(Case.of(self.session)), self._take_hint)
+
+    def _take_hint(self, option: "Option | None") -> None:
+        if option and option.followed:
+            self.prompt.input.put(option.sentence)
+        elif option:
+            self._suggest(option.line)
 
     def action_offer(self) -> None:
         from dialman.tui.screens.offer import OfferBuilder

@@ -3,10 +3,15 @@
 from textual.content import Content
 from textual.widget import Widget
 
-from dialman.review.charts import SIGNS, Chart, Mark, chart_text
+from dialman.review.charts import Chart, Mark
+from dialman.review.plotting import chart_rows
 from dialman.tui.lines import ACCENT, BAD, GOOD, MUTED, SIDES, WARNING, paragraph
 
-_STYLES: dict[Mark, str] = {
+_STYLES: dict[Mark | None, str] = {
+    "curve": SIDES[0],
+    "my_limit": SIDES[1],
+    "their_limit": SIDES[0],
+    "nash": f"bold reverse {GOOD}",
     "costly": f"bold {WARNING}",
     "turning": f"bold {BAD}",
     "frontier": GOOD,
@@ -15,13 +20,14 @@ _STYLES: dict[Mark, str] = {
     "better": f"bold {GOOD}",
     "deal": f"bold reverse {ACCENT}",
 }
-_BRAILLE = "[\u2801-\u28ff]+"
 
 
 class ChartView(Widget):
     ALLOW_SELECT = False
-    _chart: Chart | None = None
-    _waiting = ""
+
+    def __init__(self, chart: Chart | None = None, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._chart, self._waiting = chart, ""
 
     def show(self, chart: Chart | None, waiting: str = "") -> None:
         self._chart, self._waiting = chart, waiting
@@ -30,16 +36,7 @@ class ChartView(Widget):
     def render(self) -> Content:
         if self._chart is None:
             return Content("\n").join(paragraph(self._waiting, self.size.width, MUTED))
-        lines = chart_text(self._chart, *self.size).splitlines()
-        return Content("\n").join(map(_coloured, lines))
-
-
-def _coloured(line: str) -> Content:
-    """Marks have their own shapes, so colour only helps."""
-    content = Content.styled(line, MUTED)
-    plotted = line.endswith("│")
-    for mark, style in _STYLES.items():
-        sign = f"[{SIGNS[mark]}]"
-        pattern = f"{sign}(?=[^┤]*│$)" if plotted else f"(?:^|(?<=   )){sign}(?= \\w)"
-        content = content.highlight_regex(pattern, style=style)
-    return content.highlight_regex(_BRAILLE, style=SIDES[0])
+        return Content("\n").join(
+            Content.assemble(*((text, _STYLES.get(mark, MUTED)) for text, mark in row))
+            for row in chart_rows(self._chart, *self.size)
+        )

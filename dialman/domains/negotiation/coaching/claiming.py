@@ -5,7 +5,7 @@ from dialman.domains.negotiation.coaching import sentences
 from dialman.domains.negotiation.coaching.study import NOTICEABLE, Study
 from dialman.domains.negotiation.coaching.talks import Move, Talks
 
-POOR_SHARE, GOOD_SHARE, GREAT_SHARE = 0.35, 0.55, 0.75  # of the zone
+POOR_SHARE, FAIR_SHARE, GOOD_SHARE, GREAT_SHARE = 0.35, 0.45, 0.55, 0.75  # of the zone
 TOKEN = 0.1  # a return of less than this much of a concession is none
 CLOSING_TURNS = 2  # with fewer left, a concession that wins a deal is sound
 
@@ -77,13 +77,14 @@ def unreturned_concessions(study: Study) -> Lesson | None:
 
 def unreturned(talks: Talks) -> list[Move]:
     """The offers in which one bid against oneself."""
-    found, owed = [], 0.0
+    found, owed, seen = [], 0.0, []
     for move in talks.moves:
         if not move.mine:
-            is_new = len(move.stand) > len(talks.held(move))
-            # With several issues, a real concession of theirs may be worth little to this side.
-            if is_new or move.step > TOKEN * owed or (move.changed and move.step >= 0 and not talks.limit):
-                owed = 0.0
+            is_fuller = len(move.stand) > len(talks.held(move))
+            # With several issues, a real concession of theirs may be worth nothing to this side.
+            is_fresh = len(move.stand) > 1 and move.stand not in seen
+            owed *= not (is_fuller or is_fresh or move.step > TOKEN * owed)
+            seen.append(move.stand)
         elif move.offer and move.step > 0:
             if (owed or not talks.facing(move)) and talks.turns_left(move) >= CLOSING_TURNS:
                 found.append(move)
@@ -109,3 +110,22 @@ def gave_too_much(study: Study) -> Lesson | None:
         f"You ended {study.amount(zone.shortfall)} short of an even split."
     )
     return study.lesson("gave_too_much", move, happened, zone.shortfall, study.counter(move))
+
+
+def settled_too_soon(study: Study) -> Lesson | None:
+    """A poor share, with time left to improve it."""
+    talks, zone = study.talks, study.zone
+    if (
+        not zone
+        or zone.share is None
+        or zone.share >= POOR_SHARE
+        or zone.shortfall < NOTICEABLE * study.stake
+    ):
+        return None
+    if (left := talks.turns_left(move := talks.closing)) <= CLOSING_TURNS:
+        return None
+    happened = (
+        f"You settled with {left} turns to go, while they still had room to move. "
+        f"An even split would have given you {study.amount(zone.shortfall)} more."
+    )
+    return study.lesson("settled_too_soon", move, happened, zone.shortfall, sentences.ASK_ROOM)

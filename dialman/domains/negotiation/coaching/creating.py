@@ -7,7 +7,7 @@ from dialman.core.feedback import Lesson
 from dialman.core.frontier import worth
 from dialman.core.zone import improvement
 from dialman.domains.negotiation.coaching import sentences
-from dialman.domains.negotiation.coaching.claiming import POOR_SHARE
+from dialman.domains.negotiation.coaching.claiming import FAIR_SHARE, POOR_SHARE
 from dialman.domains.negotiation.coaching.hindsight import Hindsight
 from dialman.domains.negotiation.coaching.study import Study
 from dialman.domains.negotiation.coaching.talks import Move, Talks
@@ -52,9 +52,14 @@ def no_questions(study: Study) -> Lesson | None:
     elif zone and not talks.deal and len(talks.mine) > 1:
         cost = zone.fair
         happened = f"You {happened} A deal that suited you both would have gained you {study.amount(cost)}."
-    elif zone and zone.better and talks.deal and _is_worth_it(zone, talks.deal, zone.better):
+    elif (
+        zone and zone.better and talks.deal and _is_worth_it(zone, talks.deal, zone.better, WORTH_TRADING / 2)
+    ):
         cost = _gains(zone, talks.deal, zone.better)[0]
         happened = f"You {happened} The best one would have given {_both(study, talks.deal, zone.better)}."
+    elif zone and zone.share is not None and zone.share < FAIR_SHARE and zone.shortfall:
+        cost = zone.shortfall
+        happened = f"You {happened} You ended {study.amount(cost)} short of an even split."
     else:
         return None
     return study.lesson("no_questions", move, happened, cost, sentences.ASK_PRIORITIES)
@@ -73,7 +78,7 @@ def missed_shared_interest(study: Study) -> Lesson | None:
         f"That would have given {_both(study, talks.deal, better)}."
     )
     cost, saying = _gains(zone, talks.deal, better)[0], study.offer(shared, sentences.SHARED)
-    return study.lesson("missed_shared_interest", _closing(talks), happened, cost, saying)
+    return study.lesson("missed_shared_interest", talks.closing, happened, cost, saying)
 
 
 def missed_trade(study: Study) -> Lesson | None:
@@ -95,7 +100,7 @@ def missed_trade(study: Study) -> Lesson | None:
     swap = f"Giving way on {given} in return for {got}" if get and give else f"A change on {got or given}"
     happened = f"{swap} would have given {_both(study, start, better)}."
     saying = sentences.trade(study.scenario, get, give)
-    return study.lesson("missed_trade", _closing(talks), happened, _gains(zone, start, better)[0], saying)
+    return study.lesson("missed_trade", talks.closing, happened, _gains(zone, start, better)[0], saying)
 
 
 def _shared(zone: Hindsight) -> Package:
@@ -133,7 +138,3 @@ def _both(study: Study, start: Package, better: Package) -> str:
 
 def _was_refused(talks: Talks, package: Package) -> bool:
     return any(move.stand == package for move in talks.my_offers)
-
-
-def _closing(talks: Talks) -> Move:
-    return next(move for move in reversed(talks.mine) if move.has("offer", "accept"))

@@ -27,6 +27,7 @@ _OTHERS = (
     claiming.weak_opening,
     claiming.unreturned_concessions,
     claiming.gave_too_much,
+    claiming.settled_too_soon,
     walking_away.no_agreement,
     creating.missed_shared_interest,
     creating.missed_trade,
@@ -37,6 +38,16 @@ _COVERED_BY = {
     "no_counteroffer": {"stonewalling"},
     "left_too_soon": {"stonewalling", "left_good_deal"},
     "no_agreement": {"stonewalling", "left_good_deal", "left_too_soon"},
+    "settled_too_soon": {
+        "below_walk_away",
+        "stonewalling",
+        "limit_given_away",
+        "outbid",
+        "no_counteroffer",
+        "weak_opening",
+        "unreturned_concessions",
+        "gave_too_much",
+    },
 }
 # Of these, one that is about the same turn as an earlier lesson adds nothing to it.
 _SAME_TURN = {"weak_opening", "gave_too_much", "outbid"}

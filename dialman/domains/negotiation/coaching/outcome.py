@@ -85,4 +85,4 @@ def praise(study: Study, faults: Collection[str]) -> Iterator[str]:
         yield "Your opening offer left you room to move."
     steps = sum(move.step > 0 for move in talks.my_offers)
     if steps > 1 and not unreturned(talks) and "gave_too_much" not in faults:
-        yield "You conceded only when they did."
+        yield "You never conceded twice without a return."

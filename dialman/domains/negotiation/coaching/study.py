@@ -29,6 +29,7 @@ KINDS = {
     "weak_opening": ("Opened too modestly", "Open with more than you expect to get."),
     "unreturned_concessions": ("Conceded without a return", "Wait for them to move before you move again."),
     "gave_too_much": ("Gave too much at once", "Concede in small steps."),
+    "settled_too_soon": ("Settled too soon", "While there is time, test whether they can do better."),
     "offered_below_walk_away": ("Offered less than no deal", "Never offer what you could not accept."),
     "missed_shared_interest": ("Missed a shared interest", "Look for issues on which you want the same."),
     "missed_trade": ("Missed a trade", "Trade what matters less to you for what matters more."),

@@ -65,6 +65,11 @@ class Talks:
     def ideal(self) -> Package:
         return {issue: max(row, key=row.__getitem__) for issue, row in self._stakes.points.items()}
 
+    @property
+    def closing(self) -> Move:
+        """The turn in which this side committed itself to the deal."""
+        return next(move for move in reversed(self.mine) if move.has("offer", "accept"))
+
     def turns_left(self, move: Move) -> int:
         """The speaker's own, after this one."""
         terms, acts = self.scenario.terms, sum(len(each.acts) + 1 for each in self.moves[: move.turn + 1])

@@ -14,7 +14,7 @@ def below_walk_away(study: Study) -> Lesson | None:
     talks = study.talks
     if not talks.deal or (loss := -talks.gain(talks.deal)) <= 0:
         return None
-    move = next(move for move in reversed(talks.mine) if move.has("offer", "accept"))
+    move = talks.closing
     hopeless = not study.zone or not talks.turns_left(move)
     happened = (
         f"The deal, {study.terms(talks.deal)}, was worse than {study.walk_away}. "
