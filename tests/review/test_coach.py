@@ -66,7 +66,12 @@ def test_a_hidden_partner_is_neither_named_nor_used_before_the_end():
     sessions = [played(partner="hidden", seed=seed) for seed in range(8)]
     assert len({session.players[0].seat.name for session in sessions}) > 1
     hints = [coach.thorough_hint(Case.of(session)) for session in sessions]
-    assert all(hint == hints[0] for hint in hints)
+    # The wording of a turn goes by the dialogue's seed.
+    unworded = [
+        (hint.against, hint.basis, [msgspec.structs.astuple(each)[:5] for each in hint.options])
+        for hint in hints
+    ]
+    assert all(each == unworded[0] for each in unworded)
 
 
 def test_a_judgement_does_not_depend_on_what_came_later_or_on_the_dialogues_luck():

@@ -63,7 +63,7 @@ def test_a_trading_log_keeps_its_own_states_and_q_values():
     assert [(each.state, each.values) for each in decisions] == [
         (each["state"], each["values"]) for each in stored
     ]
-    assert "candidate 8 points" in str(first_look(Case.from_log(log, 0)))
+    assert "worth 8 points to you" in first_look(Case.from_log(log, 0)).feedback.went
 
 
 def test_an_unfinished_trading_log_goes_on_with_todays_partner():
