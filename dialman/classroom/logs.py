@@ -63,6 +63,8 @@ def _result(case: Case, final: Dialogue | None, file: str, number: int, judging:
         row.file, row.dialogue, row.setting = file, number + 1, result.setting
         if named and not transcript.end and all(turn.role != row.role for turn in transcript.turns):
             row.outcome = "no dialogue"
+        if not named:  # one keyboard, whichever seat used it
+            row.undos, row.hints = len(transcript.undos), len(transcript.hints)
         result.rows.append(row)
     if all(row.outcome == "no dialogue" for row in result.rows):
         result.outcome = "no dialogue"

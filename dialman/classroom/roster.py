@@ -1,5 +1,6 @@
 """The list of a class's students, with the roles and pairs that their teacher has chosen."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -67,8 +68,16 @@ def _student(row: Entry, roles: Sequence[str]) -> Student:
         name = " ".join(filter(None, parts))
     if not name:
         raise InputError("The name is missing. Fill it in, or remove the row.")
-    role = roles[pick(cells["role"], roles, "role")] if cells.get("role") else None
-    return Student(checked_name(name), role, folded(cells.get("pair", "")) or None)
+    role = roles[pick(cells["role"].rstrip("."), roles, "role")] if _label(cells.get("role", "")) else None
+    return Student(checked_name(name), role, _label(cells.get("pair", "")))
+
+
+def _label(cell: str) -> str | None:
+    """None where the teacher has left the choice open."""
+    label = folded(cell)
+    if re.fullmatch(r"[-–—?]*|n/a|nan|none|any", label):
+        return None
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", label)  # as some programs write a whole number
 
 
 def _join(student: Student, pair: list[Student]) -> None:

@@ -1,7 +1,8 @@
 """A teacher's spreadsheet as rows under a header, wherever that header stands."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from dialman.text import composed, one_line, quoted
 
 MOST_ROWS = 5000
 LONGEST_NAME = 100
+_TOTAL = re.compile(r"(?i)((grand )?totals?|sum|count|average|avg|mean|median|points possible)[:.]?")
 
 
 class Entry(NamedTuple):
@@ -35,13 +37,19 @@ def entries(
     found: list[Entry] | None = None
     for sheet, rows in read_sheets(path, []):
         within = f"sheet {quoted(sheet)}, " if sheet else ""
-        for line, headings in islice(rows, ROWS_ABOVE_HEADER + 1):
-            fields = [field_of(heading) for heading in headings]
-            if is_header([field for field in fields if field]):
-                _refuse_repeats(f"{path}, {within}line {line}", headings, fields)
-                found = [*(found or []), *islice(_body(path, within, headings, fields, rows), MOST_ROWS + 1)]
-                break
-        if found and len(found) > MOST_ROWS:
+        opening = list(islice(rows, ROWS_ABOVE_HEADER + 2))
+        named = [[field_of(cell) for cell in cells] for _, cells in opening]
+        headers = [place for place, fields in enumerate(named) if is_header(list(filter(None, fields)))]
+        if not headers:
+            continue
+        place = headers[0]
+        if place + 1 in headers and sum(map(bool, opening[place][1])) == 1:  # a title, such as "Students"
+            place += 1
+        (line, headings), fields = opening[place], named[place]
+        _refuse_repeats(f"{path}, {within}line {line}", headings, fields)
+        body = _body(path, within, headings, fields, chain(opening[place + 1 :], rows))
+        found = [*(found or []), *islice(body, MOST_ROWS + 1)]
+        if len(found) > MOST_ROWS:
             raise InputError(f"{path} has too many rows: the limit is {MOST_ROWS:,}. Split it.")
     return found
 
@@ -67,6 +75,8 @@ def _body(
         cells = {field: row[column] if column < len(row) else "" for field, column in columns.items()}
         if all(cells[field] == headings[column] for field, column in columns.items()):
             continue  # the header again, above another group
+        if _TOTAL.fullmatch(row[0]):
+            continue
         # A workbook's cells cannot slip, but an unquoted comma in a text table moves all that follow it.
         if not within and any(row[len(headings) :]):
             raise InputError(
@@ -81,6 +91,8 @@ def _body(
 
 
 def checked_name(name: str) -> str:
+    if name and not any(map(str.isalnum, name)):
+        raise InputError(f"{quoted(name)} is not a name. Type the student's, or remove the row.")
     if len(name) > LONGEST_NAME:
         raise InputError(
             f"{quoted(name)} is too long: a name may have {LONGEST_NAME} characters. Shorten it."

@@ -17,6 +17,7 @@ LONGEST_CELL = 200
 _MARKS = {"yes": ("y", "true", "✓", "✔"), "no": ("n", "false", "none", "✗"), "0": ("no", "none", "nothing")}
 _FIGURE = re.compile(r"(\D*?)(\.?\d(?:[\d.,' ]{0,24}\d)?) ?(k|m|grand|thousand|million)?(?![^\W\d])(\D*)")
 _BARE_FIGURE = re.compile(r"(\D*?)(\d(?:[\d.,' ]{0,24}\d)?)()(\D*)")  # with a unit joined to it, as in 9h
+_EXPONENT = re.compile(r"-?[0-9](\.[0-9]{1,15})?e[+-][0-9]{2}")  # as a narrow column is saved
 _TIMES = {"k": 1000, "grand": 1000, "thousand": 1000, "m": 1_000_000, "million": 1_000_000}
 
 
@@ -90,6 +91,8 @@ class Values:
     def _numbers(self, cell: str) -> set[Decimal]:
         """What a number may mean, where any words beside it suit the issue."""
         text = unicodedata.normalize("NFKC", cell).casefold().replace("’", "'").replace("−", "-")
+        if _EXPONENT.fullmatch(text):
+            return {Decimal(text)}
         if match := _FIGURE.fullmatch(text) or _BARE_FIGURE.fullmatch(text):
             before, figure, times, after = match.groups()
             factor = _TIMES.get(times, 1) * (-1 if "-" in before else 1)

@@ -40,7 +40,7 @@ def summary(text, scenario="used-car", folder=None):
     ("issue", "option", "cells"),
     [
         ("price", "7850", "$7,850|7850.00|7.85k|7,85 K|7.850|7 850 $|USD 7850|7850 dollars|7'850|$7850."),
-        ("price", "8000", "eight thousand|8k|8 grand|8.000,00"),
+        ("price", "8000", "eight thousand|8k|8 grand|8E+03|8.000,00"),
         ("salary", "90000", "90k|$90,000|90 000|A salary of 90,000|€90K|0.09m"),
         ("position", "team-manager", "Team Manager|team_manager|TEAM LEAD|a team manager position"),
         ("hours", "9", "9h|9 hours|nine|9 hrs|9 hours per day"),
@@ -96,7 +96,7 @@ def test_any_cell_gives_an_option_or_an_error(issue, cell):
 def test_a_class_with_no_logs_is_summarised_from_its_sheet(room):
     found = summary(
         "Week 2: the used car\n\nPair;BUYER;Seller's name;Final price ($);Notes\n"
-        "1;Bo;Ana;$7,850;\n2;Di;Cy;No deal;angry\n3;Flo;Ed;;\n4;Hal;Gus;9.5k;\n5;bo;ana;7850;\n6;;;;\n"
+        "1;Bo;Ana;$7,850;\n2;Di;Cy;No deal;angry\n3;Flo;Ed;;\n4;Hal;Gus;9.5k;\n5;bo;ana;7850;\n6;;;;\nAverage;;;8675;\n"
     )
     assert [(row.name, row.role, row.outcome, row.points) for row in found.dialogues] == [
         ("Ana", "seller", "deal", 250),

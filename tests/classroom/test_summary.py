@@ -83,6 +83,8 @@ def test_undos_and_hints_are_counted_for_the_student_who_had_them(room, run):
     assert table(class_csv("class"), "name", "undos", "hints") == [("Ana", "1", "0"), ("Bo", "0", "2")]
     assert "1 undo, 2 hints" in class_page("class")
     assert "Undos" in run("class").stdout
+    shared = room.table("temperature", "offer high", "/undo", "offer low", "accept")
+    assert [row.undos for row in dialman.summary(shared).dialogues] == [1]
 
 
 @pytest.mark.parametrize("honest", [1, 2])
