@@ -67,14 +67,24 @@ class Mark(NamedTuple):
     results: list[Result]
 
     @property
-    def slices(self) -> list[tuple[Setting, float, float]]:
-        """Each setting's start and share, in hundredths."""
-        counts, found, start = Counter(result.setting for result in self.results), [], 0.0
+    def slices(self) -> list[tuple[Setting, str]]:
+        """Each setting's share of a pie, as the outline of an SVG path."""
+        counts, found, done = Counter(result.setting for result in self.results), [], 0
         for setting in filter(counts.get, SETTINGS):
-            share = 100 * counts[setting] / len(self.results)
-            found.append((setting, round(start, 2), round(share, 2)))
-            start += share
+            start, end, wide = (
+                self._rim(done),
+                self._rim(done + counts[setting]),
+                counts[setting] > counts.total() / 2,
+            )
+            found.append(
+                (setting, f"M{self.x} {self.y}L{start}A{self.radius} {self.radius} 0 {wide:d} 1 {end}z")
+            )
+            done += counts[setting]
         return found
+
+    def _rim(self, deals: int) -> str:
+        angle = math.tau * deals / len(self.results)
+        return f"{self.x + self.radius * math.sin(angle):.1f} {self.y - self.radius * math.cos(angle):.1f}"
 
 
 class Plane(NamedTuple):
