@@ -10,7 +10,7 @@ from dialman.classroom.results import SETTINGS, Result, Setting
 from dialman.core.dialogue import Stakes
 from dialman.core.frontier import cloud, evenly, frontier, sampled, worth
 from dialman.core.zone import limits, nash, only_range
-from dialman.review.charts import Chart, Layer
+from dialman.review.charts import round_ticks
 from dialman.review.debrief import MOST_FRONTIER_POINTS, Point
 from dialman.text import figure
 
@@ -37,8 +37,7 @@ class Axis(NamedTuple):
     def ticks(self, gap: float, words: Callable[[float], str] = figure) -> list[tuple[float, str]]:
         """Round values with their pixels, at least `gap` pixels apart."""
         most = max(int(abs(self.end - self.start) / gap), 2)
-        chart = Chart("", "", [Layer("deal", "", [(self.low, 0), (self.high, 0)])])
-        return [(self.at(value), words(value)) for value in chart.ticks(0, most)]
+        return [(self.at(value), words(value)) for value in round_ticks(self.low, self.high, most)]
 
     def dots(self, rows: Iterable[Sequence[float]]) -> list[list[tuple[float, float]]]:
         """For each row of values, pixels and radii. Those that would overlap make one dot with their area."""
