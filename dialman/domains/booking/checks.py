@@ -7,9 +7,11 @@ from typing import Any
 import msgspec
 
 from dialman.core.shape import Mistakes, shaped, within
+from dialman.domains.booking.calendar.details import Detail
 from dialman.domains.booking.calendar.entries import MOST_ENTRIES, Block, Calendar
 from dialman.domains.booking.calendar.spans import MINUTES_A_DAY
-from dialman.domains.booking.diary.layout import check_diary, day_slot, hour_blocks, list_values
+from dialman.domains.booking.diary.hours import hour_blocks
+from dialman.domains.booking.diary.layout import check_diary, day_slot, list_values
 from dialman.domains.booking.game.desk import MOST_SLOTS
 from dialman.domains.booking.names import afternoon_doubt, is_name, slot_name, value_name
 from dialman.domains.booking.spec import Packed, Spec
@@ -47,7 +49,9 @@ def checked(data: dict[str, Any], origin: str, folder: Path | None) -> tuple[Spe
     elif path:
         from dialman.domains.booking.calendar.file import read_calendar
 
-        spec.slots, calendar = read_calendar(path, spec.slots, spec.columns or {}, spec.duration)
+        spec.slots, calendar, details = read_calendar(path, spec.slots, spec.columns or {}, spec.duration)
+        if details and day_slot(spec) is not None:
+            spec.details = {name: detail.packed() for name, detail in details.items()}
     else:
         calendar = _unpacked(spec, origin) if spec.packed.slots else _of_blocks(spec, (), mistakes)
     if path:
@@ -140,14 +144,17 @@ def _pack(spec: Spec, calendar: Calendar, path: Path) -> None:
     names = list(spec.slots)
     spec.packed = Packed([names[slot] for slot in calendar.limited], calendar.packed())
     spec.calendar, spec.columns, spec.free = "", None, []
-    if max(len(spec.packed.entries), len(msgspec.json.encode(spec.slots))) > LARGEST_PACKED:
+    if max(len(spec.packed.entries), len(msgspec.json.encode([spec.slots, spec.details]))) > LARGEST_PACKED:
         raise InputError(f"{path} is too large to store in a log. Keep the nearest dates only.")
 
 
 def _unpacked(spec: Spec, origin: str) -> Calendar:
     try:
         limited = [list(spec.slots).index(slot) for slot in spec.packed.slots]
-        return Calendar.unpacked([*map(len, spec.slots.values())], limited, spec.packed.entries)
+        calendar = Calendar.unpacked([*map(len, spec.slots.values())], limited, spec.packed.entries)
+        for detail in (spec.details or {}).values():
+            Detail.unpacked(calendar, detail)
+        return calendar
     except ValueError:
         raise InputError(f"{origin}, packed: the stored calendar is damaged. Restore the file.") from None
 

@@ -1,32 +1,44 @@
 """A booking scenario with real dates, whose calls know today's date and may have a ledger."""
 
 import copy
-import hashlib
-import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import date, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 from zoneinfo import ZoneInfo
 
 import msgspec
+import numpy as np
 
-from dialman import places
 from dialman.acts import Act
 from dialman.core.dialogue import Facts, Setup
-from dialman.core.domain import Scenario
+from dialman.core.domain import General, Occupant, Scenario
 from dialman.core.play import Match
+from dialman.core.recipe import Recipe, Settings, Spaces
 from dialman.core.records import Outside, Records
+from dialman.core.rules import NOBODY
+from dialman.domains.booking import live
+from dialman.domains.booking.agents.call_script import CALL_SPACES, CallScript
+from dialman.domains.booking.agents.callers import NEAR_DAYS, SimulatedCaller
+from dialman.domains.booking.agents.patient import PatientScript
+from dialman.domains.booking.agents.questions import IMPLICIT
+from dialman.domains.booking.agents.receptionist import ReceptionistScript, SimulatedReceptionist
 from dialman.domains.booking.agents.users import SimulatedPatient
+from dialman.domains.booking.calendar.details import Detail
 from dialman.domains.booking.calendar.entries import Calendar
-from dialman.domains.booking.diary.book import Book
+from dialman.domains.booking.diary.busy import Span
+from dialman.domains.booking.diary.closures import closures
 from dialman.domains.booking.diary.layout import Layout
 from dialman.domains.booking.diary.ledger import Ledger
-from dialman.domains.booking.diary.openings import Openings, Taken
-from dialman.domains.booking.game.desk import PATIENT
-from dialman.domains.booking.live import LiveDiary
+from dialman.domains.booking.diary.openings import Openings
+from dialman.domains.booking.diary.outlook import Outlook
+from dialman.domains.booking.game.call import CallGame, Diary
+from dialman.domains.booking.game.desk import PATIENT, RECEPTIONIST
+from dialman.domains.booking.game.notepad import bits
 from dialman.domains.booking.scenario import BookingScenario
-from dialman.domains.booking.spec import Spec
+from dialman.domains.booking.spec import Rewards, Spec
 from dialman.domains.booking.text.call import acts
 from dialman.domains.booking.text.call.dialogue import CallDialogue
 from dialman.domains.booking.text.call.wording import CallWording
@@ -34,16 +46,24 @@ from dialman.domains.booking.text.dialogue import BookingDialogue
 from dialman.domains.booking.text.vocabulary import Vocabulary
 from dialman.errors import InputError
 from dialman.text import quoted
+from dialman.users.source import UserSource
 
 if TYPE_CHECKING:
     from dialman.language.reading import Context
 
 YEARS = range(1900, 9000)
-_GIVEN = "given"  # begins the key of a call whose book was not the scenario's own
+WISHES = "wishes"  # the state that sees ranges and openings
+GENERAL_NAMES = ("booking-receptionist", "booking-caller")  # by side
+GENERAL_BOOKED = 300.0  # what a booking was worth in their training
 
 
 class DatedScenario(BookingScenario):
     """A dialogue's own `scenario` is a twin of this one as it stands on that day, with `openings`."""
+
+    PROVENANCE = (
+        "From the corpus, simulated callers take the kinds of reply that each age group gives to a question. Their "
+        "wishes, what suits them and how full the book is are drawn by assumed chances."
+    )
 
     openings: Openings
     day: date | None = None
@@ -52,7 +72,59 @@ class DatedScenario(BookingScenario):
         super().__init__(spec, calendar)
         self.layout, self._from_file = layout, from_file
         self._twins: dict[date, Self] = {}
-        self._events: dict[tuple[Path, int, date], Callable[[date], Taken]] = {}
+
+    def setting_choices(self) -> dict[str, tuple[str, ...]]:
+        """A policy that names no state has the first, which is all that older ones knew."""
+        choices = super().setting_choices()
+        return choices | {"state": (*choices["state"], WISHES)}
+
+    def recipe(self, side: int, preset: str | None) -> Recipe:
+        recipe = super().recipe(side, preset)
+        return recipe.changed({"state": WISHES}) if side == RECEPTIONIST and preset is None else recipe
+
+    def general(self, side: int, settings: Settings) -> General | None:
+        if side == RECEPTIONIST and (settings["state"] != WISHES or settings["reward"] != "flexible"):
+            return None
+        scale = self.spec.rewards.exchange / Rewards().exchange or 1.0
+        return General(GENERAL_NAMES[side], self._booked_reward - scale * GENERAL_BOOKED, scale)
+
+    def spaces(self, side: int, settings: Settings) -> Spaces:
+        if side == RECEPTIONIST and settings.get("state") == WISHES:
+            return CALL_SPACES
+        return super().spaces(side, settings)
+
+    def script(self, side: int, settings: Settings) -> ReceptionistScript | PatientScript:
+        script = super().script(side, settings)
+        if not isinstance(script, ReceptionistScript) or settings["state"] != WISHES:
+            return script
+        # Where nothing is misheard, no reward would teach it to say wishes back, which people need.
+        if script.confirmation == NOBODY and not float(settings["misunderstanding"]):
+            script = replace(script, confirmation=IMPLICIT)
+        return CallScript(**vars(script))
+
+    def game(self, occupants: Sequence[Occupant]) -> CallGame:
+        return CallGame(super().game(occupants).terms, self._diary)
+
+    def simulated_user(
+        self, side: int, profiles: Sequence[int], users: UserSource | None
+    ) -> SimulatedReceptionist | SimulatedPatient:
+        user = super().simulated_user(side, profiles, users)
+        return SimulatedCaller(**vars(user), diary=self._diary) if side == PATIENT else user
+
+    @cached_property
+    def _diary(self) -> Diary:
+        layout, sizes = self.layout, np.array(self.calendar.sizes, np.int64)
+        sizes[layout.day] = NEAR_DAYS if self.spec.hours else min(sizes[layout.day], NEAR_DAYS)
+        person, day, time = (
+            0 if slot is None else 1 << slot for slot in (layout.resource, layout.day, layout.time)
+        )
+        return Diary(person, day, time, bits(layout.texts), sizes)
+
+    @cached_property
+    def _details(self) -> dict[str, Detail]:
+        return {
+            name: Detail.unpacked(self.calendar, packed) for name, packed in (self.spec.details or {}).items()
+        }
 
     def today(self, given: object = None) -> str:
         if given is None:
@@ -65,9 +137,13 @@ class DatedScenario(BookingScenario):
             twin = copy.copy(self)
             twin.day, twin.openings = day, Openings(self.spec, self.calendar, self.layout, day)
             slots = dict(zip(self.slots, twin.openings.values, strict=True))
-            spec = msgspec.structs.replace(self.spec, slots=slots)
+            facts = {**dict.fromkeys(self._details, ""), **(self.spec.facts or {})}  # all that can be asked
+            spec = msgspec.structs.replace(self.spec, slots=slots, facts=facts)
             twin.words = Vocabulary(spec, twin.openings.calendar)
-            twin.words.wording, twin.values = CallWording(spec, self.layout, day), twin.words.values
+            twin.words.wording, twin.values = (
+                CallWording(spec, self.layout, day, self._details),
+                twin.words.values,
+            )
             self._twins.clear()
             self._twins[day] = twin
         return twin
@@ -76,11 +152,9 @@ class DatedScenario(BookingScenario):
         if not setup.today or any(setup.priorities):  # a log from before dates were known
             return super().start(match, setup)
         twin = self.on((now := _moment(setup.today)).date())
-        if not isinstance(match.agent(PATIENT), SimulatedPatient):
-            return CallDialogue(twin, twin.words, twin.openings, now, match, setup)
-        if not twin.openings.calendar.is_free({}):
+        if isinstance(match.agent(PATIENT), SimulatedPatient) and not twin.openings.calendar.is_free({}):
             raise InputError("Nothing is free from today on, so a simulated caller has nothing to ask for.")
-        return BookingDialogue(twin, twin.words, match, setup)
+        return CallDialogue(twin, twin.words, twin.openings, now, match, setup)
 
     def understand(self, text: str, side: int, context: "Context") -> list[Act]:
         if side != PATIENT or self.day is None:
@@ -90,9 +164,9 @@ class DatedScenario(BookingScenario):
         return read_line(text, self.words, self.layout, self.day, context)
 
     def paraphrase(self, act: Act) -> str:
-        wording = CallWording(self.spec, self.layout, self.day or _moment(self.today()).date())
+        wording = CallWording(self.spec, self.layout, self.day or _moment(self.today()).date(), {})
         known = act.kind in ("leave_unclear", "ask_meaning") or all(
-            name in self.slots for name, _ in act.arguments
+            (name or word) in self.slots for name, word in act.arguments
         )
         return (known and wording.paraphrase(act)) or super().paraphrase(act)
 
@@ -110,8 +184,8 @@ class DatedScenario(BookingScenario):
         return [warning for warning in super().warnings() if not (self.spec.hours and "slots.day" in warning)]
 
     def rehearse(self) -> None:
-        if self.spec.events and self.folder:
-            self._events_in(self.folder / self.spec.events, _moment(self.today()).date())
+        if self.folder:
+            self._closures(self.folder, _moment(self.today()).date())
 
     def ledger(self) -> Ledger:
         if not (self.spec.bookings and self.folder):
@@ -121,65 +195,24 @@ class DatedScenario(BookingScenario):
     def records(self, outside: Outside, people: Sequence[int], key: str | None = None) -> Records | None:
         if PATIENT not in people:  # no simulated caller ever books
             return None
-        today, store, spec = outside.today, outside.store, self.spec
-        needs_folder = spec.events or (spec.bookings and store is None)
-        if store is None and key and key.startswith(_GIVEN):
-            raise InputError("This call kept its bookings in a book that it was given. Give bookings= again.")
-        folder = self._home(key and key.removeprefix(_GIVEN)) if needs_folder else None
-        if isinstance(store, str | os.PathLike):
-            book: Book | None = Ledger(Path(store))
-        elif store is None or isinstance(store, Book):
-            book = (
-                store
-                if store is not None
-                else Ledger(folder / spec.bookings)
-                if folder and spec.bookings
-                else None
-            )
-        else:
-            raise InputError("bookings takes a path, or an object with taken, find, put and remove.")
+        spec = self.spec
+        needs_folder = spec.events or spec.diaries or (spec.bookings and outside.store is None)
+        live.check_key(key, outside.store)
+        folder = live.home(self.name, key, self.folder, from_file=self._from_file) if needs_folder else None
+        book = live.book_from(outside.store, folder / spec.bookings if folder and spec.bookings else None)
 
-        def clock() -> datetime:
-            return _moment(self.today(today))
+        def look() -> Outlook:
+            now = _moment(self.today(outside.today))
+            return Outlook(now, book, self._closures(folder, now.date()))
 
-        def events(day: date) -> Taken:
-            return (
-                self._events_in(folder / spec.events, clock().date())(day) if folder and spec.events else ()
-            )
+        return live.LiveDiary(live.key_for(folder, outside.store), book, look, _reading_on)
 
-        key = _GIVEN * (store is not None) + (_key(folder) if folder else "")
-        return LiveDiary(key, clock, book, events, _reading_on)
-
-    def _home(self, key: str | None) -> Path:
-        """The folder of the scenario's file. A log has only its key, and a policy has nothing."""
-        if self._from_file and self.folder:
-            places.remember(_key(self.folder), self.folder)
-            return self.folder
-        for folder in [*places.recall(key or ""), *filter(None, [self.folder])]:
-            if key == _key(folder) and folder.is_dir():
-                return folder
-        remedy = (
-            "Resume it in Python with bookings=, or start a new call"
-            if key
-            else "Name the scenario's file too"
-        )
-        raise InputError(
-            f"The folder of {self.name}, with its ledger and calendar, is not known here. {remedy}."
-        )
-
-    def _events_in(self, path: Path, today: date) -> Callable[[date], Taken]:
-        """The file is read again when it has changed, so that a service which runs for days sees new events."""
-        from dialman.domains.booking.calendar.events import events_by_day
-
-        version = (path, path.stat().st_mtime_ns if path.exists() else 0, today)
-        if not (events := self._events.get(version)):
-            days = events_by_day(path, today, self.on(today).openings.days[-1], self.spec.time_zone)
-
-            def events(day: date) -> Taken:
-                return [("", *span) for span in days.get(day, ())]
-
-            self._events = {version: events}
-        return events
+    def _closures(self, folder: Path | None, today: date) -> Callable[[date], list[Span]]:
+        spec = self.spec
+        names = {**({"": spec.events} if spec.events else {}), **(spec.diaries or {})}
+        files = {who: folder / name for who, name in names.items()} if folder else {}
+        last = max(self.on(today).openings.days) if files else today
+        return closures(files, today, max(last, today), spec.time_zone)
 
 
 def _reading_on(scenario: Scenario, day: date) -> Scenario:
@@ -188,10 +221,6 @@ def _reading_on(scenario: Scenario, day: date) -> Scenario:
     assert isinstance(twin, DatedScenario)
     twin.day = day
     return twin
-
-
-def _key(folder: Path) -> str:
-    return hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16]
 
 
 def _moment(text: str) -> datetime:

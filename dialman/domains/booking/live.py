@@ -1,74 +1,108 @@
-"""A live call's clock, events and book. Nothing else in dialman writes a booking."""
+"""A live call's clock, events and book, and how a log finds them again. Nothing else in dialman writes a booking."""
 
+import hashlib
+import os
 from collections.abc import Callable
-from datetime import date, datetime, timedelta
+from datetime import date
+from pathlib import Path
 from typing import Any
 
+from dialman import places
 from dialman.core.dialogue import Dialogue
 from dialman.core.domain import Scenario
 from dialman.core.records import Records
 from dialman.domains.booking.diary.book import Book
-from dialman.domains.booking.diary.openings import Taken
+from dialman.domains.booking.diary.busy import Span
+from dialman.domains.booking.diary.ledger import Ledger
 from dialman.domains.booking.diary.outlook import Outlook
 from dialman.domains.booking.text.call.dialogue import CallDialogue
 from dialman.errors import IllegalActError, InputError
 
-Span = tuple[str, datetime, datetime]
+_GIVEN = "given"  # begins the key of a call whose book was not the scenario's own
 
 
 class LiveDiary(Records):
     def __init__(
         self,
         key: str,
-        clock: Callable[[], datetime],
         book: Book | None,
-        events: Callable[[date], Taken],
+        look: Callable[[], Outlook],
         reading_on: Callable[[Scenario, date], Scenario],
     ) -> None:
-        self.key, self._clock, self._book, self._events, self._reading_on = (
-            key,
-            clock,
-            book,
-            events,
-            reading_on,
-        )
+        self.key, self._book, self._look, self._reading_on = key, book, look, reading_on
         # What the book has refused, so that a book whose `taken` lags behind cannot have it offered again.
         self._refused: list[Span] = []
 
     def attached(self, dialogue: Dialogue[Any, Any]) -> Dialogue[Any, Any]:
-        twin, now = dialogue.copy(), self._clock()
+        twin, outlook = dialogue.copy(), self._look()
         if isinstance(twin, CallDialogue):
-            twin.outlook = Outlook(now, self._book, self._taken)
-            twin.scenario = self._reading_on(twin.scenario, now.date())
+            twin.outlook = outlook._replace(events=lambda day: [*outlook.events(day), *self._refused])
+            twin.scenario = self._reading_on(twin.scenario, outlook.now.date())
         return twin
-
-    def _taken(self, day: date) -> Taken:
-        near = [span for span in self._refused if abs(span[1].date() - day) <= timedelta(days=1)]
-        return [*self._events(day), *near]
 
     def keep(self, dialogue: Dialogue[Any, Any]) -> bool:
         if not isinstance(dialogue, CallDialogue):
             return True
         dialogue.outlook = None  # so that hints and copies of this position never reach the book
-        if self._book is not None and (booking := dialogue.booking()) and not self._book.put(booking):
-            if (span := (booking.resource, booking.start, booking.end)) in self._refused:
-                raise InputError("The book refuses this booking, so nothing was booked.")
-            self._refused.append(span)
-            return False
-        if self._book is not None and (cancelled := dialogue.cancelled):
-            self._book.remove(cancelled.reference)
+        if self._book is not None and dialogue.settled:
+            made, was = dialogue.settled
+            if made and not self._book.put(made):
+                if (span := (made.resource, made.start, made.end)) in self._refused:
+                    raise InputError("The book refuses this booking, so nothing was booked.")
+                self._refused.append(span)
+                return False
+            if was and not made:
+                self._book.remove(was.reference)
         self._refused = []
         return True
 
     def take_back(self, dialogue: Dialogue[Any, Any]) -> None:
-        if self._book is None or not isinstance(dialogue, CallDialogue):
+        if self._book is None or not isinstance(dialogue, CallDialogue) or not dialogue.settled:
             return
-        made, was = dialogue.booking(), dialogue.finding.held
-        if not (settled := made or dialogue.cancelled):
-            return
-        if self._book.find(settled.reference) != made:
+        made, was = dialogue.settled
+        reference = next(booking.reference for booking in (made, was) if booking)
+        if self._book.find(reference) != made:
             raise IllegalActError("That cannot be undone, as another call has changed the booking since.")
         if was is None:
-            self._book.remove(settled.reference)
+            self._book.remove(reference)
         elif not self._book.put(was):
             raise IllegalActError("That cannot be undone, as somebody else has booked the old time since.")
+
+
+def book_from(store: object, own: Path | None) -> Book | None:
+    """The one that a program gave, or else the scenario's `own` ledger."""
+    if store is None:
+        return None if own is None else Ledger(own)
+    if isinstance(store, str | os.PathLike):
+        return Ledger(Path(store))
+    if not isinstance(store, Book):
+        raise InputError("bookings takes a path, or an object with taken, find, put and remove.")
+    return store
+
+
+def key_for(folder: Path | None, store: object = None) -> str:
+    """What a log keeps in place of a path."""
+    digest = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16] if folder else ""
+    return digest if store is None else _GIVEN + digest
+
+
+def check_key(key: str | None, store: object) -> None:
+    if store is None and key and key.startswith(_GIVEN):
+        raise InputError("This call kept its bookings in a book that it was given. Give bookings= again.")
+
+
+def home(name: str, key: str | None, folder: Path | None, *, from_file: bool) -> Path:
+    """The folder of the scenario's file. Where it came from a log, `folder` is the log's, and only a guess."""
+    if from_file and folder:
+        places.remember(key_for(folder), folder)
+        return folder
+    digest = (key or "").removeprefix(_GIVEN)
+    for guess in [*places.recall(digest), *filter(None, [folder])]:
+        if digest == key_for(guess) and guess.is_dir():
+            return guess
+    remedy = (
+        "Resume it in Python with bookings=, or start a new call"
+        if digest
+        else "Name the scenario's file too"
+    )
+    raise InputError(f"The folder of {name}, with its ledger and calendar, is not known here. {remedy}.")

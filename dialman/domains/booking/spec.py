@@ -4,6 +4,9 @@ from typing import Any
 
 from msgspec import Struct, field
 
+Week = dict[str, str | list[str]]
+"""Opening hours by weekday."""
+
 
 class Rewards(Struct, forbid_unknown_fields=True):
     """Table 1 of the paper. The last two are costs."""
@@ -29,6 +32,13 @@ class Packed(Struct, forbid_unknown_fields=True):
     entries: str = ""
 
 
+class PackedDetail(Struct, forbid_unknown_fields=True):
+    """Another column of a calendar file, likewise."""
+
+    texts: list[str]
+    entries: str
+
+
 class Spec(Struct, forbid_unknown_fields=True):
     kind: str
     slots: dict[str, Any]  # in the order of asking: values, [] for those of the calendar, or a kind of text
@@ -38,20 +48,20 @@ class Spec(Struct, forbid_unknown_fields=True):
     briefings: dict[str, str] = {}  # by role
     exchanges: int | None = None  # then there is no booking; ten for each slot, and at least thirty
     calendar: str = ""  # a table with a column for each slot that it limits, or an iCalendar file of events
-    # By a table's heading: a slot's name, "ignore", or the words that mean free and taken.
+    # By a table's heading: a slot's name, "fact", "ignore", or the words that mean free and taken.
     columns: dict[str, Any] | None = None
     time_zone: str | None = None  # of the slots' days and times, such as "Europe/London"
     duration: int | None = None  # the minutes that a booking lasts, and must have clear of what is taken
     bookings: str | None = None  # the ledger's file
-    hours: dict[str, str | list[str]] | None = None  # by weekday
+    hours: dict[str, str | list[str] | Week] | None = None  # by weekday, or a resource's own week
+    diaries: dict[str, str] | None = None  # by resource, an iCalendar file of its own
     days_ahead: int | None = None  # how far the hours reach
     resource: str | None = None  # the slot whose value a booking makes busy
     durations: dict[str, dict[str, int]] | None = None  # minutes, for the values of one slot
     facts: dict[str, str | dict[str, str]] | None = None  # answers to questions, perhaps by a slot's value
     texts: dict[str, str] | None = None  # as stored: the kind of each slot of free text
-    events: str | None = (
-        None  # as stored: the iCalendar file that goes with the hours, which calls read afresh
-    )
+    events: str | None = None  # as stored: the iCalendar file that goes with the hours
+    details: dict[str, PackedDetail] | None = None  # as stored: the calendar's columns of facts
     free: list[dict[str, Any]] = []  # each block is every combination of the values that it names
     taken: list[dict[str, Any]] = []
     packed: Packed = field(default_factory=Packed)

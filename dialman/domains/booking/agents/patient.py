@@ -32,7 +32,7 @@ def mistakes(view: BookingView) -> int:
 def rethought(desk: Desk, said_no: bool) -> int:
     """The slots for which a patient who is no person, if they name one, names a new value."""
     refused = desk.checking | desk.echoed if said_no else 0
-    return ~desk.filled | desk.doubted | refused | (desk.asked if desk.options else 0)
+    return ~desk.filled | desk.doubted | refused | (desk.asked if desk.options else desk.asked & desk.loose)
 
 
 @rule

@@ -25,6 +25,7 @@ FLEXIBLE = 0
 # Moves 0 to 7 ask about the slot in focus: a request, then offers of 1, 2 and 4 options. Adding ECHO to one
 # of them puts an implicit confirmation before it.
 REQUEST, ECHO, OFFER_ONE, OFFER_FOUR, CONFIRM, READ_BACK, ASK_WHAT_TO_CHANGE = 0, 1, 2, 6, 8, 9, 10
+KEEP_BEST_FIT = 11  # leave a range as it is, and go on to what is missing or to the read-back
 # The paper's moves are 0 to 8 for each slot in turn, then the read-back without and with an echo.
 PAPER_MOVES_A_SLOT = 9
 _WAYS = len(CONFIRMATIONS)
@@ -56,7 +57,12 @@ def question_for(desk: Desk, move: int, paper: bool) -> Question:
         to_check &= ~desk.confirmed
     echoed = to_echo if echo else 0
     if move < CONFIRM:
-        return Question(echoed, slot, (1 << (move // 2)) >> 1, 0, False)
+        options = 0 if slot & desk.texts else (1 << (move // 2)) >> 1
+        return Question(echoed, slot, min(options, desk.openings or options), 0, False)
+    if move == KEEP_BEST_FIT:
+        if desk.every_slot & ~desk.filled:
+            return Question(to_echo, lowest(desk.every_slot & ~desk.filled), 0, 0, False)
+        move = READ_BACK
     if move == ASK_WHAT_TO_CHANGE:
         return Question(echoed, desk.doubted, 0, 0, False)
     return Question(echoed, 0, 0, desk.filled if move == READ_BACK else to_check, move == READ_BACK)
@@ -97,5 +103,8 @@ def scripted_move(desk: Desk, strategy: int) -> int:
         return CONFIRM
     if not focus(desk):
         return READ_BACK
+    if focus(desk) & desk.loose and not is_wizard:
+        has_choice = focus(desk) & (desk.time | desk.declined) and desk.openings > 1
+        return offer + echo if has_choice and desk.stalled != OFFER_UNANSWERED else KEEP_BEST_FIT
     offering = desk.stalled != OFFER_UNANSWERED if is_wizard else desk.stalled == REQUEST_UNANSWERED
     return (offer if offering else REQUEST) + echo

@@ -43,15 +43,17 @@ from dialman.domains.booking.game.desk import (
 MOST_PAPER_SLOTS = 6
 FALLBACK = "Asks for the first missing slot, offers alternatives to a taken one, then reads all back."
 
-_REQUESTS, _OFFERS, _CHOICES, _ECHOES = 0b00000011, 0b11111100, 0b11110000, 0b10101010
+REQUESTS, OFFERS, _CHOICES, _ECHOES = 0b00000011, 0b11111100, 0b11110000, 0b10101010
 _STATUSES = ("empty", "filled", "confirmed")
+OTHERS_MISSING = Feature("other slots missing", ("0", "1", "2 or more"))
+UNANSWERED = Feature("left unanswered", ("nothing", "a request", "an offer", "a confirmation"))
 _SUMMARY = (
     Feature("its trouble", ("none", "denied", "unavailable", "options wanted")),
-    Feature("other slots missing", ("0", "1", "2 or more")),
+    OTHERS_MISSING,
     Feature("slots not said back", ("0", "1", "2", "3 or more")),
     Feature("slots confirmed only implicitly", ("0", "1", "2 or more")),
     Feature("a value changed unasked", ("no", "yes")),
-    Feature("left unanswered", ("nothing", "a request", "an offer", "a confirmation")),
+    UNANSWERED,
 )
 _TROUBLES, _MISSING, _UNCHECKED, _UNCONFIRMED, _SUSPECTS, _STALLS = (len(each.values) for each in _SUMMARY)
 
@@ -85,7 +87,7 @@ class ReceptionistScript(SolvableScript[Desk, Secret, Nothing]):
             return (1 << (PAPER_MOVES_A_SLOT * view.state.slots + 2)) - 1
         if self.strategy != FLEXIBLE:
             return 1 << scripted_move(view.state, self.strategy)
-        return _action_mask(view.state, self.confirmation)
+        return action_mask(view.state, self.confirmation)
 
     def fallback(self, view: BookingView, memory: Nothing) -> int:
         move = scripted_move(view.state, FLEXIBLE)
@@ -121,18 +123,18 @@ def _summary_row(desk: Desk) -> int:
 
 
 @rule
-def _action_mask(desk: Desk, confirmation: int) -> int:
+def action_mask(desk: Desk, confirmation: int) -> int:
     """Answer the patient, ask only for what is needed, and reword an unanswered question."""
     if desk.wanted or desk.taken:
         mask = _CHOICES
     elif desk.doubted != lowest(desk.doubted) and desk.stalled == ANSWERED:
         return 1 << ASK_WHAT_TO_CHANGE
     else:
-        mask = _REQUESTS | _OFFERS if focus(desk) else 1 << READ_BACK
+        mask = REQUESTS | OFFERS if focus(desk) else 1 << READ_BACK
         if desk.stalled == REQUEST_UNANSWERED:
-            mask &= ~_REQUESTS
+            mask &= ~REQUESTS
         if desk.stalled == OFFER_UNANSWERED:
-            mask &= ~_OFFERS
+            mask &= ~OFFERS
         if desk.filled & ~desk.confirmed and not desk.doubted and desk.stalled != CHECK_UNANSWERED:
             if confirmation == EXPLICIT:
                 return 1 << CONFIRM

@@ -65,6 +65,7 @@ class PatientMemory(Record):
     prompt: int = 0
     shift: int = 0
     mass: float = 1.0  # of the prompt's replies
+    seed: int = 0  # from which a caller's wishes follow
 
 
 @dataclass
@@ -79,7 +80,7 @@ class SimulatedPatient(SolvableUser[Desk, Secret, PatientMemory]):
         return PatientMemory()
 
     def begin(self, view: BookingView, memory: PatientMemory, rng: Random) -> None:
-        memory.profile = in_turn(self.profiles, rng)
+        memory.profile, memory.seed = in_turn(self.profiles, rng), rng.state
         memory.context = self.model.starts[memory.profile]
         if view.state.speaker == PATIENT:
             _take_prompt(self.model, view.state, memory)
@@ -92,15 +93,9 @@ class SimulatedPatient(SolvableUser[Desk, Secret, PatientMemory]):
 
     def speak(self, view: BookingView, memory: PatientMemory, rng: Random, speech: Speech) -> None:
         reply = self.draw_reply(view, memory, rng)
-        given = _gives(self.model, view, memory, reply)
-        _reply(
-            self.model,
-            view,
-            memory,
-            reply,
-            uniform(rng) < taken_chance(view.state, given & heeded(view.state)),
-            speech,
-        )
+        given = given_in(self.model, view, memory, reply)
+        taken = uniform(rng) < taken_chance(view.state, given & heeded(view.state))
+        say_reply(self.model, view, memory, reply, given, taken, speech)
 
     def draw_reply(self, view: BookingView, memory: PatientMemory, rng: Random) -> int:
         """A column of `replies`, or CORRECTION."""
@@ -121,12 +116,14 @@ class SimulatedPatient(SolvableUser[Desk, Secret, PatientMemory]):
 
     def chance(self, view: BookingView, memory: PatientMemory, choice: int) -> float:
         model, reply = self.model, choice // 2 + 1
-        taken = taken_chance(view.state, _gives(model, view, memory, reply) & heeded(view.state))
+        taken = taken_chance(view.state, given_in(model, view, memory, reply) & heeded(view.state))
         odds = float(model.odds[memory.context, model.replies[memory.prompt, reply]])
         return odds / memory.mass * (taken if choice & 1 else 1 - taken)
 
     def react(self, view: BookingView, memory: PatientMemory, choice: int, speech: Speech) -> None:
-        _reply(self.model, view, memory, choice // 2 + 1, choice & 1 == 1, speech)
+        reply = choice // 2 + 1
+        given = given_in(self.model, view, memory, reply)
+        say_reply(self.model, view, memory, reply, given, choice & 1 == 1, speech)
 
     def key(self, view: BookingView, memory: PatientMemory) -> int:
         return memory.context * len(self.model.starts) + memory.profile
@@ -158,7 +155,7 @@ def _take_prompt(model: PatientModel, desk: Desk, memory: PatientMemory) -> None
 
 
 @rule
-def _gives(model: PatientModel, view: BookingView, memory: PatientMemory, reply: int) -> int:
+def given_in(model: PatientModel, view: BookingView, memory: PatientMemory, reply: int) -> int:
     if reply == CORRECTION:
         return mistakes(view)
     symbol = model.replies[memory.prompt, reply]
@@ -167,8 +164,14 @@ def _gives(model: PatientModel, view: BookingView, memory: PatientMemory, reply:
 
 
 @rule
-def _reply(
-    model: PatientModel, view: BookingView, memory: PatientMemory, reply: int, taken: bool, speech: Speech
+def say_reply(
+    model: PatientModel,
+    view: BookingView,
+    memory: PatientMemory,
+    reply: int,
+    given: int,
+    taken: bool,
+    speech: Speech,
 ) -> None:
     symbol = UNKNOWN if reply == CORRECTION else model.replies[memory.prompt, reply]
     said_no = reply == CORRECTION or model.effects[symbol, NO] != 0
@@ -176,7 +179,7 @@ def _reply(
         say(speech, booking.YES, EVERYTHING)
     if said_no:
         say(speech, booking.NO)
-    give(view, _gives(model, view, memory, reply), said_no, speech)
+    give(view, given, said_no, speech)
     if taken:
         say(speech, booking.ASK_FOR_TAKEN)
     queried = _shifted(model.effects[symbol, QUERIES], memory.shift)

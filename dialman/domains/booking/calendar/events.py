@@ -92,7 +92,7 @@ def taken_spans(path: Path, first: date, last: date, zone: str | None) -> list[S
         ) from None
     zones = {moment.tzinfo for span in moments for moment in span if isinstance(moment, datetime)}
     local = _local_zone(path, zone or calendars[0].get("X-WR-TIMEZONE"), set(filter(None, zones)))
-    return [Span(_on_clock(start, local), _on_clock(end, local)) for start, end in moments]
+    return [_span_on_clock(start, end, local) for start, end in moments]
 
 
 def _occurrences(calendar: Any, first: date, last: date) -> Iterator[tuple[date, date]]:
@@ -162,6 +162,11 @@ def _local_zone(path: Path, name: str | None, used: set[tzinfo]) -> tzinfo:
             f"Name your own at the top of the scenario, {example}"
         )
     return next(iter(own.values()), UTC)
+
+
+def _span_on_clock(start: date, end: date, zone: tzinfo) -> Span:
+    """Where the clocks go back, an event can end at an earlier reading than it began."""
+    return Span(*sorted((_on_clock(start, zone), _on_clock(end, zone))))
 
 
 def _on_clock(moment: date, zone: tzinfo) -> datetime:

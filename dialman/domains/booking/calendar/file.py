@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from dialman.corpus.cells import BROKEN, UNSAVED, cell_name
 from dialman.corpus.tables import all_sheets
 from dialman.domains.booking.calendar.cells import Column
+from dialman.domains.booking.calendar.details import Detail
 from dialman.domains.booking.calendar.entries import MOST_ENTRIES, Calendar, Entries
 from dialman.domains.booking.calendar.header import (
     ALL_DAY,
@@ -38,13 +39,14 @@ from dialman.errors import InputError
 from dialman.kinds import refuse_mix_up
 from dialman.text import listed, quoted
 
+LONGEST_FACT = 300
 _APART = 1 << 36  # more minutes than any date has, so that the spans of two people never meet
 
 
 def read_calendar(
     path: Path, slots: Mapping[str, Sequence[str]], columns: Mapping[str, Any], duration: int | None
-) -> tuple[dict[str, list[str]], Calendar]:
-    """Each slot's values, and the entries that are free. One that any row calls taken is not."""
+) -> tuple[dict[str, list[str]], Calendar, dict[str, Detail]]:
+    """Each slot's values, the entries that no row calls taken, and what their other columns say."""
     refuse_mix_up(path, "a calendar")
     declared, table = declared_meanings(str(path), columns, list(slots)), _Table(slots, duration)
     hidden = []
@@ -58,14 +60,16 @@ def read_calendar(
             header.check_names(where, sheet, path.name)
             table.add(where, sheet, header, rows)
     if table.free:
-        values, entries = table.free_entries(path)
+        values, entries, is_free = table.entries(path)
+        entries = entries[:, is_free]
         if not entries.size and slot_of(list(values.values()), is_day) is None:  # with dates, it is only full
             raise InputError(
                 f"{path} has no free entry that is clear of the taken rows. Add one or, if bookings are "
                 "shorter, give their minutes at the top of the scenario, such as: duration = 15"
             )
         limited = tuple(number for number, slot in enumerate(slots) if slot in table.columns)
-        return values, Calendar(tuple(map(len, values.values())), limited, entries)
+        calendar = Calendar(tuple(map(len, values.values())), limited, entries)
+        return values, calendar, table.details(calendar, is_free)
     unread = f" Hidden sheets are not read: {listed(map(quoted, hidden), 'and')}." if hidden else ""
     raise InputError(
         f"{path} has no free entry. Add a row for each under the header or, to give only what is taken, "
@@ -82,6 +86,7 @@ class _Table:
         self.columns: dict[str, Column] = {}  # the slots in order, then the parts of an entry's end
         self.numbers: list[int] = []
         self.free: list[bool] = []
+        self.facts: dict[str, dict[int, str]] = {}  # by column, then by row
 
     def add(self, where: str, sheet: str, header: Header, rows: Iterator[tuple[int, list[str]]]) -> None:
         places, width = self._places(where, sheet, header), len(header.cells)
@@ -100,6 +105,8 @@ class _Table:
                 continue
             cells = [*cells[:width], *[""] * (width - len(cells)), sheet]
             self.numbers += [column.read(cells[place], where, line) for column, place in places]
+            for name, place in header.facts.items():
+                self.facts.setdefault(name, {})[len(self.free)] = cells[place]
             self.free.append(_is_free(header, cells, where, line))
             if len(self.free) > MOST_ENTRIES:
                 raise InputError(f"{where} has over {MOST_ENTRIES:,} entries. Keep the nearest dates only.")
@@ -120,7 +127,17 @@ class _Table:
             raise InputError(f"{where}: only some sheets have the column {differing[0]}. Give it to all.")
         return [(self.columns[name], places[name]) for name in names]
 
-    def free_entries(self, path: Path) -> tuple[dict[str, list[str]], Entries]:
+    def details(self, calendar: Calendar, is_free: NDArray[np.bool_]) -> dict[str, Detail]:
+        rows, details = np.flatnonzero(is_free).tolist(), {}
+        for name, cells in self.facts.items():
+            texts: dict[str, int] = {}
+            column = [texts.setdefault(cells.get(row, ""), len(texts)) for row in rows]
+            said = ["" if text in BROKEN else text[:LONGEST_FACT] for text in texts]
+            details[name] = Detail.of(calendar, said, np.array(column, np.uint32))
+        return details
+
+    def entries(self, path: Path) -> tuple[dict[str, list[str]], Entries, NDArray[np.bool_]]:
+        """Each slot's values, each row's entry, and whether it is free."""
         cells = dict(zip(self.columns, np.reshape(self.numbers, (-1, len(self.columns))).T, strict=True))
         values, entries = {slot: list(known) for slot, known in self.slots.items()}, {}
         free = np.array(self.free)
@@ -131,9 +148,9 @@ class _Table:
                 self.columns[slot].check_taken_names(np.bincount(cells[slot], free))
         coded = np.array(list(entries.values()), np.uint32)
         if free.all():
-            return values, coded
+            return values, coded, free
         starts, ends = self._spans(path, cells, {slot: values[slot] for slot in entries}, coded)
-        return values, coded[:, ~overlapping(starts, ends, starts[~free], ends[~free])]
+        return values, coded, ~overlapping(starts, ends, starts[~free], ends[~free])
 
     def _spans(
         self, path: Path, cells: Mapping[str, NDArray[Any]], values: Mapping[str, list[str]], coded: Entries
@@ -211,6 +228,12 @@ def _is_free(header: Header, cells: list[str], where: str, line: int) -> bool:
         if cells[place]:
             raise InputError(
                 f"{where}, line {line}: column {place + 1} has no heading. {declaring(str(place + 1))}"
+            )
+    for place in () if header.statuses else header.undeclared:
+        if not cells[place]:  # as where an address is filled in for each visit that is booked
+            raise InputError(
+                f"{where}, line {line}: the column {header.cells[place]} is empty in some rows, so it may say "
+                f"which are taken. {declaring(header.cells[place])}"
             )
     free = True
     for place, status in header.statuses.items():

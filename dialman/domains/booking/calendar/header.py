@@ -13,7 +13,7 @@ from dialman.errors import InputError
 from dialman.text import listed, nearest, quoted
 
 ROWS_ABOVE_THE_HEADER = 20
-IGNORE = "ignore"
+IGNORE, FACT = "ignore", "fact"
 END_DATE, END_TIME, ALL_DAY = "end date", "end time", "all day"
 ANYTHING_ELSE = "*"
 
@@ -54,6 +54,7 @@ _STATUSES = {
     **dict.fromkeys(("bookedby", "takenby", "reservedby"), Status.of([""], [ANYTHING_ELSE], "")),
 }
 _ENDS = {"enddate": END_DATE, "endtime": END_TIME, "alldayevent": ALL_DAY, "allday": ALL_DAY}
+_USUAL_FACTS = ("price", "cost", "fee", "address", "location", "room", "floor", "branch")
 # What Outlook exports beside "Show time as", which alone says whether the time is taken.
 _OUTLOOK_DETAILS = (
     *("subject", "description", "location", "categories", "priority", "private", "sensitivity", "mileage"),
@@ -62,7 +63,7 @@ _OUTLOOK_DETAILS = (
 )
 
 Meaning = str | Status
-"""A slot's name, `IGNORE`, a part of an entry's end, or a status."""
+"""A slot's name, `IGNORE`, `FACT`, a part of an entry's end, or a status."""
 
 
 class _Words(msgspec.Struct, forbid_unknown_fields=True):
@@ -75,6 +76,8 @@ class Header:
     cells: list[str]
     places: dict[str, int] = field(default_factory=dict)  # of the slots, and of the parts of an entry's end
     statuses: dict[int, Status] = field(default_factory=dict)
+    facts: dict[str, int] = field(default_factory=dict)
+    undeclared: list[int] = field(default_factory=list)  # the facts that are known only by their headings
     unnamed: list[int] = field(default_factory=list)  # these must stay empty
     titles: list[str] = field(default_factory=list)  # the cells above it
 
@@ -90,7 +93,7 @@ class Header:
 
 def declared_meanings(where: str, columns: Mapping[str, Any], slots: Sequence[str]) -> dict[str, Meaning]:
     """A scenario's `[columns]`, by heading."""
-    choices = {_letters(name): name for name in (IGNORE, END_DATE, END_TIME, *slots)}
+    choices = {_letters(name): name for name in (IGNORE, FACT, END_DATE, END_TIME, *slots)}
     meanings: dict[str, Meaning] = {}
     for heading, value in columns.items():
         try:
@@ -102,7 +105,7 @@ def declared_meanings(where: str, columns: Mapping[str, Any], slots: Sequence[st
                 meanings[_letters(heading)] = Status.of(words.free, words.taken, advice)
         except (KeyError, msgspec.ValidationError):
             raise InputError(
-                f'{where}: under [columns], give {quoted(heading)} a slot\'s name, "{IGNORE}", '
+                f'{where}: under [columns], give {quoted(heading)} a slot\'s name, "{FACT}", "{IGNORE}", '
                 'or its words, such as { free = ["yes"], taken = ["no"] }.'
             ) from None
     return meanings
@@ -142,7 +145,9 @@ def has_header(
 ) -> bool:
     """One heading is not enough, since a list of one slot's values often feeds a drop-down menu."""
     for _, cells in islice(rows, ROWS_ABOVE_THE_HEADER + 1):
-        meanings = [meaning for meaning in _meanings(cells, slots, declared) if meaning not in (None, IGNORE)]
+        meanings = [
+            meaning for meaning in _meanings(cells, slots, declared) if meaning not in (None, IGNORE, FACT)
+        ]
         if len(meanings) >= min(2, len(slots)) and any(slot in meanings for slot in slots):
             return True
     return False
@@ -199,6 +204,11 @@ def _header(
     for place, (cell, meaning) in enumerate(zip(cells, meanings, strict=True)):
         if isinstance(meaning, Status):
             header.statuses[place] = meaning
+        elif meaning == FACT and FACT not in slots:
+            header.facts[slot_name(cell) or f"column_{place + 1}"] = place
+        elif meaning is None and (name := slot_name(cell)) in _USUAL_FACTS:
+            header.facts[name] = place
+            header.undeclared.append(place)
         elif meaning is None:
             unknown += [cell] if cell else []
             header.unnamed.append(place)
@@ -215,8 +225,8 @@ def _header(
 
 def declaring(heading: str) -> str:
     return (
-        f'Say what it means under [columns] in the scenario: {_key(heading)} = "{IGNORE}", or a slot\'s name, '
-        'or its words, such as { free = ["yes"], taken = ["no"] }.'
+        f'Say what it means under [columns] in the scenario: {_key(heading)} = "{IGNORE}", "{FACT}" for what a caller '
+        'may ask about, a slot\'s name, or its words, such as { free = ["yes"], taken = ["no"] }.'
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import date
 from statistics import multimode
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,9 @@ from dialman.domains.booking.names import minutes_of
 MINUTES_A_DAY = 24 * 60
 USUAL_DURATION = 60
 
-Minutes = NDArray[np.int64]
+Minutes = NDArray[np.signedinteger[Any]]
+
+_NEVER = np.array([np.iinfo(np.int64).min])
 
 
 def slot_of(values: Sequence[Sequence[str]], fits: Callable[[str], object]) -> int | None:
@@ -44,7 +47,7 @@ def overlapping(
     starts: Minutes, ends: Minutes, taken_starts: Minutes, taken_ends: Minutes
 ) -> NDArray[np.bool_]:
     """Which spans share a minute with a taken one. A span does not include its end."""
-    order = np.argsort(taken_starts)
-    latest_end = np.concatenate([[np.iinfo(np.int64).min], np.maximum.accumulate(taken_ends[order])])
-    meets: NDArray[np.bool_] = latest_end[np.searchsorted(taken_starts[order], ends)] > starts
+    order = taken_starts.argsort()
+    latest_end = np.concatenate([_NEVER, np.maximum.accumulate(taken_ends[order])])
+    meets: NDArray[np.bool_] = latest_end[taken_starts[order].searchsorted(ends)] > starts
     return meets

@@ -1,17 +1,17 @@
 """Which of a scenario's slots say when, who and for how long, and the checks of the keys that rest on them."""
 
-import re
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from dialman.core.shape import Mistakes, within
 from dialman.domains.booking.calendar.spans import MINUTES_A_DAY, slot_of
-from dialman.domains.booking.names import TIME, clock, is_day, minutes_of, slot_name, value_name
+from dialman.domains.booking.diary.hours import hour_blocks, staff_slot
+from dialman.domains.booking.names import TIME, is_day, slot_name, value_name
 from dialman.domains.booking.spec import Spec
 from dialman.language.tokens import WEEKDAYS
 
-USUAL_STEP, USUAL_DAYS_AHEAD, MOST_DAYS_AHEAD = 30, 90, 731
-TEXT_KINDS = {"name": "sam", "phone": "01632960123", "text": "nothing"}  # with what a simulated caller says
+USUAL_DAYS_AHEAD, MOST_DAYS_AHEAD = 90, 731
+TEXT_KINDS = {"name": "your-name", "phone": "your-number", "text": "your-answer"}  # each with its one value
 _SERVICES = ("service", "treatment", "reason", "party")  # what is booked, which nobody's time belongs to
 
 
@@ -73,33 +73,9 @@ def list_values(spec: Spec, mistakes: Mistakes) -> None:
     spec.slots |= lists
 
 
-def hour_blocks(spec: Spec, mistakes: Mistakes) -> list[dict[str, Any]]:
-    """Opening hours as blocks of free weekdays and times."""
-    blocks, step = [], max(spec.duration or USUAL_STEP, 1)
-    for day, spans in (spec.hours or {}).items():
-        if day.casefold() not in WEEKDAYS:
-            mistakes.unknown("hours", day, WEEKDAYS, "weekday")
-        for span in [spans] if isinstance(spans, str) else spans:
-            ends = [value_name(end) for end in re.split("[-–]", span)]
-            if (
-                len(ends) != 2
-                or not all(TIME.fullmatch(end) or end == "24:00" for end in ends)
-                or ends[0] >= ends[1]
-            ):
-                mistakes.add(
-                    within("hours", day), 'write "09:00-17:00", or a list of such hours, within one day.'
-                )
-                continue
-            opens, closes = map(minutes_of, ends)
-            blocks.append(
-                {"day": [day.casefold()], "time": list(map(clock, range(opens, closes - step + 1, step)))}
-            )
-    return blocks
-
-
 def check_diary(spec: Spec, limited: tuple[int, ...], mistakes: Mistakes) -> None:
     if day_slot(spec) is None:
-        for key in ("bookings", "texts", "durations", "facts", "resource", "days_ahead"):
+        for key in ("bookings", "texts", "durations", "facts", "resource", "days_ahead", "diaries"):
             if getattr(spec, key):
                 place = "slots" if key == "texts" else key
                 mistakes.add(place, "this needs real dates. Give [hours], or days such as 2030-03-25.")
@@ -111,6 +87,10 @@ def check_diary(spec: Spec, limited: tuple[int, ...], mistakes: Mistakes) -> Non
     except (ValueError, LookupError, OSError):
         mistakes.add("time_zone", 'there is no such time zone. Name one, such as "Europe/London".')
     spec.resource = spec.resource and slot_name(spec.resource)
+    if spec.diaries:
+        spec.diaries = _by_value(spec.diaries)
+        slot = staff_slot(spec, spec.diaries, "diaries", mistakes)
+        spec.resource = spec.resource or slot
     if spec.resource and spec.resource not in spec.slots:
         mistakes.unknown("resource", spec.resource, spec.slots, "slot")
     elif spec.bookings and not spec.resource and len(_resources(spec, limited)) > 1:

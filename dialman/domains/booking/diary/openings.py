@@ -1,7 +1,8 @@
 """The times at which a booking could start, day by day, before anything has been booked."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,14 +15,21 @@ from dialman.domains.booking.calendar.spans import (
     time_minutes,
     usual_length,
 )
-from dialman.domains.booking.diary.layout import USUAL_DAYS_AHEAD, USUAL_STEP, Layout
+from dialman.domains.booking.diary.busy import Busy, Span
+from dialman.domains.booking.diary.hours import USUAL_STEP
+from dialman.domains.booking.diary.layout import USUAL_DAYS_AHEAD, Layout
 from dialman.domains.booking.spec import Spec
 from dialman.errors import InputError
 
-Taken = Iterable[tuple[str, datetime, datetime]]
-"""Who is busy, or "" for everyone, from when and until when."""
-
 _APART = 8 * MINUTES_A_DAY  # so that the spans of two resources never meet
+
+
+class _Day(NamedTuple):
+    """A day's entries, with their minutes on one line that has a stretch for each resource."""
+
+    entries: Entries
+    starts: Minutes
+    ends: Minutes
 
 
 class Openings:
@@ -42,14 +50,20 @@ class Openings:
         self.limited = calendar.limited
         entries = self._long_enough(calendar.entries, step, usual) if durations else calendar.entries
         entries = entries[:, np.argsort(self.column(entries, layout.day), kind="stable")]
+        clock = self.times[self.column(entries, layout.time)]
+        length = self.lengths[self.column(entries, layout.service)]
+        self.overnight = bool((clock + length > MINUTES_A_DAY).any())
+        starts = clock + _APART * self.column(entries, layout.resource)
         edges = np.searchsorted(self.column(entries, layout.day), range(1, calendar.sizes[layout.day]))
-        self._by_day = np.split(entries, edges, axis=1)
+        self._by_day = list(
+            map(_Day, *(np.split(part, edges, -1) for part in (entries, starts, starts + length)))
+        )
         if spec.hours:
             self._repeat_week(today, spec.days_ahead or USUAL_DAYS_AHEAD)
         self.days = [date.fromisoformat(day) for day in self.values[layout.day]]
-        self.in_order = sorted(range(len(self.days)), key=self.days.__getitem__)
-        ahead = [entries[:, :0], *(self._by_day[day] for day in self.in_order if self.days[day] >= today)]
-        self.calendar = Calendar(tuple(map(len, self.values)), self.limited, np.concatenate(ahead, axis=1))
+        self.ordinals = np.array([day.toordinal() for day in self.days])
+        self.open_days = np.array([len(day.starts) > 0 for day in self._by_day])
+        self.calendar = self._from(today, entries[:, :0])
         resources = [] if layout.resource is None else self.values[layout.resource]
         self._resources = {name: number for number, name in enumerate(resources)}
 
@@ -59,27 +73,30 @@ class Openings:
             return np.zeros(entries.shape[1], np.int64)
         return np.array(entries[self.limited.index(slot)], np.int64)
 
-    def on(self, day: int) -> Entries:
-        return self._by_day[day]
+    def free(self, day: int, now: datetime, busy: Sequence[Busy], morrow: Sequence[Busy]) -> Entries:
+        """A day's entries that are still to come, and meet nothing that is taken on it or on the next."""
+        entries, starts, ends = self._by_day[day]
+        taken = np.zeros(len(starts), bool)
+        if self.days[day] == now.date() and self.layout.time is not None:
+            taken = starts % _APART < 60 * now.hour + now.minute
+        for each in busy:
+            taken |= self._meeting(starts, ends, each)
+        for each in morrow:
+            taken |= self._meeting(starts - MINUTES_A_DAY, ends - MINUTES_A_DAY, each)
+        return entries.compress(~taken, axis=1)
 
-    def clear(self, day: int, now: datetime, taken: Taken) -> NDArray[np.bool_]:
-        """Which of a day's entries are still to come, and meet nothing that is taken."""
-        entries, midnight = self.on(day), datetime.combine(self.days[day], time())
-        starts = self.times[self.column(entries, self.layout.time)]
-        spans = []
-        for name, start, end in taken:
-            first = max((start - midnight).total_seconds() // 60, 0)
-            last = min(-((midnight - end).total_seconds() // 60), 2 * MINUTES_A_DAY)
-            everyone = not name or not self._resources
-            for who in range(len(self._resources) or 1) if everyone else [self._resources.get(name, -1)]:
-                spans.append((who * _APART + first, who * _APART + last))
-        begun = (now - midnight).total_seconds() / 60
-        coming = starts >= (begun if self.layout.time is not None else begun - MINUTES_A_DAY)
-        starts = starts + _APART * self.column(entries, self.layout.resource)
-        ends = starts + self.lengths[self.column(entries, self.layout.service)]
-        return coming & ~overlapping(starts, ends, *np.array(spans, np.int64).reshape(-1, 2).T)
+    def _meeting(self, starts: Minutes, ends: Minutes, busy: Busy) -> NDArray[np.bool_]:
+        who, first, last = busy.spans
+        if not self._resources:
+            return overlapping(starts, ends, first, last)
+        stretch = _APART * np.array([self._resources.get(name, -1) for name in busy.names], np.int64)[who]
+        meets = overlapping(starts, ends, stretch + first, stretch + last)
+        if "" in busy.names:
+            shared, own = who == busy.names.index(""), (starts + MINUTES_A_DAY) // _APART * _APART
+            meets |= overlapping(starts - own, ends - own, first[shared], last[shared])
+        return meets
 
-    def span(self, choice: Choice) -> tuple[str, datetime, datetime]:
+    def span(self, choice: Choice) -> Span:
         """Whom a whole choice makes busy, and when."""
         day, clock, resource, service, _ = self.layout
         minutes = 0 if clock is None else int(self.times[choice[clock]])
@@ -101,12 +118,17 @@ class Openings:
 
     def _repeat_week(self, today: date, days_ahead: int) -> None:
         days = [today + timedelta(days=later) for later in range(days_ahead + 1)]
-        if sum(self._by_day[day.weekday()].shape[1] for day in days) > MOST_ENTRIES:
+        self._by_day = [self._by_day[day.weekday()] for day in days]
+        if sum(len(day.starts) for day in self._by_day) > MOST_ENTRIES:
             raise InputError(f"These hours give over {MOST_ENTRIES:,} entries. Lower days_ahead.")
-        self._by_day = [self._by_day[day.weekday()].copy() for day in days]
-        for number, entries in enumerate(self._by_day):
-            entries[self.limited.index(self.layout.day)] = number
         self.values[self.layout.day] = [day.isoformat() for day in days]
+
+    def _from(self, today: date, none: Entries) -> Calendar:
+        days = np.flatnonzero(self.ordinals >= today.toordinal()).astype(np.uint32)
+        parts = [self._by_day[day].entries for day in days]
+        entries = np.concatenate([none, *parts], axis=1)
+        entries[self.limited.index(self.layout.day)] = days.repeat([part.shape[1] for part in parts])
+        return Calendar(tuple(map(len, self.values)), self.limited, entries)
 
 
 def _limiting(calendar: Calendar, slot: int) -> Calendar:

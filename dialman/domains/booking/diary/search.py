@@ -1,23 +1,25 @@
 """The free entry that best fits a caller's wishes, and the nearest ones where none does."""
 
-from collections.abc import Callable, Mapping
-from datetime import date, datetime
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import date, datetime, timedelta
 from itertools import islice
 
 import numpy as np
 
-from dialman.domains.booking.calendar.entries import Choice
-from dialman.domains.booking.diary.openings import Openings, Taken
+from dialman.domains.booking.calendar.entries import Choice, Entries
+from dialman.domains.booking.diary.busy import Busy
+from dialman.domains.booking.diary.openings import Openings
 from dialman.domains.booking.diary.wishes import FINISHED_BY, LATEST, Mask, Wish, wanted
 from dialman.domains.booking.names import TIME, is_day, minutes_of
 
 MOST_OPTIONS = 8
+_MOST_AT_ONCE = 32  # days
 
 Masks = dict[int, Mask]
 
 
 class Search:
-    """It asks what is taken one day at a time, and only of days that could fit, so a large book costs little.
+    """It asks what is taken only of days that could fit, and of few at first, so a large book costs little.
 
     `spoken` are values that the caller has just heard and left alone, which are kept where they still fit.
     """
@@ -28,12 +30,13 @@ class Search:
         wishes: Mapping[int, Wish],
         spoken: Choice,
         now: datetime,
-        taken: Callable[[date], Taken],
+        busy: Callable[[Sequence[date]], list[list[Busy]]],
     ) -> None:
-        self._openings, self._spoken, self._now, self._taken = openings, spoken, now, taken
+        self._openings, self._spoken, self._now, self._busy = openings, spoken, now, busy
         self._layout = layout = openings.layout
         self._wishes = {slot: wish for slot, wish in sorted(wishes.items()) if slot not in layout.texts}
-        self._clear: dict[int, Mask] = {}
+        self._free: dict[int, Entries] = {}  # by day
+        self._coming = openings.open_days & (openings.ordinals >= now.toordinal())
         lengths = openings.lengths
         if layout.service is not None and layout.service in wishes:
             lengths = lengths[wanted(openings, layout.service, wishes[layout.service])]
@@ -43,23 +46,25 @@ class Search:
         self.best = self._first(self._kept) or self._nearest()  # None where nothing at all is free
 
     def options(self, slot: int) -> list[int]:
-        """Values of a slot that are free with the other wishes, the best first."""
-        if self.best is None or slot in self._layout.texts:
+        """Values of a slot that are free with the other wishes, the best first. Times are those of one day."""
+        openings, layout = self._openings, self._layout
+        if self.best is None or slot in layout.texts:
             return []
-        masks, wish, day = dict(self._kept), self._wishes.get(slot, Wish()), self._layout.day
+        masks, wish = dict(self._kept), self._wishes.get(slot, Wish())
         if wish.exact and slot not in self.unmet:
             masks[slot] = self._mask(slot, Wish(without=wish.without))
-        if slot == self._layout.time:
-            entries = self._openings.on(self.best[day])[:, self._fitting(self.best[day], masks)]
-            free = set(self._openings.column(entries, slot).tolist())
-            return [value for value in self._ranked(slot) if value in free][: 4 * MOST_OPTIONS]
-        values = (value for value in self._ranked(slot) if slot not in masks or masks[slot][value])
-        if slot == day:
-            return list(
-                islice((value for value in values if self._fitting(value, masks).any()), MOST_OPTIONS)
-            )
-        numbers = np.arange(len(self._openings.values[slot]))
-        return list(islice((v for v in values if self._first({**masks, slot: numbers == v})), MOST_OPTIONS))
+        if slot == layout.day:
+            return [day for day, _ in islice(self._days(self._ranked(slot), masks), MOST_OPTIONS)]
+        values = [value for value in self._ranked(slot) if slot not in masks or masks[slot][value]]
+        if slot in openings.limited:
+            free: set[int] = set()
+            days = [self.best[layout.day]] if slot == layout.time else self._ranked(layout.day)
+            for _, entries in self._days(days, masks):
+                free.update(openings.column(entries, slot).tolist())
+                if len(free) >= min(len(values), MOST_OPTIONS):
+                    break
+            values = [value for value in values if value in free]
+        return values[: MOST_OPTIONS * (4 if slot == layout.time else 1)]
 
     def _mask(self, slot: int, wish: Wish) -> Mask:
         return wanted(self._openings, slot, wish, self._minutes)
@@ -86,7 +91,7 @@ class Search:
         ends = [end for term in wish.terms for end in term.removeprefix(FINISHED_BY).split("..")]
         ends = ends if wish.exact or slot in self.unmet else []
         if slot == self._layout.day:
-            places = np.array([day.toordinal() for day in openings.days])
+            places = openings.ordinals
             targets = [date.fromisoformat(end).toordinal() for end in ends if is_day(end)]
         elif slot == self._layout.time:
             places, targets = openings.times, [minutes_of(end) for end in ends if TIME.fullmatch(end)]
@@ -96,31 +101,52 @@ class Search:
         order: list[int] = np.lexsort((-places if wish.order == LATEST else places, distances)).tolist()
         return order
 
-    def _fitting(self, day: int, masks: Masks) -> Mask:
+    def _days(self, order: Sequence[int], masks: Masks) -> Iterator[tuple[int, Entries]]:
+        """Each of these days on which something fits and is free, with those entries."""
+        openings, slot = self._openings, self._layout.day
+        possible = (self._coming & masks.get(slot, True)).tolist()
+        days = [day for day in order if possible[day]]
+        narrow = [
+            (row, masks[other])
+            for row, other in enumerate(openings.limited)
+            if other != slot and other in masks and not masks[other].all()
+        ]
+        for place, day in enumerate(days):
+            if day not in self._free:
+                self._look_up(
+                    [
+                        later
+                        for later in days[place:][: min(place + 1, _MOST_AT_ONCE)]
+                        if later not in self._free
+                    ]
+                )
+            entries = self._free[day]
+            for row, mask in narrow:
+                if entries.size:
+                    entries = entries.compress(mask.take(entries[row]), axis=1)
+            if entries.size:
+                yield day, entries
+
+    def _look_up(self, days: Sequence[int]) -> None:
         openings = self._openings
-        entries = openings.on(day)
-        fits: Mask = np.full(entries.shape[1], openings.days[day] >= self._now.date())
-        for slot, column in zip(openings.limited, entries, strict=True):
-            if slot in masks and slot != self._layout.day:
-                fits &= masks[slot][column]
-        if not fits.any():
-            return fits
-        if day not in self._clear:
-            self._clear[day] = openings.clear(day, self._now, self._taken(openings.days[day]))
-        return fits & self._clear[day]
+        dates = [openings.days[day] for day in days]
+        next_dates = [day + timedelta(days=1) for day in dates]
+        morrows = self._busy(next_dates) if openings.overnight else [[] for _ in days]
+        for day, busy, morrow in zip(days, self._busy(dates), morrows, strict=True):
+            self._free[day] = openings.free(day, self._now, busy, morrow)
 
     def _first(self, masks: Masks) -> dict[int, int] | None:
         if not all(mask.any() for mask in masks.values()):
             return None
         openings, slot = self._openings, self._layout.day
-        for day in sorted(self._ranked(slot), key=lambda day: day != self._spoken.get(slot)):
-            if (slot not in masks or masks[slot][day]) and (fits := self._fitting(day, masks)).any():
-                break
-        else:
+        heard = [self._spoken[slot]] if slot in self._spoken else []
+        if not (found := next(self._days([*heard, *self._ranked(slot)], masks), None)):
             return None
-        entries, choice = openings.on(day)[:, fits], {slot: day}
+        choice, entries = {slot: found[0]}, found[1]
         # The time comes first, so that "the earliest, with anyone" is the earliest of all.
-        for slot in sorted(range(len(openings.slots)), key=lambda slot: slot != self._layout.time):
+        for slot in sorted(
+            {*range(len(openings.slots))} - {*choice}, key=lambda s: (s != self._layout.time, s)
+        ):
             if slot in openings.limited:
                 free = set(openings.column(entries, slot).tolist())
             else:

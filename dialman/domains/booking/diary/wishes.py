@@ -35,6 +35,11 @@ class Wish(NamedTuple):
         return [self.exact] if self.exact else [term for group in self.within for term in group]
 
     @property
+    def is_range(self) -> bool:
+        """Not one of which any value will do, nor one whose earliest or latest is wanted."""
+        return bool(self.within) and not self.order and ANY not in self.within[-1]
+
+    @property
     def order(self) -> str:
         return next((term for term in reversed(self.terms) if term in (EARLIEST, LATEST)), "")
 
@@ -83,16 +88,3 @@ def wanted(openings: Openings, slot: int, wish: Wish, minutes: int = 1) -> Mask:
     for group in wish.within:
         mask &= fitting(openings, slot, group, minutes)
     return mask
-
-
-def narrowed(openings: Openings, slot: int, wish: Wish, terms: Sequence[str], *, same_turn: bool) -> Wish:
-    """A later range narrows an earlier one, as "Tuesday" does "next week". Where it cannot, it replaces it."""
-    both = Wish("", (*wish.within, tuple(terms)), wish.without)
-    if same_turn or (ANY not in terms and wanted(openings, slot, both).any()):
-        return both
-    return Wish("", (tuple(terms),), wish.without)
-
-
-def ruled_out(openings: Openings, slot: int, wish: Wish, terms: Sequence[str]) -> Wish:
-    hit = wish.exact in terms or (wanted(openings, slot, wish) & fitting(openings, slot, terms)).any()
-    return wish._replace(exact="" if hit else wish.exact, without=(*wish.without, *terms))

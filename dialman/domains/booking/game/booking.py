@@ -33,11 +33,11 @@ ASK_FOR_TAKEN = 16
 ACTION = 17  # the symbol of a simulated patient's turn, in its user model
 RELEASE = 18  # BY_CHANCE or AS_NOTED
 
-BY_CHANCE, AS_NOTED = (
-    0,
-    1,
-)  # whether the game draws what is misheard, or a notepad has done so with the values
+# Whether the game draws what is misheard or taken, or a notepad has found that with the values.
+BY_CHANCE, AS_NOTED = 0, 1
 MISQUOTED = 1 << MOST_SLOTS  # in a confirmation: a value other than the one that was heard
+
+LISTENING = 0.05  # of an exchange, for each further option that a caller has to hear
 
 Secrets = tuple[Secret, Secret]
 
@@ -64,33 +64,10 @@ class BookingGame(SolvableGame[Desk, Secret]):
         return Secret()
 
     def start(self, state: Desk, secrets: Secrets, rng: Random, first: int) -> None:
-        clear_state(state, PATIENT if first == PATIENT else RECEPTIONIST)
-        state.slots, state.every_slot = self.terms.slots, (1 << self.terms.slots) - 1
-        state.busy, state.system_initiative = self.terms.busy, self.terms.system_initiative
-        state.clock, state.walked_away = state.speaker, False
-        state.exchanges = state.out_of_order = state.stalled = secrets[PATIENT].misheard = 0
-        state.filled = state.checked = state.confirmed = state.doubted = 0
-        state.suspect = state.taken = state.wanted = 0
-        _clear_turns(state)
+        start_booking(self.terms, state, secrets, first)
 
     def play(self, state: Desk, secrets: Secrets, rng: Random, kind: int, about: int) -> None:
-        if kind == RELEASE:
-            if state.speaker == PATIENT:
-                _end_answer(self.terms, state, secrets[PATIENT], rng, about == BY_CHANCE)
-            elif (lowest(state.asked) - 1) & ~state.filled and state.asked:
-                state.out_of_order += 1
-            state.speaker = 1 - state.speaker
-            state.clock += 1
-            state.over = state.agreed or state.walked_away or state.clock >= 2 * self.terms.exchanges
-            return
-        state.acts += _pairs(state, kind, about)
-        if kind == WALK_AWAY:
-            state.over = state.walked_away = True
-            state.exchanges += state.speaker == PATIENT
-        elif state.speaker == PATIENT:
-            _note_answer(state, kind, about)
-        else:
-            _note_question(state, kind, about)
+        play_act(self.terms, state, secrets, rng, kind, about)
 
     def outcome(self, state: Desk, secrets: Secrets, side: int) -> float:
         """Table 1's rewards do not add up here: a booking scores in place of its slots, so 190 is the best."""
@@ -99,7 +76,8 @@ class BookingGame(SolvableGame[Desk, Secret]):
         return self.terms.filled_reward * count(state.filled) if state.over else 0.0
 
     def score(self, state: Desk, secrets: Secrets, side: int) -> float:
-        return self.outcome(state, secrets, side) - self.terms.exchange_cost * state.exchanges
+        exchanges = state.exchanges + LISTENING * state.listed
+        return self.outcome(state, secrets, side) - self.terms.exchange_cost * exchanges
 
     def reward(self, state: Desk, secrets: Secrets, side: int) -> float:
         terms = self.terms
@@ -137,9 +115,54 @@ class BookingGame(SolvableGame[Desk, Secret]):
 
 
 @rule
+def start_booking(terms: Terms, desk: Desk, secrets: Secrets, first: int) -> None:
+    clear_state(desk, PATIENT if first == PATIENT else RECEPTIONIST)
+    desk.slots, desk.every_slot = terms.slots, (1 << terms.slots) - 1
+    desk.busy, desk.system_initiative = terms.busy, terms.system_initiative
+    desk.clock, desk.walked_away = desk.speaker, False
+    desk.exchanges = desk.out_of_order = desk.listed = 0
+    clear_slots(desk, secrets[PATIENT])
+    _clear_turns(desk)
+
+
+@rule
+def clear_slots(desk: Desk, secret: Secret) -> None:
+    desk.filled = desk.checked = desk.confirmed = desk.doubted = desk.suspect = desk.taken = desk.wanted = 0
+    desk.ranged = desk.loose = desk.waived = desk.excluded = desk.declined = desk.openings = 0
+    desk.stalled = secret.misheard = 0
+
+
+@rule
+def is_over(terms: Terms, desk: Desk) -> bool:
+    return desk.agreed or desk.walked_away or desk.clock >= 2 * terms.exchanges
+
+
+@rule
+def play_act(terms: Terms, desk: Desk, secrets: Secrets, rng: Random, kind: int, about: int) -> None:
+    if kind == RELEASE:
+        if desk.speaker == PATIENT:
+            _end_answer(terms, desk, secrets[PATIENT], rng, about == BY_CHANCE)
+        elif (lowest(desk.asked) - 1) & ~desk.filled and desk.asked:
+            desk.out_of_order += 1
+        desk.speaker = 1 - desk.speaker
+        desk.clock += 1
+        desk.over = is_over(terms, desk)
+        return
+    desk.acts += _pairs(desk, kind, about)
+    if kind == WALK_AWAY:
+        desk.over = desk.walked_away = True
+        desk.exchanges += desk.speaker == PATIENT
+    elif desk.speaker == PATIENT:
+        _note_answer(desk, kind, about)
+    else:
+        _note_question(desk, kind, about)
+
+
+@rule
 def _clear_turns(desk: Desk) -> None:
     desk.asked = desk.options = desk.echoed = desk.checking = 0
     desk.given = desk.changed = desk.affirmed = desk.denied = desk.queried = 0
+    desk.ranging = desk.waiving = desk.excluding = 0
     desk.reading_back = desk.puzzling = desk.said_no = desk.asked_for_taken = desk.said_goodbye = False
 
 

@@ -59,6 +59,19 @@ class Desk(ClockedState):
     taken: int = 0  # asked for, but not free
     wanted: int = 0  # the patient asked what is free
 
+    # Only a call about real dates has these. See `call.py`.
+    person: int = 0
+    day: int = 0
+    time: int = 0
+    texts: int = 0
+    ranged: int = 0  # given as a range
+    loose: int = 0  # filled from a range, of which the caller has heard no value yet
+    waived: int = 0  # given as any, the earliest or the latest
+    excluded: int = 0  # with something ruled out
+    declined: int = 0  # ranges from which the receptionist's pick was turned down
+    listed: int = 0  # the options so far that came after the first of their offer
+    openings: int = 0  # the free values that fit for the slot in focus, or 0 where they were not counted
+
     # The receptionist's turn.
     asked: int = 0
     options: int = 0  # offered for the asked slots; 0 for a request
@@ -76,11 +89,15 @@ class Desk(ClockedState):
     queried: int = 0
     asked_for_taken: bool = False
     said_goodbye: bool = False
+    ranging: int = 0
+    waiving: int = 0
+    excluding: int = 0
 
 
 @dataclass
 class Secret(Record):
     misheard: int = 0  # the filled slots that have a wrong value, which only the patient can know
+    fullness: float = 0.0  # the share of a simulated book that is taken, or 0 until it is drawn
 
 
 BookingView = View[Desk, Secret]
@@ -109,7 +126,7 @@ def position(slots: int) -> int:
 @rule
 def focus(desk: Desk) -> int:
     """The slot that most needs a question, or 0."""
-    return lowest(desk.wanted or desk.taken or desk.doubted or desk.every_slot & ~desk.filled)
+    return lowest(desk.wanted or desk.taken or desk.doubted or desk.every_slot & ~desk.filled | desk.loose)
 
 
 @rule

@@ -87,18 +87,22 @@ class Wording:
         """Values in a row. The first needs no preposition, so a phrase's words before it are left out."""
         if not self._has_phrases(values):
             return joined([self._plain(slot, value) for slot, value in values.items()], "and")
-        parts = [self._phrase(slot, value) for slot, value in values.items()]
-        return re.sub(r"^(at|on|in|with|for) ", "", " ".join(parts))
+        parts = [self.phrase(slot, value) for slot, value in values.items()]
+        return self.unprefixed(" ".join(parts))
+
+    @staticmethod
+    def unprefixed(text: str) -> str:
+        return re.sub(r"^(at|on|in|with|for) ", "", text)
 
     def _context(self, values: Mapping[str, str]) -> str:
         if self._has_phrases(values):
-            return " ".join(self._phrase(slot, value) for slot, value in values.items())
+            return " ".join(self.phrase(slot, value) for slot, value in values.items())
         return self.booking(values)
 
     def _has_phrases(self, values: Mapping[str, str]) -> bool:
         return values.keys() <= self._spec.phrases.keys()
 
-    def _phrase(self, slot: str, value: str) -> str:
+    def phrase(self, slot: str, value: str) -> str:
         return self._spec.phrases[slot].replace("{value}", self.label(slot, value))
 
     def _plain(self, slot: str, value: str) -> str:

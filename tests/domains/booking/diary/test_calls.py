@@ -244,7 +244,7 @@ def test_a_table_whose_every_row_is_taken_is_an_answer_too(call, tmp_path):
 def test_what_was_understood_is_shown_in_plain_words(call):
     session = call("I'm Jo Li, tomorrow after 3, anyone but Ben").session
     shown = session.words(session.turns[1].acts)
-    assert shown == "Jo Li; any stylist; not with Ben; Tuesday 5 January; after 3 pm"
+    assert shown == "Jo Li; anyone; not with Ben; Tuesday 5 January; after 3 pm"
 
 
 def test_a_caller_may_leave_the_booking_as_it_was_after_a_question(call):

@@ -8,10 +8,14 @@ from dialman.core.dialogue import Facts
 CALLERS = {
     "wish_for": ("{day}=friday", "Caller: a weekday, a range such as 14:00..16:00, any, earliest or latest."),
     "rule_out": ("{day}=monday", "Caller: a value, a weekday or a range that will not do."),
-    "ask_about": ("price", "Caller: ask for one of the scenario's facts."),
+    "ask_about": ("price", "Caller: ask for a fact, of the scenario or of its calendar."),
     "cancel_booking": ("", "Caller: cancel a booking from an earlier call."),
     "move_booking": ("", "Caller: move a booking from an earlier call. With time=+60, by so many minutes."),
     "check_booking": ("", "Caller: ask about a booking from an earlier call."),
+    "book_another": (
+        "",
+        "Caller: make one more booking in this call. Wishes after this act are for that one.",
+    ),
     "give_reference": ("k7m2q-x94tb", "Caller: say which booking that is."),
     "leave_unclear": (
         "^which_day%3f",
@@ -21,6 +25,9 @@ CALLERS = {
 RECEPTIONISTS = {
     "inform_about": ("price", "Receptionist: tell one of the scenario's facts."),
     "inform_full": ("", "Receptionist: say that nothing at all is free."),
+    "confirm_exclusion": ("{day}=monday", "Receptionist: say back what will not do."),
+    "inform_settled": ("", "Receptionist: say what was just booked or cancelled, and go on to the next."),
+    "inform_kept": ("", "Receptionist: say that their earlier booking stays."),
     "request_reference": ("", "Receptionist: ask which booking to cancel or move."),
     "request_errand": ("", "Receptionist: ask whether to keep, move or cancel that booking."),
     "confirm_cancellation": ("", "Receptionist: read back the booking to cancel."),

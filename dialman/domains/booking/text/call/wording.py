@@ -1,16 +1,18 @@
 """Days, times and whole bookings as a receptionist says them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 
 import msgspec
 
-from dialman.acts import Act
+from dialman.acts import Act, Argument
+from dialman.domains.booking.calendar.details import Detail
+from dialman.domains.booking.calendar.spans import MINUTES_A_DAY
 from dialman.domains.booking.diary.layout import Layout
-from dialman.domains.booking.diary.wishes import FINISHED_BY, OPEN_TERMS
+from dialman.domains.booking.diary.wishes import EARLIEST, FINISHED_BY, LATEST, OPEN_TERMS
 from dialman.domains.booking.game.kinds import GIVING
-from dialman.domains.booking.names import TIME, is_day, minutes_of, value_name
+from dialman.domains.booking.names import TIME, is_day, minutes_of
 from dialman.domains.booking.spec import Spec
 from dialman.domains.booking.text.call.acts import as_text
 from dialman.domains.booking.text.wording import Wording
@@ -18,6 +20,7 @@ from dialman.language.tokens import MONTHS, WEEKDAYS
 from dialman.text import joined, one_line
 
 _QUESTIONS = {"name": "What name shall I put down?", "phone": "What is the best number to reach you on?"}
+_ORDERS = {EARLIEST: "as early as possible", LATEST: "as late as possible"}
 _DAYS_WITH_NO_YEAR = range(-31, 330)
 
 
@@ -27,16 +30,22 @@ def spoken_day(day: date, today: date) -> str:
 
 
 def spoken_time(time: str) -> str:
-    hour, minute = divmod(minutes_of(time), 60)
+    return spoken_minutes(minutes_of(time))
+
+
+def spoken_minutes(minutes: int) -> str:
+    if minutes == MINUTES_A_DAY:
+        return "midnight"
+    hour, minute = divmod(minutes, 60)
     return f"{hour % 12 or 12}{f':{minute:02}' if minute else ''} {'am' if hour < 12 else 'pm'}"
 
 
 class CallWording(Wording):
-    def __init__(self, spec: Spec, layout: Layout, today: date) -> None:
-        names = list(spec.slots)
+    def __init__(self, spec: Spec, layout: Layout, today: date, details: Mapping[str, Detail]) -> None:
+        self.layout, self.details = layout, details
+        self._names = names = list(spec.slots)
         self._texts = {names[slot]: kind for slot, kind in layout.texts.items()}
         leads = {layout.day: "on", layout.time: "at", layout.resource: "with"}
-        self._last = [names[slot] for slot in leads if slot is not None]
         self._resource = None if layout.resource is None else names[layout.resource]
         phrases = {name: f"{leads.get(slot, '')} {{value}}".strip() for slot, name in enumerate(names)}
         questions = {self._resource: ["Who would you like to see?"]} if self._resource else {}
@@ -58,88 +67,98 @@ class CallWording(Wording):
         if word == slot or word in self._spec.labels.get(slot, {}):
             return super().label(slot, word)
         if slot in self._texts:
-            return one_line(as_text(word))
+            return word.replace("-", " ") if word in self._spec.slots[slot] else one_line(as_text(word))
         if is_day(word):
             return spoken_day(date.fromisoformat(word), self._today)
         if TIME.fullmatch(word):
             return spoken_time(word)
         return super().label(slot, word).title() if slot == self._resource else super().label(slot, word)
 
-    def booking(self, values: Mapping[str, str]) -> str:
+    def in_order(self, slots: Iterable[int]) -> list[int]:
         """What, when, with whom and for whom."""
-        last = [*self._last, *self._texts]
-        order = sorted(values, key=lambda slot: last.index(slot) if slot in last else -1)
-        return super().booking({slot: values[slot] for slot in order})
+        last = [self.layout.day, self.layout.time, self.layout.resource, *self.layout.texts]
+        return sorted(slots, key=lambda slot: last.index(slot) if slot in last else -1)
+
+    def booking(self, values: Mapping[str, str]) -> str:
+        names = [self._names[slot] for slot in self.in_order(range(len(self._names)))]
+        return super().booking({name: values[name] for name in names if name in values})
 
     def term(self, slot: str, term: str) -> str:
         """A wish as it would follow "I have nothing"."""
         first, is_range, last = term.partition("..")
-        if term in OPEN_TERMS:
+        if term in OPEN_TERMS and term not in self._spec.slots[slot]:
             return ""
         if term in WEEKDAYS:
             return f"on a {term.title()}"
         if term.startswith(FINISHED_BY) and TIME.fullmatch(end := term.removeprefix(FINISHED_BY)):
-            return f"that ends by {spoken_time(end)}"
+            return f"ending by {spoken_time(end)}"
         if not is_range:
-            return re.sub(r"^(?!(at|on|in|with|for) )", "for ", self._phrase(slot, term))
+            return re.sub(r"^(?!(at|on|in|with|for) |\()", "for ", self.phrase(slot, term))
+        if first == last:
+            return self.term(slot, first)
         if TIME.fullmatch(first or last):
-            # A range includes its ends, so "after 3" is held as 15:01 and "before 11" as 10:59.
-            start = (
-                f"after {spoken_time(first[:-1] + chr(ord(first[-1]) - 1))}"
-                if first[-1:] in tuple("16")
-                else ""
-            )
-            start = start or (first and f"from {spoken_time(first)}")
-            before = minutes_of(last) + 1 if last[-1:] in tuple("49") else 0
-            end = f"before {spoken_time(f'{before // 60 % 24:02}:{before % 60:02}')}" if before else ""
-            return joined(
-                [part for part in (start, end or (last and f"up to {spoken_time(last)}")) if part], "and"
-            )
+            return _hours(first, last)
         start, end = (day and self.label(slot, day) for day in (first, last))
         return f"between {start} and {end}" if start and end else f"from {start} on" if start else f"by {end}"
 
+    def wish(self, slot: str, groups: Iterable[Iterable[str]]) -> str:
+        """All of these groups of alternatives, as they would follow "a cut"."""
+        groups = [tuple(group) for group in groups]
+        said = [joined([*filter(None, (self.term(slot, term) for term in group))], "or") for group in groups]
+        said += [_ORDERS[term] for group in groups for term in group if term in _ORDERS][-1:]
+        place, layout = self._names.index(slot), self.layout
+        anything = {layout.day: "on any day", layout.time: "at any time", layout.resource: "with anyone"}
+        return " ".join(dict.fromkeys(filter(None, said))) or anything.get(
+            place, f"any {self.label(slot, slot)}"
+        )
+
+    def wishes(self, terms: Iterable[Argument]) -> str:
+        groups: dict[str, list[str]] = {}
+        for slot, term in terms:
+            groups.setdefault(slot, []).append(term)
+        return self.unprefixed(
+            self.once(" ".join(self.wish(slot, [group]) for slot, group in groups.items()))
+        )
+
+    def exclusion(self, terms: Iterable[Argument]) -> str:
+        said = joined([self.term(slot, term) or term for slot, term in terms], "or")
+        return (
+            f"not {said.removeprefix('for ')}" if re.match("(with|for|on|at) ", said) else f"nothing {said}"
+        )
+
+    @staticmethod
+    def once(text: str) -> str:
+        """The earliest day and the earliest time are one wish."""
+        for order in _ORDERS.values():
+            text = text.replace(f"{order} ", "", text.count(order) - 1) if order in text else text
+        return text
+
     def paraphrase(self, act: Act) -> str | None:
         """What an act was understood as, where its words are not plain."""
-        if act.kind in ("wish_for", "rule_out"):
-            terms = [
-                self.term(name, word) or f"{word} {self.label(name, name)}" for name, word in act.arguments
-            ]
-            return f"{'not ' * (act.kind == 'rule_out')}{', '.join(terms)}"
+        if act.kind == "wish_for":
+            return self.wishes(act.arguments)
+        if act.kind in ("rule_out", "confirm_exclusion"):
+            return self.exclusion(act.arguments)
         if act.kind in ("leave_unclear", "ask_meaning"):
             return "something unclear" if act.kind == "leave_unclear" else "ask what was meant"
         if act.kind in ("confirm_booking", "confirm_explicit", "confirm_implicit"):
-            return f"{act.kind.replace('_', ' ')}: {self.booking(dict(act.arguments))}"
+            wishes = [
+                f"their wish for the {self.label(word, word)}" for name, word in act.arguments if not name
+            ]
+            said = joined([*filter(None, [self.booking(dict(act.arguments)), *wishes])])
+            return f"{act.kind.replace('_', ' ')}: {said}"
         if act.kind in GIVING:
             return self.booking(dict(act.arguments))
         return {"confirm_pos": "yes", "confirm_neg": "no"}.get(act.kind) if not act.arguments else None
 
-    def fact(self, topic: str, known: Mapping[str, str]) -> str:
-        """The answer to a question, for the values that are known or else for all."""
-        spec, name = self._spec, topic.replace("_", " ")
-        fact: str | Mapping[str, str] | None = (spec.facts or {}).get(topic)
-        if fact is None and topic == "duration" and spec.durations:
-            fact = {
-                value: f"{minutes} minutes" for value, minutes in next(iter(spec.durations.values())).items()
-            }
-        if fact is None and topic == "hours" and spec.hours:
-            return self._hours(spec.hours)
-        if topic == "day" and self._last[0] in known:
-            return f"That is {self.label(self._last[0], known[self._last[0]])}."
-        if not fact:
-            return "I'm sorry, I don't have that information."
-        if isinstance(fact, str):
-            return one_line(fact if fact.endswith((".", "!")) else f"The {name} is {fact}.")
-        slot = next(slot for slot, values in spec.slots.items() if fact.keys() <= set(values))
-        values = [known[slot]] if known.get(slot) in fact else list(fact)
-        parts = [f"{fact[value]} {self.term(slot, value)}" for value in values]
-        return one_line(f"{'It takes' if topic == 'duration' else f'The {name} is'} {joined(parts, 'and')}.")
 
-    @staticmethod
-    def _hours(hours: Mapping[str, str | list[str]]) -> str:
-        days: dict[str, list[str]] = {}
-        last = "and"
-        for day, spans in hours.items():
-            ends = [re.split("[-–]", span) for span in ([spans] if isinstance(spans, str) else spans)]
-            said = [" to ".join(spoken_time(value_name(end)) for end in span) for span in ends]
-            days.setdefault(joined(said, "and"), []).append(day.title())
-        return f"We are open {', and '.join(f'{when} on {joined(d, last)}' for when, d in days.items() if when)}."
+def _hours(first: str, last: str) -> str:
+    """A range includes its ends, so "after 3" is held as 15:01 and "before 11" as 10:59."""
+    start, end = minutes_of(first or "00:00"), minutes_of(last or "23:59")
+    is_after, is_before = start % 5 == 1, end % 5 == 4
+    opens, closes = spoken_minutes(start - is_after), spoken_minutes(end + is_before)
+    if not start:
+        return "in the morning" if last == "11:59" else f"{'before' if is_before else 'up to'} {closes}"
+    if end == MINUTES_A_DAY - 1:
+        return f"after {opens}" if is_after else f"from {opens} on"
+    return f"between {opens} and {closes}"

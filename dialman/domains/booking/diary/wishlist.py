@@ -1,0 +1,65 @@
+"""All that a caller has asked for in one booking, and what of it is new in this turn."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from dialman.domains.booking.diary.openings import Openings
+from dialman.domains.booking.diary.wishes import ANY, Wish, fitting, wanted
+
+
+@dataclass
+class WishList:
+    """Sets of slots have a bit for each. The dictionaries are replaced and never changed, so copies are cheap."""
+
+    openings: Openings
+    wishes: Mapping[int, Wish] = field(default_factory=dict)
+    meant: Mapping[int, str] = field(default_factory=dict)  # the exact values, before any was misheard
+    touched: int = 0  # asked for in this turn
+    excluded: int = 0  # with something ruled out in this turn
+
+    def __getitem__(self, slot: int) -> Wish:
+        return self.wishes.get(slot, Wish())
+
+    @property
+    def given(self) -> int:
+        return sum(1 << slot for slot, wish in self.wishes.items() if wish.is_given)
+
+    def choose(self, slot: int, value: str) -> None:
+        self._ask(slot, Wish(value, without=self[slot].without))
+        self.meant = {**self.meant, slot: value}
+
+    def mishear(self, slot: int, value: str) -> None:
+        self._put(slot, self[slot]._replace(exact=value))
+
+    def narrow(self, slot: int, terms: Sequence[str], *, unmet: bool) -> None:
+        """A later range narrows an earlier one, as "Tuesday" does "next week". Where it cannot, it replaces it.
+
+        "Any" keeps an earlier range, unless nothing in that is free.
+        """
+        wish = self[slot]
+        both = Wish("", (*wish.within, tuple(terms)), wish.without)
+        narrows = not (unmet and ANY in terms) and wanted(self.openings, slot, both).any()
+        self._ask(
+            slot, both if narrows or self.touched >> slot & 1 else both._replace(within=both.within[-1:])
+        )
+
+    def rule_out(self, slot: int, terms: Sequence[str]) -> None:
+        wish, openings = self[slot], self.openings
+        if slot in openings.layout.texts:
+            return self.withdraw(slot)
+        hit = wish.exact in terms or (wanted(openings, slot, wish) & fitting(openings, slot, terms)).any()
+        self._put(slot, wish._replace(exact="" if hit else wish.exact, without=(*wish.without, *terms)))
+
+    def withdraw(self, slot: int) -> None:
+        """What was ruled out stays so."""
+        self._put(slot, Wish(without=self[slot].without))
+
+    def allows(self, slot: int, value: int) -> bool:
+        return bool(wanted(self.openings, slot, self[slot])[value])
+
+    def _ask(self, slot: int, wish: Wish) -> None:
+        self._put(slot, wish)
+        self.touched |= 1 << slot
+
+    def _put(self, slot: int, wish: Wish) -> None:
+        self.wishes = {**self.wishes, slot: wish}

@@ -1,0 +1,40 @@
+"""What a caller wants done with a booking from an earlier call."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import NamedTuple
+
+from dialman.domains.booking.diary.book import Booking
+from dialman.domains.booking.diary.wishlist import WishList
+from dialman.domains.booking.text.call.acts import as_word
+
+CANCEL, MOVE, CHECK = ERRANDS = "cancel_booking", "move_booking", "check_booking"
+
+
+class Errand(NamedTuple):
+    kind: str = ""
+    reference: str = ""
+    shifts: Mapping[int, int] = {}  # the days and minutes by which the booking is to move
+    is_new: bool = False  # it, or its reference, was given in this turn
+    is_put: bool = False  # the receptionist has just asked whether to cancel
+
+    def start_from(self, held: Booking, wishes: WishList) -> None:
+        """A move keeps all that the caller leaves alone, but asks for the time on a day that they name."""
+        layout, shifts = wishes.openings.layout, self.shifts
+        day, time = layout.day, layout.time
+        start = held.start + timedelta(shifts.get(day, 0), minutes=0 if time is None else shifts.get(time, 0))
+        values = {slot: held.values.get(name, "") for slot, name in enumerate(wishes.openings.slots)}
+        is_timed = time is not None and wishes[time].is_given
+        values[day] = f"{start:%Y-%m-%d}" if shifts or is_timed else ""
+        if time is not None:
+            values[time] = f"{start:%H:%M}" if time in shifts or shifts.get(day) else ""
+        for slot, value in values.items():
+            if value and not (wishes[slot].is_given or wishes[slot].without):
+                wishes.choose(slot, as_word(value) if slot in layout.texts else value)
+
+
+class Settlement(NamedTuple):
+    """A change to the book that the caller has agreed to. A move has both, and a cancellation only `was`."""
+
+    made: Booking | None
+    was: Booking | None

@@ -1,0 +1,176 @@
+"""The sentence for each act of a call about real dates."""
+
+from abc import ABC
+
+from dialman.acts import Act
+from dialman.domains.booking.diary.book import Booking
+from dialman.domains.booking.diary.wishes import ANY
+from dialman.domains.booking.game.call import limited
+from dialman.domains.booking.game.desk import PATIENT, position
+from dialman.domains.booking.game.notepad import bits, each
+from dialman.domains.booking.text.call import acts
+from dialman.domains.booking.text.call.errands import Settlement
+from dialman.domains.booking.text.call.facts import answer
+from dialman.domains.booking.text.call.typed import TypedCall
+from dialman.domains.booking.text.call.wording import CallWording
+from dialman.text import joined, one_line
+
+_FIXED = {
+    "cancel_booking": "I'd like to cancel my booking.",
+    "move_booking": "I'd like to move my booking.",
+    "check_booking": "I'd like to check my booking.",
+    "book_another": "I'd like another booking as well.",
+    "give_reference": "The reference is {word}.",
+    "leave_unclear": "I'm not sure.",
+    "ask_about": "Can you tell me the {word}?",
+    "inform_full": "I'm sorry, we are fully booked, and I have nothing to offer you.",
+    "inform_kept": "I'll leave that booking as it is.",
+    "request_errand": "Would you like to keep it, move it or cancel it?",
+}
+_JUST_TAKEN = "I'm sorry, that has just been taken."
+
+
+class WordedCall(TypedCall, ABC):
+    @property
+    def wording(self) -> CallWording:
+        assert isinstance(self.words.wording, CallWording)
+        return self.words.wording
+
+    def sentence(self, act: Act) -> str:
+        kind, held, word = act.kind, self.finding.held, act.arguments[0].value if act.arguments else ""
+        if kind in _FIXED:
+            return _FIXED[kind].format(word=word.replace("_", " "))
+        if kind == "wish_for":
+            return _opened(f"{self.wording.wishes(act.arguments)}, please.")
+        if kind in ("rule_out", "confirm_exclusion"):
+            return _opened(
+                f"{self.wording.exclusion(act.arguments)}, {'please' if kind == 'rule_out' else 'then'}."
+            )
+        if kind == "inform_about":
+            return self._information(word, dict(act.arguments[1:]))
+        if kind == "ask_meaning":
+            return one_line(acts.as_text(word))
+        if kind == "request_reference":
+            return self._reference_question()
+        if kind == "confirm_cancellation" and held:
+            return f"I have {self.described(held)}. Shall I cancel it?"
+        if kind == "inform_settled" and self.settled:
+            return f"{self.announced(self.settled)} Now for the next one."
+        if kind in acts.KINDS:
+            return ""
+        if self.speaker != PATIENT:
+            if kind == "inform_unavailable":
+                return _JUST_TAKEN if self.just_lost else self._unavailable()
+            own = {"confirm_implicit": self._echo, "confirm_booking": self._read_back, "offer": self._offer}
+            if kind in own and act.arguments:
+                return own[kind](act)
+        if kind == "request_info":
+            return super().sentence(act)
+        return self._usual(act)
+
+    def _usual(self, act: Act) -> str:
+        named = [(name or word, word if name else "") for name, word in act.arguments]
+        return self.wording.sentence(self.speaker, act.kind, named, self.seed + self.state.exchanges, {})
+
+    def described(self, booking: Booking) -> str:
+        """With no name or number, since whoever has the reference need not be the customer."""
+        slots = [name for slot, name in enumerate(self.words.slots) if slot not in self.layout.texts]
+        return self.wording.booking({name: booking.values[name] for name in slots if name in booking.values})
+
+    def announced(self, settled: Settlement) -> str:
+        made, was = settled
+        if not made:
+            return f"Cancelled: {self.described(was)}." if was else ""
+        texts = [self.words.slots[slot] for slot in self.layout.texts]
+        values = {name: acts.as_word(text) if name in texts else text for name, text in made.values.items()}
+        reference = f" Your reference is {made.reference}." if made.reference else ""
+        return f"{'Moved' if was else 'Booked'}: {self.wording.booking(values)}.{reference}"
+
+    def _information(self, topic: str, named: dict[str, str]) -> str:
+        desk, held = self.state, self.finding.held
+        if topic == "booking" and held:
+            own = f" Your reference is {held.reference}." * (held.reference == self.finding.reference)
+            return f"I have you down for {self.wording.booking(named)}.{own}"
+        # A best fit counts once the caller is about to hear it, or has.
+        is_whole = desk.filled == desk.every_slot and not desk.loose
+        sure = [slot for slot in each(desk.filled) if is_whole or topic == "day" or self.wishes[slot].exact]
+        known = self._package(bits(sure)) | (held.values if held and not sure else {})
+        return answer(self.words, self.wording, topic, known | named)
+
+    def _echo(self, act: Act) -> str:
+        if self.state.taken:  # the apology that follows says them back
+            return ""
+        slots = [self.words.slots.index(name or word) for name, word in act.arguments]
+        excluding = {
+            name for own in self.answers if own.kind == "confirm_exclusion" for name, _ in own.arguments
+        }
+        slots = [s for s in slots if self.words.slots[s] not in excluding or self.wishes[s].terms != [ANY]]
+        if all(slot in self.layout.texts for slot in slots):
+            return "Thank you." * bool(slots)
+        said = " ".join(self._wished(slot) for slot in self.wording.in_order(slots))
+        said = self.wording.unprefixed(self.wording.once(said))
+        return _opened(f"So, {said}." if (self.seed + self.state.exchanges) % 2 else f"{said}, fine.")
+
+    def _wished(self, slot: int) -> str:
+        name, wish = self.words.slots[slot], self.wishes[slot]
+        if wish.exact:
+            return self.wording.phrase(name, wish.exact)
+        return self.wording.wish(name, wish.within)
+
+    def _read_back(self, act: Act) -> str:
+        """Every caller hears that a booking is new, since to tell only those who have one would give them away."""
+        lead = f"{_JUST_TAKEN} " if self.just_lost and not self.state.taken else ""
+        booking = self.wording.booking(dict(act.arguments))
+        if self.finding.held:
+            return f"{lead}That would be {booking}. Shall I move it?"
+        if self.made:
+            question = "Shall I book that as well?"
+        elif self.holds_another:
+            question = "Your other booking would still stand. Shall I book this one as well?"
+        else:
+            question = (
+                "Shall I put that down as a new booking?" if self.finding.reference else "Shall I book it?"
+            )
+        return f"{lead}{'I have' if lead else 'So that is'} {booking}. {question}"
+
+    def _offer(self, act: Act) -> str:
+        desk, options = self.state, sorted(act.arguments)
+        slot = self.words.slots.index(options[0].name)
+        if len(dict(options)) > 1 or not limited(desk) >> slot & 1:
+            return self._usual(act._replace(arguments=tuple(options)))
+        labels = joined([self.wording.label(*option) for option in options], "or")
+        is_all = len(options) == desk.openings and not self.wishes[slot].is_given
+        which = "Who" if slot == self.layout.resource else "Which"
+        question = f"{which} would you like?" if options[1:] else "Would that suit you?"
+        if slot == self.layout.resource:
+            return f"I can offer you {labels}. {question}"
+        have = f"I {'only ' * is_all}have {labels}. {question}"
+        if slot != self.layout.time or not desk.filled & desk.day:
+            return have
+        if desk.echoed & desk.day and self.wishes[self.layout.day].exact and not desk.taken:
+            return f"That day {have}"
+        return f"On {self.wording.booking(self._package(desk.day))} {have}"
+
+    def _reference_question(self) -> str:
+        if not self.finding.reference:
+            return "I'm sorry, I can't look up earlier bookings here. Say no, and we can make a new one."
+        if self.errand.is_new and self.errand.reference:
+            return "I'm sorry, I have no coming booking with that reference. Could you check it?"
+        return "What is the reference of your booking? It has ten letters and digits."
+
+    def _unavailable(self) -> str:
+        desk, slots = self.state, self.words.slots
+        slot, today = position(desk.taken), self.finding.today or self.began.date()
+        if slot == self.layout.day and "" < (day := self.wishes[slot].exact) < today.isoformat():
+            return f"I'm sorry, {self.wording.label(slots[slot], day)} has passed."
+        parts = []
+        for other in self.wording.in_order([*each(desk.filled & (1 << slot) - 1 & ~desk.texts), slot]):
+            wish = self.wishes[other]
+            for group in [(wish.exact,)] if wish.exact else wish.within:
+                parts.append(joined([self.wording.term(slots[other], term) for term in group], "or"))
+        is_rest = not any(parts) or (self.wishes[slot].within and self.pad.passed.get(slot))
+        return " ".join(filter(None, ["I'm sorry, I have nothing", "else" * bool(is_rest), *parts])) + "."
+
+
+def _opened(text: str) -> str:
+    return text[:1].upper() + text[1:]
