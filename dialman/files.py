@@ -76,7 +76,7 @@ def read_text(path: Path, limit: int, what: str) -> str:
 
 
 @contextmanager
-def writing(path: StrPath) -> Iterator[BinaryIO]:
+def writing(path: StrPath, *, private: bool = False) -> Iterator[BinaryIO]:
     """Write a file that appears whole or not at all, with the permissions of any that it replaces.
 
     This replaces whatever is there, so a file that a user names goes through `outputs` instead.
@@ -90,7 +90,9 @@ def writing(path: StrPath) -> Iterator[BinaryIO]:
             return
         draft, earlier = draft_path(target), target.stat() if target.exists() else None
         try:
-            with open(draft, "xb", opener=partial(os.open, mode=0o600 if earlier else 0o666)) as file:
+            with open(
+                draft, "xb", opener=partial(os.open, mode=0o600 if earlier or private else 0o666)
+            ) as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())

@@ -16,6 +16,7 @@ COMMANDS = {
     "replay": ("replay:replay", "Step through a logged dialogue."),
     "review": ("review:review", "Judge each move of a logged dialogue."),
     "summary": ("summary:summary", "Summarise a folder of logs, and debrief a class."),
+    "serve": ("serve:serve", "Run a class, with a private link for each student."),
     "train": ("train:train", "Train a policy against simulated users."),
     "evaluate": ("evaluate:evaluate", "Score policies against simulated users."),
     "inspect": ("inspect:inspect", "Say what a policy is and does."),

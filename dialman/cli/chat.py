@@ -1,14 +1,13 @@
 """`dialman chat`."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from dialman.cli import options
 from dialman.cli.lines import has_terminal
-from dialman.cli.output import note, training_progress
+from dialman.cli.output import note, progress_if_training
 from dialman.errors import InputError
 from dialman.text import folded
 
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
     from dialman.runtime.model.settings import LanguageModel
     from dialman.runtime.partners import Report
     from dialman.runtime.session import Session
-    from dialman.training.train import Progress
 
 
 @click.command()
@@ -79,7 +77,7 @@ def chat(
     given = {name: value for name, value in options.items() if value is not None and value is not False}
     given["language_model"] = _language_model(llm, llm_model, llm_timeout, off=no_llm) or False
     to = not no_log if log is None else log
-    with _progress_if_training() as progress:
+    with progress_if_training() as progress:
         session = _resumed(resume, from_turn, given, to, progress) if resume else _opened(given, to, progress)
     with session:
         for message in session.notes:
@@ -135,17 +133,3 @@ def _interface(*, plain: bool, jsonl: bool) -> Callable[["Session"], object]:
     from dialman.tui.app import run_chat
 
     return run_chat
-
-
-@contextmanager
-def _progress_if_training() -> Iterator["Report"]:
-    """A callback whose progress bar appears at its first call."""
-    with ExitStack() as stack:
-        bars: list[Report] = []
-
-        def report(now: "Progress") -> None:
-            if not bars:
-                bars.append(stack.enter_context(training_progress("Training a partner, for next time too")))
-            bars[0](now)
-
-        yield report

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ from dialman.text import harmless, one_line
 
 if TYPE_CHECKING:
     from dialman.kinds import Kind
+    from dialman.runtime.partners import Report
     from dialman.training.train import Progress
 
 
@@ -71,3 +72,17 @@ def training_progress(title: str) -> Iterator[Callable[["Progress"], None]]:
 
         with watching(lambda work, share: bar.update(task, detail=f"{one_line(work)}: {share:.0%}")):
             yield show
+
+
+@contextmanager
+def progress_if_training() -> Iterator["Report"]:
+    """A callback whose progress bar appears at its first call."""
+    with ExitStack() as stack:
+        bars: list[Report] = []
+
+        def report(now: "Progress") -> None:
+            if not bars:
+                bars.append(stack.enter_context(training_progress("Training a partner, for next time too")))
+            bars[0](now)
+
+        yield report

@@ -23,7 +23,7 @@ def suggest(session: Session, typed: str, commands: Sequence[str] = ()) -> Sugge
     """What could finish the last word of `typed`, the text before the cursor. `commands` start with `/`."""
     earlier, _, part = typed.rpartition(";")
     started, _, word = part.replace(",", " ").lstrip().rpartition(" ")
-    if typed.lstrip().startswith("/") or session.done or session.watching:
+    if typed.lstrip().startswith("/") or session.done or session.watching or session.waiting:
         choices = [] if started or earlier else list(commands)
     elif session.pending_deal:
         choices = [] if started or earlier else ["yes", "no"]

@@ -47,7 +47,7 @@ class Session:
         self.on_note: Callable[[str], object] | None = None  # is given those that come after the start
         self.interpreter = meeting.interpreter  # with one, `say`, `step` and `new` can take seconds
         if self.interpreter:
-            self.interpreter.report_to(self._note)
+            self.interpreter.report_to(self.note)
 
     @property
     def start(self) -> Start:
@@ -102,6 +102,11 @@ class Session:
         return self.shared and not self.done and self._at_keyboard is None
 
     @property
+    def waiting(self) -> str:
+        """Why the person cannot speak yet, where their partner is at another keyboard."""
+        return ""
+
+    @property
     def viewer(self) -> Viewer:
         """Whoever is at the keyboard. During a hand-over, both may be looking."""
         return Viewer(
@@ -144,6 +149,15 @@ class Session:
     def name(self, side: int) -> str:
         """Who is in a seat. A hidden partner is named only at the end."""
         return self.viewer.name(self.scenario.roles[side])
+
+    def seen(self, turn: Turn) -> Turn:
+        """As much of a turn as may be shown here."""
+        return self.viewer.turn(turn)
+
+    def note(self, note: str) -> None:
+        self.notes.append(note)
+        if self.on_note:
+            self.on_note(note)
 
     def take_keyboard(self) -> None:
         """End a hand-over: the speaker alone is looking."""
@@ -230,11 +244,6 @@ class Session:
             self._at_keyboard = None
         return self.reply
 
-    def _note(self, note: str) -> None:
-        self.notes.append(note)
-        if self.on_note:
-            self.on_note(note)
-
     def _read(self, line: str, reader: Reader) -> tuple[Turn, Dialogue, str | None]:
         if line.lstrip().startswith("/"):
             raise InputError(f"There is no command {quoted(line)} here. Use /new, /undo or /quit.")
@@ -242,6 +251,8 @@ class Session:
             raise IllegalActError("The dialogue is over. Use /new for another, /undo to go back, or /quit.")
         if self.watching:
             raise IllegalActError("You have no seat in this dialogue. To take one, use --player human.")
+        if self.waiting:
+            raise IllegalActError(self.waiting)
         context, records = context_for(self.role, self.turns, self._doubt), self.meeting.records
         dialogue = records.attached(self.dialogue) if records else self.dialogue
         return read_turn(dialogue, line, context, reader, to_person=self.players[1 - self.side].is_person)

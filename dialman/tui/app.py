@@ -1,47 +1,32 @@
-"""The app: its themes, its palette, and the three ways in."""
+"""The app in a terminal: its palette, and the three ways in."""
 
 import os
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from dialman.files import StrPath
 from dialman.tui import themes
-from dialman.tui.screens.base import TALL, WIDE, BaseScreen, Play
+from dialman.tui.screens.base import BaseScreen, Play
+from dialman.tui.themed import ThemedApp
 
 if TYPE_CHECKING:
     from dialman.policy.table import Policy
     from dialman.runtime.session import Session
 
 
-class DialmanApp(App[None]):
-    TITLE = "dialman"
-    CSS_PATH = "app.tcss"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (TALL, "-tall")]  # noqa: RUF012
+class DialmanApp(ThemedApp):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c,ctrl+q", "quit", "Quit", priority=True, show=False),
         Binding("ctrl+p", "command_palette", "All", priority=True, show=False, tooltip="All commands"),
     ]
 
     def __init__(self, first: Callable[[], BaseScreen]) -> None:
-        # Without `ansi_color`, Textual answers NO_COLOR with shades of grey.
-        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
-        self._first = first
-        self.register_theme(themes.DARK)
-        self.register_theme(themes.LIGHT)
-        wanted = themes.COLOURLESS if self.no_color else themes.remembered()
-        # Assigning the theme would have every style read twice before the first frame.
-        self.set_reactive(App.theme, wanted if wanted in self.available_themes else themes.DARK.name)
-        self.stylesheet.set_variables(self.get_css_variables())
-        self.animation_level = "none"
-
-    def get_default_screen(self) -> Screen[Any]:
-        return self._first()
+        super().__init__(first, themes.COLOURLESS if "NO_COLOR" in os.environ else themes.remembered())
 
     def on_mount(self) -> None:
         if not self.no_color:
@@ -63,10 +48,6 @@ class DialmanApp(App[None]):
         self.push_screen(
             Wait(play.opening), lambda session: session and self.push_screen(screen_for(session))
         )
-
-    def action_toggle_dark(self) -> None:
-        if not self.no_color:
-            self.theme = (themes.LIGHT if self.current_theme.dark else themes.DARK).name
 
     def action_home(self) -> None:
         from dialman.tui.home.screen import HomeScreen

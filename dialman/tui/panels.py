@@ -135,9 +135,13 @@ def withheld(viewer: Viewer, width: int, style: str = MUTED) -> Lines:
     return paragraph(reason, width, style) if (reason := next(filter(None, reasons), None)) else []
 
 
-def result(dialogue: Dialogue, width: int) -> Lines:
+def result(dialogue: Dialogue, viewer: Viewer, width: int) -> Lines:
     agreed, roles = dialogue.deal() is not None, dialogue.scenario.roles
-    rewards = [f"{roles[side]} {figure(dialogue.score(side))}" for side in (0, 1)]
+    rewards = [
+        f"{role} {figure(dialogue.score(side))}"
+        for side, role in enumerate(roles)
+        if viewer.sees_points(role)
+    ]
     return [
         heading("Result", width),
         *paragraph(f"{'✓' if agreed else '✗'} {dialogue.ending()}", width, f"bold {GOOD if agreed else BAD}"),

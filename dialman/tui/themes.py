@@ -8,6 +8,8 @@ from textual.theme import Theme
 from dialman.errors import InputError
 from dialman.files import logs_folder, read_text, writing
 
+STYLES = Path(__file__).with_name("app.tcss")
+
 # The two sides are blue and amber, which most colour-blind people can tell apart.
 DARK = Theme(
     name="dialman-dark",

@@ -36,6 +36,7 @@ class BaseScreen(Screen[Any]):
 
     HELP = ""
     OTHER_KEYS: ClassVar[list[tuple[str, str]]] = []
+    WITHOUT_KEYS: ClassVar[frozenset[str]] = frozenset()  # of those that it inherits
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f1,question_mark", "help", "Help", tooltip="What this screen does, and its keys"),
         Binding("escape", "back", "Back", show=False, tooltip="Return to the screen before"),
@@ -47,6 +48,8 @@ class BaseScreen(Screen[Any]):
     def __init__(self) -> None:
         super().__init__()
         self.title_bar = Title()
+        for key in self.WITHOUT_KEYS:
+            del self._bindings.key_to_bindings[key]
 
     def compose(self) -> ComposeResult:
         yield self.title_bar
@@ -67,8 +70,11 @@ class BaseScreen(Screen[Any]):
     def commands(self, *, only_now: bool = True) -> Iterator[tuple[str, Binding]]:
         """The key and binding of each command, this screen's own first."""
         classes = [each for each in type(self).__mro__ if issubclass(each, BaseScreen)]
+        taken = set(self.WITHOUT_KEYS)
         for binding in (binding for each in classes for binding in vars(each).get("BINDINGS", ())):
-            if binding.tooltip and (not only_now or self.check_action(binding.action.split("(")[0], ())):
+            shown = binding.tooltip and binding.key not in taken
+            taken.add(binding.key)
+            if shown and (not only_now or self.check_action(binding.action.split("(")[0], ())):
                 yield self.app.get_key_display(binding.with_key(binding.key.split(",")[0])), binding
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -89,7 +95,8 @@ class BaseScreen(Screen[Any]):
 
     def help_sections(self, width: int) -> list[Lines]:
         keys = [(key, binding.tooltip) for key, binding in self.commands(only_now=False)]
-        keys = [*self.OTHER_KEYS, *keys, ("^p", "Search all commands"), ("^c", "Quit")]
+        keys = [*self.OTHER_KEYS, *keys]
+        keys += [("^p", "Search all commands"), ("^c", "Quit")] * self.app.use_command_palette
         return [
             paragraph(self.HELP, width),
             [heading("Keys (^ is Ctrl)", width), *labelled(keys, width, f"bold {ACCENT}")],

@@ -18,20 +18,6 @@ from dialman.tui.widgets.hand_over import HandOver
 if TYPE_CHECKING:
     from dialman.review.results import Option
 
-COMMANDS = {
-    "/hint": "hint",
-    "/offer": "offer",
-    "/undo": "undo",
-    "/new": "new",
-    "/review": "review",
-    "/mind": "mind",
-    "/briefing": "briefing",
-    "/acts": "acts",
-    "/practice": "practice",
-    "/help": "help",
-    "/home": "app.home",
-    "/quit": "app.quit",
-}
 PRIVATE = ("hint", "offer", "review", "briefing")  # not on offer while two people may be looking
 
 
@@ -43,6 +29,11 @@ class ChatScreen(LiveScreen):
         "A deal that rests on your English is read back first, and binds only on your yes."
     )
     OTHER_KEYS = prompt.HELP
+    PROMPT = prompt.Prompt
+    SLASH_COMMANDS: ClassVar[dict[str, str]] = {
+        f"/{action.removeprefix('app.')}": action
+        for action in "hint offer undo new review mind briefing acts practice help app.home app.quit".split()  # noqa: SIM905
+    }
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+t", "hint", "Hint", tooltip="See the best moves for you now, and why"),
         Binding("ctrl+o", "offer", "Offer", tooltip="Build an offer, and see its points as you change it"),
@@ -54,7 +45,7 @@ class ChatScreen(LiveScreen):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.prompt = prompt.Prompt(session, list(COMMANDS))
+        self.prompt = self.PROMPT(session, list(self.SLASH_COMMANDS))
         self.hand_over = HandOver()
 
     def controls(self) -> ComposeResult:
@@ -90,16 +81,16 @@ class ChatScreen(LiveScreen):
     def help_sections(self, width: int) -> list[Lines]:
         about, keys = super().help_sections(width)
         acts = labelled(self.session.scenario.act_help(), width, STRONG)
-        commands = paragraph(f"Where a key is taken, type {listed(COMMANDS)}.", width)
+        commands = paragraph(f"Where a key is taken, type {listed(self.SLASH_COMMANDS)}.", width)
         return [about, [heading("Speech acts", width), *acts], keys, commands]
 
     async def on_turn_input_said(self, said: prompt.TurnInput.Said) -> None:
         line = said.line
         try:
-            if line.casefold() in COMMANDS:
+            if line.casefold() in self.SLASH_COMMANDS:
                 await self._command(line.casefold())
             elif line.startswith("/"):
-                raise InputError(f"There is no command {quoted(line)}. Choose {listed(COMMANDS)}.")
+                raise InputError(f"There is no command {quoted(line)}. Choose {listed(self.SLASH_COMMANDS)}.")
             elif self.waiting:
                 raise InputError(f"{WAITING} Press Enter again when it has answered.")
             elif self.session.done and not line:
@@ -123,11 +114,11 @@ class ChatScreen(LiveScreen):
         self.prompt.refuse("" if answerable else line, str(error))
 
     async def _command(self, name: str) -> None:
-        if not self.check_action(COMMANDS[name], ()):
+        if not self.check_action(self.SLASH_COMMANDS[name], ()):
             raise InputError(f"{name} has no use in this dialogue now. Press F1 for what you can do.")
-        await self.run_action(COMMANDS[name])
+        await self.run_action(self.SLASH_COMMANDS[name])
 
-    def _needs_answer(self) -> bool:
+    def _cannot_move(self) -> bool:
         if self.session.pending_deal:
             self.prompt.refuse("", self.session.question())
         return bool(self.session.pending_deal)
@@ -140,7 +131,7 @@ class ChatScreen(LiveScreen):
         from dialman.review.case import Case
         from dialman.tui.screens.hint import HintDialog
 
-        if not self._needs_answer():
+        if not self._cannot_move():
             with self.reporting():
                 self.session.record_hint()
                 self.app.push_screen(HintDialog(Case.of(self.session)), self._take_hint)
@@ -155,7 +146,7 @@ class ChatScreen(LiveScreen):
         from dialman.tui.screens.offer import OfferBuilder
 
         dialogue, side = self.session.dialogue, self.session.side
-        if not self._needs_answer() and (stakes := dialogue.stakes(side)):
+        if not self._cannot_move() and (stakes := dialogue.stakes(side)):
             # Acts that were typed and closed with `;` go before the offer.
             typed = self.prompt.input.value.strip()
             before = f"{typed} " if typed.endswith(";") else ""

@@ -33,7 +33,7 @@ class LiveScreen(DialogueScreen):
         self.session = session
         self.waiting = False  # another thread is in the session
         self._viewer = session.viewer  # for whom the screen was last drawn
-        self.transcript.you = () if session.shared else self._viewer.people
+        self.transcript.you = () if session.shared else session.at_keyboard
 
     def on_mount(self) -> None:
         self.transcript.begin(self._opening)
@@ -80,13 +80,17 @@ class LiveScreen(DialogueScreen):
         self._show_title()
         self.refresh_bindings()
 
+    def remarks(self) -> list[str]:
+        """What the title says before the seats."""
+        return ["practice"] * self.session.viewer.practice
+
     def _show_title(self) -> None:
         session = self.session
         seats = [
             f"{role}: {'you' if role in self.transcript.you else session.name(side)}"
             for side, role in enumerate(session.scenario.roles)
         ]
-        detail = " · ".join(["practice"] * session.viewer.practice + seats)
+        detail = " · ".join(self.remarks() + seats)
         self.title_bar.show(session.scenario.title, WAITING if self.waiting else detail)
 
     def show(self) -> None:
@@ -99,7 +103,7 @@ class LiveScreen(DialogueScreen):
             self.transcript.begin(self._opening)
             self.refresh_bindings()
         self.transcript.use_words(None if session.shows_acts else session.words)
-        self.transcript.show_turns(session.turns, self._ending, viewer.turn)
+        self.transcript.show_turns(session.turns, self._ending, session.seen)
         self.sidebar.redraw()
 
     def briefing(self, width: int) -> Lines:
@@ -111,7 +115,7 @@ class LiveScreen(DialogueScreen):
     def _ending(self, width: int) -> Lines:
         session = self.session
         if session.done:
-            return panels.result(session.dialogue, width)
+            return panels.result(session.dialogue, session.viewer, width)
         if session.pending_deal:
             return [heading("Confirm", width), *paragraph(session.question(), width, f"bold {WARNING}")]
         return []
@@ -121,13 +125,16 @@ class LiveScreen(DialogueScreen):
         recent = map(self.session.viewer.turn, reversed(self.session.turns[-4:]))
         return next((turn for turn in recent if turn.decisions), None)
 
-    def sections(self, width: int, most_moves: int | None) -> list[Lines]:
+    def table_section(self, width: int) -> Lines:
         session, viewer = self.session, self.session.viewer
         title = "If you say yes" if session.pending_deal else "On the table"
         if offers := viewer.offers(session.dialogue, session.side):
-            sections = [panels.offer_table(title, offers, width)]
-        else:
-            sections = [panels.section(title, viewer.facts(session.dialogue, session.side), width)]
+            return panels.offer_table(title, offers, width)
+        return panels.section(title, viewer.facts(session.dialogue, session.side), width)
+
+    def sections(self, width: int, most_moves: int | None) -> list[Lines]:
+        session, viewer = self.session, self.session.viewer
+        sections = [self.table_section(width)]
         if turn := self._decided():
             # Letting go of the turn is the least telling of its moves.
             telling = [each for each in turn.decisions if each.move != RELEASE_TURN.kind] or turn.decisions

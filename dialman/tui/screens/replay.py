@@ -132,7 +132,7 @@ class ReplayScreen(DialogueScreen):
         if not tape.at_end:
             return lines
         if tape.transcript.end and tape.dialogue:
-            return spaced(lines, panels.result(tape.dialogue, width))
+            return spaced(lines, panels.result(tape.dialogue, tape.viewer, width))
         note = "Unfinished. Press c to resume it." if self.check_action("resume", ()) else "That is all."
         return spaced(lines, paragraph(note, width, MUTED))
 

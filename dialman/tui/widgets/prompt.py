@@ -6,9 +6,12 @@ from functools import lru_cache
 
 from textual import events
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import VerticalGroup
 from textual.content import Content
+from textual.geometry import Size
 from textual.message import Message
+from textual.reactive import Reactive
 from textual.widgets import Input, Static
 
 from dialman.acts import LONGEST_LINE
@@ -23,10 +26,14 @@ HELP = [
     ("tab", "Complete with what is legal now; again for the next choice"),
     ("↑ ↓", "Earlier lines"),
 ]
+_EDITS = {binding.key: binding.action for binding in Binding.make_bindings(Input.BINDINGS)}
 
 
 class LineInput(Input):
     """One line, into which all the lines of a paste go."""
+
+    # Its place never changes, and otherwise every key would lay the whole screen out and paint it again.
+    virtual_size = Reactive(Size(0, 0), layout=False)
 
     def __init__(self, value: str = "", placeholder: str = "", id: str | None = None) -> None:
         super().__init__(one_line(value), placeholder, select_on_focus=False, id=id)
@@ -49,6 +56,7 @@ class TurnInput(LineInput):
 
     def __init__(self, session: Session, commands: Sequence[str]) -> None:
         super().__init__()
+        self.max_length = LONGEST_LINE + 1  # one more, so that an over-long line is refused and not cut short
         self._session, self._commands = session, commands
         self._history: list[str] = []
         self._recalled, self._draft = 0, ""
@@ -78,8 +86,8 @@ class TurnInput(LineInput):
         self.replace(word, max(self.cursor_position - replaces, 0), self.cursor_position)
         self._cycle = None if final else (self.value, Suggestions(words, len(word)), place)
 
-    def on_key(self, event: events.Key) -> None:
-        # Not bindings, which would run after any characters that arrive in the same burst.
+    async def on_key(self, event: events.Key) -> None:
+        # Not bindings, which would run after any characters that arrive in the same burst, as over a network.
         if event.key == "enter":
             self._send()
         elif event.key in ("tab", "shift+tab"):
@@ -89,6 +97,8 @@ class TurnInput(LineInput):
                 self.complete(place % len(words), final=len(words) == 1)
         elif event.key in ("up", "down"):
             self._recall(1 if event.key == "up" else -1)
+        elif event.key in _EDITS:
+            await self.run_action(_EDITS[event.key])
         else:
             return
         event.prevent_default().stop()
@@ -131,18 +141,38 @@ class Prompt(VerticalGroup):
 
     def reset(self) -> None:
         """After the dialogue has changed."""
-        self._refusal, session = None, self._session
+        self._refusal = None
         self._preview.cache_clear()
-        self.input.placeholder = (
-            "Enter for the review"
-            if session.done
-            else "yes or no"
-            if session.pending_deal
-            else f"Speak as {one_line(session.scenario.roles[session.side])}, in your own words or in acts"
-        )
+        self.input.placeholder = one_line(self.placeholder())
         self.advise()
 
+    def placeholder(self) -> str:
+        session = self._session
+        if session.done:
+            return "Enter for the review"
+        return (
+            "yes or no" if session.pending_deal else f"Speak as {session.role}, in your own words or in acts"
+        )
+
+    def idle_advice(self, width: int) -> Lines:
+        """What stands under the prompt while there is no line to read."""
+        session = self._session
+        if session.done:
+            return [
+                plain("It is over. Enter reviews it, ^n starts another, and ^z takes a line back.", MUTED)
+            ]
+        if not session.shows_acts:
+            return paragraph(
+                "Say what you would say. Ctrl-T gives a hint, and F5 shows speech acts.", width, MUTED
+            )
+        return [
+            plain(f"Try {_fitting(session.dialogue.examples(), width - 26)}. Ctrl-T gives a hint.", MUTED)
+        ]
+
     def on_input_changed(self) -> None:
+        self.typed()
+
+    def typed(self) -> None:
         self.advise()
 
     def on_resize(self) -> None:
@@ -162,6 +192,9 @@ class Prompt(VerticalGroup):
                 lines, self._spans = lines[:MOST_ADVICE_LINES], []
             else:
                 lines = [*(lines[:1] or [Content()]), choices] if choices else lines[:MOST_ADVICE_LINES]
+        self.show_advice(lines)
+
+    def show_advice(self, lines: Lines) -> None:
         if not Content("\n").join(lines).is_same(Content("\n").join(self._shown)):
             moved = max(len(lines), 2) != max(len(self._shown), 2)
             self._shown = lines
@@ -171,20 +204,10 @@ class Prompt(VerticalGroup):
         session, line = self._session, self.input.value.strip()
         if line.startswith("/"):
             return []
-        if session.done:
-            return [
-                plain("It is over. Enter reviews it, ^n starts another, and ^z takes a line back.", MUTED)
-            ]
         if not line and session.pending_deal:
             return [plain("Nothing is agreed until you answer yes.", WARNING)]
-        if not line and not session.shows_acts:
-            return paragraph(
-                "Say what you would say. Ctrl-T gives a hint, and F5 shows speech acts.", width, MUTED
-            )
-        if not line:
-            return [
-                plain(f"Try {_fitting(session.dialogue.examples(), width - 26)}. Ctrl-T gives a hint.", MUTED)
-            ]
+        if not line or session.done:
+            return self.idle_advice(width)
         if unfinished and " " not in line and not session.scenario.is_act(line):
             return []  # the start of an act's name, which must not wait for the reader of English
         acts, english, problem, unread = self._preview(line)

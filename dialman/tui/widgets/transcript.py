@@ -86,7 +86,7 @@ class Transcript(Page, can_focus=False):
         if any(decision.fallback for decision in turn.decisions):
             name += Content.styled("  fallback", WARNING)
         if self._words:
-            said = [(turn.said, self._words(turn.acts) if turn.english else "")]
+            said = [(turn.said, self._words(turn.acts) if turn.english and turn.acts else "")]
         elif isinstance(turn.text, list) and len(turn.text) == len(turn.acts):
             said = list(zip(turn.text, turn.acts, strict=True))
         else:

@@ -1,0 +1,90 @@
+"""A student's session in a class: one fixed seat at a meeting, under the teacher's rules."""
+
+from collections.abc import Callable
+from typing import NoReturn, Protocol
+
+import msgspec
+
+from dialman.corpus.format import Turn
+from dialman.errors import IllegalActError
+from dialman.runtime.meeting import Meeting
+from dialman.runtime.reply import Reply
+from dialman.runtime.session import Session
+from dialman.runtime.viewer import Viewer
+
+
+class Rules(Protocol):
+    """What the teacher allows just now."""
+
+    hints: bool
+    released: bool  # a finished dialogue has no secrets, and its review is open
+
+
+class StudentSession(Session):
+    """It outlasts the student's connections. `announce` tells everyone who looks that the meeting has changed."""
+
+    def __init__(self, meeting: Meeting, side: int, rules: Rules, announce: Callable[[], object]) -> None:
+        self.rules, self._announce = rules, announce
+        self.partner: StudentSession | None = None
+        self.on_change: Callable[[], object] | None = None  # set while a screen shows it
+        self.draft = ""  # what was typed and not yet said when the last connection ended
+        super().__init__(meeting, side)
+
+    @property
+    def at_keyboard(self) -> list[str]:
+        return [self.scenario.roles[self._side]]
+
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.start.seats, self.role, practice=True, revealed=self.done and self.rules.released)
+
+    @property
+    def connected(self) -> bool:
+        return self.on_change is not None
+
+    @property
+    def waiting(self) -> str:
+        if self.done or self.pending_deal or not self.partner:
+            return ""
+        if self.meeting.pending_deal:
+            return f"Waiting for {self.name(1 - self.side)} to confirm the deal."
+        return "" if self.dialogue.speaker == self.side else f"It is {self.name(1 - self.side)}'s turn."
+
+    def name(self, side: int) -> str:
+        seat = self.players[side].seat
+        return seat.name if seat.kind == "human" else "dialman"
+
+    def seen(self, turn: Turn) -> Turn:
+        """The reading of a partner's reason names their best option, so only their terms are spelt out."""
+        if turn.english and turn.role != self.role and not self.viewer.revealed:
+            public = self.dialogue.COMMITTING | self.dialogue.LEAVING
+            return msgspec.structs.replace(turn, acts=[act for act in turn.acts if act.split()[0] in public])
+        return super().seen(turn)
+
+    def say(self, line: str) -> Reply:
+        if self.done:
+            raise IllegalActError("The dialogue is over.")
+        before = len(self.turns)
+        reply = super().say(line)
+        if len(self.turns) < before:
+            self.note(reply.text)
+            if self.partner:
+                self.partner.note(
+                    f"{self.name(self.side)} did not confirm the deal, and took their last line back."
+                )
+        self._announce()
+        return reply
+
+    def record_hint(self) -> None:
+        if not self.rules.hints:
+            raise IllegalActError("Your teacher has not allowed hints.")
+        super().record_hint()
+
+    def undo(self) -> NoReturn:
+        raise IllegalActError("In a class, what is said cannot be taken back.")
+
+    def new(self, seed: int | None = None) -> NoReturn:
+        raise IllegalActError("In a class, there is one dialogue for each student.")
+
+    def close(self) -> None:
+        """The meeting stays open for the next connection."""

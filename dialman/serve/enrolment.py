@@ -1,0 +1,90 @@
+"""From the teacher's options and roster to the class's register and its file of links."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from dialman.classroom.roster import Student
+from dialman.classroom.summary import LINKS
+from dialman.core.domain import Scenario
+from dialman.errors import InputError
+from dialman.files import explained, unused_path, writing
+from dialman.serve.register import VERSION, Register, load_register
+from dialman.serve.seating import alone, paired
+from dialman.tables import table_csv
+from dialman.text import folded, listed, quoted
+
+MOST_STUDENTS = 300
+
+
+class Options(NamedTuple):
+    pairs: bool = False
+    role: str | None = None  # of those who face the policy
+    character: str | None = None
+    seed: int | None = None
+    hints: bool = False
+
+
+def enrol(
+    folder: Path,
+    scenario: Scenario,
+    roster: Sequence[Student],
+    options: Options,
+    tell: Callable[[str], object],
+) -> Register:
+    """The folder's register, with any student who is new to it seated. Nothing is saved."""
+    register = load_register(folder)
+    if register:
+        _check_same_class(folder, register, scenario, options)
+    elif any(folder.glob("logs/*.jsonl")):
+        raise InputError(f"{folder} has logs that are not this class's. Choose a new folder.")
+    register = register or Register(
+        VERSION, scenario.fingerprint, options.pairs, options.character, options.seed
+    )
+    register.hints |= options.hints
+    seated = {folded(name): role for name, role in register.roles().items()}
+    for student in roster:
+        if student.role and seated.get(folded(student.name), student.role) != student.role:
+            raise InputError(
+                f"{quoted(student.name)} has a link to another role in {folder}, and may have read its points. "
+                "Restore the roster, or choose a new folder."
+            )
+    listed_now = {folded(student.name) for student in roster}
+    if gone := [name for name in register.keys if folded(name) not in listed_now]:
+        tell(f"No longer on the roster, but still seated: {listed(gone, 'and')}.")
+    new = [student for student in roster if folded(student.name) not in seated]
+    if len(seated) + len(new) > MOST_STUDENTS:
+        raise InputError(f"A class may have {MOST_STUDENTS} students. Split the roster, and serve each part.")
+    if not options.pairs and any(student.pair for student in new):
+        tell("The roster names pairs, but without --pairs every student faces the policy.")
+    role = scenario.roles[1 if options.role is None else scenario.side(options.role)]
+    register.seat(paired(new, scenario.roles, role) if options.pairs else alone(new, role))
+    return register
+
+
+def write_links(folder: Path, register: Register, address: str) -> Path:
+    """A file that has every link already is left alone, since the teacher may have added to it."""
+    path = folder / LINKS
+    rows = [(name, role, f"{address}/s/{register.keys[name]}") for name, role in register.roles().items()]
+    if path.exists():
+        with explained(path, "write"):
+            content = path.read_bytes()
+            if all(link.encode() in content for *_, link in rows):
+                return path
+            path.rename(unused_path(path.with_stem("links-old")))
+    with writing(path, private=True) as file:
+        file.write(table_csv(("name", "role", "link"), rows))
+    return path
+
+
+def _check_same_class(folder: Path, register: Register, scenario: Scenario, options: Options) -> None:
+    for differs, was in (
+        (register.scenario != scenario.fingerprint, "another scenario, or this one before it was edited"),
+        (register.pairs != options.pairs, "--pairs" if register.pairs else "no --pairs"),
+        (options.character not in (None, register.character), "another --character"),
+        (options.seed not in (None, register.seed), "another --seed"),
+    ):
+        if differs:
+            raise InputError(
+                f"{folder} holds a class that began with {was}. Give the same, or choose a new folder."
+            )

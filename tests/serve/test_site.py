@@ -1,0 +1,121 @@
+import asyncio
+from urllib.parse import urlsplit
+
+import aiohttp
+import pytest
+
+from dialman.errors import InputError
+from dialman.serve import limits, server
+from dialman.serve.terminal import COME_BACK
+
+
+async def status(lesson, url, method="GET", **options):
+    async with lesson.client.request(method, url, **options) as answer:
+        return answer.status
+
+
+async def test_only_the_right_key_opens_a_page(lesson):
+    await lesson.start("Ana")
+    key = lesson.links["Ana"].rpartition("/")[2]
+    assert len(bytes.fromhex(key)) == 16
+    assert [await status(lesson, url) for url in (lesson.links["Ana"], lesson.teacher)] == [200, 200]
+    wrong = [f"s/{key[:-1]}", f"s/{key[:-1]}/socket", f"t/{key}/", f"t/{key}/class.csv", "t/é/", "links.csv"]
+    for path in [*wrong, "static/..%2Fsite.py", f"s/{key}/class.csv"]:
+        assert await status(lesson, f"{lesson.address}/{path}") == 404
+    assert await status(lesson, f"{lesson.address}/t/{key}/", "POST", data={"order": "release"}) == 404
+    assert not lesson.room.register.released
+
+
+@pytest.mark.parametrize("origin", ["https://elsewhere.example", "null", "http://127.0.0.1:1"])
+async def test_other_origins_are_refused(lesson, origin):
+    await lesson.start("Ana")
+    with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
+        await lesson.client.ws_connect(f"{lesson.links['Ana']}/socket", origin=origin)
+    assert (
+        await status(lesson, lesson.teacher, "POST", data={"order": "release"}, headers={"Origin": origin})
+        == 403
+    )
+    assert await status(lesson, lesson.teacher, headers={"Origin": lesson.address}) == 200
+
+
+async def test_behind_a_proxy_its_address_is_the_origin(lesson):
+    await lesson.start("Ana", url=server.public_address("HTTPS://Class.example:443/"))
+    assert await status(lesson, lesson.teacher, headers={"Origin": "https://class.example"}) == 200
+    assert await status(lesson, lesson.teacher, headers={"Origin": "https://other.example"}) == 403
+
+
+@pytest.mark.parametrize(
+    "url", ["class.example", "ftp://class.example", "https://", "https://a:b", "https://a?b"]
+)
+def test_a_url_must_be_a_web_address(url):
+    with pytest.raises(InputError, match="no web address"):
+        server.public_address(url)
+
+
+def test_a_port_in_use_is_named():
+    with server.listener("127.0.0.1", 0) as taken, pytest.raises(InputError, match="--port"):
+        server.listener("127.0.0.1", taken.getsockname()[1])
+
+
+async def test_the_teacher_sees_who_is_where_and_names_stay_text(lesson):
+    await lesson.start("<i>Ana", "Ben", "Cy", pairs=True)
+    await lesson.open("<i>Ana")
+    await lesson.open("Cy")
+    assert lesson.stages() == {"<i>Ana": "waiting for a partner", "Ben": "not joined", "Cy": "negotiating"}
+    page = await lesson.order("no-hints")
+    assert "2 of 3" in page
+    assert "&lt;i&gt;Ana" in page
+    assert not any(link.rpartition("/")[2] in page for link in lesson.links.values())
+
+
+async def test_those_who_wait_get_each_other_or_the_policy_and_keep_their_roles(lesson):
+    await lesson.start(*"ABCDEF", pairs=True)
+    roles, tabs = lesson.room.register.roles(), [await lesson.open(name) for name in "ADE"]
+    await lesson.order("reseat")
+    assert [await tab.closed() for tab in tabs] == [COME_BACK] * 3
+    await lesson.start(*"ABCDEF", pairs=True)
+    partners = {each.name: each.partner for each in lesson.room.standings()}
+    assert partners == {"A": "D", "D": "A", "B": None, "C": None, "E": None, "F": None}
+    assert lesson.room.register.roles() == roles
+    await (await lesson.open("E")).say("ask_preference", "‹ask_preference›")
+
+
+async def test_the_debrief_and_the_csv_have_every_student(lesson):
+    await lesson.start("Ana", "Ben")
+    await (await lesson.open("Ana")).say("walk_away", "No deal:")
+    async with lesson.client.get(f"{lesson.teacher}class.csv") as answer:
+        rows = (await answer.text()).splitlines()[1:]
+    assert [("Ana" in row, "Ben" in row, "no deal" in row) for row in rows] == [(1, 0, 1), (0, 1, 0)]
+    async with lesson.client.get(f"{lesson.teacher}debrief.html") as answer:
+        assert "A flat" in await answer.text()
+
+
+async def test_a_message_past_the_limit_ends_only_that_connection(lesson):
+    await lesson.start("Ana")
+    ana = await lesson.open("Ana")
+    await ana.send("a" * limits.LARGEST_MESSAGE)
+    assert await ana.closed() == aiohttp.WSCloseCode.MESSAGE_TOO_BIG
+    await (await lesson.open("Ana")).say("ask_preference", "‹ask_preference›")
+
+
+async def test_idle_connections_cannot_keep_a_student_out(lesson, monkeypatch):
+    monkeypatch.setattr(server, "MOST_CONNECTIONS", 4)
+    await lesson.start("Ana", "Ben")
+    ana, place = await lesson.open("Ana"), urlsplit(lesson.address)
+    idle = [await asyncio.open_connection(place.hostname, place.port) for _ in range(8)]
+    await lesson.open("Ben")
+    await ana.say("ask_preference", "‹ask_preference›")
+    assert await asyncio.wait_for(idle[0][0].read(), 10) == b""
+    for _, writer in idle:
+        writer.close()
+
+
+def test_an_allowance_gives_its_burst_and_then_its_rate(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(limits.time, "monotonic", lambda: now[0])
+    allowance = limits.Allowance(rate=2, burst=3)
+    assert [allowance.delay() for _ in range(5)] == [0, 0, 0, 0.5, 1]
+    now[0] = 60
+    assert [allowance.grant() for _ in range(5)] == [True, True, True, False, False]
+    now[0] = 60.5
+    assert allowance.grant()
