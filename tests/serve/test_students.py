@@ -54,7 +54,7 @@ async def test_nothing_of_the_other_side_is_sent_until_the_teacher_releases_it(l
     await ana.send("\x15")
     await lesson.order("release")
     await ana.sees("Your review is open")
-    assert "tenant 868" in ana.text
+    await ana.sees("tenant 868")
     await ana.say("", "Review: A flat")
     assert "Export" not in ana.text
 
