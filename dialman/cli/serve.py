@@ -77,7 +77,7 @@ def serve(
             tell(
                 f"The links for {len(register.keys)} students are in {write_links(folder, register, address)}"
             )
-            tell(f"Your own page, which no student should get: {address}/t/{register.teacher}/")
+            tell(f"Your own page, which no student should get: {address}/t/{register.teacher}")
             if not server.is_loopback(listening) and not address.startswith("https"):
                 tell(
                     "Nothing is encrypted. On a network that you do not trust, put it behind TLS: see --url."

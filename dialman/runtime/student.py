@@ -5,9 +5,14 @@ from typing import NoReturn, Protocol
 
 import msgspec
 
+from dialman.acts import Act
+from dialman.core.dialogue import Dialogue
 from dialman.corpus.format import Turn
 from dialman.errors import IllegalActError
+from dialman.language.reading import Doubt, DoubtError
 from dialman.runtime.meeting import Meeting
+from dialman.runtime.plain_words import paraphrased
+from dialman.runtime.reading import Reader, yes_or_no
 from dialman.runtime.reply import Reply
 from dialman.runtime.session import Session
 from dialman.runtime.viewer import Viewer
@@ -28,6 +33,8 @@ class StudentSession(Session):
         self.partner: StudentSession | None = None
         self.on_change: Callable[[], object] | None = None  # set while a screen shows it
         self.draft = ""  # what was typed and not yet said when the last connection ended
+        # A no to the read-back takes an offer back. Against the policy, that would find its limit by trial.
+        self._asks_first, self._vouched = False, False
         super().__init__(meeting, side)
 
     @property
@@ -66,7 +73,12 @@ class StudentSession(Session):
             raise IllegalActError("The dialogue is over.")
         before = len(self.turns)
         reply = super().say(line)
+        if self._asks_first and len(self.turns) > before:
+            self._vouched = self._vouched or self._has_offer(self.turns[before])
+            if self._vouched and self.pending_deal and self.turns[-1].role != self.role:
+                reply = super().say("yes")
         if len(self.turns) < before:
+            self._asks_first = not self.partner
             self.note(reply.text)
             if self.partner:
                 self.partner.note(
@@ -88,3 +100,17 @@ class StudentSession(Session):
 
     def close(self) -> None:
         """The meeting stays open for the next connection."""
+
+    def _has_offer(self, turn: Turn) -> bool:
+        return any(
+            act.kind in self.dialogue.COMMITTING and act.arguments for act in map(Act.parse, turn.acts)
+        )
+
+    def _read(self, line: str, reader: Reader) -> tuple[Turn, Dialogue, str | None]:
+        turn, after, unread = super()._read(line, reader)
+        asked = self._doubt and yes_or_no(self.dialogue, line)
+        if self._asks_first and turn.english and self._has_offer(turn) and not asked:
+            terms = paraphrased(self.scenario, turn.acts)
+            question = f"Do you mean to {terms}? If that is accepted, it binds. Answer yes or no."
+            raise DoubtError(Doubt(question, line, [Act.parse(act) for act in turn.acts]))
+        return turn, after, unread

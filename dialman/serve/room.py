@@ -1,26 +1,19 @@
-"""A class under way: its meetings, who is where, and what the teacher can do about it."""
+"""A class under way: who is where, and what the teacher can do about it."""
 
-import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from dialman.classroom.roster import Student
 from dialman.core.domain import Scenario
-from dialman.corpus.format import Seat
-from dialman.errors import InputError
-from dialman.files import explained
-from dialman.places import make_private
-from dialman.runtime.log import LogWriter
-from dialman.runtime.meeting import Meeting, Past, Plan
-from dialman.runtime.partners import Report, seat
-from dialman.runtime.replay import open_log
-from dialman.runtime.resuming import returning
-from dialman.runtime.seats import Player, seats_of
+from dialman.corpus.format import Transcript
+from dialman.runtime.meeting import Meeting
+from dialman.runtime.partners import Report
 from dialman.runtime.student import StudentSession
+from dialman.serve.meetings import Meetings
 from dialman.serve.register import Register, Table
-from dialman.serve.seating import paired
+from dialman.serve.seating import Seats, paired
 from dialman.text import listed
 
 Stage = Literal["not joined", "waiting for a partner", "negotiating", "confirming", "agreed", "no deal"]
@@ -36,10 +29,14 @@ class Standing(NamedTuple):
     connected: bool = False
     to_speak: bool = False
     turns: int = 0  # their own
+    deserted: bool = False  # their partner came, and has gone
 
 
 class Room:
-    """`tell` gets a line for the teacher whenever a dialogue ends."""
+    """`tell` gets a line for the teacher whenever a dialogue ends.
+
+    Nobody ever changes role, since they have read its points.
+    """
 
     def __init__(
         self,
@@ -50,23 +47,17 @@ class Room:
         progress: Report | None = None,
     ) -> None:
         self.folder, self.scenario, self.register, self.tell = folder, scenario, register, tell
-        # Either role's policy may be needed later, to stand in or to coach, and training it then would halt the class.
-        self._programs = {
-            role: seat(None, scenario, side, character=register.character, progress=progress)
-            for side, role in enumerate(scenario.roles)
-        }
+        self._meetings = Meetings(folder / "logs", scenario, register.character, progress)
         self._sessions: dict[str, StudentSession] = {}
         self._joined: set[str] = set()
         self._ended: set[int] = set()
-        with explained(folder, "write"):
-            make_private(folder / "logs")
         for table in register.tables:
-            if (path := self._log(table)).exists() and _whole_lines(path):
-                self._open(table, self._past(table))
+            if meeting := self._meetings.logged(table):
+                self._open(table, meeting)
 
     def join(self, name: str) -> StudentSession:
         if name not in self._sessions:
-            self._open(self._table_of(name), None)
+            self._open(table := self._table_of(name), self._meetings.new(table))
         self._joined.add(name)
         return self._sessions[name]
 
@@ -83,86 +74,59 @@ class Room:
         for table in self.register.tables:
             self._changed(table)
 
-    def waiting(self) -> list[Standing]:
-        """Those whose partners have not come."""
-        return [each for each in self.standings() if each.stage == "waiting for a partner"]
-
-    def reseat_waiting(self) -> None:
-        """Pair them with each other, or give them the policy.
-
-        Nobody changes role, since they have read its points. Whoever comes later faces the policy.
-        """
-        waiting = self.waiting()
-        given_up = [self._table_of(each.name) for each in waiting]
-        absent = [
-            {role: name}
-            for table in given_up
-            for role, name in table.seats.items()
-            if name not in self._joined
-        ]
+    def reseat(self, waiting: Sequence[Standing]) -> None:
+        """Pair those whose partners have not come with each other, or give them the policy."""
         students = [Student(each.name, each.role) for each in waiting]
-        self.register.seat([*paired(students, self.scenario.roles, self.scenario.roles[1]), *absent])
-        self.register.tables = [table for table in self.register.tables if table not in given_up]
-        self.register.save(self.folder)
-        for table in given_up:
-            for name in table.seats.values():
-                self._sessions.pop(name).meeting.close()
-            with explained(self._log(table), "write"):
-                self._log(table).rename(self._log(table).with_suffix(".abandoned"))
+        self.register.seat(paired(students, self.scenario.roles, self.scenario.roles[1]))
+        self._give_up(waiting)
+
+    def stand_in(self, deserted: Standing) -> None:
+        """Let the policy go on in the place of a partner who has gone."""
+        meeting = self._sessions[deserted.name].meeting
+        # An acceptance that was not confirmed binds nobody.
+        turns = meeting.turns[:-1] if meeting.pending_deal else meeting.turns[:]
+        (table,) = self.register.seat([{deserted.role: deserted.name}])
+        sequel = self._meetings.new(table, Transcript(meeting.start, turns))
+        self._give_up([deserted])
+        self._open(table, sequel)
 
     def close(self) -> None:
         for session in self._sessions.values():
             session.meeting.close()
 
     def _table_of(self, name: str) -> Table:
+        """The first, while a student is between two."""
         return next(table for table in self.register.tables if name in table.seats.values())
 
-    def _log(self, table: Table) -> Path:
-        return self.folder / "logs" / f"{table.number:03}.jsonl"
+    def _give_up(self, moved: Sequence[Standing]) -> None:
+        """Their former partners start afresh against the policy, if they come."""
+        former = [self._table_of(each.name) for each in moved]
+        left: list[Seats] = [
+            {role: name for role, name in table.seats.items() if role != each.role}
+            for each, table in zip(moved, former, strict=True)
+        ]
+        self.register.seat(left)
+        self.register.tables = [table for table in self.register.tables if table not in former]
+        self.register.save(self.folder)
+        for table in former:
+            for name in table.seats.values():
+                self._sessions.pop(name).meeting.close()
+            self._meetings.abandon(table)
 
-    def _past(self, table: Table) -> Past | None:
-        log = open_log(self._log(table))
-        if not log.dialogues:
-            return None
-        log.steps(-1)  # refuses a log that was altered
-        seats = log.dialogues[-1].start.seats
-        if {role: each.name for role, each in seats.items() if each.kind == "human"} != table.seats:
-            raise InputError(
-                f"{log.path} is not the log of {listed(table.seats.values(), 'and')}. Restore it."
-            )
-        return Past(log.dialogues[-1], in_place=True)
-
-    def _open(self, table: Table, past: Past | None) -> None:
-        scenario, path = self.scenario, self._log(table)
-        if past:
-            start = past.transcript.start
-            players = [returning(was, scenario, side) for side, was in enumerate(seats_of(scenario, start))]
-            spoken = {turn.role for turn in past.transcript.turns}
-            self._joined |= {name for role, name in table.seats.items() if role in spoken}
-        else:
-            players = [
-                Player(Seat("human", table.seats[role])) if role in table.seats else self._programs[role]
-                for role in scenario.roles
-            ]
-        meeting = Meeting(
-            scenario,
-            (players[0], players[1]),
-            Plan.of(past.transcript.start) if past else Plan(table.seed, practice=True),
-            log=LogWriter(scenario, path, continued=path.exists() and path.stat().st_size > 0),
-            past=past,
-            apart=True,
-        )
+    def _open(self, table: Table, meeting: Meeting) -> None:
+        announce = partial(self._changed, table)
         sessions = {
-            name: StudentSession(meeting, scenario.side(role), self.register, partial(self._changed, table))
+            name: StudentSession(meeting, self.scenario.side(role), self.register, announce)
             for role, name in table.seats.items()
         }
         if len(sessions) == 2:
             one, other = sessions.values()
             one.partner, other.partner = other, one
         self._sessions |= sessions
+        spoken = {turn.role for turn in meeting.turns}
+        self._joined |= {name for role, name in table.seats.items() if role in spoken}
         if meeting.done:
             self._ended.add(table.number)
-            self._joined |= sessions.keys()
 
     def _changed(self, table: Table) -> None:
         sessions = [self._sessions[name] for name in table.seats.values() if name in self._sessions]
@@ -177,25 +141,16 @@ class Room:
     def _standing(self, table: Table, role: str) -> Standing:
         name = table.seats[role]
         partner = next((other for other in table.seats.values() if other != name), None)
-        if name not in self._joined or not (session := self._sessions.get(name)):
+        session = self._sessions.get(name)
+        if not (session and (name in self._joined or session.done)):
             return Standing(name, role, partner, "not joined")
-        stage: Stage = "negotiating"
-        if session.done:
-            stage = "agreed" if session.dialogue.deal() else "no deal"
-        elif session.meeting.pending_deal:
-            stage = "confirming"
-        elif partner and partner not in self._joined:
-            stage = "waiting for a partner"
         turns = sum(turn.role == role for turn in session.turns)
-        return Standing(
-            name, role, partner, stage, session.connected, not (session.done or session.waiting), turns
-        )
-
-
-def _whole_lines(path: Path) -> int:
-    """The log's size, less a last line that a crash has torn. Nobody was shown that line, so it is cut off."""
-    with explained(path, "write"):
-        size = path.read_bytes().rfind(b"\n") + 1
-        if size < path.stat().st_size:
-            os.truncate(path, size)
-    return size
+        if session.done:
+            return Standing(
+                name, role, partner, "agreed" if session.dialogue.deal() else "no deal", turns=turns
+            )
+        if partner and partner not in self._joined:
+            return Standing(name, role, partner, "waiting for a partner", session.connected, turns=turns)
+        stage: Stage = "confirming" if session.meeting.pending_deal else "negotiating"
+        deserted = bool(session.connected and session.partner and not session.partner.connected)
+        return Standing(name, role, partner, stage, session.connected, not session.waiting, turns, deserted)

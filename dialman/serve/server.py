@@ -74,7 +74,7 @@ async def serving(site: Site, listening: socket.socket) -> AsyncIterator[None]:
     def accept() -> asyncio.BaseProtocol:
         # The oldest connection that carries no terminal makes room, so idle ones cannot keep a student out.
         if len(open_ones := [each for each in handlers.connections if each.connected]) >= MOST_CONNECTIONS:
-            next(each for each in open_ones if each not in site.seated).force_close()
+            next(each for each in open_ones if each not in site.screens.connections).force_close()
         return handlers()
 
     server = await asyncio.get_running_loop().create_server(accept, sock=listening, backlog=MOST_CONNECTIONS)

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Awaitable
 from contextlib import suppress
 from typing import Literal
 
@@ -33,30 +34,30 @@ class Terminal:
         self._socket, self._allowances = socket, allowances
         self._unsent: list[str] = []
         self._unsent_size = 0
-        self._written, self._ending, self._ended = asyncio.Event(), asyncio.Event(), asyncio.Event()
+        self._written, self._ending = asyncio.Event(), asyncio.Event()
         self._code = COME_BACK
+
+    async def start(self, session: StudentSession, size: tuple[int, int]) -> asyncio.Task[None]:
+        """Returns once the first screen is drawn, with the task that lasts until either end closes."""
+        app = StudentApp(session, self._write)
+        self._running = asyncio.create_task(app.run_async(size=size))
+        await _first_of(app.painted.wait(), asyncio.shield(self._running))
+        return asyncio.create_task(self._serve(app))
 
     async def end(self, code: int = COME_BACK) -> None:
         """Returns once the app has let go of the session."""
         self._code = code
         self._ending.set()
-        await self._ended.wait()
+        await asyncio.wait([self._running])
 
-    async def run(self, session: StudentSession, size: tuple[int, int], started: asyncio.Event) -> None:
-        """Until either end closes. `started` is set when the first screen is drawn, or never will be."""
-        app = StudentApp(session, self._write)
-        running = asyncio.create_task(app.run_async(size=size))
-        work = (self._listen(app, started), self._send(), self._ending.wait())
-        tasks = [asyncio.create_task(each) for each in work]
+    async def _serve(self, app: StudentApp) -> None:
         try:
-            await asyncio.wait([running, *tasks], return_when=asyncio.FIRST_COMPLETED)
+            await _first_of(
+                self._listen(app), self._send(), self._ending.wait(), asyncio.shield(self._running)
+            )
         finally:
-            for task in tasks:
-                task.cancel()
             app.exit()
-            await asyncio.wait([running])
-            started.set()
-            self._ended.set()
+            await self._running
         await self._socket.close(code=self._code, drain=False)
 
     def _write(self, text: str) -> None:
@@ -71,9 +72,7 @@ class Terminal:
                 text, self._unsent, self._unsent_size = "".join(self._unsent), [], 0
                 await self._socket.send_bytes(text.encode(errors="replace"))
 
-    async def _listen(self, app: StudentApp, started: asyncio.Event) -> None:
-        await app.painted.wait()
-        started.set()
+    async def _listen(self, app: StudentApp) -> None:
         async for message in self._socket:
             await _spend(self._allowances.keys.delay())
             match _decoded(message.data) if message.type is WSMsgType.TEXT else None:
@@ -93,6 +92,15 @@ class Terminal:
             else:
                 await _spend(allowed.screens.delay())
             app.terminal.type(piece)
+
+
+async def _first_of(*work: Awaitable[object]) -> None:
+    tasks = [asyncio.ensure_future(each) for each in work]
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
 
 
 async def _spend(seconds: float) -> None:

@@ -89,11 +89,14 @@ class Lesson:
         )
         listening = self._stack.enter_context(server.listener("127.0.0.1", 0))
         self.address = server.own_address(listening)
-        self.teacher = f"{self.address}/t/{register.teacher}/"
+        self.teacher = f"{self.address}/teacher/"
         with write_links(self.folder, register, self.address).open(encoding="utf-8-sig") as file:
             self.links = {row["name"]: row["link"] for row in csv.DictReader(file)}
         await self._stack.enter_async_context(server.serving(Site(self.room, url), listening))
         self.client = await self._stack.enter_async_context(aiohttp.ClientSession())
+        jar = aiohttp.CookieJar(unsafe=True)  # which allows an address in place of a name
+        self.teachers_client = await self._stack.enter_async_context(aiohttp.ClientSession(cookie_jar=jar))
+        (await self.teachers_client.get(f"{self.address}/t/{register.teacher}")).close()
 
     async def stop(self):
         await self._stack.aclose()
@@ -113,8 +116,8 @@ class Lesson:
         await landlord.sees("Your turn")
         return landlord, tenant
 
-    async def order(self, order):
-        async with self.client.post(self.teacher, data={"order": order}) as answer:
+    async def order(self, order="", **form):
+        async with self.teachers_client.post(self.teacher, data={"order": order, **form}) as answer:
             assert answer.status == 200
             return await answer.text()
 

@@ -9,20 +9,29 @@ from dialman.serve import limits, server
 from dialman.serve.terminal import COME_BACK
 
 
-async def status(lesson, url, method="GET", **options):
-    async with lesson.client.request(method, url, **options) as answer:
+async def status(client, url, method="GET", **options):
+    async with client.request(method, url, **options) as answer:
         return answer.status
 
 
 async def test_only_the_right_key_opens_a_page(lesson):
     await lesson.start("Ana")
-    key = lesson.links["Ana"].rpartition("/")[2]
+    key, student = lesson.links["Ana"].rpartition("/")[2], lesson.client
     assert len(bytes.fromhex(key)) == 16
-    assert [await status(lesson, url) for url in (lesson.links["Ana"], lesson.teacher)] == [200, 200]
-    wrong = [f"s/{key[:-1]}", f"s/{key[:-1]}/socket", f"t/{key}/", f"t/{key}/class.csv", "t/é/", "links.csv"]
-    for path in [*wrong, "static/..%2Fsite.py", f"s/{key}/class.csv"]:
-        assert await status(lesson, f"{lesson.address}/{path}") == 404
-    assert await status(lesson, f"{lesson.address}/t/{key}/", "POST", data={"order": "release"}) == 404
+    assert await status(student, lesson.links["Ana"]) == 200
+    for path in [
+        f"s/{key[:-1]}",
+        f"s/{key[:-1]}/socket",
+        f"t/{key}",
+        "t/é",
+        "links.csv",
+        "static/..%2Fsite.py",
+    ]:
+        assert await status(student, f"{lesson.address}/{path}") == 404
+    for path in ("", "class.csv", "debrief.html"):
+        assert await status(student, lesson.teacher + path) == 403
+        assert await status(lesson.teachers_client, lesson.teacher + path) == 200
+    assert await status(student, lesson.teacher, "POST", data={"order": "release"}) == 403
     assert not lesson.room.register.released
 
 
@@ -31,17 +40,20 @@ async def test_other_origins_are_refused(lesson, origin):
     await lesson.start("Ana")
     with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
         await lesson.client.ws_connect(f"{lesson.links['Ana']}/socket", origin=origin)
-    assert (
-        await status(lesson, lesson.teacher, "POST", data={"order": "release"}, headers={"Origin": origin})
-        == 403
-    )
-    assert await status(lesson, lesson.teacher, headers={"Origin": lesson.address}) == 200
+    for sender, expected in ((origin, 403), (lesson.address, 200)):
+        order = {"data": {"order": "release"}, "headers": {"Origin": sender}}
+        assert await status(lesson.teachers_client, lesson.teacher, "POST", **order) == expected
+        assert lesson.room.register.released == (expected == 200)
 
 
 async def test_behind_a_proxy_its_address_is_the_origin(lesson):
-    await lesson.start("Ana", url=server.public_address("HTTPS://Class.example:443/"))
-    assert await status(lesson, lesson.teacher, headers={"Origin": "https://class.example"}) == 200
-    assert await status(lesson, lesson.teacher, headers={"Origin": "https://other.example"}) == 403
+    await lesson.start("Ana", url=server.public_address("HTTPS://Class.example:443/monday/"))
+    for origin, expected in (
+        ("https://class.example", 200),
+        ("http://class.example", 403),
+        (lesson.address, 403),
+    ):
+        assert await status(lesson.client, lesson.links["Ana"], headers={"Origin": origin}) == expected
 
 
 @pytest.mark.parametrize(
@@ -80,13 +92,31 @@ async def test_those_who_wait_get_each_other_or_the_policy_and_keep_their_roles(
     await (await lesson.open("E")).say("ask_preference", "‹ask_preference›")
 
 
+async def test_the_policy_can_go_on_for_a_partner_who_has_gone(lesson):
+    await lesson.start("Ana", "Ben", pairs=True)
+    ana, ben = await lesson.pair("Ana", "Ben")
+    await ana.say("offer rent=high pets=banned", "Ben's turn")
+    assert "stand in" not in await lesson.order(deserted="Ana")
+    await ben.socket.close()
+    await ana.sees("Ben is not connected")
+    await lesson.order(deserted="Ana")
+    assert await ana.closed() == COME_BACK
+    await lesson.start("Ana", "Ben", pairs=True)
+    session = lesson.room.join("Ana")
+    assert [turn.acts for turn in session.turns if turn.role == "landlord"] == [
+        ["offer rent=high pets=banned"]
+    ]
+    assert session.turns[-1].decisions
+    assert (lesson.room.join("Ben").role, lesson.room.join("Ben").partner) == ("tenant", None)
+
+
 async def test_the_debrief_and_the_csv_have_every_student(lesson):
     await lesson.start("Ana", "Ben")
     await (await lesson.open("Ana")).say("walk_away", "No deal:")
-    async with lesson.client.get(f"{lesson.teacher}class.csv") as answer:
+    async with lesson.teachers_client.get(f"{lesson.teacher}class.csv") as answer:
         rows = (await answer.text()).splitlines()[1:]
     assert [("Ana" in row, "Ben" in row, "no deal" in row) for row in rows] == [(1, 0, 1), (0, 1, 0)]
-    async with lesson.client.get(f"{lesson.teacher}debrief.html") as answer:
+    async with lesson.teachers_client.get(f"{lesson.teacher}debrief.html") as answer:
         assert "A flat" in await answer.text()
 
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from dialman.errors import UnclearError
 from dialman.runtime.replay import open_log
 from dialman.serve.terminal import OPEN_ELSEWHERE
 
@@ -41,6 +42,18 @@ async def test_a_no_takes_back_that_students_last_line_and_is_counted(lesson):
     transcript = logged(lesson)
     assert (transcript.undos, transcript.confirmed) == (("landlord",), ())
     assert not any(turn.role == "landlord" for turn in transcript.turns)
+
+
+async def test_the_policys_limit_cannot_be_found_by_saying_no_again_and_again(lesson):
+    await lesson.start("Ana")
+    ana = lesson.room.join("Ana")
+    generous = "how about high rent and banned pets?"
+    assert ana.say(generous).confirm
+    ana.say("no")
+    with pytest.raises(UnclearError, match="it binds"):
+        ana.say(generous)
+    assert ana.say("yes").done
+    assert logged(lesson).undos == ("tenant",)
 
 
 async def test_nothing_of_the_other_side_is_sent_until_the_teacher_releases_it(lesson):
