@@ -150,7 +150,8 @@ async def kill(server, options):
         async with aiohttp.ClientSession() as client:
             await asyncio.gather(*(student.connect(client) for student in students))
             talking = [asyncio.create_task(chatter(student, numbers)) for student in students]
-            await asyncio.sleep(rng.uniform(1.5, 3))
+            while sum(len(student.shown) for student in students) < 3 * len(students):
+                await asyncio.sleep(rng.uniform(0, 0.3))
             server.kill()
             await asyncio.gather(*talking, return_exceptions=True)
             server.start()
