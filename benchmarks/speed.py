@@ -38,6 +38,7 @@ def saying(*turns: str) -> Callable[[int], str]:
 HAGGLING = saying("greet", "ask_preference", "argue rent", "offer rent=60 design=market")
 ENGLISH = saying("hello", "what matters most to you?", "I need 120k", "90k if I work 9 hours")
 BOOKING = saying("physio on Monday morning", "half past nine", "yes")
+CALL = lambda _: "a cut as soon as possible\nthe first one\nJo Li\nyes\n"  # noqa: E731
 PARSING = json.dumps({"text": "ok, but only 9 hours", "after": "offer salary=90000"}) + "\n"
 CLI, JSONL, PYTHON, TUI = "command line", "JSON Lines", "Python", "TUI"
 PAPER = "temperature --role florist --preset paper"
@@ -64,13 +65,22 @@ ROWS = [
     Row(CLI, "corpus import", "dialman corpus import {n}.csv -o imported.jsonl", 5000, "acts", "corpus"),
     Row(CLI, "corpus stats", "dialman corpus stats corpus-{n}.jsonl", 5000, "acts", "corpus"),
     Row(CLI, "corpus score", "dialman corpus score corpus-{n}.jsonl", 5000, "acts", "corpus"),
+    Row(CLI, "new --from", "dialman new again-{n} --from calls-{n}.jsonl", 2000, "dialogues", "calls"),
+    Row(CLI, "train from a corpus", "dialman train calls-{n}.toml --role agent", 2000, "dialogues", "calls"),
+    Row(CLI, "evaluate from a corpus", "dialman evaluate calls-{n}.msgpack", 2000, "dialogues", "seller"),
+    Row(
+        CLI, "bookings to iCalendar", "dialman bookings salon-{n}.toml -o {n}.ics", 2000, "bookings", "salon"
+    ),
     Row(CLI, "chat --plain", "dialman chat shop --plain --seed 0", 100, "lines", typed=HAGGLING),
     Row(CLI, "replay --plain", "dialman replay log-{n}.jsonl --plain", 10, "dialogues", "log"),
     Row(CLI, "review to HTML", "dialman review log-{n}.jsonl -o review.html", 1, "dialogues", "log"),
-    Row(CLI, "summary", "dialman summary {n}/dialman/logs", 30, "logs", "logs"),
+    Row(CLI, "summary, with its page", "dialman summary {n}/dialman/logs -o {n}.html", 30, "logs", "logs"),
     Row(JSONL, "chat, typed acts", "dialman chat shop --jsonl --seed 0", 100, "lines", typed=HAGGLING),
     Row(JSONL, "chat, English", "dialman chat job-offer --jsonl --seed 0", 100, "lines", typed=ENGLISH),
     Row(JSONL, "chat, booking", "dialman chat appointment --jsonl --seed 0", 100, "lines", typed=BOOKING),
+    Row(
+        JSONL, "chat, a salon's call", "dialman chat salon-{n}.toml --jsonl", 2000, "bookings", "salon", CALL
+    ),
     Row(JSONL, "parse", "dialman parse job-offer", 100, "lines", typed=lambda lines: PARSING * lines),
     Row(JSONL, "replay --json", "dialman replay log-{n}.jsonl --json", 10, "dialogues", "log"),
     Row(PYTHON, "converse and undo", "converse {n}", 100, "lines"),

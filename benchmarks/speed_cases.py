@@ -6,8 +6,10 @@ import itertools
 import math
 import os
 import random
+import subprocess
 import sys
 import time
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import dialman
@@ -36,6 +38,38 @@ def corpus(acts):
     with Path(f"{acts}.csv").open("w", newline="") as file:
         csv.writer(file).writerows([["dialogue", "speaker", "act", "text"], *itertools.islice(rows, acts)])
     dialman.import_corpus(f"{acts}.csv", f"corpus-{acts}.jsonl")
+
+
+def calls(dialogues):
+    from customers import Buyer
+
+    from dialman.corpus.format import VERSION, Header, write_corpus
+
+    write_corpus(f"calls-{dialogues}.jsonl", Header(VERSION), Buyer().corpus(dialogues, seed=0), force=True)
+    _command(f"new calls-{dialogues} --from calls-{dialogues}.jsonl --force")
+
+
+def seller(dialogues):
+    calls(dialogues)
+    dialman.save_policy(dialman.train(f"calls-{dialogues}.toml", "agent"), f"calls-{dialogues}.msgpack")
+
+
+def salon(bookings):
+    """The starter's ledger, with a booking in every other half hour up to now."""
+    from dialman.domains.booking.diary.book import Booking, new_reference
+    from dialman.domains.booking.diary.ledger import Ledger
+
+    _command(f"new salon-{bookings} --kind booking")
+    scenario = Path(f"salon-{bookings}.toml")
+    scenario.write_text(scenario.read_text().replace("bookings.db", f"{bookings}.db"))
+    ledger, now = Ledger(Path(f"{bookings}.db")), datetime.now().replace(minute=0, second=0, microsecond=0)
+    for hours in range(bookings):
+        start = now - timedelta(hours=hours)
+        ledger.put(Booking(new_reference(), "ana", start, start + timedelta(minutes=30), {"service": "cut"}))
+
+
+def _command(words):
+    subprocess.run([sys.executable, "-m", "dialman", *words.split()], check=True)
 
 
 def log(dialogues):

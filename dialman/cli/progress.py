@@ -22,7 +22,7 @@ def shown_progress() -> Iterator[None]:
 
     def show(task: str, share: float) -> None:
         nonlocal due, drawn
-        if (now := time.monotonic()) < due:
+        if (now := time.monotonic()) < due or share < 0.01:  # a task that has just begun may end at once
             return
         due, drawn = now + (REDRAW_SECONDS if in_terminal else LINE_SECONDS), in_terminal
         line = f"{one_line(task)[: shutil.get_terminal_size().columns - 8]}: {share:.0%}"
