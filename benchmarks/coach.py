@@ -1,25 +1,39 @@
-"""How fast the coach is, and whether its judgements hold: `python benchmarks/coach.py [DIALOGUES]`.
+"""Whether the coach's words and judgements hold: `python benchmarks/coach.py [lessons|costs] [COUNT]`.
 
-The default policy plays the last role against each kind of partner, and is then reviewed. Its own moves should
-cost little, and the reward that the review expects halfway through should be the reward that it goes on to get.
+`lessons` plants mistakes in scripted dialogues, in shipped, model-written and random scenarios. Each should be among
+the three lessons shown, a sound dialogue should draw none, and the reader should follow each better sentence.
+
+In `costs`, the default policy plays the last role against each kind of partner, and is then reviewed. Its own moves
+should cost little, and the reward that the review expects halfway through should be the one that it goes on to get.
 """
 
+import os
 import statistics
 import sys
 import time
+from collections import Counter, defaultdict
+from pathlib import Path
 
 import numpy as np
+import planted
+import random_scenarios
 
 from dialman.core.dialogue import Stakes
 from dialman.core.frontier import cloud, frontier
+from dialman.errors import InputError
 from dialman.review import coach
 from dialman.review.case import Case
-from dialman.review.results import COSTLY
+from dialman.review.lessons import lessons
+from dialman.review.results import COSTLY, MOST_LESSONS
+from dialman.runtime.context import context_for
 from dialman.runtime.opening import open_session
 from dialman.runtime.partners import default_policy
+from dialman.runtime.reading import english_acts, read_turn
 from dialman.scenarios import load_scenario
 from dialman.tables import table_text
 
+FIRST_SEED = int(os.environ.get("FIRST_SEED", "1000"))
+SHIPPED = ("used-car", "job-offer", "shop", "campsite")
 PARTNERS = [
     ("temperature", "individualist"),
     ("temperature", "collectivist"),
@@ -73,8 +87,61 @@ def debrief_seconds(rows: np.ndarray) -> float:
     return timed(frontier, stakes)[1] + timed(cloud, stakes)[1]
 
 
-def main() -> None:
-    dialogues = int(sys.argv[1]) if sys.argv[1:] else 10
+def scenarios(count: int):
+    """Each with a seed, and whether its names are English."""
+    written = sorted((Path(__file__).parent / "lines" / "tuning").glob("*.toml"))
+    for seed in range(FIRST_SEED, FIRST_SEED + count):
+        yield load_scenario(SHIPPED[seed // 2 % len(SHIPPED)]), seed, True
+        yield load_scenario(written[seed // 2 % len(written)]), seed, True
+        for kind in (random_scenarios.haggle, random_scenarios.opposed, random_scenarios.anac_shaped):
+            yield kind(seed), seed, kind is random_scenarios.haggle
+
+
+def is_followed(case: Case, lesson) -> bool:
+    before = case.until(lesson.turn)
+    context = context_for(case.role, before.transcript.turns)
+    try:
+        turn, *_ = read_turn(before.positions()[-1], lesson.better, context, english_acts, to_person=False)
+    except InputError:
+        return False
+    # To answer an offer with another is to turn it down.
+    return [act for act in turn.acts if act != "reject"] == lesson.line.split("; ")
+
+
+def by_policies(scenario, side: int, seed: int) -> Case:
+    session = open_session(scenario, player=default_policy(scenario, side), seed=seed, log=False)
+    while not session.done:
+        session.step()
+    return Case.of(session, side)
+
+
+def check_lessons(count: int) -> None:
+    named, followed, seconds, blamed, policies = defaultdict(list), defaultdict(list), [], [], []
+    for scenario, seed, is_english in scenarios(count):
+        bench = planted.Bench(scenario, seed % 2, seed)
+        if not bench.is_usable():
+            continue
+        blamed.append([lesson.kind for lesson in lessons(bench.play(*bench.sound()))])
+        policies.append([lesson.kind for lesson in lessons(by_policies(scenario, seed % 2, seed))])
+        for mistake in planted.MISTAKES:
+            if lines := mistake(bench):
+                found, taken = timed(lessons, case := bench.play(*lines))
+                shown = [each for each in found[:MOST_LESSONS] if each.kind == mistake.__name__]
+                seconds.append(taken)
+                named[mistake.__name__].append(bool(shown))
+                followed[mistake.__name__] += [is_followed(case, each) for each in shown if is_english]
+    rows = [
+        [kind, *(f"{sum(each)} of {len(each)}" for each in (named[kind], followed[kind]))] for kind in named
+    ]
+    print(table_text(["Planted mistake", "Among the three", "Sentence followed"], rows))
+    for who, kinds in (("Sound scripts", blamed), ("The default policy against itself", policies)):
+        counts = dict(Counter(kind for each in kinds for kind in each))
+        print(f"{who}: {sum(map(bool, kinds))} of {len(kinds)} dialogues drew a lesson. {counts or ''}")
+    median, slow = np.percentile(seconds, [50, 95]) * 1000
+    print(f"A dialogue's lessons take {median:.1f} ms, and {slow:.1f} ms at the 95th percentile.")
+
+
+def check_costs(dialogues: int) -> None:
     columns = [
         "Scenario",
         "Partner",
@@ -91,4 +158,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    checks = {"lessons": (check_lessons, 24), "costs": (check_costs, 10)}
+    for name in sys.argv[1:2] or checks:
+        check, usual = checks[name]
+        check(int(sys.argv[2]) if sys.argv[2:] else usual)

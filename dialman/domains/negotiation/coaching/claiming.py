@@ -6,6 +6,7 @@ from dialman.domains.negotiation.coaching.study import NOTICEABLE, Study
 from dialman.domains.negotiation.coaching.talks import Move, Talks
 
 POOR_SHARE, FAIR_SHARE, GOOD_SHARE, GREAT_SHARE = 0.35, 0.45, 0.55, 0.75  # of the zone
+FEW_OFFERS = 3  # with fewer, neither side has shown how far it will go
 TOKEN = 0.1  # a return of less than this much of a concession is none
 CLOSING_TURNS = 2  # with fewer left, a concession that wins a deal is sound
 
@@ -18,7 +19,7 @@ def weak_opening(study: Study) -> Lesson | None:
     if zone:
         most = zone.most[0]
         modest = zone.fair + (most - zone.fair) / 4 if talks.limit else zone.fair
-        if gain > modest or most - gain < NOTICEABLE * most or (zone.share or 0) >= 0.65:
+        if gain > modest or most - gain < 3 * NOTICEABLE * most or (zone.share or 0) >= 0.65:
             return None
         happened = (
             f"{opened}, and an opening is the most that you can get. They could have agreed to "
@@ -67,6 +68,8 @@ def unreturned_concessions(study: Study) -> Lesson | None:
     given = sum(move.step for move in moves)
     if not moves or given < 2 * NOTICEABLE * study.stake or (zone and (zone.share or 0) >= GREAT_SHARE):
         return None
+    if zone and (zone.share or 0) >= FAIR_SHARE and len(moves) == 1:
+        return None  # one step that broke a deadlock
     move, facing = moves[0], talks.facing(moves[0])
     why = "they had not returned your last concession" if facing else "they had made no offer at all"
     often = f"You did so {len(moves)} times, and gave" if len(moves) > 1 else "That gave"
@@ -101,7 +104,7 @@ def gave_too_much(study: Study) -> Lesson | None:
     if not timely:
         return None
     move = max(timely, key=lambda move: move.step)
-    theirs = max((each.step for each in talks.moves if not each.mine), default=0.0)
+    theirs = max((each.step for each in talks.their_offers), default=0.0)
     if move.step < max(2 * theirs, zone.fair / 2) or zone.shortfall < NOTICEABLE * study.stake:
         return None
     against = f"their largest step was {study.amount(theirs)}" if theirs > 0 else "they never moved"
@@ -112,8 +115,8 @@ def gave_too_much(study: Study) -> Lesson | None:
     return study.lesson("gave_too_much", move, happened, zone.shortfall, study.counter(move))
 
 
-def settled_too_soon(study: Study) -> Lesson | None:
-    """A poor share, with time left to improve it."""
+def was_outplayed(study: Study) -> bool:
+    """Nobody knows the zone, so a poor share alone shows no fault, unless it is next to nothing."""
     talks, zone = study.talks, study.zone
     if (
         not zone
@@ -121,6 +124,14 @@ def settled_too_soon(study: Study) -> Lesson | None:
         or zone.share >= POOR_SHARE
         or zone.shortfall < NOTICEABLE * study.stake
     ):
+        return False
+    given, got = (sum(move.step for move in talks.moves if move.mine == mine) for mine in (True, False))
+    return zone.share < POOR_SHARE / 2 or len(talks.my_offers) < FEW_OFFERS or given > 2 * got
+
+
+def settled_too_soon(study: Study) -> Lesson | None:
+    talks, zone = study.talks, study.zone
+    if not (zone and was_outplayed(study)):
         return None
     if (left := talks.turns_left(move := talks.closing)) <= CLOSING_TURNS:
         return None

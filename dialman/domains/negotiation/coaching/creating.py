@@ -7,7 +7,7 @@ from dialman.core.feedback import Lesson
 from dialman.core.frontier import worth
 from dialman.core.zone import improvement
 from dialman.domains.negotiation.coaching import sentences
-from dialman.domains.negotiation.coaching.claiming import FAIR_SHARE, POOR_SHARE
+from dialman.domains.negotiation.coaching.claiming import FAIR_SHARE, was_outplayed
 from dialman.domains.negotiation.coaching.hindsight import Hindsight
 from dialman.domains.negotiation.coaching.study import Study
 from dialman.domains.negotiation.coaching.talks import Move, Talks
@@ -38,7 +38,7 @@ def no_questions(study: Study) -> Lesson | None:
     move = (talks.my_offers or talks.mine)[0]
     if len(study.scenario.issues) == 1:
         asked = any(each.has("ask_offer", "ask_concession") for each in talks.mine)
-        if asked or not zone or zone.share is None or zone.share >= POOR_SHARE:
+        if asked or not zone or not was_outplayed(study):
             return None
         move = next(each for each in talks.mine if talks.facing(each) or each is talks.mine[-1])
         happened = (
@@ -99,7 +99,7 @@ def missed_trade(study: Study) -> Lesson | None:
     got, given = (joined([*map(study.scenario.wording.names.topic, terms)]) for terms in (get, give))
     swap = f"Giving way on {given} in return for {got}" if get and give else f"A change on {got or given}"
     happened = f"{swap} would have given {_both(study, start, better)}."
-    saying = sentences.trade(study.scenario, get, give)
+    saying = sentences.trade(study.scenario, better, get, give)
     return study.lesson("missed_trade", talks.closing, happened, _gains(zone, start, better)[0], saying)
 
 

@@ -1,5 +1,6 @@
 """The lesson of a limit given away, which shows in a person's words and not in their acts."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -12,38 +13,48 @@ from dialman.language.numbers import in_digits, number
 from dialman.language.tokens import tokenize
 
 EXACT = 0.005  # of the limit
-EARLY_OFFERS = 2  # after more, to name a last figure short of one's limit is a way to close
+EARLY_OFFERS = 2
+_REACH = 16  # words on each side of a figure
+_FILLERS = {"dollar", "euro", "pound", "about", "around", "really", "honestly", "just"}
 
-_I = r"\b(?:i|we)(?:['’](?:d|ll|m|re|ve))?"
-_CANNOT = r"(?:can ?not|can['’]?t|couldn['’]?t|won['’]?t|wouldn['’]?t|will not|not (?:able|allowed|going) to)"
+# These are matched against a line's tokens, in which N stands for one figure. No gap crosses another figure.
+_I = r"\b(?:i|we)"
+_GAP = r"(?: [a-z,?]+){0,6}?"
+_LIMIT_NOUN = "limit|max|maximum|min|minimum|budget|ceiling|floor|cap|bottom|top|reserv[a-z]+|batna|walk away"
+_EXTREME = "most|least|max|maximum|min|minimum|highest|lowest|furthest|best|all|as (?:high|low|far) as"
+_BEYOND = "above|over|beyond|past|below|under|exceed|(?:more|less|higher|lower) than"
+_MY_LIMIT = (
+    rf"(?:(?:my|our)(?: [a-z]+){{0,2}} (?:{_LIMIT_NOUN}|lowest|highest)"
+    rf"|(?:{_EXTREME})(?: [a-z]+){{0,2}} {_I})\b"
+)
 _LIMIT = re.compile(
-    rf"""
-    \b(?:most|least|max(?:imum)?|min(?:imum)?|highest|lowest|furthest|best|all)\b (?:\ \w+){{0,2}}\ {_I}\b
-    | \b(?:my|our)\ (?:[\w-]+\ ){{0,2}}
-      (?:limit|max(?:imum)?|min(?:imum)?|budget|ceiling|floor|cap|bottom|top
-      |walk[- ]?away|reserv\w+|batna|lowest|highest)\b
-    | {_CANNOT}\ (?:\w+\ ){{1,3}}(?:above|over|beyond|past|below|under|(?:more|less|higher|lower)\ than)
-    | {_I}\ (?:\w+\ ){{0,5}}
-      (?:up\ to|down\ to|as\ (?:high|low|much|little)\ as|at\ (?:least|most)|no\ (?:more|less)\ than)
-    | {_I}\ (?:\w+\ ){{0,2}}(?:only\ (?:have|got|afford|spend)|afford|budget\w*)\b
-    | \bas\ (?:high|low|far)\ as\ {_I}\b
-    | \banything\ (?:above|over|below|under|(?:more|less)\ than)
-    | \d\w*\ (?:\w+\ )?(?:max|maximum|minimum|tops|at\ (?:the\ )?most)\b
-    | \b(?:max|maximum|minimum|limit|budget|bottom\ line)\ (?:is|of)\b
-    """,
-    re.IGNORECASE | re.VERBOSE,
+    "|".join(
+        [
+            rf"\b{_MY_LIMIT}{_GAP} N",
+            rf"N(?: [a-z,]+){{0,2}} (?:is|would be)(?: [a-z]+){{0,2}} {_MY_LIMIT}",
+            rf"\b(?:not|never|no)(?: (?!you)[a-z]+){{0,5}} (?:{_BEYOND}) N",
+            rf"{_I}(?: (?!you)[a-z]+){{0,6}} (?:up to|down to|stretch to|as [a-z]+ as|at least|at most|{_BEYOND}) N",
+            rf"{_I}(?: [a-z]+){{0,3}} (?:afford|spend|only have|only got|budgeted) N",
+            rf"\b(?:{_LIMIT_NOUN}|bottom line|at most|at least)(?: (?:is|of|at|price)){{0,2}} N",
+            r"N(?: dollars| euros| pounds)? (?:max|maximum|minimum|tops|at most|at the most|to spend)\b",
+        ]
+    )
 )
 _ALTERNATIVE = re.compile(
-    r"\b(another|other|similar|elsewhere|else|dealer|alternative|fall-?back|offered me|no deal|walk away)\b",
-    re.I,
+    rf"{_I}{_GAP} (?:another|other|similar|alternative|an offer of){_GAP} N|\b(?:offered|quoted) (?:me|us) N"
+    rf"|{_I}{_GAP} N{_GAP} (?:elsewhere|(?:somewhere|someone) else|from (?:a dealer|another))"
+    rf"|\b(?:no deal|without a deal|dealer){_GAP} N"
 )
-_THEIRS = re.compile(r"\byour (\w+ )?(limit|max|min|budget|bottom|best|lowest|highest)", re.I)
-_POINTS = re.compile(r"\b(points?|no deal|walk[- ]?away|batna)\b", re.I)
+_THEIRS = re.compile(rf"\byour{_GAP} N|\bnot N")
+_POINTS = re.compile(r"\b(points?|no deal|without a deal|walk away|batna)\b")
 
 
 def limit_given_away(study: Study) -> Lesson | None:
     for move in study.talks.mine:
-        for sentence in re.split(r"(?<=[.!?;])\s+", move.said.said) if move.said.english else ():
+        line = move.said.said
+        for sentence in (
+            dict.fromkeys([*re.split(r"(?<=[.!?;])\s+", line), line]) if move.said.english else ()
+        ):
             if told := _told(study, move, sentence):
                 cost = study.zone.shortfall if study.zone and study.talks.deal else None
                 happened = f"{told} After that, they had no reason to offer you much better."
@@ -57,26 +68,35 @@ def limit_given_away(study: Study) -> Lesson | None:
 
 
 def _told(study: Study, move: Move, sentence: str) -> str | None:
-    talks, is_limit = study.talks, _LIMIT.search(sentence)
-    if not (is_limit or _ALTERNATIVE.search(sentence)) or _THEIRS.search(sentence):
-        return None
-    exact = f"That told them {study.walk_away}."
-    if not talks.limit:
-        return exact if _POINTS.search(sentence) and talks.no_deal in _figures(sentence) else None
-    limit, size = study.limit_value, abs(study.limit_value)
-    early = sum(each.turn < move.turn for each in talks.my_offers) < EARLY_OFFERS
-    for value in _figures(sentence):
-        gap = abs(value - limit)
-        if study.zone and gap * study.slope > study.zone.most[0] / 3:
+    talks = study.talks
+    for value, words in _figures(sentence):
+        if not talks.limit:
+            gap = 0.0 if value == talks.no_deal and _POINTS.search(words) else math.inf
+        else:
+            gap = abs(value - study.limit_value)
+        size = abs(study.limit_value) if talks.limit else 0
+        if gap > NOTICEABLE * size or _THEIRS.search(words):
             continue
-        if gap <= EXACT * size:
-            return exact
-        if is_limit and early and gap <= NOTICEABLE * size:
+        if gap and study.zone and gap * study.slope > study.zone.most[0] / 3:
+            continue
+        is_limit = _LIMIT.search(words)
+        if gap <= EXACT * size and (is_limit or _ALTERNATIVE.search(words)):
+            return f"That told them {study.walk_away}."
+        if is_limit and not _is_closing(study, move, value):
             return f"That told them, near enough, {study.walk_away}."
     return None
 
 
-def _figures(sentence: str) -> Iterator[float]:
-    for token in in_digits(tokenize(sentence), prices=True):
+def _is_closing(study: Study, move: Move, value: float) -> bool:
+    """After some bargaining, to call one more small step one's last is a way to close."""
+    earlier = [float(*each.offer.values()) for each in study.talks.my_offers if each.turn < move.turn]
+    return len(earlier) >= EARLY_OFFERS and abs(value - earlier[-1]) <= NOTICEABLE * abs(value)
+
+
+def _figures(sentence: str) -> Iterator[tuple[float, str]]:
+    """Each figure, with the sentence in which it is N."""
+    tokens = [token for token in in_digits(tokenize(sentence), prices=True) if token not in _FILLERS]
+    for place, token in enumerate(tokens):
         if (value := number(token)) is not None:
-            yield float(value)
+            around = [*tokens[max(place - _REACH, 0) : place], "N", *tokens[place + 1 : place + _REACH]]
+            yield float(value), " ".join(around)

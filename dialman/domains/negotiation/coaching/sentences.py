@@ -12,9 +12,6 @@ class Saying(NamedTuple):
     sentence: str
     acts: tuple[Act, ...]
 
-    def then(self, other: "Saying") -> "Saying":
-        return Saying(f"{self.sentence} {other.sentence}", self.acts + other.acts)
-
 
 ACCEPT = Saying("All right, I accept.", (Act("accept"),))
 LEAVE = Saying("I don't think we will agree, so I'm walking away.", (Act("walk_away"),))
@@ -26,21 +23,28 @@ ASK_OFFER = Saying(
 )
 ASK_ROOM = Saying("Can you do any better than that?", (Act("ask_concession"),))
 
-OPENING = "I propose {}."
-COUNTER = "I'd like to find a deal. How about {}?"
-STEP = "I can move a little. How about {}?"
-CLOSING = "Let's settle this. I could agree to {}."
-SHARED = "We may want the same thing here. How about {}?"
+# What leads up to an offer.
+OPENING = "Here is where I would start."
+COUNTER = "I'd like to find a deal."
+STEP = "I'll take a step towards you."
+CLOSING = "Let's settle this."
+SHARED = "We may want the same thing here."
+TRADE = "Let's try a trade."
 
 
-def offer(scenario: NegotiationScenario, terms: Package, template: str) -> Saying:
-    words = scenario.wording.names.package(terms)
-    return Saying(template.format(words), (typed.spelled(scenario, "offer", terms),))
+def offer(scenario: NegotiationScenario, terms: Package, lead: str) -> Saying:
+    """Of divided units, `terms` has every issue."""
+    proposal = f"How about {scenario.wording.names.package(terms)}?"
+    if scenario.divides and (kept := {issue: units for issue, units in terms.items() if units != "0"}):
+        proposal = f"What if I take {scenario.describe(kept)}, and you get the rest?"
+    return Saying(f"{lead} {proposal}", (typed.spelled(scenario, "offer", terms),))
 
 
-def trade(scenario: NegotiationScenario, get: Package, give: Package) -> Saying:
-    terms = {issue: option for issue in scenario.issues if (option := (get | give).get(issue))}
+def trade(scenario: NegotiationScenario, package: Package, get: Package, give: Package) -> Saying:
+    """`package` is the whole deal after the trade."""
+    terms = {issue: option for issue, option in package.items() if issue in get | give or scenario.divides}
+    saying = offer(scenario, terms, TRADE if get and give else COUNTER)
     if scenario.divides or not (get and give):
-        return offer(scenario, terms, "Let's try a trade. How about {}?" if get and give else "How about {}?")
-    sentence = f"If you can agree to {scenario.describe(get)}, I can agree to {scenario.describe(give)}."
-    return Saying(sentence, (typed.spelled(scenario, "offer", terms),))
+        return saying
+    swap = f"I could agree to {scenario.describe(give)} in return for {scenario.describe(get)}."
+    return saying._replace(sentence=swap)

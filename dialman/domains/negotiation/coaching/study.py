@@ -104,8 +104,8 @@ class Study:
         package = self.asking(talks.gain(held) - SMALL_STEP * (talks.gain(held) - floor), move)
         return self.offer(package, sentences.STEP if package != held else sentences.COUNTER)
 
-    def offer(self, terms: Package, template: str) -> Saying:
-        return sentences.offer(self.scenario, terms, template)
+    def offer(self, terms: Package, lead: str) -> Saying:
+        return sentences.offer(self.scenario, terms, lead)
 
     def amount(self, points: float) -> str:
         """Where a point is a unit of the price, it is said as money."""

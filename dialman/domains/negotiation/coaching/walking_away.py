@@ -2,11 +2,11 @@
 
 from dialman.core.feedback import Lesson
 from dialman.domains.negotiation.coaching import sentences
+from dialman.domains.negotiation.coaching.claiming import FEW_OFFERS
 from dialman.domains.negotiation.coaching.study import NOTICEABLE, Study
 from dialman.domains.negotiation.coaching.talks import Move, Talks
 
 IDLE_TURNS = 3  # in a row, which make a stone wall
-FEW_OFFERS = 3  # with fewer, neither side has shown how far it will go
 _EXPLORING = ("ask_preference", "ask_reason", "state_preference", "state_indifference")
 
 
@@ -40,7 +40,9 @@ def offered_below_walk_away(study: Study) -> Lesson | None:
 def stonewalling(study: Study) -> Lesson | None:
     """To stand firm is right where they owe a move, where there is no room left, or where it wins a deal."""
     talks = study.talks
-    idle = max(_idle_runs(talks), key=len)
+    *earlier, idle = _idle_runs(talks)
+    # A wall that came down again matters only where it took up most of the talks.
+    idle = max([idle, *(run for run in earlier if 2 * len(run) >= len(talks.mine))], key=len)
     if len(idle) < IDLE_TURNS or (talks.deal and talks.my_offers):
         return None
     held, span = idle[0].stand, f"For {len(idle)} turns you"
