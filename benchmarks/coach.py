@@ -15,9 +15,12 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
+import people
 import planted
 import random_scenarios
+from sitting import Sitting
 
+from dialman.acts import Act
 from dialman.core.dialogue import Stakes
 from dialman.core.frontier import cloud, frontier
 from dialman.errors import InputError
@@ -115,14 +118,45 @@ def by_policies(scenario, side: int, seed: int) -> Case:
     return Case.of(session, side)
 
 
+class Recorded(Sitting):
+    """It plays in a session, so that there is a transcript to review."""
+
+    def start(self, seed):
+        self.session = open_session(self.policy, seed=seed, log=False)
+        return self._heard()
+
+    def say(self, line):
+        self.session.say(line)
+        if self.session.pending_deal:
+            self.session.say("yes")
+        return self._heard()
+
+    def _heard(self):
+        # `people.play` holds on to the state, which a session would replace.
+        state = getattr(self, "dialogue", self.session.dialogue.copy()).state
+        self.dialogue = self.session.dialogue.copy()
+        vars(state).update(vars(self.dialogue.state))
+        self.dialogue.position.state = state
+        return [Act.parse(act) for act in self.session.reply.acts]
+
+
+def by_script(scenario, side: int, seed: int, script=people.skilled) -> Case:
+    people.play(sitting := Recorded(default_policy(scenario, 1 - side)), script, seed)
+    return Case.of(sitting.session)
+
+
 def check_lessons(count: int) -> None:
-    named, followed, seconds, blamed, policies = defaultdict(list), defaultdict(list), [], [], []
+    named, followed, seconds, blamed = defaultdict(list), defaultdict(list), [], defaultdict(list)
     for scenario, seed, is_english in scenarios(count):
         bench = planted.Bench(scenario, seed % 2, seed)
         if not bench.is_usable():
             continue
-        blamed.append([lesson.kind for lesson in lessons(bench.play(*bench.sound()))])
-        policies.append([lesson.kind for lesson in lessons(by_policies(scenario, seed % 2, seed))])
+        blamed["Sound scripts"].append(lessons(bench.play(*bench.sound())))
+        blamed["The default policy against itself"].append(lessons(by_policies(scenario, seed % 2, seed)))
+        if len(scenario.issues) > 1 and not scenario.ranges:
+            blamed["The skilled script against the policy"].append(
+                lessons(by_script(scenario, seed % 2, seed))
+            )
         for mistake in planted.MISTAKES:
             if lines := mistake(bench):
                 found, taken = timed(lessons, case := bench.play(*lines))
@@ -134,9 +168,9 @@ def check_lessons(count: int) -> None:
         [kind, *(f"{sum(each)} of {len(each)}" for each in (named[kind], followed[kind]))] for kind in named
     ]
     print(table_text(["Planted mistake", "Among the three", "Sentence followed"], rows))
-    for who, kinds in (("Sound scripts", blamed), ("The default policy against itself", policies)):
-        counts = dict(Counter(kind for each in kinds for kind in each))
-        print(f"{who}: {sum(map(bool, kinds))} of {len(kinds)} dialogues drew a lesson. {counts or ''}")
+    for who, found in blamed.items():
+        counts = dict(Counter(lesson.kind for each in found for lesson in each))
+        print(f"{who}: {sum(map(bool, found))} of {len(found)} dialogues drew a lesson. {counts or ''}")
     median, slow = np.percentile(seconds, [50, 95]) * 1000
     print(f"A dialogue's lessons take {median:.1f} ms, and {slow:.1f} ms at the 95th percentile.")
 

@@ -65,11 +65,13 @@ def outbid(study: Study) -> Lesson | None:
 def unreturned_concessions(study: Study) -> Lesson | None:
     talks, zone = study.talks, study.zone
     moves = unreturned(talks)
+    if zone and (zone.share or 0) >= FAIR_SHARE:
+        # They cost nothing where a fair offer was waiting, and a single one may have broken a deadlock.
+        moves = [move for move in moves if talks.gain(talks.facing(move)) < 2 * FAIR_SHARE * zone.fair]
+        moves = moves if len(moves) > 1 else []
     given = sum(move.step for move in moves)
     if not moves or given < 2 * NOTICEABLE * study.stake or (zone and (zone.share or 0) >= GREAT_SHARE):
         return None
-    if zone and (zone.share or 0) >= FAIR_SHARE and len(moves) == 1:
-        return None  # one step that broke a deadlock
     move, facing = moves[0], talks.facing(moves[0])
     why = "they had not returned your last concession" if facing else "they had made no offer at all"
     often = f"You did so {len(moves)} times, and gave" if len(moves) > 1 else "That gave"

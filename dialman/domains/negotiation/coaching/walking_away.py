@@ -7,6 +7,7 @@ from dialman.domains.negotiation.coaching.study import NOTICEABLE, Study
 from dialman.domains.negotiation.coaching.talks import Move, Talks
 
 IDLE_TURNS = 3  # in a row, which make a stone wall
+_FAINT = ("small_talk", "acknowledge", "release_turn")
 _EXPLORING = ("ask_preference", "ask_reason", "state_preference", "state_indifference")
 
 
@@ -69,14 +70,15 @@ def _idle_runs(talks: Talks) -> list[list[Move]]:
         elif move.changed and move.step >= 0:
             runs.append([])
             owing = not talks.held(move) and bool(talks.facing(move))
-        elif owing and (talks.facing(move) or not move.stand) and not _is_exploring(move):
+        elif owing and (talks.facing(move) or not move.stand) and not _is_excused(move):
             runs[-1].append(move)
     return runs
 
 
-def _is_exploring(move: Move) -> bool:
-    """The first few questions are no refusal to bargain."""
-    return move.has(*_EXPLORING) and move.turn // 2 <= IDLE_TURNS
+def _is_excused(move: Move) -> bool:
+    """The first few questions are no refusal to bargain, and a figure that went unread may have been an offer."""
+    is_unread = all(act.kind in _FAINT for act in move.acts) and any(map(str.isdigit, move.said.said))
+    return is_unread or (move.has(*_EXPLORING) and move.turn // 2 <= IDLE_TURNS)
 
 
 def left_good_deal(study: Study) -> Lesson | None:
