@@ -7,7 +7,6 @@ import asyncio
 import os
 import re
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 from textual.pilot import Pilot
@@ -40,11 +39,6 @@ async def save(pilot: Pilot[None], name: str) -> None:
     (IMAGES / f"{name}.svg").write_text(re.sub(r"@font-face \{.*?\}", "", svg, flags=re.S), encoding="utf-8")
 
 
-async def until(holds: Callable[[], object]) -> None:
-    while not holds():
-        await asyncio.sleep(0.1)
-
-
 async def main() -> None:
     async with DialmanApp(HomeScreen).run_test(size=SIZE) as pilot:
         await save(pilot, "home")
@@ -60,7 +54,6 @@ async def main() -> None:
             await pilot.press("enter")
         assert session.done, "These lines no longer reach a deal."
         await pilot.press("ctrl+r")
-        await until(lambda: pilot.app.screen.review)
         await save(pilot, "review")
         await pilot.press("2")
         await save(pilot, "debrief")

@@ -1,5 +1,6 @@
 """A chart in a terminal's cells. Marks differ in shape, so they need no colour."""
 
+import math
 import re
 import threading
 from collections.abc import Iterator
@@ -26,6 +27,7 @@ SMALLEST = (24, 7)
 Row = list[tuple[str, Mark | None]]
 """Stretches of text, each with the mark that it draws."""
 
+_FRAME = 3  # rows, with the figures under it
 _LINED = ("curve", "mine", "theirs")
 _UNDER = ("curve", "package", *LIMITS)
 _PLOTEXT = threading.Lock()  # it draws on one global figure
@@ -58,12 +60,22 @@ def chart_rows(chart: Chart, width: int, height: int) -> list[Row]:
         ]:
             draw(*zip(*layer.points, strict=True), marker=marker, color=_COLOURS[layer.mark])
         plotext.xlim(*chart.span(0))
-        plotext.ylim(*chart.span(1))
-        for axis, place, most in ((0, plotext.xticks, width // 9), (1, plotext.yticks, max(height // 2, 3))):
-            ticks = chart.ticks(axis, most)
+        upward = chart.ticks(1, min(max(height // 3, 3), 7))
+        plotext.ylim(*_on_whole_rows(*chart.span(1), upward, height - _FRAME))
+        for place, ticks in ((plotext.xticks, chart.ticks(0, width // 9)), (plotext.yticks, upward)):
             place(ticks, [rough(tick) for tick in ticks])
         drawn = plotext.build()
     return [*(list(_stretches(line)) for line in drawn.splitlines()), *key]
+
+
+def _on_whole_rows(low: float, high: float, ticks: list[float], rows: int) -> tuple[float, float]:
+    """The span, widened a little so that the ticks are equally many rows apart."""
+    for apart in range(rows, 1, -1) if len(ticks) > 1 else ():
+        row = (ticks[1] - ticks[0]) / apart
+        bottom = ticks[0] - math.ceil((ticks[0] - low) / row) * row
+        if (top := bottom + (rows - 1) * row) >= high:
+            return bottom, top
+    return low, high
 
 
 def _sign(layer: Layer) -> str:

@@ -71,6 +71,25 @@ def test_plain_mode_tells_the_chart_in_words():
     assert not DOTS.search(shown[shown.index("How it went") :])
 
 
+def test_a_hint_to_repeat_an_offer_says_so():
+    hint = coach.quick_hint(
+        Case.of(
+            played(
+                "used-car",
+                "offer 11000",
+                "offer 7000",
+                "offer 11000",
+                "offer 7000",
+                "offer 11000",
+                partner="human",
+                first="seller",
+            )
+        )
+    )
+    [repeat] = [option for option in hint.options if option.line.endswith("offer 7000")]
+    assert "Give no more ground" in repeat.reason
+
+
 def test_a_haggle_is_drawn_between_both_limits(log):
     chart = offers_chart(Case.from_log(dialman.open_log(log), 0).debrief())
     drawn = {layer.mark: layer.points for layer in chart.layers}

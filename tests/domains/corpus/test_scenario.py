@@ -57,6 +57,16 @@ def test_the_partner_speaks_and_reads_the_corpus_s_english(shop):
     assert session.say("ask").text in ("I adore crimson things.", "I adore azure things.")
 
 
+def test_a_review_opens_with_the_costly_move_in_plain_words(shop):
+    with dialman.Conversation(shop, role="seller", seed=0) as talk:
+        talk.say("Lovely weather today. Here is a crimson one!")
+        feedback = dialman.feedback(talk)
+    [lesson] = feedback.lessons
+    assert lesson.quote == "Lovely weather today. Here is a crimson one!"
+    assert "_" not in feedback.went + lesson.advice + lesson.better
+    assert lesson.line.startswith("ask")
+
+
 def test_policies_and_logs_hold_no_unspoken_text_and_open_without_the_corpus(visits, written, tmp_path):
     dialman.save_policy(dialman.train(written(visits), "seller"), path := tmp_path / "p.msgpack")
     with open_session(path, seed=0, log=tmp_path / "log.jsonl") as session:

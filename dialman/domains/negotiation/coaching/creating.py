@@ -131,7 +131,7 @@ def _both(study: Study, start: Package, better: Package) -> str:
     assert study.zone
     mine, theirs = _gains(study.zone, start, better)
     if not mine:
-        return f"them {study.points(theirs)} more at no cost to you, which you could have sold"
+        return f"them {study.points(theirs)} more at no cost to you, and you could have asked for something in return"
     them = f"and them {study.points(theirs)} more" if theirs else "at no cost to them"
     return f"you {study.points(mine)} more, {them}"
 

@@ -139,11 +139,16 @@ class TradingDialogue(NegotiationDialogue[TradingTable, Preferences]):
             return f"Close the deal, worth {figure(worth)} against {no_deal} for no deal."
         if self.state.last_answer or not (package := self._offer_of(move)):
             return f"{_REASONS[move]}."
+        why = (_REASONS | _WITH_ONE_ISSUE if market.issues == 1 else _REASONS)[move]
+        if package == self.state.said[side].last_offer:
+            why = _REASONS[moves.STAND_FIRM]
+        elif not self.latest_offers[side] and move in (moves.TRADE, moves.CONCEDE):
+            why = "Open with room to concede"
         if market.issues == 1:
-            return f"{_WITH_ONE_ISSUE.get(move, _REASONS[move])}: it is worth {figure(self.worth(package, side))}."
+            return f"{why}: it is worth {figure(self.worth(package, side))}."
         theirs = total(market, self.view(side).private, self.memory(side).estimate.utility, package)
         return (
-            f"{_REASONS[move]}: it is worth {figure(self.worth(package, side))}, "
+            f"{why}: it is worth {figure(self.worth(package, side))}, "
             f"and perhaps {theirs:.0%} of their best to them."
         )
 
