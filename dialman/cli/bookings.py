@@ -1,5 +1,6 @@
 """`dialman bookings`: what a scenario's ledger holds."""
 
+from datetime import datetime
 from pathlib import Path
 
 import click
@@ -8,7 +9,7 @@ from dialman.cli import options
 from dialman.errors import InputError
 from dialman.kinds import BOOKINGS
 from dialman.outputs import output_file
-from dialman.text import harmless
+from dialman.text import harmless, listed
 
 
 @click.command()
@@ -43,6 +44,12 @@ def bookings(scenario: str, output: str | None, force: bool) -> None:
         shown = [place for place, name in enumerate(header) if place < 3 or name not in timing]
         table = [[row[place] for place in shown] for row in (header, *body)]
         click.echo(table_text(table[0], table[1:]) if held else "There are no bookings yet.")
+        known_by = [loaded.slots[slot] for slot, kind in layout.texts.items() if kind != "text"]
+        for group in export.by_one_customer(held, known_by, datetime.fromisoformat(loaded.today())):
+            references = listed((booking.reference for booking in group), "and")
+            click.echo(
+                harmless(f"{references} may be for one customer. Check that none was meant as a move.")
+            )
         return
     content = (
         export.as_csv(held, loaded.slots)

@@ -20,7 +20,7 @@ from dialman.domains.booking.game.desk import REQUEST_UNANSWERED, BookingView, D
 _FEATURES = (
     Feature("next slot", ("none", "a choice", "a person", "the day", "the time", "free text")),
     Feature("its trouble", ("none", "denied", "unavailable", "options wanted", "a range", "a pick declined")),
-    Feature("openings that fit", ("1", "2", "3 or 4", "more")),
+    Feature("openings that fit", ("1", "2", "3 or 4", "5 to 8", "more")),
     OTHERS_MISSING,
     Feature("slots not said back", ("none", "some")),
     UNANSWERED,
@@ -39,9 +39,9 @@ CALL_SPACES = Spaces(
 class CallScript(ReceptionistScript):
     def observe(self, view: BookingView, memory: Nothing) -> int:
         desk = view.state
-        slot, openings = focus(desk), desk.openings
+        slot = focus(desk)
         row = _TROUBLES * _kind(desk, slot) + _trouble(desk, slot)
-        row = _OPENINGS * row + (min(openings, 3) - 1 if slot & limited(desk) and 0 < openings <= 4 else 3)
+        row = _OPENINGS * row + _openings(desk.openings if slot & limited(desk) else 0)
         row = _MISSING * row + min(count(desk.every_slot & ~desk.filled & ~slot), _MISSING - 1)
         row = _UNCHECKED * row + (1 if desk.filled & ~desk.checked else 0)
         return _STALLS * row + desk.stalled
@@ -65,6 +65,11 @@ def _trouble(desk: Desk, slot: int) -> int:
     if desk.wanted or desk.taken or desk.doubted:
         return 3 if desk.wanted else 2 if desk.taken else 1
     return 4 + count(slot & desk.declined) if slot & desk.loose else 0
+
+
+@rule
+def _openings(counted: int) -> int:
+    return 4 if not 0 < counted <= 8 else 3 if counted > 4 else min(counted, 3) - 1
 
 
 @rule

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from dialman.domains.booking.diary.book import Booking
-from dialman.text import no_formula
+from dialman.text import folded, no_formula
 
 
 def rows(bookings: Sequence[Booking], slots: Sequence[str]) -> list[list[str]]:
@@ -24,6 +24,16 @@ def rows(bookings: Sequence[Booking], slots: Sequence[str]) -> list[list[str]]:
         for b in bookings
     ]
     return [["reference", "start", "end", *names], *body]
+
+
+def by_one_customer(bookings: Sequence[Booking], slots: Sequence[str], now: datetime) -> list[list[Booking]]:
+    """Coming bookings that agree in these slots, such as the name and the number, wherever there are several."""
+    groups: dict[tuple[str, ...], list[Booking]] = {}
+    for booking in bookings:
+        key = tuple("".join(filter(str.isalnum, folded(booking.values.get(slot, "")))) for slot in slots)
+        if booking.end > now and any(key):
+            groups.setdefault(key, []).append(booking)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 def as_csv(bookings: Sequence[Booking], slots: Sequence[str]) -> bytes:

@@ -12,7 +12,7 @@ from dialman.domains.booking.diary.openings import Openings
 from dialman.domains.booking.diary.wishes import FINISHED_BY, LATEST, Mask, Wish, wanted
 from dialman.domains.booking.names import TIME, is_day, minutes_of
 
-MOST_OPTIONS = 8
+MOST_OPTIONS = 9  # a policy tells eight from more
 _MOST_AT_ONCE = 32  # days
 
 Masks = dict[int, Mask]
