@@ -1,20 +1,15 @@
-"""The receptionist's targets: natural calls, Schema-Guided dates, a race for ten times, and a large book.
+"""The receptionist's targets: natural calls and Schema-Guided dates. `ledger.py` has the others.
 
-python benchmarks/receptionist.py calls | dates FOLDER | race | speed
+python benchmarks/receptionist.py calls | dates FOLDER
 """
 
 import json
-import multiprocessing
 import os
-import random
-import sqlite3
-import statistics
 import sys
 import tempfile
-import time
 import tomllib
 from collections import Counter
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
 
 import dialman
@@ -122,85 +117,7 @@ def dates(folder, source):
     print(dict(counts), f"{counts['right'] / counts.total():.1%}")
 
 
-def racer(folder, number, ready):
-    talk = talk_to(load_scenario(folder / "s.toml"))
-    talk.say("Ana, the earliest")
-    ready.wait()
-    if deal := agreeing(talk, "yes"):
-        (folder / f"{number}.draft").write_text(deal["reference"])
-        (folder / f"{number}.draft").rename(folder / f"{number}.told")
-
-
-def race(folder):
-    """All fifty hear the same time read back and say yes at once. Fifteen are killed meanwhile."""
-    salon = scenario(folder, hours="09:00-14:00", days=["tuesday"], ahead=2)
-    talk_to(salon).say("Ana, the earliest")  # so that forked processes have little to import
-    ready = multiprocessing.Barrier(51)
-    racers = [multiprocessing.Process(target=racer, args=(folder, n, ready)) for n in range(50)]
-    for process in racers:
-        process.start()
-    ready.wait()
-    for process in random.Random(0).sample(racers, 15):
-        time.sleep(0.02)
-        process.kill()
-    for process in racers:
-        process.join()
-    held, told = salon.ledger().bookings(), {path.read_text() for path in folder.glob("*.told")}
-    doubled, lost = len(held) - len({b.start for b in held}), len(told - {b.reference for b in held})
-    endings = dict(Counter(process.exitcode for process in racers))
-    print(f"{len(held)} booked, {len(told)} told, {doubled} doubled, {lost} lost; exit codes {endings}")
-
-
-def speed(folder):
-    """Twenty stylists have 146,400 times in a year. CPU time leaves out the wait for the disk."""
-    stylists = ["ana", *(f"stylist-{letter}" for letter in "bcdefghijklmnopqrst")]
-    salon, rng = scenario(folder, stylists), random.Random(0)
-    days = [date.fromisoformat(TODAY) + timedelta(days=n) for n in range(366)]
-    clock = [f"{9 + half // 2:02}:{half % 2 * 30:02}" for half in range(21)]
-    entries = [
-        (who, f"{day}T{clock[n]}", f"{day}T{clock[n + 1]}")
-        for day in days
-        for n in range(20)
-        for who in stylists
-    ]
-    lines = [
-        "Ana next week after 3",
-        "anyone, as soon as possible",
-        "anyone on June 9th at 10",
-        "Ana on a Friday morning",
-    ]
-    agreeing(talk_to(salon), lines[0])
-    for name, taken in (
-        ("scattered", rng.sample(entries, 100_000)),
-        ("the first 250 days full", entries[:100_000]),
-    ):
-        database = sqlite3.connect(folder / "b.db")
-        with database:
-            database.execute("DELETE FROM bookings")
-            database.executemany(
-                "INSERT INTO bookings VALUES (?, ?, ?, ?, '{}')", [(n, *e) for n, e in enumerate(taken)]
-            )
-        database.close()
-        spent = []
-        for line in lines * 5:
-            talk = talk_to(salon)
-
-            def timed(line, say=talk.say, spent=spent):
-                began = time.process_time()
-                reply = say(line)
-                spent.append(1000 * (time.process_time() - began))
-                return reply
-
-            talk.say = timed
-            assert agreeing(talk, line)
-        print(
-            f"{name}: median {statistics.median(spent):.1f} ms, most {max(spent):.1f} ms, of {len(spent)} replies"
-        )
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["XDG_DATA_HOME"] = scratch
-        {"calls": calls, "dates": dates, "race": race, "speed": speed}[sys.argv[1]](
-            Path(scratch), *sys.argv[2:]
-        )
+        {"calls": calls, "dates": dates}[sys.argv[1]](Path(scratch), *sys.argv[2:])

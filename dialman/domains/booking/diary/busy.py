@@ -34,3 +34,14 @@ class Busy(NamedTuple):
             else:
                 spans.append([place, first, last])
         return cls(tuple(places), np.array(spans, np.int32).reshape(-1, 3).T)
+
+    def packed(self) -> tuple[str, bytes]:
+        return "\n".join(self.names), self.spans.astype("<u2").tobytes()
+
+    @classmethod
+    def unpacked(cls, names: object, spans: object) -> Self | None:
+        """None where it is missing or damaged."""
+        if not (isinstance(names, str) and isinstance(spans, bytes)) or len(spans) % 6:
+            return None
+        busy = cls(tuple(names.split("\n")), np.frombuffer(spans, "<u2").reshape(3, -1).astype(np.int32))
+        return busy if busy.spans[0].max(initial=0) < len(busy.names) else None

@@ -29,6 +29,10 @@ def bits(slots: Mapping[int, object] | Sequence[int]) -> int:
     return sum(1 << slot for slot in set(slots))
 
 
+def where(slots: int, holds: Callable[[int], object]) -> int:
+    return bits([slot for slot in each(slots) if holds(slot)])
+
+
 def only(choice: Choice, slots: int) -> dict[int, int]:
     return {slot: choice[slot] for slot in sorted(choice) if slots >> slot & 1}
 

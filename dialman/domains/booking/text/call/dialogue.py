@@ -17,7 +17,9 @@ from dialman.domains.booking.text.call.simulated import callers_acts
 from dialman.language.reading import Doubt
 from dialman.text import listed
 
-MOST_ANSWERS = 5  # in one turn
+MOST_ANSWERS = 8  # in one turn
+_OPENING = ("greet", "inform_settled", "inform_kept", "acknowledge", "inform_about", "confirm_implicit")
+_PLACES = {kind: place for place, kind in enumerate((*_OPENING, "confirm_exclusion"))}  # in a turn
 _ERRAND_QUESTIONS = {CANCEL: "confirm_cancellation", CHECK: "request_errand"}
 
 
@@ -29,12 +31,10 @@ class CallDialogue(WordedCall):
         if self.speaker == PATIENT:
             return callers_acts(self, numbers, Random.seeded(self.seed, self.state.clock))
         turn = [own, RELEASE_TURN] if (own := self._only_question()) else super().decode(numbers)
-        greeting = [act for act in turn if act.kind == "greet"]
-        rest = [act for act in turn if act.kind != "greet" and not (self.answers and act.kind == "apologise")]
-        echo = [act for act in rest if act.kind == "confirm_implicit"]
-        exclusions = [act for act in self.answers if act.kind == "confirm_exclusion"]
-        answers = [act for act in self.answers if act not in exclusions]
-        return [*greeting, *answers[:MOST_ANSWERS], *echo, *exclusions[:MOST_ANSWERS], *rest[len(echo) :]]
+        turn = [act for act in turn if act.kind != "inform_unavailable" or not self.has_apologised]
+        return sorted(
+            [*self.answers[:MOST_ANSWERS], *turn], key=lambda act: _PLACES.get(act.kind, len(_PLACES))
+        )
 
     def _only_question(self) -> Act | None:
         if self.unclear:

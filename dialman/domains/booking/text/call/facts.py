@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from itertools import groupby
 
 from dialman.domains.booking.calendar.details import Detail
-from dialman.domains.booking.diary.hours import open_spans, weeks
-from dialman.domains.booking.spec import Week
+from dialman.domains.booking.diary.hours import USUAL_STEP, open_spans, weeks
+from dialman.domains.booking.spec import Spec, Week
 from dialman.domains.booking.text.call.wording import CallWording, spoken_minutes
 from dialman.domains.booking.text.vocabulary import Vocabulary
 from dialman.language.tokens import WEEKDAYS
@@ -14,34 +14,42 @@ from dialman.text import joined, one_line
 MOST_TOLD = 5  # of a fact's different answers
 _UNKNOWN = "I'm sorry, I don't have that information."
 
+Told = list[tuple[str, str]]
+"""Answers, each with the case in which it holds, such as "for a cut"."""
+
 
 def answer(words: Vocabulary, wording: CallWording, topic: str, known: Mapping[str, str]) -> str:
     """For the values that are known, or else for all."""
     spec, day = words.spec, words.slots[wording.layout.day]
-    lead = "It takes" if topic == "duration" else f"The {topic.replace('_', ' ')} is"
-    if topic in wording.details and (told := _from_calendar(words, wording, wording.details[topic], known)):
-        return one_line(f"{lead} {told.removesuffix('.')}.")
-    if isinstance(fact := (spec.facts or {}).get(topic), str) and fact:
-        return one_line(fact if fact.endswith((".", "!")) else f"{lead} {fact}.")
-    if not fact and topic == "duration":
-        fact = {
-            value: _length(minutes)
-            for table in (spec.durations or {}).values()
-            for value, minutes in table.items()
-        }
-        if not fact and spec.duration:
-            return f"{lead} {_length(spec.duration)}."
-    if fact:
-        slot = next(slot for slot, values in spec.slots.items() if fact.keys() <= set(values))
-        if slot in known and known[slot] not in fact:
-            return _UNKNOWN
-        values = [known[slot]] if slot in known else list(fact)
-        return one_line(
-            f"{lead} {joined([f'{fact[value]} {wording.term(slot, value)}' for value in values])}."
-        )
+    told = _from_calendar(words, wording, wording.details[topic], known) if topic in wording.details else []
+    if told := told or _from_scenario(spec, wording, topic, known):
+        return one_line(_sentence(topic, told))
+    if topic in wording.details and any(words.slots[slot] not in known for slot in words.calendar.limited):
+        return f"The {topic.replace('_', ' ')} depends on the booking, so I can tell you once we have a time."
     if topic == "hours" and spec.hours:
         return _hours(words, wording, known)
     return f"That is {wording.label(day, known[day])}." if topic == "day" and day in known else _UNKNOWN
+
+
+def _sentence(topic: str, told: Told) -> str:
+    if any(text.endswith((".", "!")) for text, _ in told):  # they are sentences already
+        return " ".join(f"{case[:1].upper()}{case[1:]}: {text}" if case else text for text, case in told)
+    lead = "It takes" if topic == "duration" else f"The {topic.replace('_', ' ')} is"
+    return f"{lead} {joined([f'{text} {case}'.strip() for text, case in told])}."
+
+
+def _from_scenario(spec: Spec, wording: CallWording, topic: str, known: Mapping[str, str]) -> Told:
+    fact = (spec.facts or {}).get(topic)
+    if not fact and topic == "duration":
+        usual = spec.duration or (USUAL_STEP if spec.hours else 0)
+        fact = _length(usual)
+        for slot, minutes in (spec.durations or {}).items():
+            fact = {value: _length(minutes.get(value, usual)) for value in spec.slots[slot]}
+    if not isinstance(fact, dict):
+        return [(fact, "")] if fact else []
+    slot = next(slot for slot, values in spec.slots.items() if fact.keys() <= set(values))
+    values = [known[slot]] if slot in known else list(fact)
+    return [(fact[value], wording.term(slot, value)) for value in values if fact.get(value)]
 
 
 def _length(minutes: int) -> str:
@@ -50,8 +58,8 @@ def _length(minutes: int) -> str:
     return joined(parts)
 
 
-def _from_calendar(words: Vocabulary, wording: CallWording, detail: Detail, known: Mapping[str, str]) -> str:
-    """Where the answers differ, it names the slot that they go by, if one does."""
+def _from_calendar(words: Vocabulary, wording: CallWording, detail: Detail, known: Mapping[str, str]) -> Told:
+    """Where the answers differ, they go by one slot's values, if they can."""
     choice = {
         slot: words.numbers[slot][known[name]]
         for slot, name in enumerate(words.slots)
@@ -60,23 +68,15 @@ def _from_calendar(words: Vocabulary, wording: CallWording, detail: Detail, know
     while not (texts := detail.given(choice)) and choice:  # what they asked for is not free
         del choice[max(choice)]
     if len(texts) < 2:
-        return "".join(texts)
+        return [(text, "") for text in texts if text]
     for slot in detail.entries.limited[:-1]:
         if len(values := detail.entries.options(slot, choice).tolist()) <= MOST_TOLD:
-            each = {words.values[slot][value]: detail.given({**choice, slot: value}) for value in values}
+            name, each = words.slots[slot], {value: detail.given({**choice, slot: value}) for value in values}
             if all(len(own) == 1 for own in each.values()):
-                name = words.slots[slot]
-                return joined(
-                    [f"{text} {wording.term(name, value)}" for value, (text,) in each.items() if text]
-                )
-    some = [*filter(None, texts)][: MOST_TOLD + 1]
-    if len(some) > MOST_TOLD or "" in texts:
-        return (
-            "something that I can tell you once we have found a time"
-            if len(choice) < len(detail.entries.limited) - 1
-            else ""
-        )
-    return f"{joined(some, 'or')}, depending on the booking"
+                return [
+                    (text, wording.term(name, words.values[slot][v])) for v, (text,) in each.items() if text
+                ]
+    return []
 
 
 def _hours(words: Vocabulary, wording: CallWording, known: Mapping[str, str]) -> str:

@@ -6,7 +6,7 @@ from dialman.acts import Act
 from dialman.domains.booking.diary.book import Booking
 from dialman.domains.booking.diary.wishes import ANY
 from dialman.domains.booking.game.call import limited
-from dialman.domains.booking.game.desk import PATIENT, position
+from dialman.domains.booking.game.desk import ANSWERED, PATIENT, position
 from dialman.domains.booking.game.notepad import bits, each
 from dialman.domains.booking.text.call import acts
 from dialman.domains.booking.text.call.errands import Settlement
@@ -98,16 +98,20 @@ class WordedCall(TypedCall, ABC):
         return answer(self.words, self.wording, topic, known | named)
 
     def _echo(self, act: Act) -> str:
-        if self.state.taken:  # the apology that follows says them back
-            return ""
-        slots = [self.words.slots.index(name or word) for name, word in act.arguments]
         excluding = {
             name for own in self.answers if own.kind == "confirm_exclusion" for name, _ in own.arguments
         }
-        slots = [s for s in slots if self.words.slots[s] not in excluding or self.wishes[s].terms != [ANY]]
-        if all(slot in self.layout.texts for slot in slots):
-            return "Thank you." * bool(slots)
-        said = " ".join(self._wished(slot) for slot in self.wording.in_order(slots))
+        slots = [self.words.slots.index(name or word) for name, word in act.arguments]
+        wished = [
+            slot
+            for slot in slots
+            if slot not in self.layout.texts
+            and not (self.words.slots[slot] in excluding and self.wishes[slot].terms == [ANY])
+        ]
+        if not wished or self.state.taken:  # then the apology says them back
+            return "Thank you." if self.layout.texts.keys() >= set(slots) else ""
+        names = [slot for slot in slots if self.layout.texts.get(slot) == "name"]
+        said = " ".join(map(self._wished, self.wording.in_order([*wished, *names])))
         said = self.wording.unprefixed(self.wording.once(said))
         return _opened(f"So, {said}." if (self.seed + self.state.exchanges) % 2 else f"{said}, fine.")
 
@@ -147,7 +151,9 @@ class WordedCall(TypedCall, ABC):
         have = f"I {'only ' * is_all}have {labels}. {question}"
         if slot != self.layout.time or not desk.filled & desk.day:
             return have
-        if desk.echoed & desk.day and self.wishes[self.layout.day].exact and not desk.taken:
+        is_apologising = desk.stalled == ANSWERED and not (self.has_apologised or self.just_lost)
+        has_said_day = is_apologising and desk.day < desk.time if desk.taken else desk.echoed & desk.day
+        if has_said_day and self.wishes[self.layout.day].exact:
             return f"That day {have}"
         return f"On {self.wording.booking(self._package(desk.day))} {have}"
 
@@ -160,16 +166,31 @@ class WordedCall(TypedCall, ABC):
 
     def _unavailable(self) -> str:
         desk, slots = self.state, self.words.slots
-        slot, today = position(desk.taken), self.finding.today or self.began.date()
-        if slot == self.layout.day and "" < (day := self.wishes[slot].exact) < today.isoformat():
-            return f"I'm sorry, {self.wording.label(slots[slot], day)} has passed."
+        slot = position(desk.taken)
+        if slot == self.layout.day and (reason := self._unbookable(self.wishes[slot].exact)):
+            return f"I'm sorry, {reason}."
         parts = []
         for other in self.wording.in_order([*each(desk.filled & (1 << slot) - 1 & ~desk.texts), slot]):
             wish = self.wishes[other]
             for group in [(wish.exact,)] if wish.exact else wish.within:
                 parts.append(joined([self.wording.term(slots[other], term) for term in group], "or"))
-        is_rest = not any(parts) or (self.wishes[slot].within and self.pad.passed.get(slot))
+        has_refused = any(self.wishes[other].without for other in self.pad.passed if other >= slot)
+        is_rest = not any(parts) or (
+            has_refused and (self.wishes[slot].within or not self.pad.passed.get(slot))
+        )
         return " ".join(filter(None, ["I'm sorry, I have nothing", "else" * bool(is_rest), *parts])) + "."
+
+    def _unbookable(self, day: str) -> str:
+        """Why nothing could be free on a day, if that is so."""
+        name, days = self.words.slots[self.layout.day], self.words.numbers[self.layout.day]
+        if not day:
+            return ""
+        if day < str(self.finding.today or self.began.date()):
+            return f"{self.wording.label(name, day)} has passed"
+        if day > (last := str(max(self.openings.days))):
+            return f"I can book only as far as {self.wording.label(name, last)}"
+        is_closed = self.words.spec.hours and day in days and not self.openings.open_days[days[day]]
+        return f"we are closed on {self.wording.label(name, day)}" if is_closed else ""
 
 
 def _opened(text: str) -> str:

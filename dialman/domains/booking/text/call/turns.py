@@ -12,9 +12,9 @@ from dialman.domains.booking.diary.outlook import Finding, Outlook, logged_findi
 from dialman.domains.booking.diary.search import Search
 from dialman.domains.booking.game import booking as game
 from dialman.domains.booking.game import call
-from dialman.domains.booking.game.desk import PATIENT, accepted, focus, lowest, position
+from dialman.domains.booking.game.desk import ANSWERED, PATIENT, accepted, focus, lowest, position
 from dialman.domains.booking.game.kinds import pairs
-from dialman.domains.booking.game.notepad import bits, each, only
+from dialman.domains.booking.game.notepad import bits, each, only, where
 from dialman.domains.booking.text.call import acts
 from dialman.domains.booking.text.call.errands import CANCEL, CHECK, MOVE, Errand, Settlement
 from dialman.domains.booking.text.call.notes import ABOUT_SLOTS, NotedCall
@@ -25,6 +25,7 @@ class SearchedCall(NotedCall, ABC):
     settled: Settlement | None = None  # by the caller's last turn
     made: tuple[Booking, ...] = ()  # in this call
     just_lost = False  # what the caller agreed to was taken meanwhile
+    has_apologised = False  # already, for what is not free
 
     def perform(self, act: Act) -> None:
         if self.speaker != PATIENT:
@@ -69,11 +70,11 @@ class SearchedCall(NotedCall, ABC):
         cancelled = self._answer_errand(held)
         self._answer_offers()
         self._mishear()
-        heard = self.pad.heard
+        heard, was_unmet = self.pad.heard, desk.taken
         spoken = only(heard, desk.filled & ~self.wishes.touched) if desk.options or desk.checking else {}
         self._give_wishes()
         self.finding = finding = recalled or self._search(outlook, spoken, held if self.errand.kind else None)
-        self._take_finding()
+        self._take_finding(was_unmet)
         self.wishes.touched = self.wishes.excluded = 0
         self._turn, self._is_deferring = (), False
         if desk.agreed or cancelled:
@@ -144,20 +145,27 @@ class SearchedCall(NotedCall, ABC):
     def _give_wishes(self) -> None:
         """The turn in the game's acts. A wish whose best fit has been ruled out counts as given anew."""
         desk, wishes, heard = self.state, self.wishes, self.pad.heard
-        given, held = wishes.given, desk.filled | desk.taken
-        upset = bits([s for s in each(wishes.excluded & desk.filled) if not wishes.allows(s, heard[s])])
-        giving = given & (wishes.touched | upset | ~held)
-        same = [s for s in each(giving & desk.filled) if wishes[s].exact == self.words.values[s][heard[s]]]
-        ranges = bits([slot for slot in each(giving) if wishes[slot].is_range])
-        if held & ~given:
-            self._play(game.NO, held & ~given)
+        on_the_desk = desk.filled | desk.taken
+        upset = where(wishes.excluded & desk.filled, lambda slot: not wishes.allows(slot, heard[slot]))
+        giving = wishes.given & (wishes.touched | upset | ~on_the_desk)
+        never_heard = desk.loose & ~desk.checking
+        repeated = where(
+            giving & desk.filled & ~never_heard,
+            lambda slot: wishes[slot].exact == self.words.values[slot][heard[slot]],
+        )
+        ranges = where(giving, lambda slot: wishes[slot].is_range)
+        if withdrawn := on_the_desk & ~wishes.given:
+            self._play(game.NO, withdrawn)
         self._play(game.GIVE, giving)
         self._play(call.RANGE, ranges)
-        self._play(call.WAIVE, bits([slot for slot in each(giving & ~ranges) if not wishes[slot].exact]))
+        self._play(call.WAIVE, where(giving & ~ranges, lambda slot: not wishes[slot].exact))
         self._play(call.EXCLUDE, wishes.excluded)
-        self._end_answer(giving & ~(bits(same) & ~desk.loose | bits(same) & desk.checking))
-        for slot in each(given & ~giving & ~(desk.filled | desk.taken)):  # a bare no took it back
+        self._end_answer(giving & ~repeated)
+        taken_back_by_a_bare_no = wishes.given & ~giving & ~(desk.filled | desk.taken)
+        for slot in each(taken_back_by_a_bare_no):
             wishes.withdraw(slot)
+        if self.answers:  # one who asks something has not failed to answer
+            desk.stalled = ANSWERED
 
     def _search(self, outlook: Outlook, spoken: dict[int, int], held: Booking | None) -> Finding:
         reference = self.finding.reference or (new_reference() if outlook.book is not None else "")
@@ -173,19 +181,22 @@ class SearchedCall(NotedCall, ABC):
         best = [value for _, value in sorted((search.best or {}).items())]
         return Finding(best, search.unmet, options, reference, held, outlook.now.date())
 
-    def _take_finding(self) -> None:
+    def _take_finding(self, was_unmet: int) -> None:
         desk, pad, finding, wishes = self.state, self.pad, self.finding, self.wishes
         best, had_agreed, secret = dict(enumerate(finding.best)), desk.agreed, self.view(PATIENT).private
-        desk.filled &= wishes.given if best else 0
-        moved = bits([slot for slot, value in pad.heard.items() if value != best.get(slot)])
+        moved = where(bits(pad.heard), lambda slot: pad.heard[slot] != best.get(slot))
         call.take_unmet(self.terms, desk, secret, bits(finding.unmet), moved)
-        self.just_lost = had_agreed and not desk.agreed
-        desk.filled &= wishes.given if best else 0
+        desk.filled &= wishes.given if best else 0  # a full book fills nothing
         desk.openings = len(finding.options.get(position(focus(desk)), ()))
+        self.just_lost = had_agreed and not desk.agreed
+        is_unchanged = not (wishes.touched | wishes.excluded) & ~desk.texts
+        self.has_apologised = is_unchanged and lowest(desk.taken) == lowest(was_unmet)
         pad.heard, pad.offers, pad.options = only(best, desk.filled | desk.taken), {}, finding.options
-        wrong = [s for s in each(desk.filled) if wishes[s].exact not in ("", wishes.meant.get(s))]
-        secret.misheard = bits(wrong)
-        pad.meant = {**pad.heard, **{s: self.words.numbers[s].get(wishes.meant[s], 0) for s in wrong}}
+        secret.misheard = where(
+            desk.filled, lambda slot: wishes[slot].exact not in ("", wishes.meant.get(slot))
+        )
+        meant = {slot: self.words.numbers[slot].get(wishes.meant[slot], 0) for slot in each(secret.misheard)}
+        pad.meant = {**pad.heard, **meant}
 
     def _settle(self, cancelled: Booking | None) -> None:
         made, was = None, cancelled or self.finding.held

@@ -20,6 +20,8 @@ from dialman.language.tokens import MONTHS, WEEKDAYS
 from dialman.text import joined, one_line
 
 _QUESTIONS = {"name": "What name shall I put down?", "phone": "What is the best number to reach you on?"}
+_TEXT_PHRASES = {"name": "for {value}", "phone": ", phone number {value}"}
+_PARTIES = ("party", "party_size", "people", "guests", "covers")
 _ORDERS = {EARLIEST: "as early as possible", LATEST: "as late as possible"}
 _DAYS_WITH_NO_YEAR = range(-31, 330)
 
@@ -51,10 +53,14 @@ class CallWording(Wording):
         questions = {self._resource: ["Who would you like to see?"]} if self._resource else {}
         for name, kind in self._texts.items():
             label = spec.labels.get(name, {}).get(name, name.replace("_", " "))
-            phrases[name] = "for {value}" if kind == "name" else f"({label}: {{value}})"
+            phrases[name] = _TEXT_PHRASES.get(kind, f", and the {label} is “{{value}}”")
             questions[name] = [_QUESTIONS.get(kind, f"What shall I put down for the {label}?")]
         for name, values in spec.slots.items():
-            if name not in self._texts and all(value.isdigit() or value in ("yes", "no") for value in values):
+            if all(map(str.isdigit, values)):
+                phrases[name] = (
+                    "a party of {value}" if name in _PARTIES else f"{name.replace('_', ' ')} {{value}}"
+                )
+            elif set(values) <= {"yes", "no"}:
                 phrases[name] = f"({name.replace('_', ' ')}: {{value}})"
         super().__init__(
             msgspec.structs.replace(
@@ -64,6 +70,8 @@ class CallWording(Wording):
         self._today = today
 
     def label(self, slot: str, word: str) -> str:
+        if word == slot == "phone" and word not in self._spec.labels.get(slot, {}):
+            return "phone number"
         if word == slot or word in self._spec.labels.get(slot, {}):
             return super().label(slot, word)
         if slot in self._texts:
@@ -81,7 +89,8 @@ class CallWording(Wording):
 
     def booking(self, values: Mapping[str, str]) -> str:
         names = [self._names[slot] for slot in self.in_order(range(len(self._names)))]
-        return super().booking({name: values[name] for name in names if name in values})
+        said = super().booking({name: values[name] for name in names if name in values})
+        return re.sub("^, (and )?", "", said).replace(" , ", ", ")
 
     def term(self, slot: str, term: str) -> str:
         """A wish as it would follow "I have nothing"."""
