@@ -123,6 +123,8 @@ class Transcript:
     undos: tuple[str, ...] = ()
     hints: tuple[str, ...] = ()
     confirmed: tuple[str, ...] = ()  # since the last undo
+    # Where a deal that one side had confirmed was called off: the place of the first turn taken back, and that turn.
+    withdrawn: tuple[tuple[int, Turn], ...] = ()
 
     @property
     def deal(self) -> dict[str, str] | None:
@@ -191,6 +193,8 @@ def _dialogues(path: StrPath, lines: Iterator[tuple[int, Line]]) -> Iterator[Tra
             continue  # files that were joined end to end
         elif current and isinstance(line, Undo) and 0 <= line.keep <= len(current.turns):
             current.undos += tuple(turn.role for turn in current.turns[line.keep : line.keep + 1])
+            if current.confirmed and not current.end:
+                current.withdrawn += tuple(enumerate(current.turns[line.keep : line.keep + 1], line.keep))
             current.end, current.confirmed = None, ()
             del current.turns[line.keep :]
         elif current and isinstance(line, Practice):

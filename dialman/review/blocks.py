@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from dialman.core.feedback import Lesson
 from dialman.review.charts import Chart
+from dialman.review.debrief import round_of
 
 
 class Heading(NamedTuple):
@@ -31,7 +32,7 @@ class Tip(NamedTuple):
 
     @classmethod
     def of(cls, lesson: Lesson) -> "Tip":
-        said = f"In turn {lesson.turn + 1} you said: “{lesson.quote}”"
+        said = f"In round {round_of(lesson.turn)} you said: “{lesson.quote}”"
         return cls(lesson.advice, said, lesson.happened, f"Try: “{lesson.better}”")
 
 

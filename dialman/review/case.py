@@ -93,4 +93,4 @@ class Case(NamedTuple):
 
     def debrief(self) -> Debrief | None:
         """None until the dialogue has ended, and where there are no packages. It takes no play-outs."""
-        return debrief(self.positions(), self.side) if self.viewer.revealed else None
+        return debrief(self.positions(), self.transcript.turns, self.side) if self.viewer.revealed else None

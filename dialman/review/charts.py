@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from dialman.review.debrief import Debrief, Haggle, Point
+from dialman.review.debrief import Debrief, Haggle, Point, round_of
 from dialman.review.results import COSTLY, Review
 from dialman.text import rough
 
@@ -13,7 +13,7 @@ Mark = Literal[
     "my_limit", "their_limit",
 ]  # fmt: skip
 LIMITS: tuple[Mark, Mark] = ("my_limit", "their_limit")  # drawn as lines, with no marks
-MOST_NOTED = 26  # turns, beyond which the offers' figures would run together
+MOST_NOTED = 12  # rounds, beyond which the offers' figures would run together
 _PATHS: dict[Mark, str] = {"mine": "your offers", "theirs": "their offers"}
 
 
@@ -64,8 +64,9 @@ def offers_chart(debrief: Debrief) -> Chart:
 
 
 def haggle_chart(debrief: Debrief, haggle: Haggle) -> Chart:
-    """Each side's offers turn by turn, between both limits."""
-    issue, ends = haggle.issue, (1, max(debrief.turns, 2))
+    """Each side's offers round by round, between both limits."""
+    last = round_of(debrief.turns - 1)
+    issue, ends = haggle.issue, (1, max(last, 2))
     layers = [
         Layer(
             mark, f"{whose} limit, {debrief.value(issue, limit)}", [(end, float(limit)) for end in ends], True
@@ -73,20 +74,22 @@ def haggle_chart(debrief: Debrief, haggle: Haggle) -> Chart:
         for mark, whose, limit in zip(LIMITS, ("your", "their"), haggle.limits, strict=True)
     ]
     for (mark, label), role in zip(_PATHS.items(), debrief.roles, strict=True):
-        offers = {offer.turn + 1: offer.package[issue] for offer in debrief.offers if offer.role == role}
+        offers = {
+            round_of(offer.turn): offer.package[issue] for offer in debrief.offers if offer.role == role
+        }
         values = list(offers.values())
         notes = (
             debrief.value(issue, now) * (now != was) for was, now in zip(["", *values], values, strict=False)
         )
-        points = [(float(turn), float(value)) for turn, value in offers.items()]
-        layers.append(Layer(mark, label, points, True, tuple(notes) if debrief.turns <= MOST_NOTED else ()))
+        points = [(float(at), float(value)) for at, value in offers.items()]
+        layers.append(Layer(mark, label, points, True, tuple(notes) if last <= MOST_NOTED else ()))
     if deal := debrief.deal:
         layers.append(
-            Layer("deal", f"deal, {debrief.value(issue, deal[issue])}", [(debrief.turns, float(deal[issue]))])
+            Layer("deal", f"deal, {debrief.value(issue, deal[issue])}", [(last, float(deal[issue]))])
         )
     low, high = sorted(map(float, haggle.limits))
     band = (low, high) if haggle.overlap else None
-    return Chart("turn", issue.replace("_", " "), [layer for layer in layers if layer.points], band)
+    return Chart("round", issue.replace("_", " "), [layer for layer in layers if layer.points], band)
 
 
 def frontier_chart(debrief: Debrief) -> Chart:

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
 
 import msgspec
 import numpy as np
 
+from dialman.acts import Act
 from dialman.core.dialogue import Dialogue, Package, Stakes
 from dialman.core.frontier import cloud, evenly, frontier, sampled, worth
 from dialman.core.zone import improvement, limits, nash, only_range
+from dialman.corpus.format import Turn
 from dialman.text import joined
 
 MOST_FRONTIER_POINTS = 400
@@ -87,7 +88,12 @@ class Debrief(msgspec.Struct, frozen=True):
         )
 
 
-def debrief(positions: Sequence[Dialogue], side: int) -> Debrief | None:
+def round_of(turn: int) -> int:
+    """As chat counts them: from 1, with a turn for each side."""
+    return turn // 2 + 1
+
+
+def debrief(positions: Sequence[Dialogue], turns: Sequence[Turn], side: int) -> Debrief | None:
     """From the dialogue before each turn and after the last. None until it is over, or without packages."""
     final = positions[-1]
     stakes = final.stakes(side)
@@ -96,7 +102,7 @@ def debrief(positions: Sequence[Dialogue], side: int) -> Debrief | None:
     deal, roles = deal_of(final, side), final.scenario.roles
     left, plotted = unclaimed(stakes, deal), sampled(stakes, deal)
     best, shown = frontier(plotted), sampled(stakes, deal, left.package if left else None, count=0).points
-    offers = _offers(positions, side, stakes)
+    offers = _offers(positions, turns, side, stakes)
     fair, haggle = nash(stakes), _haggle(stakes)
     marked = [fair, *({haggle.issue: limit} for limit in haggle.limits)] if haggle else [fair]
     named = sampled(
@@ -114,7 +120,7 @@ def debrief(positions: Sequence[Dialogue], side: int) -> Debrief | None:
         result=worth(stakes, deal),
         unclaimed=left,
         words={issue: {option: _words(final, issue, option) for option in named[issue]} for issue in named},
-        turns=len(positions) - 1,
+        turns=len(turns),
         nash=Nash(fair, worth(stakes, fair)) if fair else None,
         haggle=haggle,
         divided=final.scenario.divides,
@@ -145,11 +151,15 @@ def unclaimed(stakes: Stakes, deal: Package | None) -> Unclaimed | None:
     return Unclaimed(package, worth(stakes, package), (mine, theirs), changes)
 
 
-def _offers(positions: Sequence[Dialogue], side: int, stakes: Stakes) -> list[Offer]:
-    """Each whole package that a turn put on the table."""
+def _offers(positions: Sequence[Dialogue], turns: Sequence[Turn], side: int, stakes: Stakes) -> list[Offer]:
+    """An offer on some issues keeps the speaker's earlier terms on the rest, and is left out until it has all."""
     offers = []
-    for turn, (before, after) in enumerate(pairwise(positions)):
-        package = after.package(side)
-        if package and package != before.package(side) and len(package) == len(stakes.points):
-            offers.append(Offer(turn, before.scenario.roles[before.speaker], package, worth(stakes, package)))
+    stands: dict[str, Package] = {}
+    for place, (turn, after) in enumerate(zip(turns, positions[1:], strict=True)):
+        offering = {Act.parse(act).kind for act in turn.acts} & after.COMMITTING - after.ANSWERS.keys()
+        if offering and (terms := after.package(side)):
+            stand = stands[turn.role] = stands.get(turn.role, {}) | terms
+            if len(stand) == len(stakes.points):
+                package = {issue: stand[issue] for issue in stakes.points}
+                offers.append(Offer(place, turn.role, package, worth(stakes, package)))
     return offers

@@ -18,7 +18,7 @@ def feedback_blocks(look: FirstLook) -> list[Block]:
     if feedback.lessons:
         return [*blocks, Heading("Next time"), Advice([*map(Tip.of, feedback.lessons)])]
     return (
-        blocks if look.provisional else [*blocks, Heading("Next time"), "The coach found nothing to change."]
+        blocks if look.provisional else [*blocks, Heading("Next time"), "The coach found no clear mistake."]
     )
 
 
@@ -33,15 +33,18 @@ def offers_words(debrief: Debrief) -> str:
         own = (offer for offer in debrief.offers if offer.role == role)
         offers = [next(same) for _, same in groupby(own, key=lambda offer: offer.package)]
         if not offers:
-            told.append(
-                f"{who} made no {'offer' if len(debrief.points) == 1 else 'offer on all the issues'}."
-            )
+            told.append(f"{who} made no {'offer' if len(debrief.points) == 1 else 'whole offer'}.")
         elif len(debrief.points) == 1:
             told.append(f"{who} offered {_path(debrief.describe(offer.package) for offer in offers)}.")
         else:
-            mine, theirs = (_path(rough(offer.points[whom]) for offer in offers) for whom in (0, 1))
-            were = "offers were" if len(offers) > 1 else "offer was"
-            told.append(f"{whose} {were} worth {mine} to you, and {theirs} to them.")
+            first, last = (" to you and ".join(map(rough, offer.points)) for offer in (offers[0], offers[-1]))
+            if len(offers) == 1:
+                told.append(f"{whose} offer was worth {first} to them.")
+            else:
+                told.append(
+                    f"{who} made {len(offers)} different offers. "
+                    f"The first was worth {first} to them, and the last {last} to them."
+                )
     return " ".join(told)
 
 
@@ -64,7 +67,7 @@ def outcome_words(debrief: Debrief) -> str:
     if debrief.nash:
         where = "the deal itself" if debrief.at_nash else debrief.describe(debrief.nash.package)
         gives = f": it gives {_each(debrief.nash.points)}" * (not debrief.at_nash)
-        nash = f"The Nash point, a fair deal that wastes nothing, is {where}{gives}."
+        nash = f"The fairest deal, or Nash point, is {where}{gives}."
     return " ".join(filter(None, [result, nash, _unclaimed(debrief)]))
 
 

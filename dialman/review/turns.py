@@ -32,7 +32,7 @@ class Plan(NamedTuple):
         if not set(played.acts) < set(self.acts):
             return self
         added = dict.fromkeys(words(str(act)) for act in self.acts if act not in played.acts)
-        return self._replace(reasons=(f"Say the same, with this added: {listed(added, 'and')}.",))
+        return self._replace(reasons=(f"Add this to your turn: {listed(added, 'and')}.",))
 
 
 def make(dialogue: Dialogue, acts: Sequence[Act]) -> Dialogue:

@@ -62,6 +62,7 @@ class Meeting:
     done: bool  # the dialogue is over, and any deal is bound
     confirmed: set[str]  # the roles that have said yes to the deal, which is no turn
     _plan: Plan
+    _withdrawn: tuple[tuple[int, Turn], ...]
 
     def __init__(
         self,
@@ -92,7 +93,8 @@ class Meeting:
 
     @property
     def transcript(self) -> Transcript:
-        return Transcript(self.start, self.turns[:], End(self.dialogue.deal()) if self.done else None)
+        end = End(self.dialogue.deal()) if self.done else None
+        return Transcript(self.start, self.turns[:], end, withdrawn=self._withdrawn)
 
     @property
     def log_path(self) -> Path | None:
@@ -134,6 +136,8 @@ class Meeting:
             if self.records:
                 self.records.keep(self.dialogue)
             raise
+        if self.confirmed and not self.done:
+            self._withdrawn += tuple(enumerate(self.turns[keep : keep + 1], keep))
         del self.turns[keep:], self._states[keep + 1 :]
         self.done, self.confirmed = False, set()
 
@@ -174,6 +178,7 @@ class Meeting:
         self._write([*lines, End(states[-1].deal())] if done and not ended else lines, worth_keeping=done)
         self.start, self.players, self.turns, self._states = start, players, turns, states
         self.done, self.confirmed, self._plan = done, set(past.transcript.confirmed if past else ()), plan
+        self._withdrawn = past.transcript.withdrawn if past else ()
 
     def _start(self, plan: Plan, players: tuple[Player, Player], today: str | None) -> Start:
         now = time.strftime("%Y-%m-%dT%H:%M:%S%z")

@@ -150,5 +150,5 @@ def test_a_better_turn_that_only_adds_acts_is_explained_by_them():
         Plan(tuple(parse_turn("offer high"))),
         Plan(tuple(parse_turn("greet; offer high")), ("Why.",)),
     )
-    assert "added: greet" in better.beside(offer).reason
+    assert "your turn: greet" in better.beside(offer).reason
     assert better.beside(Plan(tuple(parse_turn("accept")))).reason == "Why."

@@ -93,11 +93,11 @@ def test_a_hint_to_repeat_an_offer_says_so():
 def test_a_haggle_is_drawn_between_both_limits(log):
     chart = offers_chart(Case.from_log(dialman.open_log(log), 0).debrief())
     drawn = {layer.mark: layer.points for layer in chart.layers}
-    assert drawn["my_limit"] == [(1, 9400), (4, 9400)]
-    assert drawn["their_limit"] == [(1, 7600), (4, 7600)]
+    assert drawn["my_limit"] == [(1, 9400), (2, 9400)]
+    assert drawn["their_limit"] == [(1, 7600), (2, 7600)]
     assert (drawn["theirs"], drawn["deal"], chart.band) == (
-        [(1, 10500), (3, 9300)],
-        [(4, 9300)],
+        [(1, 10500), (2, 9300)],
+        [(2, 9300)],
         (7600, 9400),
     )
 

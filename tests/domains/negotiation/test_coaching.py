@@ -9,6 +9,7 @@ from dialman.domains.negotiation.coaching.study import KINDS
 from dialman.review.case import Case
 from dialman.review.lessons import lessons, missed_trades, quick_feedback
 from dialman.runtime.opening import open_session
+from dialman.runtime.replay import open_log
 from dialman.scenarios import load_scenario, scenario_from
 
 SOUND = ["10500", "Why do you want that? I can offer 7000", "9800", "7600", "9200", "8100", "8600", "accept"]
@@ -96,6 +97,14 @@ def test_planted_mistakes_are_named_with_a_sentence_that_the_reader_follows(benc
         (["9900", "7000", "9100", "7400", "9000", "accept"], "gave_too_much", 5, 500),
         (["9900", "7900", "9000", "accept"], "settled_too_soon", 3, 500),
         (["11000", "6000", "10900", "6100", "10800", "6200", "walk_away"], "no_agreement", 5, 900),
+        (["10500", "7000, take it or leave it", "10400", "walk_away"], "early_ultimatum", 1, 900),
+        (
+            ["10500", "7000", "9900", "8000 is my final offer", "9200", "8300", "accept"],
+            "empty_ultimatum",
+            3,
+            300,
+        ),
+        (["9900", "7000", "9700", "7600", "9400", "8300", "9100", "8800", "accept"], "outpaced", 5, 300),
         (["10500", "The most I can pay is 9,400.", "9300", "accept"], "limit_given_away", 1, 800),
     ],
 )
@@ -104,6 +113,58 @@ def test_a_haggles_lessons_have_the_turn_and_the_cost(benchmark, lines, kind, tu
     assert (lesson.turn, lesson.cost, lesson.title) == (turn, cost, KINDS[kind][0])
     assert f"${cost:,}" in lesson.happened
     assert benchmark.is_followed(case, lesson), lesson.better
+
+
+@pytest.mark.parametrize(
+    ("lines", "kind", "named"),
+    [
+        (["10500", "8000", "10000", "7500"], "took_offer_back", True),
+        (
+            ["10500", "9900", "10000", "9000"],
+            "took_offer_back",
+            False,
+        ),  # the first was beyond the buyer's limit
+        (["10500", "You're such a crook. 7000."], "insult", True),
+        (["10500", "I don't want to cheat you. 7000."], "insult", False),
+        (["10500", "Is that your final offer? I can do 7000", "9900", "7500"], "empty_ultimatum", False),
+    ],
+)
+def test_a_persons_conduct(benchmark, lines, kind, named):
+    lesson = by_kind(case := talk(*lines)).get(kind)
+    assert bool(lesson) == named
+    assert not lesson or benchmark.is_followed(case, lesson)
+
+
+def test_backing_out_of_a_confirmed_deal_is_told_to_both(tmp_path):
+    with open_session(
+        "used-car", partner="human", first="seller", seed=0, log=tmp_path / "a.jsonl"
+    ) as session:
+        session.meeting.both_confirm = True
+        session.say("I can do 8,500")
+        session.say("accept")
+        session.meeting.confirm("buyer")
+        session.meeting.take_back(0)
+        session.say("Make it 9,000")
+        session.say("walk_away")
+    for transcript in (session.transcript, open_log(tmp_path / "a.jsonl").dialogues[0]):
+        seller, buyer = (Case(session.scenario, transcript, side) for side in (0, 1))
+        assert "you backed out to ask for $500 more" in by_kind(seller)["took_offer_back"].happened
+        assert "they withdrew an offer that you had accepted" in quick_feedback(buyer).went
+
+
+def test_a_share_can_be_checked_from_the_points_and_offers_on_some_issues_count():
+    lines = [
+        "offer rent=low term=short paint=blue",
+        "reject",
+        "offer term=long",
+        "accept",
+        "offer rent=low paint=blue",
+        "accept",
+    ]
+    case = talk(*lines, scenario=lease((0, 30, 60)), first="tenant")
+    # Each side has 80 points, against 10 for no deal.
+    assert "Of the 140 points that you gained together, your share was 50%." in quick_feedback(case).went
+    assert [offer.points for offer in case.debrief().offers] == [(100, 10), (80, 80), (80, 80)]
 
 
 def test_each_of_two_people_is_told_their_own_share():

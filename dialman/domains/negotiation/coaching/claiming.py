@@ -6,6 +6,10 @@ from dialman.domains.negotiation.coaching.study import NOTICEABLE, Study
 from dialman.domains.negotiation.coaching.talks import Move, Talks
 
 POOR_SHARE, FAIR_SHARE, GOOD_SHARE, GREAT_SHARE = 0.35, 0.45, 0.55, 0.75  # of the zone
+LESSER_SHARE, FASTER = (
+    0.4,
+    4 / 3,
+)  # to end with less, having conceded this many times as much, is to be outpaced
 FEW_OFFERS = 3  # with fewer, neither side has shown how far it will go
 TOKEN = 0.1  # a return of less than this much of a concession is none
 CLOSING_TURNS = 2  # with fewer left, a concession that wins a deal is sound
@@ -25,12 +29,14 @@ def weak_opening(study: Study) -> Lesson | None:
             f"{opened}, and an opening is the most that you can get. They could have agreed to "
             f"{study.terms(zone.ends[0])}, so it put {study.amount(most - gain)} out of reach."
         )
-        return study.lesson("weak_opening", move, happened, most - gain, study.counter(move))
+        return study.lesson(
+            "weak_opening", move, happened, most - gain, study.counter(move, sentences.OPENING)
+        )
     near = NOTICEABLE * abs(study.limit_value) * study.slope if talks.limit else study.ambition / 2
     if talks.ended or not 0 <= gain < min(near, study.ambition / 2):
         return None
     happened = f"{opened}, which leaves only {study.amount(gain)} to concede before {study.walk_away}."
-    return study.lesson("weak_opening", move, happened, None, study.counter(move))
+    return study.lesson("weak_opening", move, happened, None, study.counter(move, sentences.OPENING))
 
 
 def no_counteroffer(study: Study) -> Lesson | None:
@@ -41,9 +47,11 @@ def no_counteroffer(study: Study) -> Lesson | None:
     which = "first offer" if len(talks.their_offers) == 1 else "offer"
     happened = (
         f"You took their {which} without making one of your own, and they had room to move. "
-        f"An even split would have given you {study.amount(zone.shortfall)} more."
+        f"{study.even.capitalize()} would have given you {study.amount(zone.shortfall)} more."
     )
-    return study.lesson("no_counteroffer", move, happened, zone.shortfall, study.counter(move))
+    return study.lesson(
+        "no_counteroffer", move, happened, zone.shortfall, study.counter(move, sentences.COUNTER)
+    )
 
 
 def outbid(study: Study) -> Lesson | None:
@@ -70,7 +78,8 @@ def unreturned_concessions(study: Study) -> Lesson | None:
         moves = [move for move in moves if talks.gain(talks.facing(move)) < 2 * FAIR_SHARE * zone.fair]
         moves = moves if len(moves) > 1 else []
     given = sum(move.step for move in moves)
-    if not moves or given < 2 * NOTICEABLE * study.stake or (zone and (zone.share or 0) >= GREAT_SHARE):
+    least = NOTICEABLE * study.stake * (1 if was_outplayed(study) else 2)
+    if not moves or given < least or (zone and (zone.share or 0) >= GREAT_SHARE):
         return None
     move, facing = moves[0], talks.facing(moves[0])
     why = "they had not returned your last concession" if facing else "they had made no offer at all"
@@ -112,9 +121,36 @@ def gave_too_much(study: Study) -> Lesson | None:
     against = f"their largest step was {study.amount(theirs)}" if theirs > 0 else "they never moved"
     happened = (
         f"You gave up {study.amount(move.step)} in one turn, while {against}. "
-        f"You ended {study.amount(zone.shortfall)} short of an even split."
+        f"You ended {study.amount(zone.shortfall)} short of {study.even}."
     )
     return study.lesson("gave_too_much", move, happened, zone.shortfall, study.counter(move))
+
+
+def outpaced(study: Study) -> Lesson | None:
+    """Each side's concessions are counted in its own points."""
+    talks, zone = study.talks, study.zone
+    if (
+        not (zone and talks.deal)
+        or (zone.share or 0) >= LESSER_SHARE
+        or zone.shortfall < NOTICEABLE * study.stake
+    ):
+        return None
+    mine, theirs = (
+        [move for move in offers if talks.is_whole(move.stand)]
+        for offers in (talks.my_offers, talks.their_offers)
+    )
+    if len(mine) < FEW_OFFERS or not theirs:
+        return None
+    given = talks.gain(mine[0].stand) - talks.gain(talks.deal)
+    returned = max(zone.gains(theirs[0].stand)[1] - zone.gains(talks.deal)[1], 0)
+    if given / zone.most[0] < FASTER * returned / zone.most[1]:
+        return None
+    move = max(talks.mine, key=lambda move: move.step)
+    happened = (
+        f"From your first offer to the deal you gave up {study.amount(given)}, and they gave up "
+        f"{study.amount(returned)}. You ended {study.amount(zone.shortfall)} short of {study.even}."
+    )
+    return study.lesson("outpaced", move, happened, zone.shortfall, study.counter(move))
 
 
 def was_outplayed(study: Study) -> bool:
@@ -127,8 +163,7 @@ def was_outplayed(study: Study) -> bool:
         or zone.shortfall < NOTICEABLE * study.stake
     ):
         return False
-    given, got = (sum(move.step for move in talks.moves if move.mine == mine) for mine in (True, False))
-    return zone.share < POOR_SHARE / 2 or len(talks.my_offers) < FEW_OFFERS or given > 2 * got
+    return zone.share < POOR_SHARE / 2 or len(talks.my_offers) < FEW_OFFERS
 
 
 def settled_too_soon(study: Study) -> Lesson | None:
@@ -139,6 +174,6 @@ def settled_too_soon(study: Study) -> Lesson | None:
         return None
     happened = (
         f"You settled with {left} turns to go, while they still had room to move. "
-        f"An even split would have given you {study.amount(zone.shortfall)} more."
+        f"{study.even.capitalize()} would have given you {study.amount(zone.shortfall)} more."
     )
     return study.lesson("settled_too_soon", move, happened, zone.shortfall, sentences.ASK_ROOM)

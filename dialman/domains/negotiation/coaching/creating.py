@@ -42,8 +42,8 @@ def no_questions(study: Study) -> Lesson | None:
             return None
         move = next(each for each in talks.mine if talks.facing(each) or each is talks.mine[-1])
         happened = (
-            "You never asked what lay behind their offers, so you had no clue to their limit. "
-            f"You ended {study.amount(zone.shortfall)} short of an even split."
+            "You never asked what lay behind their offers, which can hint at how far someone will move. "
+            f"You ended {study.amount(zone.shortfall)} short of {study.even}."
         )
         return study.lesson("no_questions", move, happened, zone.shortfall, sentences.ASK_REASON)
     happened, cost = "never asked what matters most to them, which is how trades are found.", None
@@ -59,7 +59,7 @@ def no_questions(study: Study) -> Lesson | None:
         happened = f"You {happened} The best one would have given {_both(study, talks.deal, zone.better)}."
     elif zone and zone.share is not None and zone.share < FAIR_SHARE and zone.shortfall:
         cost = zone.shortfall
-        happened = f"You {happened} You ended {study.amount(cost)} short of an even split."
+        happened = f"You {happened} You ended {study.amount(cost)} short of {study.even}."
     else:
         return None
     return study.lesson("no_questions", move, happened, cost, sentences.ASK_PRIORITIES)
@@ -96,8 +96,13 @@ def missed_trade(study: Study) -> Lesson | None:
         if talks.points({issue: option}) > talks.points({issue: start[issue]})
     }
     give = {issue: option for issue, option in changes.items() if issue not in get}
-    got, given = (joined([*map(study.scenario.wording.names.topic, terms)]) for terms in (get, give))
-    swap = f"Giving way on {given} in return for {got}" if get and give else f"A change on {got or given}"
+    if not (get and give):
+        swap = f"Agreeing on {study.scenario.wording.names.package(changes)}"
+    elif study.scenario.divides:
+        got, given = (joined([*map(study.scenario.wording.names.issue, terms)]) for terms in (get, give))
+        swap = f"Taking more {got} and less {given}"
+    else:
+        swap = f"Accepting {study.scenario.describe(give)} in return for {study.scenario.describe(get)}"
     happened = f"{swap} would have given {_both(study, start, better)}."
     saying = sentences.trade(study.scenario, better, get, give)
     return study.lesson("missed_trade", talks.closing, happened, _gains(zone, start, better)[0], saying)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import msgspec
 
 from dialman.core.feedback import Lesson, quote
+from dialman.domains.negotiation.coaching import sentences
 from dialman.domains.negotiation.coaching.study import NOTICEABLE, Study
 from dialman.domains.negotiation.coaching.talks import Move
 from dialman.language.numbers import in_digits, number
@@ -59,17 +60,19 @@ def limit_given_away(study: Study) -> Lesson | None:
                 cost = study.zone.shortfall if study.zone and study.talks.deal else None
                 happened = f"{told} After that, they had no reason to offer you much better."
                 if cost:
-                    happened += f" You ended {study.amount(cost)} short of an even split."
+                    happened += f" You ended {study.amount(cost)} short of {study.even}."
                 elif cost == 0:
                     happened = f"{told} It cost you nothing this time, but a harder partner would have held you to it."
-                lesson = study.lesson("limit_given_away", move, happened, cost, study.counter(move), [move])
+                lesson = study.lesson(
+                    "limit_given_away", move, happened, cost, study.counter(move, sentences.DODGE), [move]
+                )
                 return msgspec.structs.replace(lesson, quote=quote(sentence))
     return None
 
 
 def _told(study: Study, move: Move, sentence: str) -> str | None:
     talks = study.talks
-    for value, words in _figures(sentence):
+    for value, words in figures(sentence):
         if not talks.limit:
             gap = 0.0 if value == talks.no_deal and _POINTS.search(words) else math.inf
         else:
@@ -93,7 +96,7 @@ def _is_closing(study: Study, move: Move, value: float) -> bool:
     return len(earlier) >= EARLY_OFFERS and abs(value - earlier[-1]) <= NOTICEABLE * abs(value)
 
 
-def _figures(sentence: str) -> Iterator[tuple[float, str]]:
+def figures(sentence: str) -> Iterator[tuple[float, str]]:
     """Each figure, with the sentence in which it is N."""
     tokens = [token for token in in_digits(tokenize(sentence), prices=True) if token not in _FILLERS]
     for place, token in enumerate(tokens):

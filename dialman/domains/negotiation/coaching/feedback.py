@@ -5,7 +5,14 @@ from itertools import islice
 from dialman.core.dialogue import Dialogue
 from dialman.core.feedback import Feedback, Lesson
 from dialman.corpus.format import Transcript
-from dialman.domains.negotiation.coaching import claiming, creating, disclosure, outcome, walking_away
+from dialman.domains.negotiation.coaching import (
+    claiming,
+    conduct,
+    creating,
+    disclosure,
+    outcome,
+    walking_away,
+)
 from dialman.domains.negotiation.coaching.hindsight import Hindsight
 from dialman.domains.negotiation.coaching.study import Study
 from dialman.domains.negotiation.coaching.talks import Talks
@@ -17,8 +24,11 @@ _GRAVE = (
     walking_away.below_walk_away,
     walking_away.stonewalling,
     walking_away.left_good_deal,
+    conduct.early_ultimatum,
     walking_away.left_too_soon,
     disclosure.limit_given_away,
+    conduct.took_offer_back,
+    conduct.insult,
     walking_away.offered_below_walk_away,
     claiming.outbid,
 )
@@ -26,7 +36,9 @@ _OTHERS = (
     claiming.no_counteroffer,
     claiming.weak_opening,
     claiming.unreturned_concessions,
+    conduct.empty_ultimatum,
     claiming.gave_too_much,
+    claiming.outpaced,
     claiming.settled_too_soon,
     walking_away.no_agreement,
     creating.missed_shared_interest,
@@ -37,7 +49,8 @@ _OTHERS = (
 _COVERED_BY = {
     "no_counteroffer": {"stonewalling"},
     "left_too_soon": {"stonewalling", "left_good_deal"},
-    "no_agreement": {"stonewalling", "left_good_deal", "left_too_soon"},
+    "no_agreement": {"stonewalling", "left_good_deal", "left_too_soon", "early_ultimatum"},
+    "outpaced": {"below_walk_away", "unreturned_concessions", "gave_too_much"},
     "settled_too_soon": {
         "below_walk_away",
         "stonewalling",
@@ -47,6 +60,7 @@ _COVERED_BY = {
         "weak_opening",
         "unreturned_concessions",
         "gave_too_much",
+        "outpaced",
     },
 }
 # Of these, one that is about the same turn as an earlier lesson adds nothing to it.

@@ -51,6 +51,9 @@ class Hindsight:
         """Of the zone, in the deal. Each gain counts against that side's most, as their points may differ in scale."""
         if not (self.deal and self.even):
             return None
+        if self.limits:
+            worst, best, deal = (float(*each.values()) for each in (self.ends[1], self.ends[0], self.deal))
+            return min(max((deal - worst) / (best - worst), 0.0), 1.0)
         mine, theirs = (
             max(gain, 0) / most for gain, most in zip(self.gains(self.deal), self.most, strict=True)
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from dialman.domains.negotiation.coaching.claiming import GOOD_SHARE, POOR_SHARE, unreturned
+from dialman.domains.negotiation.coaching.claiming import FAIR_SHARE, GOOD_SHARE, POOR_SHARE, unreturned
 from dialman.domains.negotiation.coaching.creating import questions
 from dialman.domains.negotiation.coaching.hindsight import Hindsight
 from dialman.domains.negotiation.coaching.study import Study
@@ -12,7 +12,7 @@ from dialman.text import rough
 def went(study: Study) -> str:
     if not study.hindsight:
         return _so_far(study)
-    return " ".join([_result(study), *_zone(study, study.hindsight)])
+    return " ".join([_result(study), *_zone(study, study.hindsight), *_backing_out(study)])
 
 
 def _so_far(study: Study) -> str:
@@ -60,11 +60,19 @@ def _zone(study: Study, hindsight: Hindsight) -> Iterator[str]:
             f", and you took {share} of it" if hindsight.share else ", and you took none of it" * bool(share)
         )
         yield f"So the zone of agreement ran from {' to '.join(map(study.terms, ends))}{taken}."
-    elif share:
-        yield f"Your share of what you both gained was {share}."
-    else:
+    elif not hindsight.deal:
         mine, theirs = map(study.points, hindsight.gains(hindsight.even))
-        yield f"There was a zone of agreement: one deal would have gained you {mine} and them {theirs}."
+        yield f"There was a zone of agreement: the fairest deal would have gained you {mine} and them {theirs}."
+    elif min(gains := hindsight.gains(hindsight.deal)) >= 0 and (both := gains[0] + gains[1]):
+        yield f"Of the {study.points(both)} that you gained together, your share was {gains[0] / both:.0%}."
+
+
+def _backing_out(study: Study) -> Iterator[str]:
+    talks = study.talks
+    if any(talks.withdrawn(move) for move in talks.their_offers):
+        yield "Along the way, they withdrew an offer that you had accepted."
+    if study.hindsight and study.hindsight.gains(talks.deal)[1] < 0:
+        yield "The deal left them worse off than no deal, and such a deal seldom lasts."
 
 
 def praise(study: Study, faults: Collection[str]) -> Iterator[str]:
@@ -72,17 +80,18 @@ def praise(study: Study, faults: Collection[str]) -> Iterator[str]:
     talks, zone = study.talks, study.zone
     if study.hindsight and not (zone or talks.deal or "left_good_deal" in faults):
         yield "You were right not to agree."
-    if "below_walk_away" in faults:
+    gains = zone.gains(talks.deal) if zone else (0.0, 0.0)
+    if min(gains) < 0 or {"below_walk_away", "took_offer_back", "insult"} & {*faults}:
         return
-    if zone and (zone.share or 0) >= GOOD_SHARE:
+    if zone and (zone.share or 0) >= GOOD_SHARE and (zone.limits or gains[0] > gains[1]):
         yield "You claimed the larger share."
     if zone and talks.deal and len(talks.deal) > 1 and not zone.better and (zone.share or 0) >= POOR_SHARE:
         yield "You left nothing on the table: no other deal was better for you both."
-    if asked := questions(talks) if "stonewalling" not in faults else []:
-        yield f"You asked about their interests in turn {asked[0].turn + 1}."
+    if questions(talks) and "stonewalling" not in faults:
+        yield "You asked about their interests."
     opening = talks.my_offers[0].offer if talks.my_offers else {}
     if zone and talks.deal and talks.is_whole(opening) and talks.gain(opening) >= 0.8 * study.ambition:
         yield "Your opening offer left you room to move."
     steps = sum(move.step > 0 for move in talks.my_offers)
-    if steps > 1 and not unreturned(talks) and "gave_too_much" not in faults:
+    if steps > 1 and not unreturned(talks) and not faults and (not zone or (zone.share or 0) >= FAIR_SHARE):
         yield "You never conceded twice without a return."

@@ -22,6 +22,7 @@ ASK_OFFER = Saying(
     "Before I move, I would like to hear from you. What would you propose?", (Act("ask_offer"),)
 )
 ASK_ROOM = Saying("Can you do any better than that?", (Act("ask_concession"),))
+ASK_CALMLY = Saying("We are a long way apart. Can you tell me why you want that?", (Act("ask_reason"),))
 
 # What leads up to an offer.
 OPENING = "Here is where I would start."
@@ -29,6 +30,12 @@ COUNTER = "I'd like to find a deal."
 STEP = "I'll take a step towards you."
 CLOSING = "Let's settle this."
 SHARED = "We may want the same thing here."
+REFUSING = "No, that doesn't work for me."
+DODGE = "Let's talk about what is fair."
+BUDGING = "Let me put something on the table."
+STAYING = "Let's give this one more try."
+FOR_NOW = "This is where I am for now."
+STANDING = "I will keep my word."
 TRADE = "Let's try a trade."
 
 

@@ -24,6 +24,11 @@ KINDS = {
     ),
     "left_too_soon": ("Walked away too soon", "Find out how far they will move before you leave."),
     "limit_given_away": ("Gave their limit away", "Keep your limit to yourself."),
+    "took_offer_back": ("Took an offer back", "Stand by what you have offered."),
+    "insult": ("Insulted the partner", "Be hard on the offer, and polite to the person."),
+    "early_ultimatum": ("Gave an early ultimatum", "Leave room to talk before you give an ultimatum."),
+    "empty_ultimatum": ("Moved after a final offer", "Call an offer final only if it is."),
+    "outpaced": ("Conceded faster than the partner", "Match the size of their concessions."),
     "outbid": ("Offered more than was asked", "Compare your offer with theirs before you make it."),
     "no_counteroffer": ("Accepted without a counteroffer", "Make a counteroffer before you say yes."),
     "weak_opening": ("Opened too modestly", "Open with more than you expect to get."),
@@ -93,16 +98,16 @@ class Study:
                 package = nearer
         return package
 
-    def counter(self, move: Move) -> Saying:
+    def counter(self, move: Move, lead: str = "") -> Saying:
         """What to offer in place of this turn: a good opening, or a small step from one's last offer."""
         talks = self.talks
         held, facing = talks.held(move), talks.facing(move)
         floor = max(talks.gain(facing), 0.0) if talks.is_whole(facing) else 0.0
         if not talks.is_whole(held) or talks.gain(held) <= floor:
             package = self.asking(max(self.ambition, floor + NOTICEABLE * self.stake), move)
-            return self.offer(package, sentences.COUNTER if facing else sentences.OPENING)
+            return self.offer(package, lead or (sentences.COUNTER if facing else sentences.OPENING))
         package = self.asking(talks.gain(held) - SMALL_STEP * (talks.gain(held) - floor), move)
-        return self.offer(package, sentences.STEP if package != held else sentences.COUNTER)
+        return self.offer(package, lead or (sentences.STEP if package != held else sentences.COUNTER))
 
     def offer(self, terms: Package, lead: str) -> Saying:
         return sentences.offer(self.scenario, terms, lead)
@@ -122,6 +127,11 @@ class Study:
         if self.talks.limit:
             return self.scenario.value(*next(iter(package.items())))
         return f"a package worth {self.points(self.talks.points(package))} to you"
+
+    @property
+    def even(self) -> str:
+        """What a result is measured against."""
+        return "an even split" if self.hindsight and self.hindsight.limits else "the fairest deal"
 
     @property
     def walk_away(self) -> str:

@@ -44,6 +44,7 @@ class Talks:
         self._known: dict[tuple[str, str], float] = {}
         self.no_deal, self.limit = stakes.no_deal[0], limit(self._stakes, 0)
         self.deal = self.reworded(transcript.deal, 0) if transcript.deal else None
+        self._withdrawn = dict(transcript.withdrawn)
         self.moves = list(self._followed(transcript))
         self.mine = [move for move in self.moves if move.mine]
         self.my_offers = [move for move in self.mine if move.offer]
@@ -84,6 +85,22 @@ class Talks:
         """The speaker's stand before this turn."""
         return self.moves[move.turn - 2].stand if move.turn > 1 else {}
 
+    def withdrawn(self, move: Move) -> tuple[Turn, Package] | None:
+        """The turn that this one replaced after the listener had confirmed a deal on it, and its offer."""
+        said = self._withdrawn.get(move.turn)
+        if not said or said.role != move.said.role:
+            return None
+        offer = self._offer_in([Act.parse(act) for act in said.acts], self.scenario.roles.index(said.role))
+        return (said, offer) if offer else None
+
+    def _offer_in(self, acts: list[Act], speaker: int) -> Package:
+        offer: Package = {}
+        for act in (act for act in acts if act.kind == "offer"):
+            named = self.scenario.packages(typed.resolve(self.scenario, act, speaker))
+            choices = [offer | self.reworded(terms, speaker) for terms in named]
+            offer = (min if speaker == self.side else max)(choices, key=self.points)
+        return offer
+
     def reworded(self, terms: Package, speaker: int) -> Package:
         """Of divided units, each side names its own share."""
         if speaker == self.side or not self.scenario.divides:
@@ -96,12 +113,10 @@ class Talks:
         for number, turn in enumerate(transcript.turns):
             speaker, acts = self.scenario.roles.index(turn.role), [Act.parse(act) for act in turn.acts]
             mine, before = speaker == self.side, stands[speaker]
-            offer: Package = {}
+            offer = self._offer_in(acts, speaker)
             for act in acts:
                 if act.kind == "offer":
-                    named = self.scenario.packages(typed.resolve(self.scenario, act, speaker))
-                    choices = [offer | self.reworded(terms, speaker) for terms in named]
-                    waiting[speaker] = offer = (min if mine else max)(choices, key=self.points)
+                    waiting[speaker] = offer
                 elif act.kind == "accept":
                     stands[speaker] = stands[speaker] | waiting[1 - speaker]
                 if act.kind in ("offer", "accept", "reject"):

@@ -18,10 +18,10 @@ def below_walk_away(study: Study) -> Lesson | None:
     move = talks.closing
     hopeless = not study.zone or not talks.turns_left(move)
     happened = (
-        f"The deal, {study.terms(talks.deal)}, was worse than {study.walk_away}. "
+        f"You agreed to {study.terms(talks.deal)}, which is worse than {study.walk_away}. "
         f"Walking away would have left you {study.amount(loss)} better off."
     )
-    better = sentences.LEAVE if hopeless else study.counter(move)
+    better = sentences.LEAVE if hopeless else study.counter(move, sentences.REFUSING * move.has("accept"))
     return study.lesson("below_walk_away", move, happened, loss, better, [move])
 
 
@@ -56,8 +56,10 @@ def stonewalling(study: Study) -> Lesson | None:
     if study.zone and talks.deal and study.zone.shortfall < NOTICEABLE * study.stake:
         return None
     if cost:
-        happened += f" An even split would have left you {study.amount(cost)} better off."
-    return study.lesson("stonewalling", idle[1], happened, cost, study.counter(idle[1]), idle[1:])
+        happened += f" {study.even.capitalize()} would have left you {study.amount(cost)} better off."
+    return study.lesson(
+        "stonewalling", idle[1], happened, cost, study.counter(idle[1], sentences.BUDGING), idle[1:]
+    )
 
 
 def _idle_runs(talks: Talks) -> list[list[Move]]:
@@ -94,7 +96,7 @@ def left_good_deal(study: Study) -> Lesson | None:
     if (gain := talks.gain(best.offer)) <= 0:
         return None
     happened = (
-        f"In turn {best.turn + 1} they had offered {study.terms(best.offer)}, which beat {study.walk_away}. "
+        f"They had offered {study.terms(best.offer)}, which beat {study.walk_away}. "
         f"Ending with no deal cost you {study.amount(gain)}."
     )
     is_open = best.turn == move.turn - 1 and "or" not in " ".join(best.said.acts).split()
@@ -112,9 +114,9 @@ def left_too_soon(study: Study) -> Lesson | None:
         return None
     happened = (
         f"You left with {talks.turns_left(move)} turns to go{', while they were still moving' * moving}. "
-        f"There was room for a deal, and an even split would have gained you {study.amount(zone.fair)}."
+        f"There was room for a deal, and {study.even} would have gained you {study.amount(zone.fair)}."
     )
-    return study.lesson("left_too_soon", move, happened, zone.fair, study.counter(move))
+    return study.lesson("left_too_soon", move, happened, zone.fair, study.counter(move, sentences.STAYING))
 
 
 def no_agreement(study: Study) -> Lesson | None:
@@ -130,6 +132,6 @@ def no_agreement(study: Study) -> Lesson | None:
     move = next((move for move in reversed(talks.mine) if not move.has("walk_away")), talks.mine[-1])
     happened = (
         "None of your offers left them much to gain. "
-        f"An even split, {study.terms(zone.even)}, would have gained you {study.amount(zone.fair)}."
+        f"{study.even.capitalize()} would have gained you {study.amount(zone.fair)}."
     )
     return study.lesson("no_agreement", move, happened, zone.fair, study.offer(zone.even, sentences.CLOSING))

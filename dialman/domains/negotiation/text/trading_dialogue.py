@@ -34,7 +34,7 @@ _REMARKS = {
 _REMARK_KINDS = {table.ASK: moves.ASK, table.ARGUE: moves.ARGUE, table.THREATEN: moves.WARN}
 _REASONS = {
     moves.STAND_FIRM: "Give no more ground, and see whether they move",
-    moves.TRADE: "Give what is due and no more, in the shape that suits them best",
+    moves.TRADE: "Concede no more than they have, on what they care about most",
     moves.OFFER_CHOICE: "Let them choose between two packages that suit you about equally",
     moves.CONCEDE: "Give ground where they seem to care more than you",
     moves.AIM_HIGH: "Ask for far more than they have conceded",
@@ -144,13 +144,7 @@ class TradingDialogue(NegotiationDialogue[TradingTable, Preferences]):
             why = _REASONS[moves.STAND_FIRM]
         elif not self.latest_offers[side] and move in (moves.TRADE, moves.CONCEDE):
             why = "Open with room to concede"
-        if market.issues == 1:
-            return f"{why}: it is worth {figure(self.worth(package, side))}."
-        theirs = total(market, self.view(side).private, self.memory(side).estimate.utility, package)
-        return (
-            f"{why}: it is worth {figure(self.worth(package, side))}, "
-            f"and perhaps {theirs:.0%} of their best to them."
-        )
+        return f"{why}. The offer is worth {figure(self.worth(package, side))} to you."
 
     def resolve(self, typed_act: Act) -> Act:
         """An acceptance names its package where there is a choice, and only there."""
