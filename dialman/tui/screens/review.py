@@ -48,7 +48,10 @@ class ReviewScreen(BaseScreen):
         "offers beside both sides' limits. In the figures, each of your turns is judged against the best one "
         "found, by what you could know then."
     )
-    OTHER_KEYS: ClassVar = [("↑ ↓", "Scroll, or choose a turn"), ("enter", "Open that turn in replay")]
+    OTHER_KEYS: ClassVar = [
+        ("↑ ↓", "Scroll, or choose a turn"),
+        ("enter", "Leave, for that turn in replay if there is one"),
+    ]
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("1", "tab('coach')", "Coach", tooltip="How it went, and what to do next time"),
         Binding("2", "offers", "Offers", tooltip="The chart of offers, and both sides' points"),

@@ -104,7 +104,7 @@ def test_planted_mistakes_are_named_with_a_sentence_that_the_reader_follows(benc
             3,
             300,
         ),
-        (["9900", "7000", "9700", "7600", "9400", "8300", "9100", "8800", "accept"], "outpaced", 5, 300),
+        (["9900", "7000", "9600", "7600", "9300", "8200", "9000", "8750", "accept"], "outpaced", 3, 250),
         (["10500", "The most I can pay is 9,400.", "9300", "accept"], "limit_given_away", 1, 800),
     ],
 )
@@ -124,6 +124,10 @@ def test_a_haggles_lessons_have_the_turn_and_the_cost(benchmark, lines, kind, tu
             "took_offer_back",
             False,
         ),  # the first was beyond the buyer's limit
+        (["10500", "I can't go above 8000", "8400", "accept"], "empty_ultimatum", True),
+        (["10500", "I can't go above 9,000, so how about 8,000?", "9500", "8200"], "empty_ultimatum", False),
+        (["10500", "A dealer offered me 8,000 for one."], "false_alternative", True),
+        (["8800", "You offered me 8,800, and I want less."], "false_alternative", False),
         (["10500", "You're such a crook. 7000."], "insult", True),
         (["10500", "I don't want to cheat you. 7000."], "insult", False),
         (["10500", "Is that your final offer? I can do 7000", "9900", "7500"], "empty_ultimatum", False),

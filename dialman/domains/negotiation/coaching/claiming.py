@@ -19,6 +19,8 @@ def weak_opening(study: Study) -> Lesson | None:
     talks, zone = study.talks, study.zone
     if not talks.my_offers or not talks.is_whole((move := talks.my_offers[0]).offer):
         return None
+    if any(each.may_hide_offer for each in talks.mine if each.turn < move.turn):
+        return None
     gain, opened = talks.gain(move.offer), f"You opened with {study.terms(move.offer)}"
     if zone:
         most = zone.most[0]

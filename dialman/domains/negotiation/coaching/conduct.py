@@ -6,16 +6,21 @@ from dialman.core.dialogue import Package
 from dialman.core.feedback import Lesson
 from dialman.corpus.format import Turn
 from dialman.domains.negotiation.coaching import sentences
-from dialman.domains.negotiation.coaching.disclosure import figures
-from dialman.domains.negotiation.coaching.study import Study
+from dialman.domains.negotiation.coaching.disclosure import figures, sentences_of
+from dialman.domains.negotiation.coaching.study import NOTICEABLE, Study
 from dialman.domains.negotiation.coaching.talks import Move, Talks
 
 EARLY_TURNS = 2  # of one's own, in which an ultimatum comes before any bargaining
 _FINAL = re.compile(
     r"(?<!your )(?<!not my )(?<!n't my )\b(?:(?:final|last) (?:offer|price|word|move)(?! (?:was|of)\b)"
     r"|take it or leave it|as (?:far|high|low) as (?:i|we) (?:can|will) go"
-    r"|(?:best|most|lowest|highest) (?:i|we) can (?:do|go)|not a (?:penny|cent|dollar) (?:more|less))\b",
+    r"|(?:i|we) (?:can['’]?t|cannot|won['’]?t) (?:go|pay|take) (?:any )?"
+    r"(?:below|above|over|under|higher|lower|more|less)"
+    r"|(?:best|most|least|lowest|highest) (?:i|we) can (?:do|go|pay|take)|not a (?:penny|cent|dollar) (?:more|less))\b",
     re.IGNORECASE,
+)
+_OFFERED = re.compile(
+    r"(?<!you )(?<!you have )(?<!you just )\b(?:(?:offered|quoted) (?:me|us)|have an(?:other)? offer (?:of|for)) N"
 )
 _INSULT = re.compile(
     r"\b(?:(?:you(?:['’]?re| are)?|ur) (?:(?:an?|such|so|being|just|really) )*"
@@ -26,20 +31,50 @@ _INSULT = re.compile(
 
 
 def _ultimatums(talks: Talks) -> list[Move]:
-    return [move for move in talks.mine if move.stand and move.said.english and _FINAL.search(move.said.said)]
+    return [move for move in talks.mine if move.stand and move.said.english and _is_final(move, talks)]
+
+
+def _is_final(move: Move, talks: Talks) -> bool:
+    """In "I can't go above 9,000, so how about 8,000?", it is not the offer that is final."""
+    offered = {float(option) for issue, option in move.stand.items() if issue in talks.scenario.ranges}
+    return any(
+        _FINAL.search(sentence) and not (talks.limit and {value for value, _ in figures(sentence)} - offered)
+        for sentence in sentences_of(move.said)
+    )
 
 
 def empty_ultimatum(study: Study) -> Lesson | None:
     talks = study.talks
     for move in _ultimatums(talks):
-        later = [each for each in talks.my_offers if each.turn > move.turn]
-        if (given := sum(each.step for each in later)) > 0:
+        later = [each for each in talks.mine if each.turn > move.turn]
+        given = sum(each.step for each in later)
+        # To accept something close by is no climb-down.
+        if given > (
+            0 if any(each.offer and each.step > 0 for each in later) else 2 * NOTICEABLE * study.stake
+        ):
             happened = (
-                f"You called that your last word, and then offered {study.amount(given)} more. "
-                "That taught them to wait whenever you say no."
+                f"You called that your last word, and then gave up {study.amount(given)} more. "
+                "That teaches them not to believe you."
             )
             better = study.offer(move.stand, sentences.FOR_NOW)
             return study.lesson("empty_ultimatum", move, happened, given, better, [move])
+    return None
+
+
+def false_alternative(study: Study) -> Lesson | None:
+    """In a haggle, one's limit is one's best alternative."""
+    talks = study.talks
+    for move in talks.mine if talks.limit else ():
+        for value, words in figures(move.said.said) if move.said.english else ():
+            beyond = (value - study.limit_value) * (1 if talks.limit and talks.limit.wants_more else -1)
+            if _OFFERED.search(words) and beyond > NOTICEABLE * abs(study.limit_value):
+                happened = (
+                    f"You claimed an offer that you did not have: your best alternative was {study.walk_away}. "
+                    "You may keep it secret, but to invent one is to lie, and they may tell you to take it."
+                )
+                return study.lesson(
+                    "false_alternative", move, happened, None, study.counter(move, sentences.DODGE)
+                )
     return None
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import msgspec
 
 from dialman.core.feedback import Lesson, quote
+from dialman.corpus.format import Turn
 from dialman.domains.negotiation.coaching import sentences
 from dialman.domains.negotiation.coaching.study import NOTICEABLE, Study
 from dialman.domains.negotiation.coaching.talks import Move
@@ -52,9 +53,8 @@ _POINTS = re.compile(r"\b(points?|no deal|without a deal|walk away|batna)\b")
 
 def limit_given_away(study: Study) -> Lesson | None:
     for move in study.talks.mine:
-        line = move.said.said
         for sentence in (
-            dict.fromkeys([*re.split(r"(?<=[.!?;])\s+", line), line]) if move.said.english else ()
+            dict.fromkeys([*sentences_of(move.said), move.said.said]) if move.said.english else ()
         ):
             if told := _told(study, move, sentence):
                 cost = study.zone.shortfall if study.zone and study.talks.deal else None
@@ -94,6 +94,10 @@ def _is_closing(study: Study, move: Move, value: float) -> bool:
     """After some bargaining, to call one more small step one's last is a way to close."""
     earlier = [float(*each.offer.values()) for each in study.talks.my_offers if each.turn < move.turn]
     return len(earlier) >= EARLY_OFFERS and abs(value - earlier[-1]) <= NOTICEABLE * abs(value)
+
+
+def sentences_of(turn: Turn) -> list[str]:
+    return re.split(r"(?<=[.!?;])\s+", turn.said)
 
 
 def figures(sentence: str) -> Iterator[tuple[float, str]]:

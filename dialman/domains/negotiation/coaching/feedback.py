@@ -29,6 +29,7 @@ _GRAVE = (
     disclosure.limit_given_away,
     conduct.took_offer_back,
     conduct.insult,
+    conduct.false_alternative,
     walking_away.offered_below_walk_away,
     claiming.outbid,
 )

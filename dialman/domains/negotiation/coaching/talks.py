@@ -25,6 +25,12 @@ class Move(NamedTuple):
     step: float  # how far the stand moved the listener's way, in the coached side's points
     changed: bool  # the stand is not what it was
 
+    @property
+    def may_hide_offer(self) -> bool:
+        """Its words have a figure that was read neither as an offer nor as a refusal of one."""
+        has_figure = self.said.english and any(map(str.isdigit, self.said.said))
+        return has_figure and not self.has("offer", "reject", "accept")
+
     def has(self, *kinds: str) -> bool:
         return any(act.kind in kinds for act in self.acts)
 

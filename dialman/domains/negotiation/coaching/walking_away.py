@@ -7,7 +7,6 @@ from dialman.domains.negotiation.coaching.study import NOTICEABLE, Study
 from dialman.domains.negotiation.coaching.talks import Move, Talks
 
 IDLE_TURNS = 3  # in a row, which make a stone wall
-_FAINT = ("small_talk", "acknowledge", "release_turn")
 _EXPLORING = ("ask_preference", "ask_reason", "state_preference", "state_indifference")
 
 
@@ -79,8 +78,7 @@ def _idle_runs(talks: Talks) -> list[list[Move]]:
 
 def _is_excused(move: Move) -> bool:
     """The first few questions are no refusal to bargain, and a figure that went unread may have been an offer."""
-    is_unread = all(act.kind in _FAINT for act in move.acts) and any(map(str.isdigit, move.said.said))
-    return is_unread or (move.has(*_EXPLORING) and move.turn // 2 <= IDLE_TURNS)
+    return move.may_hide_offer or (move.has(*_EXPLORING) and move.turn // 2 <= IDLE_TURNS)
 
 
 def left_good_deal(study: Study) -> Lesson | None:
@@ -116,7 +114,7 @@ def left_too_soon(study: Study) -> Lesson | None:
         f"You left with {talks.turns_left(move)} turns to go{', while they were still moving' * moving}. "
         f"There was room for a deal, and {study.even} would have gained you {study.amount(zone.fair)}."
     )
-    return study.lesson("left_too_soon", move, happened, zone.fair, study.counter(move, sentences.STAYING))
+    return study.lesson("left_too_soon", move, happened, zone.fair, study.counter(move, sentences.COUNTER))
 
 
 def no_agreement(study: Study) -> Lesson | None:
