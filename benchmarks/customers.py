@@ -1,13 +1,14 @@
 """Synthetic customers whose true rules are known, their best policies, and corpora from mediocre speakers.
 
-Each has a hidden type, and a memory that follows from what was said. Only `Tenant` was kept out of all tuning.
+Each has a hidden type, and a memory that follows from what was said. The learner was tuned on these, and not on
+those in `unseen_customers.py`.
 """
 
 # ruff: noqa: RUF012
 
 import random
 from functools import cache
-from itertools import product
+from itertools import permutations, product
 
 from dialman.corpus.format import Start, Transcript, Turn
 
@@ -22,10 +23,11 @@ def mixed(chance, these, those):
 
 
 class Customer:
-    """A reply is one or more acts, parted by `;`. The agent opens, and each of its turns costs 1."""
+    """A turn is one or more acts, parted by `;`. The agent opens, and each of its turns costs 1."""
 
     rounds = 8
     attention = 0.3  # how often the corpus's speakers make the best move, and not one from habit
+    rated = False  # whether the corpus has a column that is added to the reward
 
     def __init__(self):
         self.name = type(self).__name__.lower()
@@ -35,8 +37,17 @@ class Customer:
 
     def scenario(self, corpus):
         roles = {"agent": {"turn_cost": 1, "rewards": self.rewards}, "customer": {}}
+        roles["agent"]["column"] = "rating" * self.rated
         fields = {"rounds": self.rounds, "ends": list(self.rewards), "roles": roles}
         return {"kind": "corpus", "name": self.name, "corpus": str(corpus), **fields}
+
+    def rating(self, kind, memory):
+        """The mean of the column, for a dialogue that ends with this memory."""
+        return 0.0
+
+    def habit(self, turns, luck):
+        """What a speaker says after these turns."""
+        return luck.choices(list(self.habits), list(self.habits.values()))[0]
 
     def reply(self, kind, memory, act, luck):
         replies = self.replies(kind, memory, act)
@@ -55,39 +66,55 @@ class Customer:
     def _best(self, belief, memory, left):
         """The value and the move of the best policy that sees only the dialogue, by search over beliefs."""
         if not left:
-            return 0.0, None
+            return sum(
+                share * self.rating(kind, memory) for kind, share in zip(self.types, belief, strict=True)
+            ), None
         values = dict.fromkeys(self.habits, -1.0)
         for act in self.habits:
             for reply in dict.fromkeys(
                 reply for kind in self.types for reply in self.replies(kind, memory, act)
             ):
                 chance, after = self._updated(belief, memory, act, reply)
-                if reply in self.rewards:
-                    values[act] += chance * self.rewards[reply]
-                elif chance:
-                    values[act] += chance * self._best(after, self.remember(memory, act, reply), left - 1)[0]
+                if chance:
+                    rest = self._best(
+                        after, self.remember(memory, act, reply), (left - 1) * (reply not in self.rewards)
+                    )
+                    values[act] += chance * (self.rewards.get(reply, 0) + rest[0])
         return max(values.values()), max(values, key=values.get)
 
     def dialogue(self, luck, attention):
+        """Its turns, its mean rating and its total reward."""
         kind, belief, memory, turns = luck.choice(self.types), self.prior, self.blank, []
         for done in range(self.rounds):
-            act = luck.choices(list(self.habits), list(self.habits.values()))[0]
+            act = self.habit(turns, luck)
             if luck.random() < attention:
                 act = self._best(belief, memory, self.rounds - done)[1]
             reply = self.reply(kind, memory, act, luck)
-            turns += [Turn("agent", [act]), Turn("customer", reply.split(";"))]
+            turns += [Turn("agent", act.split(";")), Turn("customer", reply.split(";"))]
+            belief, memory = self._updated(belief, memory, act, reply)[1], self.remember(memory, act, reply)
             if reply in self.rewards:
                 break
-            belief, memory = self._updated(belief, memory, act, reply)[1], self.remember(memory, act, reply)
-        return turns, self.rewards.get(reply, 0) - len(turns) / 2
+        rating = self.rating(kind, memory)
+        return turns, rating, rating + self.rewards.get(reply, 0) - len(turns) / 2
 
     def corpus(self, count, seed):
-        luck = random.Random(seed)
-        return [Transcript(Start(str(n)), self.dialogue(luck, self.attention)[0]) for n in range(count)]
+        luck, transcripts = random.Random(seed), []
+        for number in range(count):
+            turns, rating, _ = self.dialogue(luck, self.attention)
+            columns = {"customer": {"rating": round(rating + luck.uniform(-20, 20))}} if self.rated else {}
+            transcripts.append(Transcript(Start(str(number), columns), turns))
+        return transcripts
 
     def mean_reward(self, attention, count=10_000):
         luck = random.Random(0)
-        return sum(self.dialogue(luck, attention)[1] for _ in range(count)) / count
+        return sum(self.dialogue(luck, attention)[2] for _ in range(count)) / count
+
+
+def turns_of(habits, second):
+    """Habits for turns of one act or two. `second` is the chance of a second act."""
+    total = sum(habits.values())
+    pairs = {f"{a};{b}": second * habits[a] * habits[b] / total for a, b in permutations(habits, 2)}
+    return {act: (1 - second) * share for act, share in habits.items()} | pairs
 
 
 NEEDS = ("price", "quality", "speed")
@@ -271,4 +298,79 @@ class Tenant(Customer):
         return min(trust + (act == "tour" and not boasted), 2), boasted or act == "boast"
 
 
-CUSTOMERS = (Buyer, Caller, Donor, Renewal, Pupil, Tenant)
+class Debtor(Customer):
+    """Cannot pay, disputes the debt or forgot it, and each calls for other words. A turn may have two acts."""
+
+    types = ("hardship", "dispute", "forgot")
+    rewards = {"promise": 100, "hang_up": 0}
+    habits = turns_of({"verify": 2, "plan": 2, "explain": 2, "threaten": 1.5, "ask": 3}, 0.25)
+    blank = (frozenset(), 0)
+    rounds, attention = 6, 0.0
+
+    def replies(self, kind, memory, act):
+        (said, _), asks = self.remember(memory, act, ""), memory[1]
+        angry = "threaten" in said and kind != "forgot"
+        moved = {"hardship": "plan", "dispute": "explain", "forgot": "threaten"}[kind] in said
+        chance = (0.85 if moved else 0.08) * (1 if "verify" in said else 0.5) * 0.5**angry * 0.7**asks
+        words = mixed(0.55 * (kind != "forgot"), kind, "okay")
+        return mixed(
+            chance * ("ask" in act), "promise", mixed(0.03 + 0.12 * angry + 0.04 * asks, "hang_up", words)
+        )
+
+    def remember(self, memory, act, reply):
+        return memory[0] | set(act.split(";")) - {"ask"}, min(memory[1] + ("ask" in act), 2)
+
+
+class Viewer(Customer):
+    """Rates a recommender by whether it named their genre, and dislikes advertisements and a second question."""
+
+    types = ("comedy", "drama")
+    rewards = {"bye": 0}
+    habits = {"ask": 2, "name_comedy": 2, "name_drama": 2, "trivia": 2, "advertise": 1.5, "wrap_up": 1}
+    blank = (0, 0, 0, False)
+    rounds, attention, rated = 6, 0.0, True
+
+    def replies(self, kind, memory, act):
+        if act == "ask":
+            return mixed(0.8, f"likes_{kind}", "unsure")
+        return mixed(
+            0.9 if act == "wrap_up" else 0.05, "bye", mixed(0.7 if kind in act else 0.3, "nice", "meh")
+        )
+
+    def remember(self, memory, act, reply):
+        counts = zip(memory, ("name_comedy", "name_drama", "ask"), strict=False)
+        return *(min(count + (act == each), 2) for count, each in counts), memory[3] or act == "advertise"
+
+    def rating(self, kind, memory):
+        own = self.types.index(kind)
+        return 45 + 17 * memory[own] - 6 * memory[1 - own] - 8 * (memory[2] > 1) - 12 * memory[3]
+
+
+class Deaf(Customer):
+    """Pays or leaves whatever is said, so no policy is better than another."""
+
+    types = (0.03, 0.05, 0.15)
+    rewards = {"pay": 100, "hang_up": 0}
+    habits = {"greet": 2, "explain": 2, "plead": 2, "joke": 1, "ask": 3, "threaten": 1}
+    blank = ()
+    attention = 0.0
+
+    def replies(self, kind, memory, act):
+        return mixed(kind, "pay", mixed(0.08, "hang_up", mixed(4 * kind, "okay", "grumble")))
+
+    def remember(self, memory, act, reply):
+        return ()
+
+
+class Polite(Deaf):
+    """Answers each act in its own way, but is no more moved by any."""
+
+    def replies(self, kind, memory, act):
+        answer = {"greet": "hello", "joke": "laugh", "threaten": "grumble"}.get(act, "okay")
+        return mixed(
+            kind, "pay", mixed(0.08, "hang_up", mixed(0.7, answer, mixed(4 * kind, "okay", "grumble")))
+        )
+
+
+CUSTOMERS = (Buyer, Caller, Donor, Renewal, Pupil, Tenant, Debtor, Viewer)
+UNMOVED = (Deaf, Polite)
