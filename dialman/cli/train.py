@@ -121,7 +121,7 @@ def train(
         _keep_earlier(path, policy)
     save_policy(policy, path, force=force)
     if not interrupted:
-        _show_curve(curve := policy.training.curve)
+        _show_curve(curve := policy.training.curve, simulated=policy.recipe.learner == "offline")
         if csv_path:
             total = policy.training.dialogues
             rows = [(total * stage // len(curve), reward) for stage, reward in enumerate(curve, 1)]
@@ -171,11 +171,12 @@ def _keep_earlier(path: Path, policy: "Policy") -> None:
         note(f"The policy that was in {path} is now in {kept}.")
 
 
-def _show_curve(curve: list[float]) -> None:
+def _show_curve(curve: list[float], *, simulated: bool) -> None:
     from dialman.review.charts import Chart, Layer
     from dialman.review.plotting import chart_text
 
     if len(curve) > 1:
         points = [((stage + 1) * 100 / len(curve), reward) for stage, reward in enumerate(curve)]
-        chart = Chart("% of training", "mean reward, while exploring", [Layer("curve", "", points)])
+        measure = "mean simulated reward" if simulated else "mean reward, while exploring"
+        chart = Chart("% of training", measure, [Layer("curve", "", points)])
         note(chart_text(chart, min(shutil.get_terminal_size().columns, 100), 14))

@@ -32,7 +32,10 @@ def load_scenario(name_or_path: StrPath) -> Scenario:
     except InputError:
         raise
     except ValueError as error:
-        raise InputError(f"{path} is not valid TOML: {one_line(str(error))}. Mend that place.") from None
+        remedy = "Mend that place."
+        if "key" in str(error) or "table declaration" in str(error):
+            remedy += ' A name with signs, spaces or accents needs quotes, as in "empathy+" = 100.'
+        raise InputError(f"{path} is not valid TOML: {one_line(str(error))}. {remedy}") from None
     except RecursionError:
         raise InputError(f"{path} nests too deeply. A scenario needs six levels at most.") from None
     scenario = scenario_from({"name": path.stem, **data}, str(path), path.parent)

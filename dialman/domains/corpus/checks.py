@@ -1,11 +1,12 @@
 """A scenario's names, checked against its corpus."""
 
 import math
+from collections.abc import Sequence
 
 from dialman.core.agent import MOST_MOVES
 from dialman.core.shape import Mistakes, within
 from dialman.domains.corpus.game.talk import FIRST_LABEL, LEAVE
-from dialman.domains.corpus.learning.episodes import episodes_of, named, numbers_of
+from dialman.domains.corpus.learning.episodes import Annotated, column_of, episodes_of, named, numbers_of
 from dialman.domains.corpus.learning.material import Material
 from dialman.domains.corpus.spec import Spec
 from dialman.text import folded, listed, quoted
@@ -22,6 +23,14 @@ def check_names(spec: Spec, material: Material, mistakes: Mistakes) -> None:
         for name in names:
             if not any(named(name, label) for label in labels):
                 mistakes.unknown(place, name, labels, "act in the corpus named")
+    for name, count in spec.features.items():
+        for speaker, own in zip(spec.roles, material.labels, strict=True):
+            for act in count.acts if folded(count.role) == folded(speaker) else ():
+                if any(named(act, label) for label in labels) and not any(named(act, label) for label in own):
+                    mistakes.add(
+                        f"{within('features', name)}.role",
+                        f"the {speaker} never says {quoted(act)}. Name the other role, or leave `role` out.",
+                    )
     for name, role in spec.roles.items():
         if role.column:
             columns = {
@@ -37,6 +46,15 @@ def check_names(spec: Spec, material: Material, mistakes: Mistakes) -> None:
     mistakes.report()
 
 
+def blanks(spec: Spec, dialogues: Sequence[Annotated]) -> list[str]:
+    return [
+        f"roles.{name}.column: {role.column} is blank in {blank:,} of {len(dialogues):,} dialogues, where it is "
+        "predicted from the acts. That biases the rewards if those dialogues differ in other ways."
+        for side, (name, role) in enumerate(spec.roles.items())
+        if (blank := sum(math.isnan(column_of(each.transcript, spec, side)) for each in dialogues))
+    ]
+
+
 def warnings(spec: Spec, material: Material) -> list[str]:
     episodes = list(episodes_of(material.dialogues, spec, material.labels))
     found = []
@@ -46,11 +64,8 @@ def warnings(spec: Spec, material: Material) -> list[str]:
         found.append(f"rounds: {cut:,} of {len(episodes):,} dialogues are longer, and lose their endings.")
     if not any(role.column or role.rewards for role in spec.roles.values()):
         found.append("roles: neither has rewards or a column, so there is nothing to aim for.")
-    for side, (name, role) in enumerate(spec.roles.items()):
-        if blank := sum(math.isnan(episode.columns[side]) for episode in episodes):
-            found.append(
-                f"roles.{name}.column: {role.column} is blank in {blank:,} dialogues, where it is predicted."
-            )
+    found += blanks(spec, material.dialogues)
+    for side, name in enumerate(spec.roles):
         if len(material.labels[side]) > MOST_MOVES:
             found.append(f"roles.{name}: a policy makes only its {MOST_MOVES - FIRST_LABEL} commonest acts.")
     return found

@@ -22,15 +22,16 @@ from dialman.domains.corpus import checks
 from dialman.domains.corpus.agents.speakers import CorpusScript, Situations, Speaker
 from dialman.domains.corpus.game.talk import FIRST_LABEL, Talking
 from dialman.domains.corpus.learning.episodes import FEWEST_TO_PART, Episode, episodes_of
-from dialman.domains.corpus.learning.estimate import Player, estimate, mean_of, reconciled
+from dialman.domains.corpus.learning.estimate import Estimate, Player, estimate, mean_of, reconciled
 from dialman.domains.corpus.learning.material import Material, dialogues_of, recipe_for
 from dialman.domains.corpus.learning.simulator import Simulator, extras_of, within_memory
-from dialman.domains.corpus.learning.states import table_of
 from dialman.domains.corpus.learning.study import Study
+from dialman.domains.corpus.learning.tables import Distiller
 from dialman.domains.corpus.spec import SITUATION, checked
 from dialman.domains.corpus.text import strategy
 from dialman.domains.corpus.text.dialogue import CorpusDialogue
 from dialman.domains.corpus.text.phrasebook import Phrasebook
+from dialman.domains.corpus.text.situations import amounts, situations_in_words
 from dialman.errors import InputError
 from dialman.language.lexicon import Lexicon
 from dialman.language.reading import Context
@@ -127,8 +128,8 @@ class CorpusScenario(Scenario, Offline):
         return CorpusScript(self.simulator.habits[side], self.simulator.game.inputs, self.situations(side))
 
     def spaces(self, side: int, settings: Settings) -> Spaces:
-        found = strategy.situations(self.spec, self.study, self.simulator.game, side)
-        extras = [Feature(name, strategy.amounts(count.most)) for name, count in self.spec.features.items()]
+        found = situations_in_words(self.spec, self.study, self.simulator.game, side)
+        extras = [Feature(name, amounts(count.most)) for name, count in self.spec.features.items()]
         return Spaces((Feature(SITUATION, found), *extras), tuple(self.labels[side][:MOST_MOVES]), FALLBACK)
 
     def recipe(self, side: int, preset: str | None) -> Recipe:
@@ -177,15 +178,18 @@ class CorpusScenario(Scenario, Offline):
     def learn(
         self, side: int, recipe: Recipe, seed: int, carry_on: CarryOn
     ) -> tuple[NDArray[np.float64], NDArray[np.uint32]]:
-        spaces = self.spaces(side, {})
-        if not self.has_goal(side):
-            report(f"Nothing rewards the {self.roles[side]}, so its policy only does as the speakers did.")
+        spaces, situations = self.spaces(side, {}), self.situations(side)
+        for note in checks.blanks(self.spec, self.material.dialogues):
+            report(note)
+        if not self.study.sides[side].matters:
+            report(strategy.nothing_to_learn(self.spec, side))
             carry_on(recipe.dialogues, [])
             return np.zeros(shape := (spaces.rows, len(spaces.moves))), np.zeros(shape, np.uint32)
-        real = self.simulator.replayed(self.material.taught)[1][side]
         with _one_thread():
-            plan = self.material.plan(self.simulator, real, side, recipe, seed, carry_on)
-        return table_of(plan, self.situations(side), spaces, real)
+            planner = self.material.planner(self.simulator, side, recipe, seed, carry_on)
+            table, curve = Distiller(planner, recipe.experience, seed).table(situations)
+        carry_on(planner.played, curve)
+        return table
 
     def evidence(self, side: int, choose: Choose | None, users: UserSource, seed: int) -> Evidence:
         with _one_thread():
@@ -199,7 +203,12 @@ class CorpusScenario(Scenario, Offline):
         if len(held_out := self._held_out(users)) < 2:
             return Evidence(*speakers)
         if choose is None:
-            return Evidence(*speakers, len(held_out), *mean_of(self.simulator.real_scores(held_out, side)))
+            scores = self.simulator.real_scores(held_out, side)
+            return Evidence(
+                *speakers,
+                len(held_out),
+                *reconciled([Estimate(*mean_of(scores), scores.min(), scores.max())]),
+            )
         # The simulator that a policy learned in flatters it, and one fitted to a few dialogues misses its gains.
         simulators = [(self.simulator.refitted(held_out, 1 - side), len(held_out))]
         simulators += [(self.simulator, self.study.dialogues)] * self._are_own(users)
@@ -211,7 +220,7 @@ class CorpusScenario(Scenario, Offline):
 
     def account(self, side: int, choose: Choose, visits: NDArray[np.uint32]) -> dict[str, list[str]]:
         player = Player(self.simulator, side, self.situations(side), choose, 0)
-        return strategy.account(player, self.spaces(side, {}), visits, self.study.dialogues)
+        return strategy.account(player, self.spaces(side, {}), visits, self.spec, self.study)
 
     def _are_own(self, users: UserSource) -> bool:
         if users.model:
@@ -235,6 +244,8 @@ class CorpusScenario(Scenario, Offline):
             known = {(dialogue.transcript.start.id, repr(dialogue.turns)) for dialogue in taught}
             others = dialogues_of(users, self.spec)
             held_out = [each for each in others if (each.transcript.start.id, repr(each.turns)) not in known]
+        for note in checks.blanks(self.spec, self.material.dialogues if self._are_own(users) else others):
+            report(note)
         if not held_out:
             tested = self.spec.test_corpus or not self._are_own(users)
             report(

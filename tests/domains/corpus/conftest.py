@@ -3,7 +3,7 @@ import random
 import pytest
 
 from dialman.corpus.format import VERSION, Header, Start, Transcript, Turn, write_corpus
-from dialman.domains.corpus.learning import estimate, material, planning
+from dialman.domains.corpus.learning import estimate, material, tables
 from dialman.scenarios import load_scenario
 
 WORDS = {
@@ -61,7 +61,7 @@ def write(folder, dialogues, rules=RULES):
 @pytest.fixture(autouse=True)
 def brief_planning(monkeypatch):
     monkeypatch.setattr(material, "MOST_DIALOGUES", 8000)
-    monkeypatch.setattr(planning, "SAMPLE", 3000)
+    monkeypatch.setattr(tables, "SAMPLE", 1000)
     monkeypatch.setattr(estimate, "CHOICES", 40_000)
 
 

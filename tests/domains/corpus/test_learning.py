@@ -9,8 +9,10 @@ from dialman.acts import RELEASE_TURN, Act
 from dialman.corpus.format import Start, Transcript, Turn
 from dialman.domains.corpus.game.talk import LENGTH
 from dialman.domains.corpus.learning.batch import Batch, rows_of
-from dialman.domains.corpus.learning.estimate import reconciled
+from dialman.domains.corpus.learning.estimate import Estimate, Player, reconciled
+from dialman.policy.portrait import portrait
 from dialman.runtime.opening import open_session
+from dialman.users.fitting import report
 from dialman.users.source import UserSource
 
 
@@ -73,7 +75,7 @@ def test_a_column_is_a_reward(visits, written):
     assert evidence(policy.scenario, policy.chooser()).held_out_reward == pytest.approx(5, abs=0.6)
 
 
-def test_arrays_and_rules_play_alike(written):
+def test_a_batch_plays_as_single_dialogues_do(written):
     """On ragged dialogues: either side opens, turns have any number of acts, and some just stop."""
     luck, acts = (
         random.Random(1),
@@ -111,7 +113,7 @@ def test_arrays_and_rules_play_alike(written):
             assert script.observe(view, memory) == rows_of(scenario.situations(side), batch.measures)[0]
             act = RELEASE_TURN
             if batch.measures[0, LENGTH] < habits[side].longest:
-                chances = habits[side].chances(game.inputs.of(batch.measures), batch.measures[:, LENGTH] > 0)
+                chances = habits[side].chances(game.inputs.of(batch.measures), batch.measures)
                 supported = np.flatnonzero(habits[side].supported(chances)[0])
                 assert dialogue.allowed() == sum(1 << move for move in supported.tolist())
                 act = Act.parse(scenario.labels[side][luck.choice(supported)])
@@ -136,8 +138,66 @@ def test_a_tiny_corpus_trains_and_claims_nothing(visits, written, count):
 
 
 def test_estimates_that_disagree_give_an_interval_that_holds_both():
-    assert reconciled([(80, 3), (72, 3)]) == (76, 5)
-    assert reconciled([(10, 2)]) == (10, 2)
+    assert reconciled([Estimate(80, 3, 0, 100), Estimate(72, 3, 0, 100)]) == (76, 5)
+
+
+def test_an_interval_keeps_to_the_rewards_that_can_be_earned():
+    assert reconciled([Estimate(90, 30, 0, 100)]) == (80, 20)
+    assert reconciled([Estimate(40, 115, -15, 99), Estimate(60, 115, -10, 95)]) == (42, 57)
+
+
+def test_where_acts_have_no_effect_the_policy_keeps_to_the_speakers(written, caplog):
+    luck = random.Random(0)
+
+    def unmoved():
+        turns = []
+        while len(turns) < 8 and (not turns or turns[-1].acts[0] in ("laugh", "hmm")):
+            act = luck.choice(["ask", "joke", "show"])
+            reply = luck.choice(["buy", "leave", *["laugh" if act == "joke" else "hmm"] * 4])
+            turns += [Turn("seller", [act]), Turn("buyer", [reply])]
+        return turns
+
+    report.cache_clear()
+    policy = dialman.train(written([unmoved() for _ in range(300)]), "seller")
+    assert "does not show that the seller's acts change its reward" in caplog.text
+    assert {open_session(policy, seed=n, log=False).reply.acts[0] for n in range(20)} == {
+        "ask",
+        "joke",
+        "show",
+    }
+    ((told,),) = portrait(policy).account.values()
+    assert "only does as the speakers did" in told
+
+
+def test_an_effect_that_is_opposite_for_two_kinds_of_partner_is_found(written):
+    """Every dialogue is as long as any other, and no act is better on average."""
+    luck = random.Random(0)
+
+    def rated(number):
+        liked, shown = luck.choices(["red", "blue"], k=2)
+        acts = ["ask", f"like_{liked}", f"show_{shown}", "leave"]
+        turns = [Turn(role, [act]) for role, act in zip(["seller", "buyer"] * 2, acts, strict=True)]
+        return Transcript(Start(str(number), {"buyer": {"tip": luck.gauss(2 * (liked == shown), 1)}}), turns)
+
+    path = written([*map(rated, range(200))], ("rewards = { buy = 100 }", 'column = "tip"'), ('"buy", ', ""))
+    policy = dialman.train(path, "seller")
+    for colour in ("red", "blue"):
+        assert open_session(policy, seed=0, log=False).say(f"like_{colour}").acts == [f"show_{colour}"]
+
+
+def test_the_learning_curve_ends_at_what_the_table_earns(shop):
+    policy = dialman.train(shop, "seller")
+    player = Player(shop.simulator, 0, shop.situations(0), policy.chooser(), 1)
+    assert policy.training.curve[-1] == pytest.approx(player.dialogues()[0].mean(), abs=2)
+
+
+def test_blanks_in_a_column_are_reported(visits, written, caplog):
+    rated = [
+        Transcript(Start(str(n), {"buyer": {"tip": len(turns)} if n % 4 else {}}), turns)
+        for n, turns in enumerate(visits)
+    ]
+    dialman.train(written(rated, ("rewards = { buy = 100 }", 'column = "tip"')), "seller")
+    assert "tip is blank in 100 of 400 dialogues" in caplog.text
 
 
 def test_a_label_can_be_typed_as_the_spreadsheet_had_it(visits, written):

@@ -90,6 +90,7 @@ def test_policies_and_logs_hold_no_unspoken_text_and_open_without_the_corpus(vis
         lambda study: study["sides"][0]["nodes"].append(study["sides"][0]["nodes"][0]),
         lambda study: study["sides"][1]["odds"].append(((999, -1, -1), [])),
         lambda study: study["sides"][1]["labels"].pop(),
+        lambda study: study["sides"][1].update(types=7),
         lambda study: study.pop("types"),
     ],
 )
@@ -107,6 +108,12 @@ def test_stored_numbers_are_checked_before_compiled_code_sees_them(shop, damage)
         (("turn_cost = 10", 'column = "tip"'), "no column of numbers named 'tip'"),
         (("roles.buyer", "roles.guest"), "has the roles 'buyer' and 'seller'"),
         (("[roles.buyer]", ""), "two roles"),
+        (("buy = 100", "empathy+ = 100"), "needs quotes"),
+        (("roles.buyer", "roles.the buyer"), "needs quotes"),
+        (
+            ("[roles.buyer]", '[roles.buyer]\n[features.x]\nacts = ["ask"]\nrole = "buyer"'),
+            "buyer never says 'ask'",
+        ),
         (("buy = 100", "buy = nan"), "out of range"),
         (("shop.jsonl", "gone.jsonl"), "no corpus 'gone.jsonl'"),
     ],

@@ -11,24 +11,41 @@ from dialman.core.agent import MOST_MOVES, Agent, Script, Speech, say
 from dialman.core.chance import LARGEST_SEED, Random, below, reseed, uniform
 from dialman.core.game import View
 from dialman.core.rules import Nothing, Record, floats, part, rule
-from dialman.domains.corpus.game.regression import Floats, Inputs, Integers, Regression, predict
-from dialman.domains.corpus.game.talk import LENGTH, MOST_KINDS, RELEASE, Talk
+from dialman.domains.corpus.game.regression import Floats, Inputs, Integers, Measures, Regression, predict
+from dialman.domains.corpus.game.talk import (
+    BELIEFS,
+    LENGTH,
+    MOST_KINDS,
+    MOST_TYPES,
+    RELEASE,
+    Counts,
+    Number,
+    Talk,
+)
 
 Seen = View[Talk, Nothing]
+DOUBT = 0.25  # added to each belief, which is rounded to a whole percent
+DEEPEST = 8  # questions on the way to a situation
 
 
 class Habits(NamedTuple):
     """How one side's speakers chose their next act."""
 
-    odds: Regression  # gives the log-odds of each kind
+    odds: Regression  # gives the log-odds of each kind, once for each hidden type where this side has those
     possible: NDArray[np.bool_]  # [whether the turn has begun, kind]: some speaker did it
     longest: int  # turn, in acts
     rarest: float  # the least chance of a move that the data supports
 
-    def chances(self, inputs: Floats, begun: NDArray[np.bool_]) -> Floats:
-        odds = np.where(self.possible[begun.astype(int)], self.odds.outputs(inputs), -np.inf)
+    def chances(self, inputs: Floats, measures: Measures) -> Floats:
+        """[dialogue, kind]: each type's, weighted by the belief in it."""
+        kinds = self.possible.shape[1]
+        types = self.odds.weights.shape[1] // kinds
+        odds = (self.odds.weights.T @ self.odds.products(inputs)).reshape(types, kinds, len(measures))
+        odds = np.where(self.possible.T[:, np.minimum(measures[:, LENGTH], 1)], odds, -np.inf)
         odds = np.exp(odds - odds.max(axis=1, keepdims=True))
-        chances: Floats = odds / odds.sum(axis=1, keepdims=True)
+        shares = (measures[:, BELIEFS : BELIEFS + types].T + np.float32(DOUBT)) / odds.sum(axis=1)
+        mixed = (odds * shares[:, None]).sum(axis=0)
+        chances: Floats = (mixed / mixed.sum(axis=0)).T
         return chances
 
     def supported(self, chances: Floats) -> NDArray[np.bool_]:
@@ -42,26 +59,32 @@ class Chances(Record):
     """Scratch space for the chance of each kind of act."""
 
     of: list[float] = floats(MOST_KINDS)
+    odds: list[float] = floats(MOST_TYPES * MOST_KINDS)
 
 
 @rule
 def weigh(habits: Habits, inputs: Inputs, state: Talk, chances: Chances) -> None:
     """`Habits.chances` for one dialogue."""
     kinds, length = habits.possible.shape[1], state.measures[LENGTH]
+    for kind in range(kinds):
+        chances.of[kind] = 1.0 if length >= habits.longest and kind == RELEASE else 0.0
     if length >= habits.longest:
-        for kind in range(kinds):
-            chances.of[kind] = 1.0 if kind == RELEASE else 0.0
         return
-    predict(habits.odds, inputs, state.measures, chances.of)
-    possible, highest, total = habits.possible[min(length, 1)], -math.inf, 0.0
-    for kind in range(kinds):
-        if possible[kind]:
-            highest = max(highest, chances.of[kind])
-    for kind in range(kinds):
-        chances.of[kind] = math.exp(chances.of[kind] - highest) if possible[kind] else 0.0
-        total += chances.of[kind]
-    for kind in range(kinds):
-        chances.of[kind] /= total
+    predict(habits.odds, inputs, state.measures, chances.odds)
+    possible, types, whole = habits.possible[min(length, 1)], habits.odds.weights.shape[1] // kinds, 0.0
+    for each in range(types):
+        whole += state.measures[BELIEFS + each] + DOUBT
+    for each in range(types):
+        odds, first, highest, total = chances.odds, each * kinds, -math.inf, 0.0
+        for kind in range(kinds):
+            if possible[kind]:
+                highest = max(highest, odds[first + kind])
+        for kind in range(kinds):
+            odds[first + kind] = math.exp(odds[first + kind] - highest) if possible[kind] else 0.0
+            total += odds[first + kind]
+        share = float(state.measures[BELIEFS + each] + DOUBT) / whole / total
+        for kind in range(kinds):
+            chances.of[kind] += share * odds[first + kind]
 
 
 @rule
@@ -103,6 +126,20 @@ class Situations(NamedTuple):
     extras: Integers  # [feature]: its measure, and the most that it counts
 
 
+@rule
+def row_of(situations: Situations, measures: Counts) -> Number:
+    nodes, extras = situations.nodes, situations.extras
+    node = 0 * measures[LENGTH] - int(len(nodes) == 0)
+    for _ in range(DEEPEST if len(nodes) else 0):
+        at = np.maximum(node, 0)
+        child = nodes[at, 2 + (measures[nodes[at, 0]] >= nodes[at, 1])]
+        node = node + (node >= 0) * (child - node)
+    row = np.int64(-1 - node)
+    for extra in range(len(extras)):
+        row = row * (extras[extra, 1] + 1) + np.minimum(measures[extras[extra, 0]], extras[extra, 1])
+    return row
+
+
 @dataclass
 class Notes(Record):
     seed: int = 0  # of the fallback's draws, which follow from it and the place in the dialogue
@@ -123,14 +160,7 @@ class CorpusScript(Script[Talk, Nothing, Notes]):
         memory.seed = below(rng, LARGEST_SEED >> 32)
 
     def observe(self, view: Seen, memory: Notes) -> int:
-        nodes, extras, measures = self.situations.nodes, self.situations.extras, view.state.measures
-        node = 0 if len(nodes) else -1
-        while node >= 0:
-            node = nodes[node, 3] if measures[nodes[node, 0]] >= nodes[node, 1] else nodes[node, 2]
-        row = -1 - node
-        for extra in range(len(extras)):
-            row = row * (extras[extra, 1] + 1) + min(measures[extras[extra, 0]], extras[extra, 1])
-        return int(row)
+        return int(row_of(self.situations, view.state.measures))
 
     def allowed(self, view: Seen, memory: Notes) -> int:
         least, mask = self.least_chance(view, memory), 0

@@ -1,8 +1,10 @@
-"""The rules. Two sides take turns of any acts of their own, and the state counts what has been said."""
+"""The rules. Two sides take turns of any acts of their own, and the state counts what has been said.
 
-import math
+The rules on `Counts` never branch on a dialogue's own numbers, so each serves one dialogue or an array of them.
+"""
+
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +28,9 @@ TURNS = BELIEFS + MOST_TYPES
 LENGTH, FIRST_BLOCK = TURNS + 2, TURNS + 3
 SO_FAR, THIS_TURN, LAST_TURN, TALLIES = range(4)
 MOST_MEASURES = FIRST_BLOCK + TALLIES * 2 * MOST_KINDS + MOST_TALLIES
+
+Number = Any  # or an array with one for each dialogue
+Counts = Any  # gives a `Number` for each measure
 
 
 class Alphabet(NamedTuple):
@@ -52,15 +57,11 @@ class Payoffs(NamedTuple):
 @dataclass
 class Talk(State):
     measures: list[int] = ints(MOST_MEASURES)
-    closing: bool = False  # the dialogue ends with this turn
-    earned: list[float] = floats(2)
-    columns: list[float] = floats(2)  # scratch space
+    columns: list[float] = floats(2)  # what each side gets from its column, once the dialogue is over
 
 
 @dataclass
 class Talking(Game[Talk, Nothing]):
-    """`learning.batch` plays the same rules on arrays, and a test holds the two together."""
-
     alphabet: Alphabet
     inputs: Inputs
     payoffs: Payoffs
@@ -77,77 +78,97 @@ class Talking(Game[Talk, Nothing]):
         clear_state(state, drawn if first == NOBODY else first)
         for measure in range(MOST_MEASURES):
             state.measures[measure] = 0
-        for each in range(len(self.alphabet.priors)):
-            state.measures[EVIDENCE + each] = int(self.alphabet.priors[each])
-        _believe(len(self.alphabet.priors), state.measures)
-        state.closing = False
-        state.earned[0] = state.earned[1] = 0.0
+        begin(self.alphabet, state.measures)
+        state.columns[0] = state.columns[1] = 0.0
 
     def play(self, state: Talk, secrets: tuple[Nothing, Nothing], rng: Random, kind: int, about: int) -> None:
-        measures, symbol = state.measures, self.alphabet.starts[state.speaker] + kind
         state.acts += 1
-        if measures[LENGTH] == 0 and kind != LEAVE:
-            measures[TURNS + state.speaker] += 1
         if kind == RELEASE:
-            _close_turn(self.alphabet, measures, state.speaker)
-            state.over = state.closing or measures[TURNS] + measures[TURNS + 1] >= 2 * self.rounds
+            state.over = bool(release(self, state.measures, state.speaker))
             state.speaker = 1 - state.speaker
         else:
-            if not (self.payoffs.once[symbol] and measures[block(self.alphabet, SO_FAR) + symbol]):
-                for side in range(2):
-                    state.earned[side] += float(self.payoffs.rewards[side, symbol])
-            _count(self.alphabet, measures, symbol)
-            state.closing = state.closing or bool(self.ends[symbol])
-            state.agreed = state.agreed or bool(self.successes[symbol])
-            state.over = kind == LEAVE
+            state.over = bool(count(self.alphabet, state.measures, state.speaker, kind))
+            state.agreed = state.agreed or bool(self.successes[self.alphabet.starts[state.speaker] + kind])
         if state.over:
-            _add_columns(self.payoffs, self.inputs, state)
+            predict(self.payoffs.columns, self.inputs, state.measures, state.columns)
+            for side in range(2):
+                state.columns[side] = float(within_range(self.payoffs, side, state.columns[side]))
 
     def outcome(self, state: Talk, secrets: tuple[Nothing, Nothing], side: int) -> float:
-        return state.earned[side] if state.over else 0.0
+        return float(_rewards(self, state.measures, side)) + state.columns[side] if state.over else 0.0
 
     def score(self, state: Talk, secrets: tuple[Nothing, Nothing], side: int) -> float:
-        return state.earned[side] - float(self.payoffs.turn_costs[side]) * state.measures[TURNS + side]
+        return float(earnings(self, state.measures, side)) + state.columns[side]
 
 
 @rule
-def _count(alphabet: Alphabet, measures: list[int], symbol: int) -> None:
+def begin(alphabet: Alphabet, measures: Counts) -> None:
+    for each in range(len(alphabet.priors)):
+        measures[EVIDENCE + each] = alphabet.priors[each]
+    _believe(len(alphabet.priors), measures)
+
+
+@rule
+def count(alphabet: Alphabet, measures: Counts, side: int, kind: Number) -> Number:
+    """Record an act, and tell whether the dialogue is then over."""
+    symbol = alphabet.starts[side] + kind
+    measures[TURNS + side] += (measures[LENGTH] == 0) & (kind != LEAVE)
     measures[LENGTH] += 1
     measures[block(alphabet, SO_FAR) + symbol] += 1
     measures[block(alphabet, THIS_TURN) + symbol] += 1
+    measures[LATEST], tallies = symbol, block(alphabet, TALLIES)
     for tally in range(len(alphabet.cues)):
-        cue = alphabet.cues[tally]
-        if alphabet.tallied[symbol, tally] and (cue == NOBODY or measures[cue]):
-            measures[block(alphabet, TALLIES) + tally] += 1
-    measures[LATEST] = int(symbol)
-    if measures[block(alphabet, THIS_TURN) + symbol] == 1:
-        for each in range(len(alphabet.priors)):
-            evidence = measures[EVIDENCE + each] + int(alphabet.evidence[measures[CUE], symbol, each])
-            measures[EVIDENCE + each] = min(max(evidence, -MOST_EVIDENCE), MOST_EVIDENCE)
-        _believe(len(alphabet.priors), measures)
+        counted, cue = alphabet.tallied[:, tally][symbol], alphabet.cues[tally]
+        measures[tallies + tally] += counted if cue == NOBODY else counted & (measures[cue] > 0)
+    fresh, cue = measures[block(alphabet, THIS_TURN) + symbol] == 1, measures[CUE]
+    for each in range(len(alphabet.priors)):
+        evidence = measures[EVIDENCE + each] + fresh * alphabet.evidence[cue, symbol, each]
+        measures[EVIDENCE + each] = np.minimum(np.maximum(evidence, -MOST_EVIDENCE), MOST_EVIDENCE)
+    _believe(len(alphabet.priors), measures)
+    return kind == LEAVE
 
 
 @rule
-def _believe(types: int, measures: list[int]) -> None:
+def _believe(types: int, measures: Counts) -> None:
     total = 0.0
     for each in range(types):
-        total += math.exp(measures[EVIDENCE + each] / NAT)
+        total += np.exp(measures[EVIDENCE + each] / NAT)
     for each in range(types):
-        measures[BELIEFS + each] = int(CERTAIN * math.exp(measures[EVIDENCE + each] / NAT) / total + 0.499)
+        measures[BELIEFS + each] = np.int64(CERTAIN * np.exp(measures[EVIDENCE + each] / NAT) / total + 0.499)
 
 
 @rule
-def _close_turn(alphabet: Alphabet, measures: list[int], side: int) -> None:
+def release(game: Talking, measures: Counts, side: int) -> Number:
+    """Close a turn, and tell whether the dialogue is then over."""
+    now, last = block(game.alphabet, THIS_TURN), block(game.alphabet, LAST_TURN)
+    measures[TURNS + side] += measures[LENGTH] == 0
     measures[LENGTH], measures[CUE] = 0, measures[LATEST]
-    for symbol in range(alphabet.starts[side], alphabet.starts[side + 1]):
-        measures[block(alphabet, LAST_TURN) + symbol] = measures[block(alphabet, THIS_TURN) + symbol]
-        measures[block(alphabet, THIS_TURN) + symbol] = 0
+    over = measures[TURNS] + measures[TURNS + 1] >= 2 * game.rounds
+    for symbol in range(game.alphabet.starts[side], game.alphabet.starts[side + 1]):
+        if game.ends[symbol]:
+            over |= measures[now + symbol] > 0
+        measures[last + symbol] = measures[now + symbol]
+        measures[now + symbol] = 0
+    return over
 
 
 @rule
-def _add_columns(payoffs: Payoffs, inputs: Inputs, state: Talk) -> None:
-    predict(payoffs.columns, inputs, state.measures, state.columns)
-    for side in range(2):
-        state.earned[side] += float(
-            min(max(state.columns[side], payoffs.ranges[side, 0]), payoffs.ranges[side, 1])
-        )
+def earnings(game: Talking, measures: Counts, side: int) -> Number:
+    """From acts and turns so far."""
+    return _rewards(game, measures, side) - game.payoffs.turn_costs[side] * measures[TURNS + side]
+
+
+@rule
+def _rewards(game: Talking, measures: Counts, side: int) -> Number:
+    total = 0.0
+    for symbol in range(game.alphabet.starts[2]):
+        reward = game.payoffs.rewards[side, symbol]
+        if reward != 0:
+            made = measures[block(game.alphabet, SO_FAR) + symbol]
+            total += reward * (np.minimum(made, 1) if game.payoffs.once[symbol] else made)
+    return total
+
+
+@rule
+def within_range(payoffs: Payoffs, side: int, column: Number) -> Number:
+    return np.minimum(np.maximum(column, payoffs.ranges[side, 0]), payoffs.ranges[side, 1])

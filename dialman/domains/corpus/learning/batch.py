@@ -6,33 +6,28 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dialman.core.rules import NOBODY
-from dialman.domains.corpus.agents.speakers import Habits, Situations
+from dialman.domains.corpus.agents.speakers import Habits, Situations, row_of
+from dialman.domains.corpus.game import talk
 from dialman.domains.corpus.game.regression import Floats, Integers, Measures
-from dialman.domains.corpus.game.talk import (
-    BELIEFS,
-    CERTAIN,
-    CUE,
-    EVIDENCE,
-    LAST_TURN,
-    LATEST,
-    LEAVE,
-    LENGTH,
-    MOST_EVIDENCE,
-    NAT,
-    RELEASE,
-    SO_FAR,
-    TALLIES,
-    THIS_TURN,
-    TURNS,
-    Talking,
-    block,
-)
+from dialman.domains.corpus.game.talk import LENGTH, RELEASE, TALLIES, Number, Talking, block
 
 Rewards = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Choose = Callable[[Measures, Floats, Floats], Integers]
 """A move for each dialogue, from its measures, its inputs and the chances of its speakers' acts."""
+
+
+class _Counts:
+    """Dialogues' measures as the rules take them. They ask for one measure of all, or for one of each."""
+
+    def __init__(self, measures: Measures) -> None:
+        self._measures, self._each = measures, np.arange(len(measures))
+
+    def __getitem__(self, measure: Number) -> Number:
+        return self._measures[self._each if isinstance(measure, np.ndarray) else slice(None), measure]
+
+    def __setitem__(self, measure: Number, value: Number) -> None:
+        self._measures[self._each if isinstance(measure, np.ndarray) else slice(None), measure] = value
 
 
 class Batch:
@@ -44,7 +39,7 @@ class Batch:
         self.measures = np.zeros((len(speakers), width), np.int16) if measures is None else measures.copy()
         self.over = np.zeros(len(speakers), bool)
         if measures is None:
-            self._add_evidence(np.arange(len(speakers)), game.alphabet.priors)
+            talk.begin(game.alphabet, _Counts(self.measures))
 
     @classmethod
     def opened(cls, game: Talking, count: int, random: np.random.Generator) -> "Batch":
@@ -52,42 +47,13 @@ class Batch:
 
     def play(self, side: int, which: Integers, kinds: Integers) -> None:
         """One act in each of these dialogues, in all of which `side` is to speak."""
-        alphabet, measures = self.game.alphabet, self.measures
-        so_far, now, last, tallies = (
-            block(alphabet, each) for each in (SO_FAR, THIS_TURN, LAST_TURN, TALLIES)
-        )
-        start, end = alphabet.starts[side : side + 2]
-        measures[which, TURNS + side] += (measures[which, LENGTH] == 0) & (kinds != LEAVE)
-        self.over[which] = kinds == LEAVE
-
-        rows, symbols = which[kinds != RELEASE], start + kinds[kinds != RELEASE]
-        for measure in (LENGTH, so_far + symbols, now + symbols):
-            measures[rows, measure] += 1
-        places, tally = np.nonzero(alphabet.tallied[symbols])
-        cues = alphabet.cues[tally]
-        measures[rows[places], tallies + tally] += (cues == NOBODY) | (measures[rows[places], cues] > 0)
-
-        measures[rows, LATEST], fresh = symbols, measures[rows, now + symbols] == 1
-        self._add_evidence(rows[fresh], alphabet.evidence[measures[rows[fresh], CUE], symbols[fresh]])
-
-        rows = which[kinds == RELEASE]
-        measures[rows, CUE] = measures[rows, LATEST]
-        measures[rows, last + start : last + end] = said = measures[rows, now + start : now + end]
-        measures[rows, now + start : now + end] = measures[rows, LENGTH] = 0
-        late = measures[rows, TURNS] + measures[rows, TURNS + 1] >= 2 * self.game.rounds
-        self.over[rows] = late | said[:, self.game.ends[start:end]].any(axis=1)
-        self.speakers[rows] = 1 - side
-
-    def _add_evidence(self, rows: Integers, evidence: Integers) -> None:
-        types = evidence.shape[-1]
-        if evidence.any():
-            total = (self.measures[rows, EVIDENCE : EVIDENCE + types] + evidence).clip(
-                -MOST_EVIDENCE, MOST_EVIDENCE
-            )
-            self.measures[rows, EVIDENCE : EVIDENCE + types], odds = total, np.exp(total / NAT)
-            self.measures[rows, BELIEFS : BELIEFS + types] = (
-                CERTAIN * odds / odds.sum(axis=1, keepdims=True) + 0.499
-            )
+        if len(rows := which[kinds != RELEASE]):
+            counts = _Counts(measures := self.measures[rows])
+            self.over[rows] = talk.count(self.game.alphabet, counts, side, kinds[kinds != RELEASE])
+            self.measures[rows] = measures
+        if len(rows := which[kinds == RELEASE]):
+            self.over[rows] = talk.release(self.game, _Counts(measures := self.measures[rows]), side)
+            self.measures[rows], self.speakers[rows] = measures, 1 - side
 
     def scores(self, side: int) -> Rewards:
         """The totals of dialogues that are over."""
@@ -95,24 +61,16 @@ class Batch:
 
 
 def earned(game: Talking, measures: Measures, side: int) -> Rewards:
-    """From acts and turns so far."""
-    payoffs, counts = (
-        game.payoffs,
-        measures[:, block(game.alphabet, SO_FAR) : block(game.alphabet, THIS_TURN)],
-    )
-    paid = np.flatnonzero(payoffs.rewards[side])
-    rewarded = np.where(payoffs.once[paid], counts[:, paid] > 0, counts[:, paid])
-    total: Rewards = (
-        rewarded @ payoffs.rewards[side, paid] - payoffs.turn_costs[side] * measures[:, TURNS + side]
-    )
+    total: Rewards = talk.earnings(game, measures.T, side)
     return total
 
 
 def predicted_column(game: Talking, measures: Measures, side: int) -> Rewards:
-    least, most = game.payoffs.ranges[side]
-    if least == most:
-        return np.full(len(measures), least)
-    return game.payoffs.columns.outputs(game.inputs.of(measures))[:, side].astype(float).clip(least, most)
+    column: Rewards = np.zeros(len(measures))
+    if np.ptp(game.payoffs.ranges[side]):
+        column += game.payoffs.columns.outputs(game.inputs.of(measures))[:, side]
+    column[:] = talk.within_range(game.payoffs, side, column)
+    return column
 
 
 class Choices(NamedTuple):
@@ -152,9 +110,11 @@ def play_on(
     while not batch.over.all():
         for speaker, own in enumerate(habits):
             which = np.flatnonzero(~batch.over & (batch.speakers == speaker))
+            if not len(which):
+                continue
             measures = batch.measures[which]
             inputs = batch.game.inputs.of(measures)
-            chances = own.chances(inputs, measures[:, LENGTH] > 0)
+            chances = own.chances(inputs, measures)
             kinds = choose(measures, inputs, chances) if speaker == side else drawn(chances, random)
             if speaker == side:
                 steps.append(Choices(which, measures, kinds))
@@ -170,12 +130,5 @@ def make(batch: Batch, side: int, which: Integers, kinds: Integers, longest: int
 
 
 def rows_of(situations: Situations, measures: Measures) -> Integers:
-    """`CorpusScript.observe`, for many dialogues."""
-    nodes = np.full(len(measures), 0 if len(situations.nodes) else -1)
-    while len(inner := np.flatnonzero(nodes >= 0)):
-        measure, level, below, above = situations.nodes[nodes[inner]].T
-        nodes[inner] = np.where(measures[inner, measure] >= level, above, below)
-    rows: Integers = -1 - nodes
-    for measure, most in situations.extras:
-        rows = rows * (most + 1) + np.minimum(measures[:, measure], most)
+    rows: Integers = row_of(situations, _Counts(measures))
     return rows

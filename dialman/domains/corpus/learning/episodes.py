@@ -20,7 +20,7 @@ from dialman.users.source import UserSource
 END_DIALOGUE = "end_dialogue"
 MOST_FORMS = 8  # of one act with its arguments; past that, they are values and not labels
 LONGEST_TURN = 64
-FEWEST_TO_PART, MANY = 10, 1000  # dialogues
+FEWEST_TO_PART, ENOUGH_TO_LEARN, ENOUGH_TO_TEST = 10, 1000, 2000  # dialogues
 
 Labels = Sequence[Sequence[str]]
 """[side][kind]"""
@@ -155,7 +155,7 @@ def episodes_of(dialogues: Iterable[Annotated], spec: Spec, labels: Labels) -> I
                 turns[-1][-1] = LEAVE
             else:
                 turns.append([LEAVE])
-        columns = (_column(dialogue.transcript, spec, 0), _column(dialogue.transcript, spec, 1))
+        columns = (column_of(dialogue.transcript, spec, 0), column_of(dialogue.transcript, spec, 1))
         yield Episode(dialogue.turns[0].side, turns, columns, not closed and len(dialogue.turns) > len(turns))
 
 
@@ -169,7 +169,7 @@ def numbers_of(dialogue: Transcript) -> dict[str, dict[str, float]]:
     return found
 
 
-def _column(dialogue: Transcript, spec: Spec, side: int) -> float:
+def column_of(dialogue: Transcript, spec: Spec, side: int) -> float:
     """The role's own value, or else its partner's."""
     if not (role := spec.role(side)).column:
         return 0.0
@@ -178,7 +178,10 @@ def _column(dialogue: Transcript, spec: Spec, side: int) -> float:
 
 
 def parted(dialogues: Sequence[Annotated]) -> tuple[list[Annotated], list[Annotated]]:
-    """Those to learn from and those to hold out: a fifth or, of many, a third. Each person's stay together."""
+    """Those to learn from and those to hold out: a fifth or, as far as they can be spared, up to half.
+
+    Each person's stay together.
+    """
     if len(dialogues) < FEWEST_TO_PART:
         return list(dialogues), []
     casts = [
@@ -189,7 +192,8 @@ def parted(dialogues: Sequence[Annotated]) -> tuple[list[Annotated], list[Annota
         }
         for dialogue in dialogues
     ]
-    count = 5 if len(dialogues) < MANY else 3
+    spare = min(len(dialogues) - ENOUGH_TO_LEARN, ENOUGH_TO_TEST)
+    count = min(max(round(len(dialogues) / max(spare, 1)), 2), 5)
     folds = make_folds(casts, count, 0)[0]
     if folds.max() + 1 < count:  # with so few people, a fold would be too large a share
         folds = make_folds([{}] * len(casts), count, 0)[0]

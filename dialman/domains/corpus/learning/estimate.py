@@ -6,6 +6,7 @@ real choices resemble the player's own (as in Hirshberg and Wager, 2021).
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -74,8 +75,15 @@ class Player:
         return moves
 
 
-def estimate(player: Player, episodes: Sequence[Episode], taught: int) -> tuple[float, float]:
-    """The player's mean reward, and half of its 95% interval. The simulator learned from `taught` dialogues."""
+class Estimate(NamedTuple):
+    mean: float
+    margin: float  # half of its 95% interval
+    least: float  # that any dialogue earned, real or simulated
+    most: float
+
+
+def estimate(player: Player, episodes: Sequence[Episode], taught: int) -> Estimate:
+    """Of the player's mean reward. The simulator learned from `taught` dialogues."""
     simulator, side, count = player.simulator, player.side, len(episodes)
     scores, real = simulator.real_scores(episodes, side), simulator.replayed(episodes)[1][side]
     simulated_scores, simulated = player.dialogues()
@@ -107,14 +115,18 @@ def estimate(player: Player, episodes: Sequence[Episode], taught: int) -> tuple[
         noise = (effective * observed + spread) / (effective + 1)
         variance += doubt * noise + max(noise - observed, 0) * shares.sum()
     least, most = min(scores.min(), simulated_scores.min()), max(scores.max(), simulated_scores.max())
-    mean = float(np.clip(totals.mean(), least, most))
-    return mean, float(min(margin(variance, count), max(mean - least, most - mean)))
+    return Estimate(float(np.clip(totals.mean(), least, most)), margin(variance, count), least, most)
 
 
-def reconciled(estimates: Sequence[tuple[float, float]]) -> tuple[float, float]:
-    """The mean of estimates from the same dialogues. Its interval widens by as much as they disagree."""
-    means, margins = np.array(estimates).T
-    return float(means.mean()), float(np.hypot(margins.mean(), np.ptp(means) / 2))
+def reconciled(estimates: Sequence[Estimate]) -> tuple[float, float]:
+    """The middle and half the width of an interval, from estimates on the same dialogues.
+
+    It widens by as much as they disagree, and is cut to the rewards that a dialogue can earn.
+    """
+    means, margins, least, most = np.array(estimates).T
+    half = np.hypot(margins.mean(), np.ptp(means) / 2)
+    low, high = max(means.mean() - half, least.min()), min(means.mean() + half, most.max())
+    return float(low + high) / 2, float(high - low) / 2
 
 
 def _balancing(

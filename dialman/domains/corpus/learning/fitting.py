@@ -1,12 +1,14 @@
 """Fitting the simulator: what to count, how each side speaks, and what a column will hold."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from itertools import product
 
 import numpy as np
 
 from dialman.acts import MOST_ACTS_IN_A_TURN
-from dialman.domains.corpus.agents.speakers import Habits
+from dialman.domains.corpus.agents.speakers import DOUBT, Habits
 from dialman.domains.corpus.game.regression import Floats, Inputs, Measures, Regression
 from dialman.domains.corpus.game.talk import (
     BELIEFS,
@@ -22,16 +24,17 @@ from dialman.domains.corpus.game.talk import (
     Talking,
     block,
 )
-from dialman.domains.corpus.learning.batch import Batch, Choices, Rewards
+from dialman.domains.corpus.learning.batch import Batch, Choices, Flags, Rewards
+from dialman.domains.corpus.learning.effects import MOST_CUES, beliefs, families, places, steps
 from dialman.domains.corpus.learning.episodes import Episode
 from dialman.domains.corpus.learning.selection import (
-    NARROW,
     NEGLIGIBLE,
     WIDE,
     Prior,
     Term,
     allow,
     constant,
+    regression_of,
     select,
 )
 
@@ -39,9 +42,13 @@ MOST_INPUTS = 260
 LEVELS, BELIEF_LEVELS = (1, 2, 3, 4, 5, 6, 8, 11, 15, 20, 30, 50, 80), (10, 30, 50, 70, 90)
 FEWEST_CASES = 8  # on each side of a level
 MOST_FITTED = 8_000_000  # choices times inputs; of more, an even sample is used
-MOST_STEMS = 10  # the commonest cues, whose effect may differ by type
-FEWEST_OUTCOMES, TYPED = 3, 0.6
-COLUMN_VARIANCE = 0.005  # that is expected of one act's effect on a column, as a share of the column's own
+FEWEST_OUTCOMES = 3  # in reply to an act, for it to be one that asks for them
+TYPED = 1.0  # the variance that is expected of a type's effect on a reply
+WORTH_POWER = (
+    0.7  # what persuades raises the odds of the lesser outcomes too, and a little more than by their worth
+)
+COLUMN_VARIANCE = 0.1  # of an effect on a column, in its standard deviations, for each of one on log-odds
+UNLIKELY = 0.02  # the belief below which a type is taken not to have made a choice
 SUPPORT = 0.7  # divided by the root of the number of examples: the least chance of a supported move
 RAREST = (0.01, 0.05)
 
@@ -92,124 +99,114 @@ def chosen_inputs(game: Talking, measures: Measures) -> Inputs:
     return Inputs(*np.array(list(inputs)[:MOST_INPUTS], np.int64).reshape(-1, 3).T.copy())
 
 
-def fit_habits(game: Talking, side: int, choices: Choices, longest: int) -> Habits:
-    starts, count = game.alphabet.starts, len(choices.kinds)
-    kinds, begun = int(starts[side + 1] - starts[side]), (choices.measures[:, LENGTH] > 0).astype(int)
+def fit_habits(game: Talking, side: int, both: Sequence[Choices], endings: Measures, longest: int) -> Habits:
+    choices, kinds = both[side], len(places(game, SO_FAR, side))
     possible = np.zeros((2, kinds), bool)
-    possible[begun, choices.kinds] = possible[1, RELEASE] = True
+    possible[np.minimum(choices.measures[:, LENGTH], 1), choices.kinds] = possible[1, RELEASE] = True
     possible[0, RELEASE] |= not possible[0].any()
-    rarest = float(np.clip(SUPPORT / max(count, 1) ** 0.5, *RAREST))
-    if not count:
+    rarest = float(np.clip(SUPPORT / max(len(choices.kinds), 1) ** 0.5, *RAREST))
+    if not len(choices.kinds):
         return Habits(constant(kinds), possible, longest, rarest)
-    stride = count * len(game.inputs.levels) // MOST_FITTED + 1
-    choices, begun = (
-        choices.only(kept := choices.dialogues % stride == choices.dialogues[0] % stride),
-        begun[kept],
-    )
-    barred = np.ascontiguousarray(np.where(possible, 0, -1e4).astype(np.float32)[begun].T)
-    made, own = (choices.kinds, np.arange(len(begun))), slice(starts[side], starts[side + 1])
-    # Two more outputs raise the odds of the good outcomes, by their worth, and of all the other endings.
-    worth = game.payoffs.rewards[1 - side, own].clip(0) * possible.any(axis=0)
-    good = worth > 0
-    joint = np.array(
-        [worth / (worth.max() or 1), ~good & (game.ends[own] | (np.arange(kinds) == LEAVE))], np.float32
+    stride = len(choices.kinds) * len(game.inputs.levels) // MOST_FITTED + 1
+    replies = _Replies(
+        game, side, choices.only(choices.dialogues % stride == choices.dialogues[0] % stride), possible
     )
 
-    def loss(outputs: Floats) -> tuple[float, Floats, Floats]:
-        logs = outputs[:kinds] + joint.T @ outputs[kinds:] + barred
-        logs -= logs.max(axis=0)
-        chances = np.exp(np.maximum(logs, -30))
-        totals = chances.sum(axis=0)
-        chances /= totals
+    prior, each_kind = Prior(), (np.arange(kinds + 2) < kinds).astype(np.float32)
+    heard, begun = places(game, LAST_TURN, 1 - side), places(game, THIS_TURN, side)
+    cues = [*steps(game, heard), *steps(game, begun), *steps(game, [LENGTH])]
+    typed, effects = list(product(cues[:MOST_CUES], beliefs(game))), []
+    allow(prior, [(), *zip(cues)], WIDE * each_kind)
+    if replies.types > 1:
+        allow(prior, typed, TYPED * each_kind)
+    if replies.good.any():
+        asking = [cue for cue in cues if replies.inputs[cue] @ replies.good >= FEWEST_OUTCOMES][:MOST_CUES]
+        allow(prior, [(), *zip(asking)], WIDE * np.eye(kinds + 2, dtype=np.float32)[-1])
+        effects = families(game, 1 - side, both, endings, asking)
+    weights = select(replies.inputs, replies.loss, prior, [*zip(cues), *typed], effects)
+    return Habits(replies.odds(weights), possible, longest, rarest)
+
+
+class _Replies:
+    """One side's choices, each once for each hidden type that may have made it.
+
+    A partner who may be of a type that agrees and may be of one that never does is not halfway in log-odds: however
+    well the first is persuaded, the second still refuses. So the types' chances are mixed, and not their odds.
+    """
+
+    def __init__(self, game: Talking, side: int, choices: Choices, possible: Flags) -> None:
+        own, kinds = slice(*game.alphabet.starts[side : side + 2]), possible.shape[1]
+        self.types = len(game.alphabet.priors) if game.alphabet.evidence[:, own].any() else 1
+        self._beliefs = {
+            ramp: int(game.inputs.measures[ramp]) - BELIEFS for ramp in beliefs(game) if self.types > 1
+        }
+        shares = choices.measures[:, BELIEFS : BELIEFS + self.types] + np.float32(DOUBT)
+        shares /= shares.sum(axis=1, keepdims=True)
+        self._choices, types = np.nonzero(shares >= UNLIKELY)
+        self._shares, self._kinds = shares[self._choices, types], choices.kinds[self._choices]
+        measures = choices.measures[self._choices]
+        self.inputs = game.inputs.of(measures)
+        for ramp, each in self._beliefs.items():
+            self.inputs[ramp] = types == each
+        self._barred = (
+            np.where(possible.T, 0, -1e4).astype(np.float32)[:, np.minimum(measures[:, LENGTH], 1)].copy()
+        )
+        # Two more outputs raise the odds of the bad endings, and of the good outcomes by their worth.
+        worth = game.payoffs.rewards[1 - side, own].clip(0) * possible.any(axis=0)
+        bad = (worth == 0) & (game.ends[own] | (np.arange(kinds) == LEAVE))
+        self._joint = np.array([bad, (worth / (worth.max() or 1)) ** WORTH_POWER], np.float32)
+        self.good = (worth > 0)[self._kinds] * self._shares
+
+    def loss(self, outputs: Floats) -> tuple[float, Floats, Floats]:
+        joint, made = self._joint, (self._kinds, np.arange(len(self._kinds)))
+        logs = outputs[:-2] + joint.T @ outputs[-2:] + self._barred
+        chances = np.exp(np.maximum(logs - logs.max(axis=0), -30))
+        chances /= chances.sum(axis=0)
+        parts = self._shares * chances[made]
+        likelihoods = np.bincount(self._choices, parts)
+        parts /= likelihoods[self._choices]
         squares, chances = (np.vstack([chances, joint**power @ chances]) for power in (2, 1))
         curvature = np.maximum(squares - chances**2, 0)
         chances[made] -= 1
-        chances[kinds:] -= joint[:, choices.kinds]
-        return float((np.log(totals) - logs[made]).sum(dtype=float)), chances, curvature
+        chances[-2:] -= joint[:, self._kinds]
+        return -float(np.log(likelihoods).sum()), chances * parts, curvature * parts
 
-    inputs, prior = game.inputs.of(choices.measures), Prior()
-    each_kind, good_outcomes = np.arange(kinds + 2) < kinds, np.arange(kinds + 2) == kinds
-    cues = [*_firsts(game, LAST_TURN, 1 - side), *_firsts(game, THIS_TURN, side), *_steps(game, [LENGTH])]
-    typed = list(product(cues[:MOST_STEMS], _beliefs(game)))
-    allow(prior, [(), *zip(cues)], WIDE * each_kind)
-    if good.any():
-        asking = [cue for cue in cues if inputs[cue] @ good[choices.kinds] >= FEWEST_OUTCOMES][:MOST_STEMS]
-        asked = product(asking, [*_beliefs(game), *_firsts(game, SO_FAR, side)[:MOST_STEMS]])
-        allow(prior, [*_persuasion(game, 1 - side), *asked], NARROW * good_outcomes)
-        allow(prior, _matching(game, 1 - side), NARROW / 2 * good_outcomes)
-    if game.payoffs.rewards[1 - side].any():
-        allow(prior, typed, TYPED * each_kind)
-    terms, weights = select(inputs, loss, prior, [*zip(cues), *typed])
-    weights = weights[:, :kinds] + weights[:, kinds:] @ joint
-    weights[np.abs(weights) < NEGLIGIBLE] = 0
-    odds = Regression(terms[weights.any(axis=1)], weights[weights.any(axis=1)])
-    return Habits(odds, possible, longest, rarest)
+    def odds(self, weights: Mapping[Term, Floats]) -> Regression:
+        """With outputs for each type, in place of terms for each."""
+        merged = defaultdict[Term, Floats](lambda: np.zeros((self.types, self._joint.shape[1]), np.float32))
+        for term, own in weights.items():
+            types = {self._beliefs[factor] for factor in term if factor in self._beliefs}
+            if len(types) < 2:
+                rest = tuple(sorted(factor for factor in term if factor not in self._beliefs))
+                merged[rest][list(types) or slice(None)] += own[:-2] + own[-2:] @ self._joint
+        kept = {term: (own * (abs(own) >= NEGLIGIBLE)).ravel() for term, own in merged.items()}
+        return regression_of({term: own for term, own in kept.items() if own.any() or not term})
 
 
-def _steps(game: Talking, measures: Sequence[int]) -> list[int]:
-    """The inputs that tell whether these measures are above 0."""
-    return np.flatnonzero(np.isin(game.inputs.measures, measures) & (game.inputs.levels == 1)).tolist()
-
-
-def _places(game: Talking, which: int, side: int) -> range:
-    first, starts = block(game.alphabet, which), game.alphabet.starts
-    return range(first + starts[side], first + starts[side + 1])
-
-
-def _deeds(game: Talking, side: int) -> list[int]:
-    """The measures that count the acts of `side`, and their orders."""
-    counts = _places(game, SO_FAR, side)
-    return [
-        *counts,
-        *(block(game.alphabet, TALLIES) + np.flatnonzero(np.isin(game.alphabet.cues, counts))).tolist(),
-    ]
-
-
-def _firsts(game: Talking, which: int, side: int) -> list[int]:
-    return _steps(game, _places(game, which, side))
-
-
-def _beliefs(game: Talking) -> list[int]:
-    return np.flatnonzero((game.inputs.measures < TURNS) & (game.inputs.floors == 0)).tolist()
-
-
-def _persuasion(game: Talking, side: int) -> list[Term]:
-    """What may bear on an outcome a little: each act so far, and those of `side` with each type of partner."""
-    measures, floors, levels = game.inputs
-    counted = (floors == 0) & (levels <= 3)
-    own, others = (
-        np.flatnonzero(counted & np.isin(measures, _deeds(game, each))).tolist() for each in (side, 1 - side)
-    )
-    return [*zip(own + others), *product(_beliefs(game), own[: 3 * MOST_STEMS])]
-
-
-def _matching(game: Talking, side: int) -> Iterable[Term]:
-    """Each act of `side`, where the partner has said something at any time, such as what they need."""
-    measures, floors, levels = game.inputs
-    own = np.flatnonzero((floors == 0) & (levels <= 2) & np.isin(measures, _deeds(game, side)))
-    return product(_firsts(game, SO_FAR, 1 - side)[:MOST_STEMS], own[: 3 * MOST_STEMS].tolist())
-
-
-def fit_columns(game: Talking, endings: Measures, columns: Rewards) -> Regression:
+def fit_columns(game: Talking, choices: Sequence[Choices], endings: Measures, columns: Rewards) -> Regression:
     """`columns` is [dialogue, side], and NaN where it is blank."""
-    mean, spread = np.nanmean(columns, axis=0), np.maximum(np.nanstd(columns, axis=0), 1e-9)
-    known = ~np.isnan(columns.T)
-    targets = np.nan_to_num((columns - mean) / spread).T.astype(np.float32)
+    weights: dict[Term, Floats] = {(): np.zeros(2, np.float32)}
+    for side, column in enumerate(columns.T):
+        known = column[~np.isnan(column)]
+        weights[()][side] = known.mean()
+        if not known.std():
+            continue
+        targets = ((known - known.mean()) / known.std()).astype(np.float32)
 
-    def loss(outputs: Floats) -> tuple[float, Floats, Floats]:
-        """Of a normal distribution, whose variance is that of the errors."""
-        errors, counts = (outputs - targets) * known, known.sum(axis=1, keepdims=True)
-        noise = (errors**2).sum(axis=1, keepdims=True) / counts + 0.01
-        return (
-            float((counts * np.log(noise)).sum() / 2),
-            (errors / noise).astype(np.float32),
-            (known / noise).astype(np.float32),
-        )
+        def loss(outputs: Floats, targets: Floats = targets) -> tuple[float, Floats, Floats]:
+            """Of a normal distribution, whose variance is that of the errors."""
+            noise = float(((outputs - targets) ** 2).mean()) + 0.01
+            return (
+                len(targets) * math.log(noise) / 2,
+                (outputs - targets) / noise,
+                np.full_like(outputs, 1 / noise),
+            )
 
-    prior = Prior()
-    allow(prior, [()], np.full(2, WIDE, np.float32))
-    allow(prior, _persuasion(game, int(spread[1] > spread[0])), np.full(2, COLUMN_VARIANCE, np.float32))
-    regression = select(game.inputs.of(endings), loss, prior, [])
-    regression.weights[:] *= spread
-    regression.weights[0] += mean
-    return regression
+        effects = [
+            each._replace(variance=each.variance * COLUMN_VARIANCE)
+            for each in families(game, side, choices, endings)
+        ]
+        inputs = game.inputs.of(endings[~np.isnan(column)])
+        for term, weight in select(inputs, loss, {(): np.full(1, WIDE, np.float32)}, [], effects).items():
+            weights.setdefault(term, np.zeros(2, np.float32))[side] += weight[0] * known.std()
+    return regression_of(weights)

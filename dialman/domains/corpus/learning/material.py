@@ -13,7 +13,6 @@ from dialman.cache import mark_used, prune, source_digest
 from dialman.core.agent import MOST_MOVES
 from dialman.core.offline import CarryOn
 from dialman.core.recipe import Recipe
-from dialman.domains.corpus.game.talk import LENGTH
 from dialman.domains.corpus.learning.batch import Choices
 from dialman.domains.corpus.learning.episodes import (
     Annotated,
@@ -25,10 +24,12 @@ from dialman.domains.corpus.learning.episodes import (
     parted,
 )
 from dialman.domains.corpus.learning.estimate import mean_of
-from dialman.domains.corpus.learning.planning import SAMPLE, Plan, Planner
+from dialman.domains.corpus.learning.experience import Experience
+from dialman.domains.corpus.learning.planning import Plan, Planner
 from dialman.domains.corpus.learning.simulator import Simulator, fit_simulator, within_memory
 from dialman.domains.corpus.learning.states import grow
 from dialman.domains.corpus.learning.study import Study
+from dialman.domains.corpus.learning.tables import DEPTHS, SAMPLE, Distiller
 from dialman.domains.corpus.spec import Spec
 from dialman.errors import InputError
 from dialman.files import PACKAGE, cache_folder, locate, writing
@@ -37,7 +38,7 @@ from dialman.users.own_corpus import corpus_checksum
 from dialman.users.source import UserSource
 
 MOST_CACHED, DAYS_CACHED = 40, 90
-PLANNED_CHOICES, FEWEST_DIALOGUES, MOST_DIALOGUES = 300_000, 2000, 40_000
+PLANNED_CHOICES, FEWEST_DIALOGUES, MOST_DIALOGUES = 200_000, 2000, 40_000
 
 
 def checksum_of(corpus: str) -> str:
@@ -55,12 +56,12 @@ def _read(source: UserSource, roles: tuple[str, ...], unchanged_while: str) -> l
 
 def recipe_for(study: Study, side: int) -> Recipe:
     """Long dialogues hold many choices, so fewer are played."""
-    dialogues = round(PLANNED_CHOICES / max(study.sides[side].choices, 1), -3)
+    dialogues = round(PLANNED_CHOICES / max(sum(study.sides[side].made), 1), -3)
     return Recipe(
         learner="offline",
         dialogues=int(min(max(dialogues, FEWEST_DIALOGUES), MOST_DIALOGUES)),
         exploration=(0.4, 0.1),
-        step=(0.008, 0.0003),
+        step=(0.01, 0.0004),
         trace_decay=0.7,
         experience=2,
     )
@@ -69,7 +70,7 @@ def recipe_for(study: Study, side: int) -> Recipe:
 class Material:
     def __init__(self, spec: Spec, corpus: str) -> None:
         self.spec, self.source = spec, UserSource(corpus, None, spec.group or None)
-        self._plans: dict[tuple[int, bytes, int], tuple[Plan, list[float]]] = {}
+        self._planners: dict[tuple[int, bytes, int], Planner] = {}
 
     @property
     def dialogues(self) -> list[Annotated]:
@@ -87,19 +88,30 @@ class Material:
     def taught(self) -> list[Episode]:
         return within_memory(list(episodes_of(self.parts()[0], self.spec, self.labels)), self.labels)
 
-    def plan(
-        self, simulator: Simulator, real: Choices, side: int, recipe: Recipe, seed: int, carry_on: CarryOn
-    ) -> Plan:
-        """The state comes from the default plan, so the default policy finds its own made already."""
+    def experience(self, simulator: Simulator, side: int) -> Experience:
+        endings, choices = simulator.replayed(self.taught)
+        return Experience(
+            simulator, side, choices[side], simulator.scores_at(endings.measures, self.taught, side)
+        )
+
+    def planner(
+        self,
+        simulator: Simulator,
+        side: int,
+        recipe: Recipe,
+        seed: int,
+        carry_on: CarryOn,
+        experience: Experience | None = None,
+    ) -> Planner:
+        """The state comes from the default planner, so the default policy finds its own trained already."""
         key = (side, msgspec.json.encode(recipe.changed(experience=0)), seed)
-        if key not in self._plans:
-            planner = Planner(simulator.game, simulator.habits, side, real, seed)
-            curve = planner.learn(recipe, carry_on)
-            if curve is None:
-                return planner.plan()
-            self._plans = {key: (planner.plan(), curve)} | dict(list(self._plans.items())[:1])
-        carry_on(recipe.dialogues, self._plans[key][1])
-        return self._plans[key][0]
+        if key not in self._planners:
+            planner = Planner(simulator, side, experience or self.experience(simulator, side), seed)
+            planner.learn(recipe, carry_on)
+            if planner.played < recipe.dialogues:
+                return planner
+            self._planners = {key: planner} | dict(list(self._planners.items())[:1])
+        return self._planners[key]
 
     def study(self) -> Study:
         """From the cache, where this corpus has been studied under these rules before."""
@@ -129,32 +141,45 @@ class Material:
     def _studied(self) -> Study:
         study = Study.of(*fit_simulator(self.spec, self.labels, self.taught), self.labels, len(self.taught))
         simulator = study.simulator(self.spec)  # with the rounding that it is stored with
-        choices = simulator.replayed(self.taught)[1]
         everyone = list(episodes_of(self.dialogues, self.spec, self.labels))
+        endings, choices = simulator.replayed(self.taught)
         for side, (own, real) in enumerate(zip(study.sides, choices, strict=True)):
-            own.reward, own.choices = (
-                mean_of(simulator.real_scores(everyone, side)),
-                len(real.kinds) / study.dialogues,
+            own.made = (
+                (np.bincount(real.kinds, minlength=len(own.labels)) / study.dialogues).round(3).tolist()
             )
+            experience = None
+            if self.spec.role(side).has_goal:
+                own.reward = mean_of(simulator.real_scores(everyone, side))
+                experience = Experience(
+                    simulator, side, real, simulator.scores_at(endings.measures, self.taught, side)
+                )
+                own.matters = experience.matters()
             recipe = recipe_for(study, side)
 
             def shown(done: int, curve: list[float], total: int = recipe.dialogues) -> bool:
                 report_progress("Finding the state", done, total)
                 return True
 
-            has_goal = self.spec.role(side).has_goal
-            plan = (
-                self.plan(simulator, real, side, recipe, 0, shown)
-                if has_goal
-                else _imitation(simulator, real, side)
-            )
-            own.nodes = list(map(tuple, grow(plan, simulator.game.inputs, real, recipe.experience).tolist()))
+            if own.matters:
+                nodes = Distiller(
+                    self.planner(simulator, side, recipe, 0, shown, experience), recipe.experience, 0
+                ).tree()
+            else:
+                nodes = grow(
+                    _imitation(simulator, real, side),
+                    simulator.game.inputs,
+                    side,
+                    real,
+                    recipe.experience,
+                    DEPTHS[0],
+                )
+            own.nodes = list(map(tuple, nodes.tolist()))
         return study
 
 
 def _imitation(simulator: Simulator, real: Choices, side: int) -> Plan:
-    """A side that nothing rewards gets the state that best tells what its speakers would do."""
+    """A side with nothing to learn gets the state that best tells what its speakers would do."""
     measures, habits = real.measures[:: len(real.kinds) // SAMPLE + 1], simulator.habits[side]
-    chances = habits.chances(simulator.game.inputs.of(measures), measures[:, LENGTH] > 0)
+    chances = habits.chances(simulator.game.inputs.of(measures), measures)
     usual = np.zeros(len(measures), np.float32)
     return Plan(measures, chances[:, :MOST_MOVES], habits.supported(chances), usual)

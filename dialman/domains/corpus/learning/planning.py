@@ -1,6 +1,6 @@
 """Finding good moves in the simulator, by fitted Q(λ) over all the measures, within the data's support."""
 
-from collections.abc import Sequence
+from copy import deepcopy
 from typing import NamedTuple
 
 import numpy as np
@@ -8,16 +8,26 @@ import numpy as np
 from dialman.core.agent import MOST_MOVES
 from dialman.core.offline import CarryOn
 from dialman.core.recipe import Recipe
-from dialman.domains.corpus.agents.speakers import Habits
 from dialman.domains.corpus.game.regression import Floats, Integers, Measures
-from dialman.domains.corpus.game.talk import LENGTH, SO_FAR, Talking, block
-from dialman.domains.corpus.learning.batch import Batch, Choices, Flags, Rewards, drawn, earned, play_on
+from dialman.domains.corpus.game.talk import SO_FAR, block
+from dialman.domains.corpus.learning.batch import (
+    Batch,
+    Choices,
+    Choose,
+    Flags,
+    Rewards,
+    drawn,
+    earned,
+    play_on,
+)
 from dialman.domains.corpus.learning.descent import Network
+from dialman.domains.corpus.learning.experience import Experience
+from dialman.domains.corpus.learning.simulator import Simulator
 
+POINTS = 10  # of the learning curve
 STAGES, LARGEST_STAGE, PASSES = 20, 5000, 2
+LEAST_GAIN = 0.02  # as a share of the standard deviation of the real rewards
 CAUTION, MOST_REPEATS = 0.3, 12
-STRAYING = 0.15  # the share of random moves in those choices, since the table will stray too
-SAMPLE = 30_000  # of the policy's choices, from which its table is made
 
 
 class Plan(NamedTuple):
@@ -27,13 +37,19 @@ class Plan(NamedTuple):
     values: Floats  # [choice, move]
     supported: Flags  # [choice, move]
     usual: Floats  # [choice]: what the speakers' own moves are worth
+    least_gain: float = 0.0  # over that, for which a move is worth a rule
+
+    def joined(self, other: "Plan") -> "Plan":
+        return Plan._make([*map(np.concatenate, zip(self[:-1], other[:-1], strict=True)), self.least_gain])
 
 
 class Planner:
-    def __init__(self, game: Talking, habits: Sequence[Habits], side: int, real: Choices, seed: int) -> None:
-        self._game, self._habits, self._side, self._own = game, habits, side, habits[side]
+    def __init__(self, simulator: Simulator, side: int, experience: Experience, seed: int) -> None:
+        (game, habits), real = simulator, experience.real
+        self.game, self._habits, self.side, self.own = game, habits, side, habits[side]
+        self.experience, self._scale = experience, experience.spread
         self._random = np.random.default_rng(seed)
-        moves, self._examples = min(self._own.possible.shape[1], MOST_MOVES), max(len(real.kinds), 1)
+        moves, self._examples = min(self.own.possible.shape[1], MOST_MOVES), max(len(real.kinds), 1)
         self._network = Network(len(game.inputs.levels) + 1, moves, self._random)
         self._counts = block(game.alphabet, SO_FAR) + game.alphabet.starts[side] + np.arange(moves)
         real = real.only(real.kinds < moves)
@@ -42,75 +58,80 @@ class Planner:
         )  # how often each was made for the nth time
         earlier = real.measures[np.arange(len(real.kinds)), self._counts[real.kinds]]
         np.add.at(self._repeats, (real.kinds, np.minimum(earlier, MOST_REPEATS)), 1)
-        batch = Batch.opened(game, 500, self._random)
-        choices = play_on(
-            batch, habits, side, lambda _, __, chances: drawn(chances, self._random), self._random
-        )
-        self._scale = float(batch.scores(side).std()) or 1.0
-        self._length = max(len(choices.kinds) / 500, 1)
+        self.points: list[Network] = []
+        self.played = 0
 
-    def learn(self, recipe: Recipe, carry_on: CarryOn) -> list[float] | None:
-        """The learning curve, or None where it was stopped."""
+    def learn(self, recipe: Recipe, carry_on: CarryOn) -> None:
         stages = min(max(STAGES, recipe.dialogues // LARGEST_STAGE), recipe.dialogues)
-        curve: list[float] = []
-        while carry_on(done := recipe.dialogues * len(curve) // stages, curve) and len(curve) < stages:
-            share, count = (
-                len(curve) / max(stages - 1, 1),
-                recipe.dialogues * (len(curve) + 1) // stages - done,
-            )
+        for stage in range(stages):
+            if not carry_on(self.played, []):
+                return
+            share, count = stage / max(stages - 1, 1), recipe.dialogues * (stage + 1) // stages - self.played
             exploration, step = (
                 first ** (1 - share) * last**share for first, last in (recipe.exploration, recipe.step)
             )
-            batch, choices = self._play(count, exploration if curve else 1.0)
-            totals = batch.scores(self._side)
-            curve.append(float(totals.mean()))
+            totals, choices = self.play(count, self.moves, exploration if stage else 1.0, self._random)
             if len(choices.kinds):
                 self._improve(choices, totals, recipe, step)
-        return curve if len(curve) == stages else None
+            self.played += count
+            if (stage + 1) * POINTS // stages > stage * POINTS // stages:
+                self.points.append(deepcopy(self._network))
 
-    def plan(self) -> Plan:
-        _, choices = self._play(int(SAMPLE / self._length) + 1, STRAYING)
-        inputs = self._game.inputs.of(choices.measures)
-        chances = self._own.chances(inputs, choices.measures[:, LENGTH] > 0)
-        values, supported = (
-            self._values(choices.measures, inputs, chances) * self._scale,
-            self._own.supported(chances),
+    def plan(self, measures: Measures, point: int | None = None) -> Plan:
+        """For these choices, as the values stood at a point of the learning curve."""
+        inputs = self.game.inputs.of(measures)
+        chances = self.own.chances(inputs, measures)
+        values = (self._network if point is None else self.points[point]).values(inputs.T)
+        values += self._credit(measures, chances) - self._margins(measures, chances)
+        values *= self._scale
+        weights = chances[:, :MOST_MOVES] * (supported := self.own.supported(chances)) + 1e-20
+        usual = (values * weights).sum(axis=1) / weights.sum(axis=1)
+        return Plan(measures, values, supported, usual, LEAST_GAIN * self._scale)
+
+    def moves(self, measures: Measures, inputs: Floats, chances: Floats) -> Integers:
+        return self._best(
+            self._network.values(inputs.T) - self._margins(measures, chances), measures, chances
         )
-        weights = chances[:, :MOST_MOVES] * supported + 1e-20
-        return Plan(choices.measures, values, supported, (values * weights).sum(axis=1) / weights.sum(axis=1))
 
-    def _values(self, measures: Measures, inputs: Floats, chances: Floats) -> Floats:
-        """Less a margin for the simulator's error, where the speakers seldom made a move here, or so many times."""
+    def play(
+        self, count: int, choose: Choose, exploration: float, random: np.random.Generator
+    ) -> tuple[Rewards, Choices]:
+        def exploring(measures: Measures, inputs: Floats, chances: Floats) -> Integers:
+            moves, strays = choose(measures, inputs, chances), random.random(len(measures)) < exploration
+            moves[strays] = drawn(self.own.supported(chances[strays]).astype(np.float32), random)
+            return moves
+
+        batch = Batch.opened(self.game, count, random)
+        choices = play_on(batch, self._habits, self.side, exploring, random)
+        return batch.scores(self.side), choices
+
+    def _credit(self, measures: Measures, chances: Floats) -> Floats:
+        return self.experience.credit(measures, chances)[:, :MOST_MOVES]
+
+    def _best(self, values: Floats, measures: Measures, chances: Floats) -> Integers:
+        """The credit steers choices but is never passed back, or it would be a reason for going on and on."""
+        best: Integers = np.where(
+            self.own.supported(chances), values + self._credit(measures, chances), -np.inf
+        ).argmax(axis=1)
+        return best
+
+    def _margins(self, measures: Measures, chances: Floats) -> Floats:
+        """For the simulator's error, where the speakers seldom made a move here, or so many times."""
         repeats = self._repeats[
             np.arange(len(self._counts)), np.minimum(measures[:, self._counts], MOST_REPEATS)
         ]
-        cases = np.minimum(self._examples * np.maximum(chances[:, :MOST_MOVES], self._own.rarest), repeats)
+        cases = np.minimum(self._examples * np.maximum(chances[:, :MOST_MOVES], self.own.rarest), repeats)
         # The best known move has none, or else the margins would add up to a reason for ending early.
-        margins = CAUTION * (cases**-0.5 - cases.max(axis=1, keepdims=True) ** -0.5)
-        values: Floats = self._network.values(inputs.T) - margins
-        return values
-
-    def _play(self, count: int, exploration: float) -> tuple[Batch, Choices]:
-        def choose(measures: Measures, inputs: Floats, chances: Floats) -> Integers:
-            supported = self._own.supported(chances)
-            best: Integers = np.where(supported, self._values(measures, inputs, chances), -np.inf).argmax(
-                axis=1
-            )
-            exploring = self._random.random(len(best)) < exploration
-            best[exploring] = drawn(supported[exploring].astype(np.float32), self._random)
-            return best
-
-        batch = Batch.opened(self._game, count, self._random)
-        return batch, play_on(batch, self._habits, self._side, choose, self._random)
+        margins: Floats = CAUTION * (cases**-0.5 - cases.max(axis=1, keepdims=True) ** -0.5)
+        return margins
 
     def _improve(self, choices: Choices, totals: Rewards, recipe: Recipe, step: float) -> None:
-        inputs, last = self._game.inputs.of(choices.measures), choices.last
-        chances = self._own.chances(inputs, choices.measures[:, LENGTH] > 0)
-        best = np.where(
-            self._own.supported(chances), self._values(choices.measures, inputs, chances), -np.inf
-        ).max(axis=1)
-        before, inputs = earned(self._game, choices.measures, self._side), np.ascontiguousarray(inputs.T)
-        made = self._network.values(inputs)[np.arange(len(best)), choices.kinds]
+        inputs, last = self.game.inputs.of(choices.measures), choices.last
+        chances = self.own.chances(inputs, choices.measures)
+        before, inputs = earned(self.game, choices.measures, self.side), np.ascontiguousarray(inputs.T)
+        values, each = self._network.values(inputs), np.arange(len(last))
+        made, cautious = values[each, choices.kinds], values - self._margins(choices.measures, chances)
+        best = cautious[each, self._best(cautious, choices.measures, chances)]
         targets = (
             (np.where(last, totals[choices.dialogues], np.roll(before, -1)) - before) / self._scale
         ).astype(np.float32)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from dialman.core.rules import NOBODY
 from dialman.domains.corpus.agents.speakers import Habits
-from dialman.domains.corpus.game.regression import Inputs, Integers, Regression
+from dialman.domains.corpus.game.regression import Inputs, Integers, Measures, Regression
 from dialman.domains.corpus.game.talk import (
     LAST_TURN,
     MOST_TALLIES,
@@ -48,10 +48,10 @@ class Simulator(NamedTuple):
         columns, ranges = _columns(episodes)
         if ranges.any():
             payoffs = game.payoffs._replace(
-                columns=fitting.fit_columns(game, endings.measures, columns), ranges=ranges
+                columns=fitting.fit_columns(game, choices, endings.measures, columns), ranges=ranges
             )
             game = replace(game, payoffs=payoffs)
-        habits[side] = fitting.fit_habits(game, side, choices[side], habits[side].longest)
+        habits[side] = fitting.fit_habits(game, side, choices, endings.measures, habits[side].longest)
         return Simulator(game, (habits[0], habits[1]))
 
     def real_scores(self, episodes: Sequence[Episode], side: int) -> Rewards:
@@ -59,10 +59,12 @@ class Simulator(NamedTuple):
         if len(episodes) > MOST_AT_ONCE:
             starts = range(0, len(episodes), MOST_AT_ONCE)
             return np.concatenate([self.real_scores(episodes[at : at + MOST_AT_ONCE], side) for at in starts])
-        endings = self.replayed(episodes)[0]
+        return self.scores_at(self.replayed(episodes)[0].measures, episodes, side)
+
+    def scores_at(self, endings: Measures, episodes: Sequence[Episode], side: int) -> Rewards:
         columns: Rewards = np.array([episode.columns[side] for episode in episodes])
-        columns = np.where(np.isnan(columns), predicted_column(self.game, endings.measures, side), columns)
-        return earned(self.game, endings.measures, side) + columns
+        columns = np.where(np.isnan(columns), predicted_column(self.game, endings, side), columns)
+        return earned(self.game, endings, side) + columns
 
 
 def starts_of(labels: Labels) -> Integers:
@@ -158,9 +160,11 @@ def fit_simulator(spec: Spec, labels: Labels, episodes: Sequence[Episode]) -> tu
         game, np.vstack([own[:: len(own) // MOST_CASES + 1] for own in cases])
     )
     if ranges.any():
-        game.payoffs = game.payoffs._replace(columns=fitting.fit_columns(game, endings.measures, columns))
+        game.payoffs = game.payoffs._replace(
+            columns=fitting.fit_columns(game, choices, endings.measures, columns)
+        )
     habits = []
     for side in (0, 1):
         report_progress("Fitting the simulated users", side, 2)
-        habits.append(fitting.fit_habits(game, side, choices[side], longest[side]))
+        habits.append(fitting.fit_habits(game, side, choices, endings.measures, longest[side]))
     return Simulator(game, (habits[0], habits[1])), types

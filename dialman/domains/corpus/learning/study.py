@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 
 from dialman.acts import MOST_ACTS_IN_A_TURN, RELEASE_TURN
-from dialman.domains.corpus.agents.speakers import Habits
+from dialman.domains.corpus.agents.speakers import DEEPEST, Habits
 from dialman.domains.corpus.game.regression import FACTORS, ONE, Inputs, Integers, Regression
 from dialman.domains.corpus.game.talk import (
     BELIEFS,
@@ -25,7 +25,6 @@ from dialman.domains.corpus.learning.episodes import END_DIALOGUE, Labels
 from dialman.domains.corpus.learning.fitting import MOST_INPUTS
 from dialman.domains.corpus.learning.selection import MOST_TERMS
 from dialman.domains.corpus.learning.simulator import Simulator, game_of
-from dialman.domains.corpus.learning.states import DEEPEST
 from dialman.domains.corpus.learning.types import Types
 from dialman.domains.corpus.spec import Spec
 
@@ -39,9 +38,11 @@ class Side(msgspec.Struct):
     possible: list[list[bool]]
     longest: int
     rarest: float
+    types: int  # that its odds are given for
     column: tuple[float, float]  # its least and most
     reward: tuple[float, float] = (0.0, 0.0)  # the speakers' mean, and half of its 95% interval
-    choices: float = 0.0  # in a dialogue
+    made: list[float] = []  # how often the speakers chose each kind in a dialogue
+    matters: bool = False  # the data shows that its acts change its reward
     nodes: list[tuple[int, int, int, int]] = []
 
     def tree(self) -> Integers:
@@ -67,6 +68,7 @@ class Study(msgspec.Struct):
                 habits.possible.tolist(),
                 habits.longest,
                 habits.rarest,
+                habits.odds.weights.shape[1] // len(own),
                 tuple(column),
             )
             for own, habits, column in zip(labels, simulator.habits, payoffs.ranges.tolist(), strict=True)
@@ -116,6 +118,8 @@ class Study(msgspec.Struct):
         _require(all(not BELIEFS + len(types.priors) <= measure < TURNS for measure, _, _ in self.inputs))
         _require(all(FIRST_BLOCK <= cue < block(game.alphabet, TALLIES) for cue, _ in self.pairs))
         for side in self.sides:
+            _require(len(side.made) in (0, len(side.labels)))
+            _require(side.types == 1 or side.types == len(types.priors) > 0)
             _check_tree(side.nodes, {(measure, level) for measure, _, level in self.inputs})
         return Simulator(game, (_habits(self.sides[0], count), _habits(self.sides[1], count)))
 
@@ -124,13 +128,19 @@ def _habits(side: Side, inputs: int) -> Habits:
     possible = np.array(side.possible, bool).reshape(2, len(side.labels))
     _require(possible[0].any() and possible[1, RELEASE])
     _require(1 <= side.longest <= MOST_ACTS_IN_A_TURN and 0 < side.rarest <= 1)
-    return Habits(_unpacked(side.odds, inputs, len(side.labels)), possible, side.longest, side.rarest)
+    return Habits(
+        _unpacked(side.odds, inputs, side.types * len(side.labels)), possible, side.longest, side.rarest
+    )
 
 
 def _check_tree(nodes: Sequence[tuple[int, int, int, int]], questions: set[tuple[int, int]]) -> None:
     """Every node but the first, and every leaf, is reached once, and from an earlier node."""
-    _require(len(nodes) < 2**DEEPEST and {node[:2] for node in nodes} <= questions)
+    _require({node[:2] for node in nodes} <= questions)
     _require(all(child < 0 or child > place for place, node in enumerate(nodes) for child in node[2:]))
+    depths = {0: 1}
+    for place, node in enumerate(nodes):
+        depths |= {child: depths.get(place, 0) + 1 for child in node[2:] if child >= 0}
+    _require(max(depths.values()) <= DEEPEST)
     children = sorted(child for node in nodes for child in node[2:])
     _require(not nodes or children == [*range(-len(nodes) - 1, 0), *range(1, len(nodes))])
 
