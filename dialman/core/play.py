@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, Self
 from dialman.core.agent import Agent, Speech
 from dialman.core.chance import Random
 from dialman.core.game import Game, P, S, View
-from dialman.core.rules import Record, inlined_rule, rule
+from dialman.core.rules import Record, inlined_rule
 from dialman.errors import InputError
 
 MOST_DECISIONS = (
@@ -52,7 +52,7 @@ def view_of(position: Position[S, P], side: int) -> View[S, P]:
     return View(side, position.state, position.secrets[side])
 
 
-@rule
+@inlined_rule
 def begin(match: Match[S, P], position: Position[S, P], first: int) -> None:
     """Start a dialogue in a used or a new position, whose `rng` is seeded."""
     position.decisions = position.player_decisions = position.player_fallbacks = 0
@@ -64,7 +64,7 @@ def begin(match: Match[S, P], position: Position[S, P], first: int) -> None:
             match.partner.begin(view_of(position, side), position.partner, position.rng)
 
 
-@rule
+@inlined_rule
 def perform(match: Match[S, P], position: Position[S, P], kind: int, about: int) -> None:
     """One act of the speaker: both agents hear it, and the game plays it."""
     match.player.hear(view_of(position, match.side), position.player, kind, about)
@@ -72,7 +72,7 @@ def perform(match: Match[S, P], position: Position[S, P], kind: int, about: int)
     match.game.play(position.state, position.secrets, position.rng, kind, about)
 
 
-@rule
+@inlined_rule
 def deliver(match: Match[S, P], position: Position[S, P], speech: Speech) -> None:
     """Perform a speech, as far as the end of the speaker's turn. A deadline can cut it short."""
     state, speaker = position.state, position.state.speaker
@@ -85,7 +85,7 @@ def deliver(match: Match[S, P], position: Position[S, P], speech: Speech) -> Non
             break
 
 
-@rule
+@inlined_rule
 def ask_speaker(match: Match[S, P], position: Position[S, P], speech: Speech) -> None:
     """Fill `speech` with what the speaker would say next."""
     view = view_of(position, position.state.speaker)
@@ -98,7 +98,7 @@ def ask_speaker(match: Match[S, P], position: Position[S, P], speech: Speech) ->
         match.partner.speak(view, position.partner, position.rng, speech)
 
 
-@rule
+@inlined_rule
 def play(match: Match[S, P], position: Position[S, P], speech: Speech) -> None:
     """Deliver `speech`, then let the agents speak until the dialogue is over or an `External` one must."""
     while not position.state.over:

@@ -21,7 +21,10 @@ def rule(function: F) -> F:
 
 
 def inlined_rule(function: F) -> F:
-    """Mark a rule that is copied into its callers, which is the only way for one to return a record."""
+    """Mark a rule that is copied into its callers. Only such a rule can return a record.
+
+    A short rule that calls long ones also compiles sooner this way.
+    """
     vars(function)["is_inlined"] = True
     return rule(function)
 

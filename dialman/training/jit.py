@@ -1,5 +1,7 @@
 """Compiles a loop, with the rules that it calls, for one kind of game and agents. Only this imports numba."""
 
+import dis
+import gc
 import hashlib
 import inspect
 import re
@@ -11,10 +13,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import numba
 from filelock import FileLock
+from numba.core import event
 from numba.core.errors import NumbaError
 from numba.extending import overload, overload_method
 
@@ -62,17 +66,61 @@ def _compile(loop: Callable[..., None], signature: tuple[Any, ...], reached: Rea
             _register_method(name, method)
     inputs = [reached.checksum, [*map(str, signature)], _OPTIONS, numba.__version__, sys.version]
     key = hashlib.sha256(repr(inputs).encode()).hexdigest()[:20]
-    with _cached_in(cache_folder() / "compiled" / f"{loop.__name__}-{key}") as caching:
+    with _cached_in(cache_folder() / "compiled" / f"{loop.__name__}-{key}") as caching, _hurried():
         try:
-            entry_point: Callable[..., None] = numba.njit(nogil=True, cache=caching, **_OPTIONS)(
-                loop
-            ).compile(signature)
+            dispatcher = numba.njit(nogil=True, cache=caching, **_OPTIONS)(_flattened(loop))
+            entry_point: Callable[..., None] = dispatcher.compile(signature)
         except NumbaError as error:
             raise InputError(
                 "A domain's rules do not compile. Mark each function that they call with @rule, and use only "
                 f"numbers, arrays, tuples and records. numba says:\n{_cause(str(error))}"
             ) from error
     return entry_point
+
+
+@cache
+def _flattened(function: Any) -> Any:
+    """A twin of `function` into which numba copies the inlined rules that it names, without compiling them."""
+    scope = function.__globals__
+    names = {step.argval for step in dis.get_instructions(function) if step.opname == "LOAD_GLOBAL"}
+    inlined = {
+        name: numba.njit(inline="always")(_flattened(scope[name]))
+        for name in names
+        if getattr(scope.get(name), "is_inlined", False)
+    }
+    if not inlined:
+        return function
+    return FunctionType(function.__code__, scope | inlined, None, function.__defaults__, function.__closure__)
+
+
+class _LightOnRules(event.Listener):  # type: ignore[misc]
+    """numba optimises a rule again within each of its callers, though only the outermost copy ever runs."""
+
+    def __init__(self) -> None:
+        self._depth, self._full = 0, numba.config.OPT
+
+    def on_start(self, _: object) -> None:
+        self._descend(1)
+
+    def on_end(self, _: object) -> None:
+        self._descend(-1)
+
+    def _descend(self, levels: int) -> None:
+        self._depth += levels
+        numba.config.OPT = self._full if self._depth <= 1 else min(self._full, type(self._full)(1))
+
+
+@contextmanager
+def _hurried() -> Iterator[None]:
+    """Compiling makes millions of objects that last, so looking for garbage among them is time lost."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        with event.install_listener("numba:compile", _LightOnRules()):
+            yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _cause(report: str) -> str:
@@ -90,7 +138,7 @@ def _register_rule(function: Callable[..., Any], inlining: bool) -> None:
     """Small and large games share some rules, which then have an implementation for each."""
 
     def implementation(*arguments: Any, **named: Any) -> Any:
-        return function if _under_way["inlining"] == inlining else None
+        return _flattened(function) if _under_way["inlining"] == inlining else None
 
     inline = "always" if getattr(function, "is_inlined", False) else "never"
     overload(function, {"forceinline": inlining, **_OPTIONS}, strict=False, inline=inline)(implementation)
@@ -108,7 +156,8 @@ def _register_method(name: str, method: Callable[..., Any]) -> None:
     _arities[name] = len(parameters)
 
     def implementation(component: Any, *arguments: Any) -> Any:
-        return getattr(getattr(component.instance_class, "component", None), name, None)
+        found = getattr(getattr(component.instance_class, "component", None), name, None)
+        return found and _flattened(found)
 
     plain = [inspect.Parameter(each.name, each.POSITIONAL_OR_KEYWORD) for each in parameters]
     implementation.__signature__ = inspect.Signature(plain)  # type: ignore[attr-defined]
