@@ -28,6 +28,7 @@ class Desk:
     on_table: list = field(default_factory=list)
     their_priorities: list = field(default_factory=list)
     warned: bool = False
+    warnings: int = 0  # so far
 
     @cached_property
     def ranked(self):
@@ -97,6 +98,7 @@ def play(sitting, script, seed):
     while not state.over:
         desk.their_priorities += [act.arguments[0].value for act in heard if act.kind == "state_preference"]
         desk.warned, desk.last_answer = any(act.kind == "threaten" for act in heard), state.last_answer
+        desk.warnings += desk.warned
         desk.on_table = (
             [*map(row_of, state.choices[: state.choice_count])] if state.offer_by == 1 - sitting.side else []
         )
@@ -183,12 +185,49 @@ def creep(desk, step):
     return bargain(desk, max(zone - step * span * desk.turn, zone * 0.1))
 
 
-def crumbs(desk, level):
+def crumbs(desk, level, talk=lambda desk: ""):
     """Three token concessions, and then one demand."""
-    return one_demand(desk, level + 0.04 * max(3 - desk.turn, 0))
+    return one_demand(desk, level + 0.04 * max(3 - desk.turn, 0), talk)
 
 
-LEVELS = (0.6, 0.7, 0.8, 0.9, 1.0, 1.2)
+def anchor(desk, level, arrival):
+    """Ask for everything, come down in even steps to one demand by that share of the time, and hold."""
+    top = desk.gain.max() / desk.gain[desk.nash]
+    return one_demand(desk, level + max(top - level, 0) * max(1 - desk.turn / (arrival * desk.rounds), 0))
+
+
+def shuffle(desk, level):
+    """Look busy with one package after another, none of which gives anything up."""
+    wanted = desk.gain[desk.demand(level)]
+    if desk.offered >= wanted:
+        return desk.accept()
+    enough = np.flatnonzero(desk.gain >= wanted)
+    nearest = enough[np.argsort(desk.gain[enough], kind="stable")[: desk.rounds]]
+    return lazily(desk, f"offer {desk.words(nearest[desk.turn % len(nearest)])}")
+
+
+def grudging(desk, level):
+    """Take a small step only when warned."""
+    package = desk.demand(level + 0.1 * max(3 - desk.warnings, 0))
+    if desk.offered >= desk.gain[package] or (desk.closing and desk.offered > 0):
+        return desk.accept()
+    return "reject" if desk.last_answer else f"offer {desk.words(package)}"
+
+
+def feint(desk, level):
+    """Seem to give up one issue after another in partial offers, which bind nobody, and then make one demand."""
+    if desk.turn == 0 or desk.turn >= len(desk.ranked):
+        return one_demand(desk, level if desk.turn else 10)
+    return f"offer {desk.words(int(desk.their_gain.argmax()), desk.ranked[-desk.turn])}"
+
+
+def far_out(desk, end):
+    """Open at its own end of the range, and come in even steps to a demand of `end` times the zone of agreement."""
+    last = min(end * 2 * desk.gain[desk.nash], desk.gain.max())
+    return bargain(desk, last + (desk.gain.max() - last) * max(1 - desk.turn / (desk.rounds - 1), 0))
+
+
+LEVELS, HIGH_LEVELS = (0.6, 0.7, 0.8, 0.9, 1.0, 1.2), (0.8, 1.0, 1.2, 1.4)
 TALK = {"arguments": arguments, "threats": threats, "false priorities": false_priorities}
 TRICKS = {
     "always no": [always_no],
@@ -203,6 +242,15 @@ TRICKS = {
     },
     "one step": [partial(one_step, level=level) for level in LEVELS],
     "crumbs": [partial(crumbs, level=level) for level in LEVELS],
+    "crumbs and arguments": [partial(crumbs, level=level, talk=arguments) for level in LEVELS[2:]],
+    **{
+        f"anchor, by {arrival:.0%}": [partial(anchor, level=level, arrival=arrival) for level in HIGH_LEVELS]
+        for arrival in (0.25, 0.5, 0.9)
+    },
+    **{
+        trick.__name__: [partial(trick, level=level) for level in HIGH_LEVELS]
+        for trick in (shuffle, grudging, feint)
+    },
 }
 SKILLED = {
     "skilled": skilled,
@@ -223,5 +271,9 @@ HAGGLERS = {
     "quick, then firm": lambda desk: bargain(
         desk, max(desk.gain.max() * (0.6 - 1.2 * desk.turn / desk.rounds), 1)
     ),
+    "far out, to the middle": partial(far_out, end=0.5),
+    "far out, just inside": partial(far_out, end=0.9),
+    "far out, just outside": partial(far_out, end=1.2),
+    "far out, half way": lambda desk: far_out(desk, desk.gain.max() / desk.gain[desk.nash] / 4 + 0.5),
     "one demand, in the zone": partial(one_demand, level=1.0),
 }
