@@ -221,6 +221,12 @@ def feint(desk, level):
     return f"offer {desk.words(int(desk.their_gain.argmax()), desk.ranked[-desk.turn])}"
 
 
+def haggler(desk):
+    """Open a fifth of the range away, give reasons, and close on the middle of the zone in shrinking steps."""
+    wanted = desk.gain[desk.nash] + 0.2 * np.ptp(desk.gain) * max(1 - desk.turn / (desk.rounds - 2), 0) ** 1.5
+    return bargain(desk, wanted, "ask_reason; argue; " if desk.turn < 4 else "")
+
+
 def far_out(desk, end):
     """Open at its own end of the range, and come in even steps to a demand of `end` times the zone of agreement."""
     last = min(end * 2 * desk.gain[desk.nash], desk.gain.max())
@@ -264,6 +270,7 @@ STEADY = {
     "steady, 80% to 20%": partial(steady, opening=0.8, end=0.2),
 }
 HAGGLERS = {
+    "skilled": haggler,
     "creeping": partial(creep, step=0.004),
     "creeping faster": partial(creep, step=0.01),
     "steady, to its limit": steady,

@@ -29,7 +29,7 @@ POLICY_SHARE = 0.2  # of the stints, once there are policies in the league
 RESPONSE_SHARE = 0.15  # of a generation's dialogues, for training a best response to it
 ROUNDS = (5, 8, 10, 15, 20, 20, 20, 20, 30, 50, 100)
 PEOPLE = ("individualist", "individualist", "collectivist", "altruist", "stonewaller")
-PROGRAMS = ("timed", "hardliner", "reciprocal")
+PROGRAMS = ("timed", "timed", "hardliner", "hardliner", "reciprocal")
 USERS = UserSource("casino")
 
 
@@ -82,7 +82,7 @@ def random_haggle(draw):
 def learn(policy, rivals, dialogues, draw, *, rivals_share):
     """Go on training `policy` in place, in fresh scenarios."""
     programs_first = not CHARACTERS[policy.settings[CHARACTER]].principled
-    profiles = (*PROGRAMS * 4, *PEOPLE) if programs_first else (*PEOPLE * 2, *PROGRAMS)
+    profiles = (*PROGRAMS * 4, *PEOPLE) if programs_first else (*PEOPLE * 3, *PROGRAMS)
     for _ in range(math.ceil(dialogues / STINT)):
         told = draw.random() < (0.15 if programs_first else 0.8)
         haggling = draw.random() < (0.05 if programs_first else 0.2)

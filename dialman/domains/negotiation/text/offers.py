@@ -14,7 +14,7 @@ _LEADS = {
     Motive.PERSUADED: "persuaded",
     Motive.DEADLINE: "deadline",
 }
-_STANDS = {Motive.UNMOVED: "unmoved", Motive.AT_LIMIT: "at_limit"}
+_STANDS = {Motive.UNMOVED: "unmoved", Motive.AT_LIMIT: "at_limit", Motive.FAR_OFF: "far_off"}
 
 
 class OfferWords:
@@ -89,6 +89,8 @@ class OfferWords:
                 self._stand(),
                 voice.remark("whole", package=whole) if asked and len(self._now) > 1 else "",
             ]
+        if self._motive is Motive.WITHDRAWING:
+            return [voice.remark("withdrawing", package=whole)]
         if self._motive is Motive.TAKING_UP:
             return [self._retraction(), voice.remark("taking_up", package=whole)]
         if not self._taken and (counter := self._counter()):

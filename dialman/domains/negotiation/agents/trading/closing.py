@@ -19,7 +19,7 @@ OWN_OFFER_BONUS = 0.03  # a partner is a little readier to take what it has offe
 REFUSED = 0.08  # and less ready to take what it has just turned down
 LOGISTIC_SCALE = 1.7  # makes the logistic curve close to the normal distribution's
 FALLBACK_SHARE = 0.75  # of the partner's best offer, that it counts on while it has another try
-_OTHERS = 4  # candidates besides the menu
+BETWEEN = 6  # steps from its least to its most, which are candidates where a range can reach any level
 
 
 @rule
@@ -42,21 +42,22 @@ def plan_closers(market: Market, prior: Prior, view: TradingView, mind: Mind, le
     ceiling = utility(market, own, highest)
     for closer in range(CLOSERS):
         mind.closers[closer], mind.closer_gains[closer] = highest, 0.0
-    for place in range(-_OTHERS, menu.size):
-        if place >= 0:
-            package = menu.packages[place]
-        elif place >= -2:
+    stepping = market.ranges != 0 and mind.character.principled
+    for place in range(-2, BETWEEN + 1 if stepping else menu.size):
+        if place < 0:
             package = mind.conduct.best_package if place == -1 else view.state.offer
-        else:  # between the slots of a range
-            package = (
-                highest if place == -3 else package_at(market, view, mind, (mind.least * 7 + mind.most) / 8)
+        elif stepping:
+            package = package_at(
+                market, view, mind, mind.least + (ceiling - mind.least) * (place / BETWEEN) ** 2
             )
-        worth = menu.own[place] if place >= 0 else utility(market, own, package)
+        else:
+            package = menu.packages[place]
+        worth = menu.own[place] if place >= 0 and not stepping else utility(market, own, package)
         if not mind.least - TINY <= worth <= ceiling + TINY or worth <= sure or not is_whole(market, package):
             continue
         shortfall, variance = predict(market, prior, own, mind.belief, package)
         shortfall += REFUSED * (package == view.state.said[view.side].last_offer) - OWN_OFFER_BONUS * (
-            -2 <= place < 0
+            place < 0
         )
         scale = LOGISTIC_SCALE / math.sqrt(variance + WHIM)
         for closer in range(CLOSERS):

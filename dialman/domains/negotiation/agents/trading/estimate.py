@@ -7,14 +7,17 @@ from dialman.domains.negotiation.agents.trading.kalman import Filter
 from dialman.domains.negotiation.agents.trading.prior import Prior
 from dialman.domains.negotiation.game.history import ARGUMENTS_THAT_COUNT, History
 from dialman.domains.negotiation.game.market import Market
-from dialman.domains.negotiation.game.preferences import MOST_SLOTS, TINY, Preferences, look_up
-from dialman.domains.negotiation.game.table import MOST_ISSUES, option_of
+from dialman.domains.negotiation.game.preferences import MOST_SLOTS, TINY, Preferences, look_up, total
+from dialman.domains.negotiation.game.table import MOST_ISSUES, is_whole, option_of
 
 LEAST_STEP = 0.02  # of the usual weight, between two knots whose order is known whatever the offers suggest
 BELIEF_IN_STATEMENTS, BELIEF_IN_SILENCE = 0.6, 0.4  # the second is for the issues that it did not name
 WEIGHT_PER_ARGUMENT = 0.15
 # An offer belies a priority if it gives away this much of that issue, and keeps this much more of the lesser ones.
 GIVEN_AWAY, KEPT_MORE = 0.55, 0.35
+NEEDLESS_SACRIFICE = (
+    0.05  # of its utility as claimed, by which its own offer is worse than one that it refused
+)
 
 
 @dataclass
@@ -75,36 +78,61 @@ def conclude(
 
 
 @rule
-def _as_claimed(market: Market, prior: Prior, partner: History, issue: int, weight: float) -> float:
-    """Move the weight that offers show towards what the partner's statements and arguments claim."""
-    rank, standing, belief = partner.stated[issue], 0.0, BELIEF_IN_STATEMENTS
-    if rank:
-        standing = prior.standing[rank - 1]
+def _claimed_weight(market: Market, prior: Prior, partner: History, issue: int) -> float:
+    """What an issue would usually weigh, at the rank that the partner's statements give it."""
+    standing = 0.0
+    if partner.stated[issue]:
+        standing = prior.standing[partner.stated[issue] - 1]
     elif partner.indifferent >> issue & 1:
         standing = prior.standing[market.issues - 1]
     else:
-        belief = BELIEF_IN_SILENCE if partner.statements or market.divided else 0.0
         for later in range(partner.statements, market.issues):
             standing += prior.standing[later] / (market.issues - partner.statements)
+    return standing * prior.usual_weight[issue]
+
+
+@rule
+def _as_claimed(market: Market, prior: Prior, partner: History, issue: int, weight: float) -> float:
+    """Move the weight that offers show towards what the partner's statements and arguments claim."""
+    rank, belief = partner.stated[issue], BELIEF_IN_STATEMENTS
+    if not rank and not partner.indifferent >> issue & 1:
+        belief = BELIEF_IN_SILENCE if partner.statements or market.divided else 0.0
     if knows_points(market, partner) or (market.divided and rank > 0):
         belief = 1.0
     weight *= 1 + WEIGHT_PER_ARGUMENT * min(partner.argued[issue + 1], ARGUMENTS_THAT_COUNT)
-    return weight + belief * (standing * prior.usual_weight[issue] - weight)
+    return weight + belief * (_claimed_weight(market, prior, partner, issue) - weight)
 
 
 @rule
 def belies_priorities(
-    market: Market, own: Preferences, estimate: Estimate, partner: History, offer: int
+    market: Market,
+    prior: Prior,
+    own: Preferences,
+    estimate: Estimate,
+    partner: History,
+    offer: int,
+    refused: int,
 ) -> bool:
-    """Whether an offer gives away the issue said to matter most, while it keeps those that were not named."""
-    top, kept_of_top, kept, others = NOBODY, 1.0, 0.0, 0
+    """Whether an offer gives away the issue said to matter most, where one who meant it would not have.
+
+    It keeps issues that were not named instead, or by the partner's own claims it is worse than what it `refused`.
+    """
+    top, kept_of_top, kept, others, sacrifice = NOBODY, 1.0, 0.0, 0, 0.0
+    comparable = is_whole(market, offer) and is_whole(market, refused)
     for issue in range(market.issues):
         option = option_of(market, offer, issue)
-        if option >= 0 and estimate.weight[issue] > TINY:
-            share = look_up(market, own, estimate.utility, issue, option) / estimate.weight[issue]
-            if partner.stated[issue] == 1:
-                top, kept_of_top = issue, share
-            elif not partner.stated[issue]:
-                kept, others = kept + share, others + 1
-    # To give up the issue that we want most may be a sound trade, whatever it costs them.
-    return top != own.order[0] and kept_of_top < 1 - GIVEN_AWAY and kept > (kept_of_top + KEPT_MORE) * others
+        if option < 0 or estimate.weight[issue] <= TINY:
+            continue
+        share = look_up(market, own, estimate.utility, issue, option) / estimate.weight[issue]
+        if partner.stated[issue] == 1:
+            top, kept_of_top = issue, share
+        elif not partner.stated[issue]:
+            kept, others = kept + share, others + 1
+        if comparable:
+            had = total(market, own, estimate.utility, refused & market.field[issue]) / estimate.weight[issue]
+            sacrifice += _claimed_weight(market, prior, partner, issue) * (had - share)
+    if kept_of_top >= 1 - GIVEN_AWAY:
+        return False
+    # To give up the issue that we want most may be a sound trade, whatever else they keep.
+    keeps_lesser = top != own.order[0] and kept > (kept_of_top + KEPT_MORE) * others
+    return keeps_lesser or sacrifice > NEEDLESS_SACRIFICE

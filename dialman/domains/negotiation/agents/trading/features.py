@@ -19,7 +19,7 @@ FEATURES = (
     Feature("partner's offers", ("repeat", "change at times", "keep changing", "go back and forth")),
     Feature("their offer", ("none worth taking", "poor", "fair", "good", "very good")),
     Feature("remark", ("none open", "may ask", "may argue", "may argue further", "may warn")),
-    Feature("partner has just moved", ("no", "yes")),
+    Feature("partner is moving", ("no", "yes")),
     Feature("may stand firm", ("no", "yes")),
 )
 _, _LENGTHS, _PARTNERS, _CONCESSIONS, _PATTERNS, _OFFERS, _REMARKS, _MOVEMENTS, _FIRMNESS = (
@@ -30,7 +30,8 @@ _LAST_WORD = len(FEATURES[0].values) - 1
 # The values at which each feature turns to its next.
 TIMES = (0.3, 0.6, 0.8)
 ROUNDS = (9, 44)
-CONCEDED = (0.04, 0.16, 0.32)
+CONCEDED = (0.06, 0.17, 0.3)
+MOVING = 1.2  # recent steps, in the closing turns; before them, it is whether the partner has just moved
 NOVELTY, RETREATS = (0.3, 0.75), 0.2
 EDGES = (-0.15, -0.05, 0.05)  # of an offer over its prospects, as a share of its greatest gain
 EARLY_PROSPECT = 0.8  # of that gain, until the closing turns give a better figure
@@ -61,9 +62,10 @@ def row(market: Market, view: TradingView, mind: Mind, mask: int) -> int:
     )
     arguing = (mask >> ARGUE & 1) * (2 + int(view.state.said[view.side].arguments > FEW_ARGUMENTS))
     remark = 4 if mask >> WARN & 1 else 1 if mask >> ASK & 1 else arguing
+    moving = conduct.moved if left > CLOSING_TURNS else conduct.momentum > MOVING
 
     at = time * _LENGTHS + int(market.rounds > ROUNDS[0]) + int(market.rounds > ROUNDS[1])
-    at = (at * _PARTNERS + partner) * _CONCESSIONS + _band(1 - mind.demand, CONCEDED)
+    at = (at * _PARTNERS + partner) * _CONCESSIONS + _band(conduct.conceded, CONCEDED)
     at = (at * _PATTERNS + pattern) * _OFFERS + offer
-    at = (at * _REMARKS + remark) * _MOVEMENTS + int(conduct.moved and left > CLOSING_TURNS)
+    at = (at * _REMARKS + remark) * _MOVEMENTS + int(moving)
     return at * _FIRMNESS + (mask >> STAND_FIRM & 1)

@@ -8,10 +8,11 @@ from dialman.core.guesser import Guesser
 from dialman.core.play import Match, Position, view_of
 from dialman.core.rules import rule
 from dialman.domains.negotiation.agents.trading.kalman import clear_filter, learn_from_offer
+from dialman.domains.negotiation.agents.trading.limits import draw_limits
 from dialman.domains.negotiation.agents.trading.listening import forget_conduct, prepare, think
 from dialman.domains.negotiation.agents.trading.prior import Prior
 from dialman.domains.negotiation.agents.trading.random_points import Outline, use_random_points
-from dialman.domains.negotiation.agents.trading.reciprocity import draw_limits, note_position
+from dialman.domains.negotiation.agents.trading.reciprocity import note_position, note_turn
 from dialman.domains.negotiation.agents.trading.tactics import (
     aspiration,
     draw_tactic,
@@ -63,7 +64,10 @@ class PolicyGuesser(Guesser[TradingTable, Preferences]):
             package = merged(market, mind.estimate.best, offered.offers[place])
             worth = utility(market, own, package)
             mind.conduct.best_package = package if worth > mind.conduct.best else mind.conduct.best_package
+            note_turn(market, mind.conduct)
             note_position(market, mind, worth)
+        for _ in range(offered.repeats):
+            note_turn(market, mind.conduct)
         mind.level = utility(market, own, merged(market, own.best, said.last_offer))
         mind.level = mind.level if mind.level > own.reservation else 1.0
         prepare(market, self.prior, view, mind, turns_left(market, view.state))
@@ -90,7 +94,9 @@ class UserGuesser(Guesser[TradingTable, Preferences]):
         )
         for place in range(min(offered.offer_count, OFFERS_KEPT)):
             if is_whole(market, offered.offers[place]):
-                weigh_offer(memory, utility(market, view.private, offered.offers[place]))
+                weigh_offer(
+                    memory, offered.offers[place], utility(market, view.private, offered.offers[place])
+                )
                 follow_tactic(market, view, memory)
         memory.stalled = offered.repeats
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from dialman.core.rules import NOBODY, Record, floats, rule
 from dialman.domains.negotiation.agents.trading.prior import MOST_KNOTS, Prior
 from dialman.domains.negotiation.game.market import Market
-from dialman.domains.negotiation.game.preferences import TINY, Preferences, look_up
-from dialman.domains.negotiation.game.table import option_of
+from dialman.domains.negotiation.game.preferences import TINY, Preferences, look_up, utility
+from dialman.domains.negotiation.game.table import is_whole, option_of
 
 UNKNOWNS = MOST_KNOTS + 1
 
@@ -20,14 +20,16 @@ UNKNOWNS = MOST_KNOTS + 1
 WEIGHT_VARIANCE, ORDERED_VARIANCE, UNORDERED_VARIANCE = 0.35, 0.2, 0.136
 FIRST_CHOICE_LOSS, OTHER_LOSS = 0.08, 0.65
 # By where the partner's first choice lies in our own order: the chance that the two orders are opposed, or the same.
-ALIKE_AT_OUR_WORST, ALIKE_AT_OUR_BEST, ALIKE_ELSEWHERE = 0.6, 0.35, 0.1
+ALIKE_AT_OUR_WORST, ALIKE_AT_OUR_BEST, ALIKE_ELSEWHERE = 0.5, 0.35, 0.1
+ALIKE_ALL_ROUND = 0.92  # where its first choice is our worst on every issue
 # An option that offers keep passing over is probably disliked: its loss moves this share of the way to this size.
 SHUNNING, MOST_SHUNNED = 0.07, 1.3
+CONFLICT = 0.2  # of our utility; the further under it a first offer is, the more it looks like that
 USUAL_CHOICE = 0.3  # of the way up our own order
 
 # The concession: at the start, and how it grows over a whole dialogue and with each new offer.
 OPENING, OPENING_VARIANCE = 0.02, 0.08**2
-GROWTH, GROWTH_VARIANCE = 0.25, 0.02
+GROWTH, GROWTH_VARIANCE = 0.18, 0.02
 STEP, STEP_VARIANCE = 0.005, 0.01**2
 OFFER_NOISE, REFUSAL_NOISE = 0.06**2, 0.07**2
 # In standard deviations. A refusal may be a bluff, so none counts for much; and most are no news.
@@ -53,14 +55,20 @@ def clear_filter(market: Market, prior: Prior, own: Preferences, belief: Filter)
     for at in range(size * size):
         belief.covariance[at] = 0.0
     for issue in range(market.issues):
-        _start_issue(prior, own, belief, issue, NOBODY)
+        _start_issue(prior, own, belief, issue, NOBODY, 0.0)
     belief.mean[size - 1], belief.covariance[size * size - 1] = OPENING, OPENING_VARIANCE
     belief.named, belief.seen, belief.heard_at = prior.ordered, 0, 0.0
 
 
 @rule
-def _start_issue(prior: Prior, own: Preferences, belief: Filter, issue: int, choice: int) -> None:
-    """What can be guessed of an issue from its order, or else from the slot that the partner first asks for."""
+def _start_issue(
+    prior: Prior, own: Preferences, belief: Filter, issue: int, choice: int, conflict: float
+) -> None:
+    """What can be guessed of an issue from its order, or else from the slot that the partner first asks for.
+
+    `conflict` is 1 where it asks for our worst on every issue, which suggests that all the orders are opposed.
+    """
+    alike = 1.0
     size, first, usual = belief.size, prior.first_knot[issue], prior.usual_weight[issue]
     count, ordered, loss = prior.first_knot[issue + 1] - first, prior.ordered >> issue & 1, belief.gain
     for knot in range(count):
@@ -69,7 +77,7 @@ def _start_issue(prior: Prior, own: Preferences, belief: Filter, issue: int, cho
         scale = 1 / max(own.weight[issue], TINY)
         height = USUAL_CHOICE if choice == NOBODY else own.utility[choice] * scale
         alike = (
-            ALIKE_AT_OUR_WORST
+            ALIKE_AT_OUR_WORST + conflict * (ALIKE_ALL_ROUND - ALIKE_AT_OUR_WORST)
             if height < TINY
             else ALIKE_AT_OUR_BEST
             if height > 1 - TINY
@@ -89,10 +97,9 @@ def _start_issue(prior: Prior, own: Preferences, belief: Filter, issue: int, cho
     for row in range(count):
         for column in range(count):
             both = loss[row] * loss[column]
-            if ordered:  # a Brownian bridge from the favourite option to the worst
-                spacing = ORDERED_VARIANCE * (min(loss[row], loss[column]) - both)
-            else:
-                spacing = UNORDERED_VARIANCE * min(2 * loss[row], 1.0) * (row == column)
+            # In a known order, it is a Brownian bridge from the favourite option to the worst.
+            spacing = alike * ORDERED_VARIANCE * (min(loss[row], loss[column]) - both)
+            spacing += (1 - alike) * UNORDERED_VARIANCE * min(2 * loss[row], 1.0) * (row == column)
             belief.covariance[(first + row) * size + first + column] = usual**2 * (
                 WEIGHT_VARIANCE * both + spacing
             )
@@ -103,12 +110,13 @@ def learn_from_offer(
     market: Market, prior: Prior, own: Preferences, belief: Filter, package: int, time: float
 ) -> None:
     """An offer on some issues is taken to leave the partner its favourite option of the others."""
+    conflict = (1 - min(utility(market, own, package) / CONFLICT, 1.0)) * is_whole(market, package)
     for issue in range(market.issues):
         if prior.ordered >> issue & 1 or not package & market.field[issue]:
             continue
         slot, first = own.first_slot[issue] + option_of(market, package, issue), prior.first_knot[issue]
         if not belief.named >> issue & 1:
-            _start_issue(prior, own, belief, issue, slot)
+            _start_issue(prior, own, belief, issue, slot, conflict)
             belief.named |= 1 << issue
             belief.drift = 1.0
         belief.seen |= 1 << (first + int(prior.place[slot] - 0.5))
@@ -122,6 +130,21 @@ def learn_from_offer(
     belief.covariance[belief.size * belief.size - 1] += GROWTH_VARIANCE * passed + STEP_VARIANCE
     shortfall, variance = predict(market, prior, own, belief, package)
     _correct(belief, -shortfall / (variance + OFFER_NOISE), 1 / (variance + OFFER_NOISE))
+
+
+@rule
+def breadth(market: Market, prior: Prior, belief: Filter) -> float:
+    """Where orders are unknown, the share of the options besides its first choices that the partner has offered.
+
+    It is -1 where there are none.
+    """
+    seen = options = 0
+    for issue in range(market.issues):
+        if belief.named >> issue & 1 and not prior.ordered >> issue & 1:
+            seen, options = seen - 1, options - 1
+            for knot in range(prior.first_knot[issue], prior.first_knot[issue + 1]):
+                seen, options = seen + (belief.seen >> knot & 1), options + 1
+    return seen / options if options else -1.0
 
 
 @rule

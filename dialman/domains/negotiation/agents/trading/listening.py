@@ -1,24 +1,25 @@
 """How each turn changes a negotiator's mind. Nothing else changes it, so a log replays exactly."""
 
 from dialman.core.chance import Random
-from dialman.core.rules import rule
+from dialman.core.rules import inlined_rule, rule
 from dialman.domains.negotiation.agents.trading.closing import plan_closers
 from dialman.domains.negotiation.agents.trading.estimate import belies_priorities, conclude
 from dialman.domains.negotiation.agents.trading.kalman import (
+    breadth,
     clear_filter,
     learn_from_offer,
     learn_from_refusal,
 )
+from dialman.domains.negotiation.agents.trading.limits import USUAL_RESERVATION, draw_limits
 from dialman.domains.negotiation.agents.trading.menu import even_split, fill_menu
 from dialman.domains.negotiation.agents.trading.mind import CLOSING_TURNS, Mind
 from dialman.domains.negotiation.agents.trading.prior import Prior
 from dialman.domains.negotiation.agents.trading.reciprocity import (
     MOST_ARGUMENTS,
     MOST_STATEMENTS,
-    USUAL_RESERVATION,
-    draw_limits,
     is_trusted,
     note_position,
+    note_turn,
     set_bounds,
 )
 from dialman.domains.negotiation.game.history import QUESTIONS, THREATS, has_offered, just_made
@@ -43,14 +44,15 @@ NOVELTY_MEMORY = 0.7
 STALL_WITH_A_NEW_OFFER = 0.6  # of a turn: to try something else is not quite to stonewall
 FREE_QUESTIONS = 3  # that are no stalling
 DRIFT, CLOSING_DRIFT = 0.06, 0.012  # of the filter, beyond which the menu is made again
+BREADTH_WEIGHT, GAIN_WEIGHT, IDLE_RANGING = 0.43, 0.21, 0.08  # a regression on programs' true concessions
 _BUSINESS = 1 << OFFER | 1 << ACCEPT | 1 << REJECT
 
 
-@rule
+@inlined_rule
 def begin_mind(market: Market, prior: Prior, view: TradingView, mind: Mind, rng: Random) -> None:
     forget_conduct(mind, view.private)
     conduct = mind.conduct
-    conduct.sacrifice, conduct.novelty, mind.level = 0.0, 0.5, 1.0
+    conduct.sacrifice, conduct.conceded, conduct.novelty, mind.level = 0.0, 0.0, 0.5, 1.0
     conduct.threatened = conduct.talks = False
     mind.humblest = mind.request = mind.warned = 0
     clear_filter(market, prior, view.private, mind.belief)
@@ -65,6 +67,7 @@ def forget_conduct(mind: Mind, own: Preferences) -> None:
     conduct = mind.conduct
     conduct.first = conduct.latest = conduct.best = conduct.credited = NO_OFFER
     conduct.steps = conduct.retreats = conduct.credited_sacrifice = conduct.stalled = mind.goodwill = 0.0
+    conduct.momentum = conduct.pace = 0.0
     conduct.best_package = conduct.bluffs = conduct.contradictions = 0
     conduct.moved = conduct.went_back = conduct.belied = False
     mind.floor = min(max(own.reservation, 0.0), HIGHEST_FLOOR)
@@ -84,7 +87,7 @@ def think(market: Market, prior: Prior, view: TradingView, mind: Mind) -> None:
 @rule
 def prepare(market: Market, prior: Prior, view: TradingView, mind: Mind, left: int) -> None:
     """Get ready for a turn with `left` turns to go."""
-    set_bounds(market, prior, view, mind)
+    set_bounds(market, prior, view, mind, left)
     if left <= CLOSING_TURNS + 1:
         plan_closers(market, prior, view, mind, left)
 
@@ -100,13 +103,13 @@ def hear_own_turn(market: Market, view: TradingView, mind: Mind) -> None:
     mind.warned += mind.warned > 0 or (table.turn_acts > 0 and just_made(table.said[view.side], THREATEN))
 
 
-@rule
+@inlined_rule
 def hear_partners_turn(market: Market, prior: Prior, view: TradingView, mind: Mind) -> None:
     """Just before the partner releases it."""
     table, conduct = view.state, mind.conduct
     own, partner = table.said[view.side], table.said[1 - view.side]
     kinds, left = partner.kinds if table.turn_acts else 0, turns_left(market, table) - 1
-    conduct.moved = conduct.went_back = conduct.belied = False
+    note_turn(market, conduct)
     new = table.turn_offered and _hear_offer(market, prior, view, mind)
     if own.last_offer == conduct.best_package != 0 and not mind.character.principled:
         conduct.best, conduct.best_package = conduct.latest, 0  # it will no longer take its own best offer
@@ -128,10 +131,20 @@ def hear_partners_turn(market: Market, prior: Prior, view: TradingView, mind: Mi
     argued = kinds >> ARGUE & 1 and partner.arguments <= MOST_ARGUMENTS
     if informed or argued or mind.belief.drift > (CLOSING_DRIFT if left <= CLOSING_TURNS else DRIFT):
         think(market, prior, view, mind)
+    conduct.conceded = _conceded(market, prior, mind)
     mind.request = table.offer if table.turn_offered and not is_whole(market, table.offer) else 0
     if kinds >> ASK_CONCESSION & 1 and partner.about[ASK_CONCESSION] and own.last_offer:
         mind.request = _one_step(market, view, mind, partner.about[ASK_CONCESSION] - 1)
     prepare(market, prior, view, mind, left)
+
+
+@rule
+def _conceded(market: Market, prior: Prior, mind: Mind) -> float:
+    """Told nothing, the estimate is a poorer guide than how widely the partner's offers have ranged."""
+    ranged = -1.0 if prior.told else breadth(market, prior, mind.belief)
+    if ranged < 0:
+        return 1 - mind.demand
+    return BREADTH_WEIGHT * ranged + GAIN_WEIGHT * (mind.conduct.best - mind.conduct.first) - IDLE_RANGING
 
 
 @rule
@@ -154,7 +167,10 @@ def _hear_offer(market: Market, prior: Prior, view: TradingView, mind: Mind) -> 
             conduct.best_package = position
         most = max(most, worth)
     note_position(market, mind, most)
-    if partner.statements and belies_priorities(market, own, estimate, partner, table.offer):
+    turned_down = table.said[view.side].last_offer
+    if partner.statements and belies_priorities(
+        market, prior, own, estimate, partner, table.offer, turned_down
+    ):
         conduct.contradictions += 1
         conduct.belied = True
         mind.belief.drift = 1.0

@@ -37,7 +37,10 @@ class Conduct(Record):
     credited: float = NO_OFFER  # `latest` at its last noticeable step
     sacrifice: float = 0.0  # what it is thought to have given up, in its own utility
     credited_sacrifice: float = 0.0
+    conceded: float = 0.0  # the same, by all the signs together
     steps: float = 0.0  # a large one counts for more than one
+    momentum: float = 0.0  # a count of its steps, in which old ones fade
+    pace: float = 0.0  # how much better its offers have lately become in each turn
     moved: bool = False  # in its latest turn, as with the next three
     went_back: bool = False
     threatened: bool = False

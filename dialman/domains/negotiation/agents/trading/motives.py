@@ -4,12 +4,12 @@ from enum import Enum, auto
 
 from dialman.domains.negotiation.agents.trading.menu import next_below
 from dialman.domains.negotiation.agents.trading.mind import CLOSING_TURNS, Mind
-from dialman.domains.negotiation.agents.trading.reciprocity import CONTRADICTIONS_FORGIVEN, is_trusted
+from dialman.domains.negotiation.agents.trading.reciprocity import is_trusted, just_doubted, serious_level
 from dialman.domains.negotiation.game.history import just_made
 from dialman.domains.negotiation.game.market import Market, turns_left
 from dialman.domains.negotiation.game.preferences import TINY, utility
 from dialman.domains.negotiation.game.table import ARGUE, merged
-from dialman.domains.negotiation.game.trading import TradingView
+from dialman.domains.negotiation.game.trading import NO_OFFER, TradingView
 
 
 class Motive(Enum):
@@ -21,7 +21,9 @@ class Motive(Enum):
     TRADING = auto()  # another shape, worth about as much to it
     DEADLINE = auto()
     TAKING_UP = auto()  # the partner's own earlier offer
+    WITHDRAWING = auto()  # what false priorities had bought
     # The same offer again:
+    FAR_OFF = auto()  # since the partner's offers are not yet serious
     UNMOVED = auto()  # since the partner has not moved
     AT_LIMIT = auto()  # since it has come as far as it will
     FIRM = auto()
@@ -45,9 +47,13 @@ def motive(market: Market, view: TradingView, mind: Mind, package: int) -> Motiv
     worth = utility(market, view.private, package)
     if package == own.last_offer:
         lower = worth - TINY if market.ranges else next_below(mind.menu, worth)
+        if mind.character.principled and NO_OFFER < conduct.latest < serious_level(mind):
+            return Motive.FAR_OFF
         if mind.character.principled and conduct.steps and lower < mind.limit:
             return Motive.AT_LIMIT
         return Motive.FIRM if conduct.moved else Motive.UNMOVED
+    if just_doubted(conduct) and worth > utility(market, view.private, own.last_offer) + TINY:
+        return Motive.WITHDRAWING
     if package == conduct.best_package:
         return Motive.TAKING_UP
     if worth < utility(market, view.private, own.last_offer) - TINY:
@@ -61,7 +67,7 @@ def motive(market: Market, view: TradingView, mind: Mind, package: int) -> Motiv
 def reaction(view: TradingView, mind: Mind) -> Reaction | None:
     """To the partner's latest turn."""
     partner, conduct = view.state.said[1 - view.side], mind.conduct
-    if conduct.belied and conduct.contradictions == CONTRADICTIONS_FORGIVEN + 1:
+    if just_doubted(conduct):
         return Reaction.DOUBTS_PRIORITIES
     if conduct.threatened:
         heeded = mind.credulous and conduct.steps and not conduct.bluffs and is_trusted(conduct)

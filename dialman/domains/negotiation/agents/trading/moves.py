@@ -113,9 +113,11 @@ def allowed_moves(market: Market, view: TradingView, mind: Mind) -> int:
 
 @rule
 def _standing_offer(market: Market, view: TradingView, mind: Mind) -> int:
-    """Its last offer, unless that came from a person in its seat and is partial or no better than no deal."""
+    """Its last offer, unless it is withdrawn. One from a person in its seat may also be partial, or gain nothing."""
     last = view.state.said[view.side].last_offer
-    return last if is_whole(market, last) and mind.level > view.private.reservation + 3 * TINY else 0
+    if not is_whole(market, last) or mind.level <= view.private.reservation + 3 * TINY:
+        return 0
+    return last if utility(market, view.private, last) >= mind.level - TINY else 0
 
 
 @rule

@@ -9,7 +9,8 @@ from dialman.domains.negotiation.game.market import Market
 from dialman.domains.negotiation.game.preferences import MOST_SLOTS, TINY, Preferences, normalise
 
 LEAST_WEIGHT = 0.25  # added to exponential draws, which alone would spread the weights uniformly
-OPPOSED, SAME = 0.45, 0.07  # the chances of each order where nothing is told; otherwise it is shuffled
+# Where nothing is told: the chance that all orders are opposed, or else those of each. The rest are shuffled.
+ALL_OPPOSED, OPPOSED, SAME = 0.4, 0.3, 0.08
 USUAL_RESERVATION = (0.1, 0.3)  # the lowest, and the width of the spread
 LIKE_THE_OTHERS, LIKENESS = (
     0.5,
@@ -31,7 +32,7 @@ class Outline(Record):
 
 @rule
 def use_random_points(market: Market, outline: Outline, own: Preferences, rng: Random) -> None:
-    evenness = uniform(rng)
+    evenness, mixed = uniform(rng), not outline.told and uniform(rng) > ALL_OPPOSED
     for issue in range(market.issues):
         first, end = own.first_slot[issue], own.first_slot[issue + 1]
         weight, order, least, most = LEAST_WEIGHT - math.log(1 - uniform(rng)), uniform(rng), 1 / TINY, 0.0
@@ -40,7 +41,7 @@ def use_random_points(market: Market, outline: Outline, own: Preferences, rng: R
             low, middle, high, order = 1.0, 1.0, 1.0, 0.0
         for slot in range(first, end):
             height = outline.heights[slot]
-            if not outline.told and order > OPPOSED:
+            if mixed and order > OPPOSED:
                 height = 1 - height if order < OPPOSED + SAME else uniform(rng)
             thirds = 3 * height
             points = (

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from dialman.core.agent import Script, Speech, say
 from dialman.core.chance import Random
-from dialman.domains.negotiation.agents.trading import features, listening, moves, talk
+from dialman.domains.negotiation.agents.trading import features, moves, talk
+from dialman.domains.negotiation.agents.trading.listening import begin_mind, hear_own_turn, hear_partners_turn
 from dialman.domains.negotiation.agents.trading.mind import Character, Mind
 from dialman.domains.negotiation.agents.trading.prior import Prior
 from dialman.domains.negotiation.game.history import TradingTable
@@ -34,13 +35,13 @@ class TraderScript(Script[TradingTable, Preferences, Mind]):
 
     def begin(self, view: TradingView, memory: Mind, rng: Random) -> None:
         memory.character.care, memory.character.principled = self.character.care, self.character.principled
-        listening.begin_mind(self.market, self.prior, view, memory, rng)
+        begin_mind(self.market, self.prior, view, memory, rng)
 
     def hear(self, view: TradingView, memory: Mind, kind: int, about: int) -> None:
         if kind == RELEASE and view.state.speaker == view.side:
-            listening.hear_own_turn(self.market, view, memory)
+            hear_own_turn(self.market, view, memory)
         elif kind == RELEASE:
-            listening.hear_partners_turn(self.market, self.prior, view, memory)
+            hear_partners_turn(self.market, self.prior, view, memory)
 
     def observe(self, view: TradingView, memory: Mind) -> int:
         return features.row(self.market, view, memory, moves.allowed_moves(self.market, view, memory))

@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass
 
 from dialman.core.chance import Random, below, uniform
-from dialman.core.rules import Record, rule
-from dialman.domains.negotiation.game.market import Market, elapsed
+from dialman.core.rules import Record, part, rule
+from dialman.domains.negotiation.agents.trading.acceptance import Acceptance, draw_acceptance
+from dialman.domains.negotiation.game.market import Market, elapsed, turns_left
 from dialman.domains.negotiation.game.table import NO_LIMIT
 from dialman.domains.negotiation.game.trading import NO_OFFER, TradingView
 
@@ -42,14 +43,14 @@ PROFILES = {
 }
 
 # Pairs are for programs and for people. Spreads are a lowest value and a width.
-CURVE = (
-    (-0.8, 3.2),
-    (-0.9, 2.2),
-)  # the logarithm of the power of time, after Faratin, Sierra and Jennings (1998)
+# The logarithm of the power of time, after Faratin, Sierra and Jennings (1998).
+CURVE = ((-0.3, 2.7), (-0.9, 2.2))
 OPENING_MODESTY = (0.0, 0.25)  # at most, of its greatest gain
-SCATTERS, TRADES, SETTLES = (0.55, 0.0), (0.35, 0.75), (0.15, 0.6)  # chances
-WHIM = (0.25, 0.05)  # at most; half have none
-HARD_LIMIT, TIMED_LIMIT, RECIPROCAL_LIMIT = (0.55, 0.45), (-0.2, 0.85), (0.25, 0.45)  # utilities
+SCATTERS, TRADES, WAVERS = (0.45, 0.0), (0.25, 0.75), (0.35, 0.0)  # chances
+MOST_WAVERING = 0.18
+HARD_LIMIT = ((0.64, 0.36), (0.55, 0.45))  # utilities, as are the next two
+TIMED_LIMIT, RECIPROCAL_LIMIT = (0.0, 0.7), (0.25, 0.45)
+NEAR_ITS_LIMIT = 0.15
 PERSONAL_LIMIT = 0.55  # at most, of a person's greatest gain
 MIRROR_RATE, RETURN_RATE = (1.5, -1.0), (2.8, -1.6)  # by temper
 LATE_RETURN, LATE_POWER, STEADY_RETURN = 0.6, 12.0, 0.15  # of what tit for tat has not yet been paid for
@@ -74,14 +75,15 @@ class UserMemory(Record):
     limit: float = 0.0
     scatters: bool = False  # it offers at random above what it wants
     trades: bool = False  # it gives way towards what the other side asks, on its own lesser issues first
-    settles: bool = False  # it takes any gain at the last moment
+    wavering: float = 0.0  # how far under its curve it may dip, from turn to turn
     proud: bool = False  # a threat hardens it
-    whim: float = 0.0  # how much more than it wants it may demand of an offer, from turn to turn
+    acceptance: Acceptance = part(Acceptance)
 
     wanted: float = 1.0  # by its tactic alone
     first_received: float = NO_OFFER
     received: float = NO_OFFER
     most_received: float = NO_OFFER
+    best_package: int = 0  # of those received
     swing: float = 0.0  # by how much the other side's offers have lately been getting better
     stalled: int = 0
 
@@ -94,7 +96,7 @@ def draw_tactic(profile: Profile, reservation: float, memory: UserMemory, rng: R
     memory.tactic, memory.temper, firmness = tactic, uniform(rng), uniform(rng)
     memory.power = math.exp(CURVE[person][0] + CURVE[person][1] * memory.temper)
     if tactic in (HARD_LINE, ONE_DEMAND):
-        limit = HARD_LIMIT[0] + HARD_LIMIT[1] * firmness
+        limit = HARD_LIMIT[person][0] + HARD_LIMIT[person][1] * firmness
     elif profile.talks:
         limit = floor + (1 - floor) * PERSONAL_LIMIT * firmness
     else:
@@ -104,14 +106,17 @@ def draw_tactic(profile: Profile, reservation: float, memory: UserMemory, rng: R
     memory.opening = max(1 - (1 - floor) * OPENING_MODESTY[person] * uniform(rng), memory.limit)
     memory.wanted = memory.limit if tactic == ONE_DEMAND else memory.opening
     memory.scatters = uniform(rng) < SCATTERS[person] * (tactic <= HARD_LINE)
-    memory.trades, memory.settles = uniform(rng) < TRADES[person], uniform(rng) < SETTLES[person]
-    memory.proud, memory.whim = uniform(rng) < 0.5, WHIM[person] * max(2 * uniform(rng) - 1, 0.0)
+    memory.trades, memory.proud = uniform(rng) < TRADES[person], uniform(rng) < 0.5
+    memory.wavering = MOST_WAVERING * uniform(rng) * (uniform(rng) < WAVERS[person] * (tactic <= HARD_LINE))
+    draw_acceptance(memory.acceptance, profile.talks, rng)
     memory.first_received = memory.received = memory.most_received = NO_OFFER
-    memory.swing, memory.stalled = 0.0, 0
+    memory.swing, memory.stalled, memory.best_package = 0.0, 0, 0
 
 
 @rule
-def weigh_offer(memory: UserMemory, offered: float) -> None:
+def weigh_offer(memory: UserMemory, package: int, offered: float) -> None:
+    if offered > memory.most_received:
+        memory.best_package = package
     if memory.first_received == NO_OFFER:
         memory.first_received = memory.received = offered
     memory.swing = SWING_MEMORY * memory.swing + (1 - SWING_MEMORY) * (offered - memory.received)
@@ -121,9 +126,29 @@ def weigh_offer(memory: UserMemory, offered: float) -> None:
 
 
 @rule
+def _clock(market: Market, view: TradingView) -> float:
+    """It never quite runs out, so a tactic does not give away everything."""
+    return elapsed(market, view.state) * market.rounds / (market.rounds + 1)
+
+
+@rule
+def enough(market: Market, view: TradingView, memory: UserMemory, wanted: float, rng: Random) -> float:
+    """The least that it accepts in this turn, if that beats no deal."""
+    acceptance, time = memory.acceptance, _clock(market, view)
+    if acceptance.aloof:
+        return 1.0
+    if time >= acceptance.settles_from and (acceptance.settles_from or turns_left(market, view.state) <= 1):
+        return NO_OFFER
+    least = min(wanted - acceptance.lenience * time * time + acceptance.whim * uniform(rng), 1.0)
+    if time >= acceptance.best_from:
+        return min(least, max(memory.most_received, memory.limit - NEAR_ITS_LIMIT))
+    return least
+
+
+@rule
 def follow_tactic(market: Market, view: TradingView, memory: UserMemory) -> None:
-    """Move `wanted` on by a turn. Its clock never quite runs out, so it does not give away everything."""
-    time = elapsed(market, view.state) * market.rounds / (market.rounds + 1)
+    """Move `wanted` on by a turn."""
+    time = _clock(market, view)
     tactic, opening, room = memory.tactic, memory.opening, memory.opening - memory.limit
     if tactic <= HARD_LINE:
         memory.wanted = opening - room * time**memory.power

@@ -16,6 +16,7 @@ from dialman.domains.negotiation.agents.trading.tactics import (
     UserMemory,
     aspiration,
     draw_tactic,
+    enough,
     follow_tactic,
     weigh_offer,
 )
@@ -81,9 +82,9 @@ class SimulatedTrader(Agent[TradingTable, Preferences, UserMemory]):
         if kind == RELEASE and table.speaker != view.side:
             informed = table.turn_acts > 0 and table.said[table.speaker].informed
             memory.stalled = 0 if informed else memory.stalled + 1
-            offered = best_choice(self.market, view)[1]
+            choice, offered = best_choice(self.market, view)
             if offered != NO_OFFER:
-                weigh_offer(memory, offered)
+                weigh_offer(memory, merged(self.market, table.settled, choice), offered)
             follow_tactic(self.market, view, memory)
 
     def speak(self, view: TradingView, memory: UserMemory, rng: Random, speech: Speech) -> None:
@@ -93,18 +94,15 @@ class SimulatedTrader(Agent[TradingTable, Preferences, UserMemory]):
             turns_left(market, table),
             own.reservation + 2 * TINY,
         )
-        wanted, facing = (
-            max(aspiration(market, profile, view, memory), least),
-            table.offer_by == 1 - view.side,
-        )
+        wanted = max(aspiration(market, profile, view, memory) - memory.wavering * uniform(rng), least)
+        facing = table.offer_by == 1 - view.side
         choice, offered = best_choice(market, view)
         if facing and offered == NO_OFFER:
             offered = utility(
                 market, own, merged(market, own.best, merged(market, table.settled, table.offer))
             )
             offered -= PARTIAL_DISCOUNT
-        enough = max(min(wanted + memory.whim * uniform(rng), 1.0) - TINY, least)
-        if offered >= (least if left <= 1 and memory.settles else enough):
+        if offered >= max(enough(market, view, memory, wanted, rng) - TINY, least):
             say(speech, ACCEPT, choice if table.choice_count > 1 else 0)
             return
         if facing:
@@ -113,6 +111,8 @@ class SimulatedTrader(Agent[TradingTable, Preferences, UserMemory]):
             say(speech, WALK_AWAY, 0)
             return
         package = _give_way(market, view, memory, wanted, rng)
+        if memory.acceptance.takes_up and memory.most_received >= wanted:
+            package = memory.best_package
         if profile.talks:
             # It does not chat in reply to the reply to its own small talk, which would never end.
             talk.answer(market, view, not just_made(table.said[view.side], SMALL_TALK), speech)
