@@ -31,6 +31,11 @@ def folded(text: str) -> str:
     return composed(composed(text).casefold())
 
 
+def unhyphenated(name: str) -> str:
+    """A scenario's name for something as words. A hyphen beside a digit stays, as in 9-5."""
+    return re.sub(r"(?<=[^\W\d])-(?=[^\W\d])|_", " ", name)
+
+
 def figure(value: float, decimals: int = 6, *, grouped: bool = True) -> str:
     """A number such as -1,234,567.5: never with an exponent, trailing zeros or the noise of rounding."""
     return format(Decimal(f"{round(value, decimals) + 0.0:.14g}"), ",f" if grouped else "f")

@@ -18,7 +18,7 @@ from dialman.scenarios import load_scenario, scenario_from
 LEASE = {
     "kind": "negotiation",
     "name": "lease",
-    "rounds": 6,
+    "rounds": 8,
     "issues": {"rent": ["low", "middle", "high"], "term": ["short", "medium", "long"]},
     "roles": {
         "tenant": {"no_deal": 25, "points": {"rent": [60, 30, 0], "term": [40, 20, 0]}},

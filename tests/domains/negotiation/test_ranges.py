@@ -115,7 +115,7 @@ def test_a_narrow_zone_in_a_long_range_is_found():
 
 def test_a_haggle_ends_in_a_deal_between_the_limits():
     session = open_session("used-car", seed=0, log=False)
-    for price in range(7000, 9400, 300):
+    for price in range(7000, 9400, 200):
         if not session.done:
             session.say(f"offer {price}")
     assert 7600 < int(session.dialogue.deal()["price"]) < 9400

@@ -7,7 +7,7 @@ from decimal import Decimal
 from dialman.core.scale import number_in
 from dialman.domains.negotiation.spec import Span, Spec
 from dialman.language.tokens import MONTHS, WEEKDAYS
-from dialman.text import joined
+from dialman.text import joined, unhyphenated
 
 _NO_ARTICLE = re.compile(r"(the|an?|my|your|our)\b|.$|.*\d$|.* \w$|.*[^e]ed$")
 _QUESTION = re.compile(r"(who|whose|what|when|where|which|how|whether)\b")
@@ -35,7 +35,7 @@ class Names:
 
     def heading(self, issue: str) -> str:
         """The name that people can type, for a table."""
-        words = _spaced(self._spec.spelling(issue)).split()
+        words = unhyphenated(self._spec.spelling(issue)).split()
         return " ".join(word.lower() if word.istitle() and len(word) > 1 else word for word in words)
 
     def topic(self, issue: str) -> str:
@@ -48,12 +48,12 @@ class Names:
         """The option alone, for where its issue is clear."""
         span, number = self._spec.issues[issue], number_in(option)
         if number is None or re.match(r"0\d", option):  # 007 is a name
-            return _spaced(self._spec.spelling(issue, option))
+            return unhyphenated(self._spec.spelling(issue, option))
         options = self._spec.options(issue)
         ends = [number_in(options[0]), number_in(options[-1])]
         unit = span.unit.strip() if isinstance(span, Span) else ""
         unit = unit or "%" * bool(_PERCENT.search(self.issue(issue)))
-        is_year = re.search(r"\b(year|date|start|end|model|vintage)\b", _spaced(issue)) and not unit
+        is_year = re.search(r"\b(year|date|start|end|model|vintage)\b", unhyphenated(issue)) and not unit
         return option if is_year and all(end in _YEARS for end in ends) else _amount(number, unit)
 
     def term(self, issue: str, option: str) -> str:
@@ -151,7 +151,3 @@ def _amount(number: Decimal, unit: str) -> str:
 
 def _singular(words: str) -> str:
     return re.sub(r"^([a-z]{2,}[^s\W])s\b", r"\1", words).replace("copie", "copy").replace("people", "person")
-
-
-def _spaced(name: str) -> str:
-    return re.sub(r"(?<=[^\W\d])-(?=[^\W\d])|_", " ", name)

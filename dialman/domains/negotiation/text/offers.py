@@ -14,7 +14,12 @@ _LEADS = {
     Motive.PERSUADED: "persuaded",
     Motive.DEADLINE: "deadline",
 }
-_STANDS = {Motive.UNMOVED: "unmoved", Motive.AT_LIMIT: "at_limit", Motive.FAR_OFF: "far_off"}
+_STANDS = {
+    Motive.UNMOVED: "unmoved",
+    Motive.AT_LIMIT: "at_limit",
+    Motive.FAR_OFF: "far_off",
+    Motive.LISTENING: "listening",
+}
 
 
 class OfferWords:
@@ -38,11 +43,12 @@ class OfferWords:
         ]
         return " ".join(filter(None, parts))
 
-    def _taken_back(self, changed: Package) -> Package:
-        def worth(issue: str, option: str) -> float:
-            return self._dialogue.worth(voice.scenario.pack({issue: option}, voice.side), voice.side)
+    def _worth(self, issue: str, option: str) -> float:
+        side = self._voice.side
+        return self._dialogue.worth(self._voice.scenario.pack({issue: option}, side), side)
 
-        voice = self._voice
+    def _taken_back(self, changed: Package) -> Package:
+        voice, worth = self._voice, self._worth
         wanted = voice.scenario.unpack(voice.partner.position, voice.side)  # both may want the same
         return {
             issue: now
@@ -110,7 +116,19 @@ class OfferWords:
         # After a warning or a complaint in the same turn, to say that they have not moved would say it twice.
         complained = voice.has_said(table.THREATEN) and self._motive is Motive.UNMOVED
         name = _STANDS.get(self._motive, "firm") if self._motive and not complained else "firm"
+        if name == "unmoved" and (issue := self._widest_gap()):
+            return voice.remark("unmoved_on", REMARKS[name], stand=stand, topic=self._names.topic(issue))
         return voice.remark(name, REMARKS["firm"], stand=stand)
+
+    def _widest_gap(self) -> str:
+        """Of several issues, the one on which the partner's position costs the speaker most."""
+        theirs = self._voice.scenario.unpack(self._voice.partner.position, self._voice.side)
+        gaps = {
+            issue: self._worth(issue, now) - self._worth(issue, theirs[issue])
+            for issue, now in self._now.items()
+            if issue in theirs
+        }
+        return max(gaps, key=gaps.__getitem__) if len(gaps) > 1 and max(gaps.values()) > 0 else ""
 
     def _counter(self) -> str:
         """Where it is their last offer but for one issue, that is the shortest way to say it."""

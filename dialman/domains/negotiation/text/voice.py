@@ -120,7 +120,11 @@ class Voice:
         if step <= 0:
             return self.remark("went_back" if step else "no_better", spare)
         moved = self.mind.conduct.moved if self.mind else step >= SMALL_STEP
-        return self.remark("closer" if moved or step >= SMALL_STEP else "barely_closer", spare)
+        if self.mind and not moved and self.mind.conduct.best_package not in (0, state.offer):
+            best = self.mind.conduct.best_package
+            earlier = self.terms(best) if len(self.issues) == 1 else "what you offered earlier"
+            return self.remark("still_behind", spare, package=earlier)
+        return self.remark("closer" if moved else "barely_closer", spare)
 
     def _acceptance(self, package: int) -> str | None:
         if self.state.choice_count > 1:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dialman.core.scale import Scale
+from dialman.domains.negotiation.game.history import ARGUMENTS_THAT_COUNT
 from dialman.domains.negotiation.spec import Sentences, Spec
 from dialman.domains.negotiation.text.names import Names
 from dialman.text import joined
@@ -27,6 +28,7 @@ class Pool(NamedTuple):
 
     templates: tuple[str, ...]
     words: Mapping[str, str]
+    spare: tuple[str, ...] = ()
 
     def filled(self, template: str) -> str:
         text = PLACEHOLDER.sub(lambda match: self.words[match[1]], template)
@@ -45,7 +47,10 @@ class Variety:
     def say(self, pool: Pool, spare: Sequence[str] = ()) -> str:
         """The `spare` templates serve once the pool's own are used up."""
         first = self._start % len(pool.templates)
-        template = min((*pool.templates[first:], *pool.templates[:first], *spare), key=self._used.__getitem__)
+        template = min(
+            (*pool.templates[first:], *pool.templates[:first], *spare, *pool.spare),
+            key=self._used.__getitem__,
+        )
         self._used[template] += 1
         return pool.filled(template)
 
@@ -63,7 +68,9 @@ class Wording:
         key = (side, kind, *about.items())
         if key not in self._remembered:
             words = self._words(side, kind, about)
-            self._remembered[key] = Pool(self._templates(side, kind, about, words), words)
+            # A role may have a single reason on an issue, which it should not give twice running.
+            spare = self._defaults(kind, about, words) if self._has_few_reasons(side, kind, about) else ()
+            self._remembered[key] = Pool(self._templates(side, kind, about, words), words, spare)
         return self._remembered[key]
 
     def is_authors(self, side: int, kind: str) -> bool:
@@ -77,6 +84,13 @@ class Wording:
         for source in (arguments, self._roles[side].wording.get(kind), self._spec.wording.get(kind)):
             if found := usable(source or [], words, naming=kind.startswith(_MUST_NAME_THE_ISSUE)):
                 return found
+        return self._defaults(kind, about, words)
+
+    def _has_few_reasons(self, side: int, kind: str, about: Mapping[str, str]) -> bool:
+        arguing = kind == "provide_argument" and not self.is_authors(side, kind)
+        return arguing and 0 < len(self._arguments(side, about)) < ARGUMENTS_THAT_COUNT
+
+    def _defaults(self, kind: str, about: Mapping[str, str], words: Mapping[str, str]) -> tuple[str, ...]:
         for issue, option in about.items() if kind == "provide_argument" else ():
             if (upward := self._direction(issue, option)) is not None:
                 return usable(REMARKS["argue_up" if upward else "argue_down"], words)

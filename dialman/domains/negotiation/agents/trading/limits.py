@@ -27,7 +27,7 @@ LATER_LIMIT = (0.7, 0.15)  # of the even split as it looks now
 PATIENCE = (1.0, 0.4)  # of the usual
 # In a haggle, as shares of its room.
 TARGET = (0.06, 0.14)  # which it holds out for until its last offer
-GENEROUS = (0.15, 0.08)
+GENEROUS = (0.11, 0.11)
 LAST_LIMIT = (0.002, 0.018)  # most draws are near the low end, since the zone may be narrow
 
 RANGE_MODESTY = 0.22  # off the opening, since a range's far end is no serious price

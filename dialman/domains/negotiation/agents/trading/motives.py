@@ -8,7 +8,7 @@ from dialman.domains.negotiation.agents.trading.reciprocity import is_trusted, j
 from dialman.domains.negotiation.game.history import just_made
 from dialman.domains.negotiation.game.market import Market, turns_left
 from dialman.domains.negotiation.game.preferences import TINY, utility
-from dialman.domains.negotiation.game.table import ARGUE, merged
+from dialman.domains.negotiation.game.table import ARGUE, OFFER, merged
 from dialman.domains.negotiation.game.trading import NO_OFFER, TradingView
 
 
@@ -24,6 +24,7 @@ class Motive(Enum):
     WITHDRAWING = auto()  # what false priorities had bought
     # The same offer again:
     FAR_OFF = auto()  # since the partner's offers are not yet serious
+    LISTENING = auto()  # since the partner has only asked or told something
     UNMOVED = auto()  # since the partner has not moved
     AT_LIMIT = auto()  # since it has come as far as it will
     FIRM = auto()
@@ -47,6 +48,8 @@ def motive(market: Market, view: TradingView, mind: Mind, package: int) -> Motiv
     worth = utility(market, view.private, package)
     if package == own.last_offer:
         lower = worth - TINY if market.ranges else next_below(mind.menu, worth)
+        if not just_made(partner, OFFER) and not conduct.stalled:
+            return Motive.LISTENING
         if mind.character.principled and NO_OFFER < conduct.latest < serious_level(mind):
             return Motive.FAR_OFF
         if mind.character.principled and conduct.steps and lower < mind.limit:

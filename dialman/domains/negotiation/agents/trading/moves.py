@@ -205,6 +205,8 @@ def _packages(market: Market, view: TradingView, mind: Mind, move: int) -> tuple
         not (mind.character.principled and mind.conduct.talks),
         _standing_offer(market, view, mind),
     )
+    if last and not probing and mind.belief.seen:
+        package = _without_raising_a_figure(market, view, mind, package, last, level)
     if (
         last
         and not probing
@@ -225,6 +227,22 @@ def _packages(market: Market, view: TradingView, mind: Mind, move: int) -> tuple
         return package, 0
     other = _variation(market, view, mind, package, level, CHOICE_MARGIN if choosing else FRESH_MARGIN)
     return (package, other) if choosing or not other else (other, 0)
+
+
+@rule
+def _without_raising_a_figure(
+    market: Market, view: TradingView, mind: Mind, package: int, last: int, level: float
+) -> int:
+    """To go back on a range is a sure loss to the partner, which a guess at its other wishes cannot outweigh."""
+    own, theirs, kept = view.private, mind.estimate.utility, 0
+    for issue in range(market.issues):
+        field = market.field[issue] * (market.ranges >> issue & 1)
+        if total(market, own, own.utility, package & field) > total(market, own, own.utility, last & field):
+            kept |= last & field
+    if not kept:
+        return package
+    package = regain(market, own, theirs, package, kept, level - TINY)
+    return use_slack(market, own, theirs, package, 0, level) if package else last
 
 
 @rule

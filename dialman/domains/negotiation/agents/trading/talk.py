@@ -52,10 +52,13 @@ def state_priority(market: Market, view: TradingView, asked: int, speech: Speech
 
 @rule
 def argue(market: Market, view: TradingView, asked: int, speech: Speech) -> None:
-    """Give a reason for its favourite option of the issue asked about, or else of a weighty one little argued."""
-    own, best, most = view.private, asked - 1, -1.0
+    """Give a reason for its favourite option of the issue asked about, or else of a weighty one still in dispute."""
+    own, said, best, most = view.private, view.state.said[view.side], asked - 1, -1.0
     for issue in range(0 if asked else market.issues):
-        merit = own.weight[issue] / (1 + view.state.said[view.side].argued[issue + 1])
+        merit = own.weight[issue] / (1 + said.argued[issue + 1])
+        granted = view.state.said[1 - view.side].position & market.field[issue]
+        if granted and granted in (own.best & market.field[issue], said.last_offer & market.field[issue]):
+            merit *= TINY
         if merit > most:
             best, most = issue, merit
     say(speech, ARGUE, own.best & market.field[best])

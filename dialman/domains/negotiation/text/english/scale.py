@@ -9,7 +9,7 @@ from dialman.language.lexicon import Topic
 from dialman.language.numbers import digits, in_digits, number
 from dialman.language.tokens import tokenize
 from dialman.language.units import MONEY, PERCENT, converted, first_unit, unit_of
-from dialman.text import listed
+from dialman.text import listed, unhyphenated
 
 _PRESENT = frozenset(["yes", "true", "with", "included", "allowed"])
 _ABSENT = frozenset(["no", "false", "without", "none", "excluded", "banned", "forbidden", "0"])
@@ -28,7 +28,7 @@ class Amount(NamedTuple):
 class Scale:
     def __init__(self, topic: Topic) -> None:
         self.topic, self.name = topic, topic.name
-        self.label = topic.labels.get(topic.name) or _spaced(topic.name)
+        self.label = topic.labels.get(topic.name) or unhyphenated(topic.name)
         self.present, self.absent = (
             next((option for option in topic.options if option in words), None)
             for words in (_PRESENT, _ABSENT)
@@ -157,7 +157,7 @@ class Scale:
     def short(self, option: str) -> str:
         """An option where its issue is plain."""
         if (value := number(option)) is None:
-            return _spaced(option)
+            return unhyphenated(option)
         shown = digits(value, "," if abs(value) >= 10_000 or self.unit == MONEY else "")
         if self.topic.unit in ("$", "€", "£"):
             return self.topic.unit + shown
@@ -198,7 +198,3 @@ def _amount_in(text: str) -> Amount | None:
     place, value = numbers[0]
     currency = place and unit_of(tokens[place - 1]) == MONEY
     return Amount(value, MONEY if currency else first_unit(tokens[place + 1 : place + 3]))
-
-
-def _spaced(name: str) -> str:
-    return re.sub(r"(?<=[^\W\d])[-_](?=[^\W\d])", " ", name)

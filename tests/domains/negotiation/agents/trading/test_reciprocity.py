@@ -145,3 +145,45 @@ def test_on_a_range_token_steps_earn_token_steps_and_a_generous_offer_is_taken(t
         crept, _ = talk([f"offer price={7750 + 10 * turn}" for turn in range(21)], seed, scenario=car)
         assert not crept.deal() and crept.memory(0).level > crept.memory(0).opening - 0.1
         assert talk(["offer price=9400"] * 21, seed, scenario=car)[0].deal() == {"price": "9400"}
+
+
+def softest(allowed):
+    return next(move for move in (moves.ACCEPT, moves.MATCH, moves.CONCEDE, *allowed) if move in allowed)
+
+
+def test_waiting_after_a_few_steps_earns_no_more_than_an_even_split(talk):
+    for seed in range(5):
+        dialogue, turns = talk([*STEPS[:3], *STEPS[3:4] * 17], seed, softest)
+        assert any("threaten" in turn for turn in turns) and not dialogue.deal()
+        assert dialogue.memory(0).level >= 0.7 - 1e-9
+
+
+def test_a_lie_loses_what_it_bought(talk):
+    lines = [f"state design; argue design; argue design; {STEPS[0]}", *STEPS[1:3]]
+    belying = "offer temperature=high design=garden rent=60 advertising=flyers"
+    for seed in range(3):
+        believed, caught = (talk([*lines, *more], seed, softest)[0] for more in ([belying], [belying] * 2))
+        assert asking(caught) > asking(believed)
+
+
+def test_steps_from_an_absurd_opening_earn_nothing_until_they_are_serious(talk):
+    car = load_scenario("used-car")
+    for seed in range(4):
+        far, near = (
+            talk([f"offer price={start + 400 * turn}" for turn in range(6)], seed, softest, car)[0].memory(0)
+            for start in (3000, 5400)
+        )
+        assert far.level > far.opening - 0.04 and near.level < near.opening - 0.15
+
+
+def test_a_haggle_ends_at_different_prices(talk):
+    car = load_scenario("used-car")
+    lines = [f"argue; offer price={min(6000 + 300 * turn, 9300)}" for turn in range(13)]
+    prices = [int(talk(lines, seed, softest, car)[0].deal()["price"]) for seed in range(12)]
+    assert max(prices) - min(prices) >= 300  # a sixth of the zone of agreement
+
+
+def test_it_does_not_argue_for_what_it_has_been_given(begin, say):
+    dialogue = begin(SHOP)
+    say(dialogue, "argue rent; offer temperature=low design=market rent=60 advertising=separate")
+    assert "provide_argument advertising=joint" in map(str, dialogue.acts_of(moves.ARGUE))
