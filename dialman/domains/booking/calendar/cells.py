@@ -44,7 +44,9 @@ class Column:
 
     def understood(self, listed_values: Sequence[str], uses: np.ndarray) -> tuple[list[str], np.ndarray]:
         """The slot's values, and each distinct cell's place among them. `uses` counts each cell's rows."""
-        names = list(map(value_name, self.cells))
+        # One name must not become two people because a spreadsheet curled its apostrophe.
+        spelt = {value.replace("’", "'"): value for value in listed_values}
+        names = [spelt.get(name := value_name(cell).replace("’", "'"), name) for cell in self.cells]
         if not listed_values or any(map(is_day, listed_values)):
             names = self._with_iso_days(names, uses)
         values = list(listed_values) or self._own_values(names, uses)

@@ -133,7 +133,8 @@ class _Table:
             texts: dict[str, int] = {}
             column = [texts.setdefault(cells.get(row, ""), len(texts)) for row in rows]
             said = ["" if text in BROKEN else text[:LONGEST_FACT] for text in texts]
-            details[name] = Detail.of(calendar, said, np.array(column, np.uint32))
+            if any(said):
+                details[name] = Detail.of(calendar, said, np.array(column, np.uint32))
         return details
 
     def entries(self, path: Path) -> tuple[dict[str, list[str]], Entries, NDArray[np.bool_]]:

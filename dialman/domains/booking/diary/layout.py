@@ -12,7 +12,32 @@ from dialman.language.tokens import WEEKDAYS
 
 USUAL_DAYS_AHEAD, MOST_DAYS_AHEAD = 90, 731
 TEXT_KINDS = {"name": "your-name", "phone": "your-number", "text": "your-answer"}  # each with its one value
-_SERVICES = ("service", "treatment", "reason", "party")  # what is booked, which nobody's time belongs to
+SERVICES = ("service", "treatment", "reason", "party")  # what is booked, which nobody's time belongs to
+PLACES = ("room", "table", "court", "chair", "desk", "studio", "bay", "lane", "pitch")
+_STAFF = (
+    *(
+        "staff",
+        "stylist",
+        "barber",
+        "hairdresser",
+        "therapist",
+        "beautician",
+        "technician",
+        "trainer",
+        "tutor",
+    ),
+    *(
+        "doctor",
+        "nurse",
+        "dentist",
+        "hygienist",
+        "physio",
+        "vet",
+        "clinician",
+        "practitioner",
+        "professional",
+    ),
+)
 
 
 class Layout(NamedTuple):
@@ -47,8 +72,9 @@ def layout_of(spec: Spec, limited: tuple[int, ...]) -> Layout | None:
 def _resources(spec: Spec, limited: tuple[int, ...]) -> list[int]:
     names, values = list(spec.slots), list(spec.slots.values())
     timing = (day_slot(spec), slot_of(values, TIME.fullmatch))
-    others = (*_SERVICES, *(spec.durations or ()))
-    return [slot for slot in limited if slot not in timing and names[slot] not in others]
+    others = (*SERVICES, *(spec.durations or ()))
+    found = [slot for slot in limited if slot not in timing and names[slot] not in others]
+    return found or [slot for slot, name in enumerate(names) if name in (*_STAFF, *PLACES)]
 
 
 def list_values(spec: Spec, mistakes: Mistakes) -> None:

@@ -75,6 +75,22 @@ def test_a_column_that_only_some_rows_fill_may_say_which_are_taken(tmp_path):
         )
 
 
+def test_a_curled_apostrophe_names_the_same_person(call, tmp_path):
+    rows = ["O'Neil,2027-01-05,09:00,free", "O’Neil,2027-01-05,09:00,taken", "O’Neil,2027-01-06,09:00,free"]
+    table = clinic(tmp_path, "\n".join(["Doctor,Day,Time,Status", *rows]))
+    reply = call("wish_for doctor=any day=earliest time=any", scenario=table).last
+    assert reply.confirm == {"doctor": "o'neil", "day": "2027-01-06", "time": "09:00"}
+
+
+def test_a_room_is_no_person_and_a_service_has_its_article(call, tmp_path):
+    slots = '[slots]\nservice = ["eye test"]\nroom = [1, 2]\nday = []\ntime = []\n[hours]\nmonday = "9am-5pm"'
+    (tmp_path / "rooms.toml").write_text(f'kind = "booking"\nbookings = "b.db"\n{slots}')
+    for room in "12":
+        line = f"provide_info service=eye-test room={room} day=2027-01-04 time=09:00"
+        text = call(line, "yes", scenario=tmp_path / "rooms.toml").last.text
+        assert text.startswith(f"Booked: an eye test on Monday 4 January at 9 am in room {room}.")
+
+
 def test_a_call_makes_several_bookings_and_each_can_be_undone(call, salon, tmp_path):
     second = "provide_info service=cut stylist=ana day=2027-01-05 name=al"
     second += "; wish_for time=10:00..11:00; wish_for time=earliest"

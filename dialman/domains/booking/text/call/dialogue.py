@@ -78,7 +78,7 @@ class CallDialogue(WordedCall):
 
     def ending(self) -> str:
         if self.settled and not any(act.kind == "inform_settled" for act in self.answers):
-            wrong = f" The {self._names(self.misheard)} was misheard." if self.misheard else ""
+            wrong = f" I misheard the {self._names(self.misheard)}." if self.misheard else ""
             return self.announced(self.settled) + wrong
         if held := self.finding.held:
             return f"Nothing was changed, so you still have {self.described(held)}."

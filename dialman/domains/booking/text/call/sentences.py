@@ -144,7 +144,7 @@ class WordedCall(TypedCall, ABC):
             return self._usual(act._replace(arguments=tuple(options)))
         labels = joined([self.wording.label(*option) for option in options], "or")
         is_all = len(options) == desk.openings and not self.wishes[slot].is_given
-        which = "Who" if slot == self.layout.resource else "Which"
+        which = "Who" if options[0].name == self.wording.person else "Which"
         question = f"{which} would you like?" if options[1:] else "Would that suit you?"
         if slot == self.layout.resource:
             return f"I can offer you {labels}. {question}"

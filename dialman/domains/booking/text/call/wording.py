@@ -9,7 +9,7 @@ import msgspec
 from dialman.acts import Act, Argument
 from dialman.domains.booking.calendar.details import Detail
 from dialman.domains.booking.calendar.spans import MINUTES_A_DAY
-from dialman.domains.booking.diary.layout import Layout
+from dialman.domains.booking.diary.layout import PLACES, SERVICES, Layout
 from dialman.domains.booking.diary.wishes import EARLIEST, FINISHED_BY, LATEST, OPEN_TERMS
 from dialman.domains.booking.game.kinds import GIVING
 from dialman.domains.booking.names import TIME, is_day, minutes_of
@@ -47,21 +47,24 @@ class CallWording(Wording):
         self.layout, self.details = layout, details
         self._names = names = list(spec.slots)
         self._texts = {names[slot]: kind for slot, kind in layout.texts.items()}
-        leads = {layout.day: "on", layout.time: "at", layout.resource: "with"}
-        self._resource = None if layout.resource is None else names[layout.resource]
+        resource = "" if layout.resource is None else names[layout.resource]
+        self.person = "" if resource in PLACES else resource  # the slot, if any
+        leads = {layout.day: "on", layout.time: "at"} | ({layout.resource: "with"} if self.person else {})
         phrases = {name: f"{leads.get(slot, '')} {{value}}".strip() for slot, name in enumerate(names)}
-        questions = {self._resource: ["Who would you like to see?"]} if self._resource else {}
+        questions = {self.person: ["Who would you like to see?"]} if self.person else {}
+        phrases |= {name: "a {value}" for name in names if name in SERVICES}
         for name, kind in self._texts.items():
             label = spec.labels.get(name, {}).get(name, name.replace("_", " "))
             phrases[name] = _TEXT_PHRASES.get(kind, f", and the {label} is “{{value}}”")
             questions[name] = [_QUESTIONS.get(kind, f"What shall I put down for the {label}?")]
         for name, values in spec.slots.items():
             if all(map(str.isdigit, values)):
-                phrases[name] = (
-                    "a party of {value}" if name in _PARTIES else f"{name.replace('_', ' ')} {{value}}"
-                )
+                numbered = f"{'in ' * (name in PLACES)}{name.replace('_', ' ')} {{value}}"
+                phrases[name] = "a party of {value}" if name in _PARTIES else numbered
             elif set(values) <= {"yes", "no"}:
                 phrases[name] = f"({name.replace('_', ' ')}: {{value}})"
+            elif name in PLACES:
+                phrases[name] = "in {value}" if name in ("room", "studio") else "at {value}"
         super().__init__(
             msgspec.structs.replace(
                 spec, phrases=phrases | spec.phrases, questions=questions | spec.questions
@@ -80,7 +83,17 @@ class CallWording(Wording):
             return spoken_day(date.fromisoformat(word), self._today)
         if TIME.fullmatch(word):
             return spoken_time(word)
-        return super().label(slot, word).title() if slot == self._resource else super().label(slot, word)
+        return super().label(slot, word).title() if slot == self.person else super().label(slot, word)
+
+    def phrase(self, slot: str, value: str) -> str:
+        """An article suits its value: a cut, an eye test, highlights."""
+        said = super().phrase(slot, value)
+        if self._spec.phrases[slot] != "a {value}":
+            return said
+        label = self.label(slot, value)
+        if re.search(r"^(an?|the) |[^su]s$", label):
+            return label
+        return f"an {label}" if label.casefold().startswith(tuple("aeio")) else said
 
     def in_order(self, slots: Iterable[int]) -> list[int]:
         """What, when, with whom and for whom."""
@@ -116,9 +129,15 @@ class CallWording(Wording):
         said = [joined([*filter(None, (self.term(slot, term) for term in group))], "or") for group in groups]
         said += [_ORDERS[term] for group in groups for term in group if term in _ORDERS][-1:]
         place, layout = self._names.index(slot), self.layout
-        anything = {layout.day: "on any day", layout.time: "at any time", layout.resource: "with anyone"}
-        return " ".join(dict.fromkeys(filter(None, said))) or anything.get(
-            place, f"any {self.label(slot, slot)}"
+        anything = {
+            layout.day: "on any day",
+            layout.time: "at any time",
+            layout.resource: "with anyone" * bool(self.person),
+        }
+        return (
+            " ".join(dict.fromkeys(filter(None, said)))
+            or anything.get(place)
+            or f"any {self.label(slot, slot)}"
         )
 
     def wishes(self, terms: Iterable[Argument]) -> str:
