@@ -11,7 +11,7 @@ from dialman import places
 from dialman.core.dialogue import Dialogue
 from dialman.core.domain import Scenario
 from dialman.core.records import Records
-from dialman.domains.booking.diary.book import Book
+from dialman.domains.booking.diary.book import Book, Booking
 from dialman.domains.booking.diary.busy import Span
 from dialman.domains.booking.diary.ledger import Ledger
 from dialman.domains.booking.diary.outlook import Outlook
@@ -46,7 +46,7 @@ class LiveDiary(Records):
         dialogue.outlook = None  # so that hints and copies of this position never reach the book
         if self._book is not None and dialogue.settled:
             made, was = dialogue.settled
-            if made and not self._book.put(made):
+            if made and not _put(self._book, made):
                 if (span := (made.resource, made.start, made.end)) in self._refused:
                     raise InputError("The book refuses this booking, so nothing was booked.")
                 self._refused.append(span)
@@ -65,8 +65,16 @@ class LiveDiary(Records):
             raise IllegalActError("That cannot be undone, as another call has changed the booking since.")
         if was is None:
             self._book.remove(reference)
-        elif not self._book.put(was):
+        elif not _put(self._book, was):
             raise IllegalActError("That cannot be undone, as somebody else has booked the old time since.")
+
+
+def _put(book: Book, booking: Booking) -> bool:
+    if (written := book.put(booking)) is None:  # which must not pass for a time that was taken
+        raise InputError(
+            "The book's put returned None. Return True where it wrote the booking, and else False."
+        )
+    return written
 
 
 def book_from(store: object, own: Path | None) -> Book | None:
