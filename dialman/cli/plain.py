@@ -125,7 +125,7 @@ class _PlainChat:
         elif session.pending_deal:
             show(session.question())
         elif session.shared:
-            show(f"It is the {session.scenario.roles[session.side]}'s turn.")
+            show(f"{session.reminder()} It is the {session.role}'s turn.".lstrip())
         elif not session.watching:
             self._facts()
 

@@ -28,6 +28,10 @@ DEFAULT_PORT = 8737
 @click.option("--role", metavar="ROLE", help="Of students who face the policy. By default, the second.")
 @click.option("--character", metavar="NAME", help="The policy's character.")
 @click.option("--hints", is_flag=True, help="Allow hints from the start. Each is recorded.")
+@click.option("--wait", is_flag=True, help="Let nobody speak until you start the talks from your page.")
+@click.option(
+    "--rounds", type=int, metavar="N", help="The turns that each side has, in place of the scenario's."
+)
 @click.option("--seed", type=click.IntRange(0, 1 << 48), metavar="N", help="Give every table the same luck.")
 @click.option(
     "--host", default="127.0.0.1", show_default=True, help="Where to listen. 0.0.0.0 is everywhere."
@@ -65,7 +69,11 @@ def serve(
     def tell(text: str) -> None:
         click.echo(harmless(text), terminal)
 
-    scenario, url = load_scenario(name), url and server.public_address(url)
+    rounds = options.pop("rounds")
+    scenario, url = (
+        load_scenario(name, {} if rounds is None else {"rounds": rounds}),
+        url and server.public_address(url),
+    )
     students = read_roster(roster, scenario.roles)
     with server.listener(host, port) as listening, _locked(folder):
         register = enrol(folder, scenario, students, Options(**options), tell)

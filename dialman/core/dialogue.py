@@ -128,6 +128,12 @@ class Dialogue(ABC, Generic[S, P]):
         for kind, about in self.encode(act):
             play.perform(self.match, self.position, kind, about)
 
+    def stopped(self) -> Self:
+        """A twin in which time has run out."""
+        twin = self.copy()
+        twin.state.over = True
+        return twin
+
     def acts_of(self, move: int) -> list[Act]:
         """The acts that a policy's move stands for now. Changes nothing."""
         (script, view, memory), speech = self.speakers_script(), Speech()
@@ -207,6 +213,14 @@ class Dialogue(ABC, Generic[S, P]):
     def assembled(self) -> bool:
         """Whether the deal was put together from parts, so that nobody has yet said it whole."""
         return False
+
+    def with_common_ground(self, act: Act) -> Act:
+        """An offer with the terms that both sides have put forward alike, which people do not repeat."""
+        return act
+
+    def still_open(self) -> list[str]:
+        """What has yet to be agreed, where the last turn agreed to the rest."""
+        return []
 
     def read_back(self) -> Package | None:
         """The whole deal, where the other side has just read it back and a plain yes would bind."""

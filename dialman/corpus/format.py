@@ -109,6 +109,7 @@ class Confirm(_Line, tag="confirm"):
 
 class End(_Line, tag="end"):
     deal: dict[str, str] | None
+    stopped: bool = False  # time was called before the deadline
 
 
 Line = Header | Start | Turn | Undo | Practice | Hint | Confirm | End
@@ -129,6 +130,10 @@ class Transcript:
     @property
     def deal(self) -> dict[str, str] | None:
         return self.end.deal if self.end else None
+
+    @property
+    def stopped(self) -> bool:
+        return bool(self.end and self.end.stopped)
 
     def only_annotated_role(self) -> str | None:
         """The one role that has acts, where another speaks too."""

@@ -9,7 +9,7 @@ from dialman.errors import InputError
 from dialman.policy.table import Policy
 from dialman.review.debrief import Debrief, debrief
 from dialman.runtime.plain_words import paraphrased
-from dialman.runtime.replay import Log, redo
+from dialman.runtime.replay import Log, positions
 from dialman.runtime.seats import PolicyPlayer, begin, seats_of
 from dialman.runtime.session import Session
 from dialman.runtime.viewer import Viewer
@@ -86,10 +86,7 @@ class Case(NamedTuple):
 
     def positions(self, opening: Dialogue | None = None) -> list[Dialogue]:
         """The dialogue before each turn, and after the last."""
-        positions = [opening or begin(self.scenario, self.transcript.start)]
-        for turn in self.transcript.turns:
-            positions.append(redo(positions[-1], turn))
-        return positions
+        return positions(opening or begin(self.scenario, self.transcript.start), self.transcript)
 
     def debrief(self) -> Debrief | None:
         """None until the dialogue has ended, and where there are no packages. It takes no play-outs."""

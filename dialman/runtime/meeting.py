@@ -17,7 +17,7 @@ from dialman.errors import InputError
 from dialman.runtime.draft import TurnDraft
 from dialman.runtime.log import LogWriter
 from dialman.runtime.reading import yes_or_no
-from dialman.runtime.replay import redo
+from dialman.runtime.replay import positions
 from dialman.runtime.seats import Player, begin, match_of
 
 if TYPE_CHECKING:
@@ -59,7 +59,8 @@ class Meeting:
     start: Start
     players: tuple[Player, Player]
     turns: list[Turn]
-    done: bool  # the dialogue is over, and any deal is bound
+    undos: tuple[str, ...]  # as in a `Transcript`
+    _end: End | None
     confirmed: set[str]  # the roles that have said yes to the deal, which is no turn
     _plan: Plan
     _withdrawn: tuple[tuple[int, Turn], ...]
@@ -87,14 +88,18 @@ class Meeting:
         return self._states[-1]
 
     @property
+    def done(self) -> bool:
+        """Whether the dialogue is over, and any deal is bound."""
+        return self._end is not None
+
+    @property
     def pending_deal(self) -> Package | None:
         """The deal that waits for a plain yes or no."""
         return self.dialogue.deal() if self.dialogue.over and not self.done else None
 
     @property
     def transcript(self) -> Transcript:
-        end = End(self.dialogue.deal()) if self.done else None
-        return Transcript(self.start, self.turns[:], end, withdrawn=self._withdrawn)
+        return Transcript(self.start, self.turns[:], self._end, withdrawn=self._withdrawn)
 
     @property
     def log_path(self) -> Path | None:
@@ -122,9 +127,14 @@ class Meeting:
     def confirm(self, role: str) -> None:
         """Say yes to the pending deal."""
         confirmed = self.confirmed | {role}
-        binds = not self.both_confirm or len(confirmed) == 2
-        self._write([End(self.pending_deal) if binds else Confirm(role)])
-        self.done, self.confirmed = binds, confirmed
+        end = None if self.both_confirm and len(confirmed) < 2 else End(self.pending_deal)
+        self._write([end or Confirm(role)])
+        self._end, self.confirmed = end, confirmed
+
+    def stop(self) -> None:
+        """Call time on a dialogue that is not over."""
+        self._write([end := End(None, stopped=True)])
+        self._end, self._states[-1] = end, self.dialogue.stopped()
 
     def take_back(self, keep: int) -> None:
         """All but the first `keep` turns, and any yes to a deal."""
@@ -138,8 +148,9 @@ class Meeting:
             raise
         if self.confirmed and not self.done:
             self._withdrawn += tuple(enumerate(self.turns[keep : keep + 1], keep))
+        self.undos += tuple(turn.role for turn in self.turns[keep : keep + 1])
         del self.turns[keep:], self._states[keep + 1 :]
-        self.done, self.confirmed = False, set()
+        self._end, self.confirmed = None, set()
 
     def record_hint(self, role: str) -> None:
         if self._log:
@@ -165,20 +176,17 @@ class Meeting:
         start = self._start(plan, players, past.transcript.start.today if past else plan.today)
         if (key := repr(start.seats)) not in self._matches:
             self._matches[key] = match_of(self.scenario, start, simulating=True)
-        earlier = past.transcript.turns if past else []
-        states = [begin(self.scenario, start, self._matches[key])]
-        for turn in earlier:
-            states.append(redo(states[-1], turn))
+        earlier = past.transcript if past else Transcript(start)
+        states = positions(begin(self.scenario, start, self._matches[key]), earlier)
         answers = _answers(players, states[-1], plan.seed)
-        turns = [*earlier, *self._worded(start, earlier, states[-1], answers)]
+        turns = [*earlier.turns, *self._worded(start, earlier.turns, states[-1], answers)]
         states += [after for _, after in answers]
-        ended = bool(past and past.transcript.end)
-        done = ended or self._binds_at_once(players, turns, states[-2:])
-        lines: list[Line] = [*turns[len(earlier) :]] if past and past.in_place else [start, *turns]
-        self._write([*lines, End(states[-1].deal())] if done and not ended else lines, worth_keeping=done)
+        end = None if earlier.end else self._ending(players, turns, states[-2:])
+        lines: list[Line] = [*turns[len(earlier.turns) :]] if past and past.in_place else [start, *turns]
+        self._write([*lines, end] if end else lines, worth_keeping=bool(end))
         self.start, self.players, self.turns, self._states = start, players, turns, states
-        self.done, self.confirmed, self._plan = done, set(past.transcript.confirmed if past else ()), plan
-        self._withdrawn = past.transcript.withdrawn if past else ()
+        self._end, self._plan = earlier.end or end, plan
+        self.confirmed, self.undos, self._withdrawn = set(earlier.confirmed), earlier.undos, earlier.withdrawn
 
     def _start(self, plan: Plan, players: tuple[Player, Player], today: str | None) -> Start:
         now = time.strftime("%Y-%m-%dT%H:%M:%S%z")
@@ -197,12 +205,11 @@ class Meeting:
     def _extend(self, made: list[Made]) -> None:
         turns = self._worded(self.start, self.turns, self.dialogue, made)
         states = [after for _, after in made]
-        last_states = [self.dialogue, *states][-2:]
-        done = states[-1].over and self._binds_at_once(self.players, self.turns + turns, last_states)
-        self._write([*turns, End(states[-1].deal())] if done else turns)
+        end = self._ending(self.players, self.turns + turns, [self.dialogue, *states][-2:])
+        self._write([*turns, end] if end else turns)
         self.turns += turns
         self._states += states
-        self.done = done
+        self._end = end
 
     def _worded(self, start: Start, past: Sequence[Turn], dialogue: Dialogue, made: list[Made]) -> list[Turn]:
         if self.interpreter:
@@ -213,12 +220,17 @@ class Meeting:
         if self._log:
             self._log.write(lines, worth_keeping=worth_keeping)
 
-    def _binds_at_once(self, players: Sequence[Player], turns: list[Turn], states: list[Dialogue]) -> bool:
-        """Whether the dialogue is over with no deal left to confirm. `states` flank the last turn."""
-        before, after = states[0], states[-1]
+    def _ending(self, players: Sequence[Player], turns: list[Turn], states: list[Dialogue]) -> End | None:
+        """Where the dialogue is over, with no deal left to confirm. `states` flank the last turn."""
+        binds = states[-1].over and self._binds_at_once(players, turns, states[0], states[-1])
+        return End(states[-1].deal()) if binds else None
+
+    def _binds_at_once(
+        self, players: Sequence[Player], turns: list[Turn], before: Dialogue, after: Dialogue
+    ) -> bool:
         people = [role for role, player in zip(self.scenario.roles, players, strict=True) if player.is_person]
-        if not after.over or after.deal() is None or not people or after.CONFIRMS_ITSELF:
-            return after.over
+        if after.deal() is None or not people or after.CONFIRMS_ITSELF:
+            return True
         if self.both_confirm:
             return False
         closing = turns[-1]

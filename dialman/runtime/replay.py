@@ -166,9 +166,20 @@ def replayed(scenario: Scenario, transcript: Transcript, advisor: Policy | None 
                 dialogue = after
         except InputError as error:
             raise InputError(f"Turn {place + 1}: {error}") from None
+    if transcript.stopped and steps:
+        dialogue = dialogue.stopped()
+        steps[-1] = steps[-1]._replace(after=dialogue)
     if transcript.end and not (dialogue.over and dialogue.deal() == transcript.end.deal):
         raise InputError("Its ending does not follow from its turns.")
     return steps
+
+
+def positions(opening: Dialogue, transcript: Transcript) -> list[Dialogue]:
+    """The dialogue before each turn, and after the last."""
+    found = [opening]
+    for turn in transcript.turns:
+        found.append(redo(found[-1], turn))
+    return [*found[:-1], found[-1].stopped()] if transcript.stopped else found
 
 
 def redo(dialogue: Dialogue, turn: Turn) -> Dialogue:

@@ -17,7 +17,7 @@ from dialman.runtime.reading import Reader, english_acts, read_turn, yes_or_no
 from dialman.runtime.reply import Reply
 from dialman.runtime.seats import Player
 from dialman.runtime.viewer import Viewer
-from dialman.text import one_line, quoted
+from dialman.text import listed, one_line, quoted
 
 
 class Preview(NamedTuple):
@@ -146,6 +146,12 @@ class Session:
         whose = " for you, and the rest for them" * self.scenario.divides
         return f"The deal would be {self.scenario.describe(terms)}{whose}. Is that right? Answer yes or no."
 
+    def reminder(self) -> str:
+        """Where a person has just agreed to a part, which they may take for the deal."""
+        between_people = all(player.is_person for player in self.players)
+        left = self.dialogue.still_open() if between_people else []
+        return f"That is no deal yet. You have still to agree on {listed(left, 'and')}." if left else ""
+
     def name(self, side: int) -> str:
         """Who is in a seat. A hidden partner is named only at the end."""
         return self.viewer.name(self.scenario.roles[side])
@@ -170,13 +176,15 @@ class Session:
         reader = self.interpreter.reader(self.start, self.turns) if self.interpreter else english_acts
         records = self.meeting.records
         try:
-            turn, after, _ = self._read(line, reader)
+            turn, after, unread = self._read(line, reader)
             while records and not records.keep(after):  # somebody else was quicker
                 turn, after, _ = self._read(line, reader)
         except InputError as error:
             self._doubt = error.doubt if isinstance(error, DoubtError) else None
             raise
         self.meeting.add(turn, after)
+        if unread and not self.shared:  # on a shared screen, the question could give a secret away
+            self.note(f"Your line was passed on as words alone, and moved nothing. {unread}")
         if not self._acts_chosen and (turn.english or uses_notation(line, turn)):
             self.shows_acts = not turn.english
         return self._moved()

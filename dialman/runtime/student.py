@@ -17,10 +17,13 @@ from dialman.runtime.reply import Reply
 from dialman.runtime.session import Session
 from dialman.runtime.viewer import Viewer
 
+NO_HINTS = "Your teacher has not allowed hints."
+
 
 class Rules(Protocol):
     """What the teacher allows just now."""
 
+    paused: bool  # nobody may speak, though a deal may still be confirmed
     hints: bool
     released: bool  # a finished dialogue has no secrets, and its review is open
 
@@ -33,8 +36,8 @@ class StudentSession(Session):
         self.partner: StudentSession | None = None
         self.on_change: Callable[[], object] | None = None  # set while a screen shows it
         self.draft = ""  # what was typed and not yet said when the last connection ended
-        # A no to the read-back takes an offer back. Against the policy, that would find its limit by trial.
-        self._asks_first, self._vouched = False, False
+        self.taken_back: list[Turn] = []  # by a no to the read-back, until the next turn
+        self._vouched = False  # an offer of theirs was read back before it was sent
         super().__init__(meeting, side)
 
     @property
@@ -51,10 +54,12 @@ class StudentSession(Session):
 
     @property
     def waiting(self) -> str:
-        if self.done or self.pending_deal or not self.partner:
+        if self.done or self.pending_deal:
             return ""
         if self.meeting.pending_deal:
             return f"Waiting for {self.name(1 - self.side)} to confirm the deal."
+        if self.rules.paused:
+            return "Wait for your teacher to start the talks."
         return "" if self.dialogue.speaker == self.side else f"It is {self.name(1 - self.side)}'s turn."
 
     def name(self, side: int) -> str:
@@ -66,30 +71,25 @@ class StudentSession(Session):
         if turn.english and turn.role != self.role and not self.viewer.revealed:
             public = self.dialogue.COMMITTING | self.dialogue.LEAVING
             return msgspec.structs.replace(turn, acts=[act for act in turn.acts if act.split()[0] in public])
-        return super().seen(turn)
+        return msgspec.structs.replace(turn, decisions=()) if turn.decisions else turn
 
     def say(self, line: str) -> Reply:
         if self.done:
             raise IllegalActError("The dialogue is over.")
-        before = len(self.turns)
+        before = self.turns[:]
         reply = super().say(line)
-        if self._asks_first and len(self.turns) > before:
-            self._vouched = self._vouched or self._has_offer(self.turns[before])
-            if self._vouched and self.pending_deal and self.turns[-1].role != self.role:
+        if self._asks_first and (made := self.turns[len(before) :]):
+            self._vouched = self._vouched or self._has_offer(made[0])
+            if self._vouched and self.pending_deal and made[-1].role != self.role:
                 reply = super().say("yes")
-        if len(self.turns) < before:
-            self._asks_first = not self.partner
-            self.note(reply.text)
-            if self.partner:
-                self.partner.note(
-                    f"{self.name(self.side)} did not confirm the deal, and took their last line back."
-                )
+        for session in filter(None, (self, self.partner)):
+            session.taken_back = before[len(self.turns) :]
         self._announce()
         return reply
 
     def record_hint(self) -> None:
         if not self.rules.hints:
-            raise IllegalActError("Your teacher has not allowed hints.")
+            raise IllegalActError(NO_HINTS)
         super().record_hint()
 
     def undo(self) -> NoReturn:
@@ -100,6 +100,11 @@ class StudentSession(Session):
 
     def close(self) -> None:
         """The meeting stays open for the next connection."""
+
+    @property
+    def _asks_first(self) -> bool:
+        """A no to the read-back takes an offer back. Against the policy, that would find its limit by trial."""
+        return not self.partner and self.role in self.meeting.undos
 
     def _has_offer(self, turn: Turn) -> bool:
         return any(

@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,8 @@ def scenario_names() -> list[str]:
     return shipped_names("scenarios", ".toml")
 
 
-def load_scenario(name_or_path: StrPath) -> Scenario:
+def load_scenario(name_or_path: StrPath, changes: Mapping[str, Any] = {}) -> Scenario:
+    """`changes` take the place of the file's top-level keys."""
     path = locate(name_or_path, "scenarios", ".toml", "scenario")
     refuse_mix_up(path, "a scenario", SCENARIO)
     try:
@@ -38,7 +40,7 @@ def load_scenario(name_or_path: StrPath) -> Scenario:
         raise InputError(f"{path} is not valid TOML: {one_line(str(error))}. {remedy}") from None
     except RecursionError:
         raise InputError(f"{path} nests too deeply. A scenario needs six levels at most.") from None
-    scenario = scenario_from({"name": path.stem, **data}, str(path), path.parent)
+    scenario = scenario_from({"name": path.stem, **data, **changes}, str(path), path.parent)
     scenario.rehearse()
     return scenario
 

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from dialman.classroom.roster import Student
 from dialman.classroom.summary import LINKS
 from dialman.core.domain import Scenario
+from dialman.corpus.format import read_corpus
 from dialman.errors import InputError
 from dialman.files import explained, unused_path, writing
+from dialman.serve.meetings import abandon
 from dialman.serve.register import VERSION, Register, load_register
 from dialman.serve.seating import alone, paired
 from dialman.tables import table_csv
@@ -23,6 +25,7 @@ class Options(NamedTuple):
     character: str | None = None
     seed: int | None = None
     hints: bool = False
+    wait: bool = False  # a new class starts with the talks paused
 
 
 def enrol(
@@ -32,14 +35,14 @@ def enrol(
     options: Options,
     tell: Callable[[str], object],
 ) -> Register:
-    """The folder's register, with any student who is new to it seated. Nothing is saved."""
+    """The folder's register, with any student who is new to it seated. It is not yet saved."""
     register = load_register(folder)
     if register:
-        _check_same_class(folder, register, scenario, options)
+        _check_same_options(folder, register, options)
     elif any(folder.glob("logs/*.jsonl")):
         raise InputError(f"{folder} has logs that are not this class's. Choose a new folder.")
     register = register or Register(
-        VERSION, scenario.fingerprint, options.pairs, options.character, options.seed
+        VERSION, scenario.fingerprint, options.pairs, options.character, options.seed, paused=options.wait
     )
     register.hints |= options.hints
     seated = {folded(name): role for name, role in register.roles().items()}
@@ -58,6 +61,9 @@ def enrol(
     if not options.pairs and any(student.pair for student in new):
         tell("The roster names pairs, but without --pairs every student faces the policy.")
     role = scenario.roles[1 if options.role is None else scenario.side(options.role)]
+    if register.scenario != scenario.fingerprint:
+        _change_scenario(folder, register, scenario)
+        tell("The scenario has changed. Nobody had spoken, so the class starts afresh with the same links.")
     register.seat(paired(new, scenario.roles, role) if options.pairs else alone(new, role))
     return register
 
@@ -77,9 +83,26 @@ def write_links(folder: Path, register: Register, address: str) -> Path:
     return path
 
 
-def _check_same_class(folder: Path, register: Register, scenario: Scenario, options: Options) -> None:
+def _change_scenario(folder: Path, register: Register, scenario: Scenario) -> None:
+    logs = sorted(folder.glob("logs/*.jsonl"))
+    spoken = any(
+        dialogue.start.seats[turn.role].kind == "human"
+        for log in logs
+        for dialogue in read_corpus(log).dialogues
+        for turn in dialogue.turns
+    )
+    if spoken or not set(register.roles().values()) <= set(scenario.roles):
+        raise InputError(
+            f"{folder} holds a class that began with another scenario, or with this one before it was edited. "
+            "Give the same, or choose a new folder."
+        )
+    for log in logs:
+        abandon(log)
+    register.scenario = scenario.fingerprint
+
+
+def _check_same_options(folder: Path, register: Register, options: Options) -> None:
     for differs, was in (
-        (register.scenario != scenario.fingerprint, "another scenario, or this one before it was edited"),
         (register.pairs != options.pairs, "--pairs" if register.pairs else "no --pairs"),
         (options.character not in (None, register.character), "another --character"),
         (options.seed not in (None, register.seed), "another --seed"),

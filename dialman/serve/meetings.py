@@ -6,7 +6,7 @@ from pathlib import Path
 from dialman.core.domain import Scenario
 from dialman.corpus.format import Seat, Transcript
 from dialman.errors import InputError
-from dialman.files import explained
+from dialman.files import explained, unused_path
 from dialman.places import make_private
 from dialman.runtime.log import LogWriter
 from dialman.runtime.meeting import Meeting, Past, Plan
@@ -52,9 +52,7 @@ class Meetings:
         return self._meeting(table, players, Past(log.dialogues[-1], in_place=True))
 
     def abandon(self, table: Table) -> None:
-        """Keep its log, under a name that no summary counts."""
-        with explained(path := self._log(table), "write"):
-            path.rename(path.with_suffix(".abandoned"))
+        abandon(self._log(table))
 
     def _log(self, table: Table) -> Path:
         return self._logs / f"{table.number:03}.jsonl"
@@ -69,6 +67,12 @@ class Meetings:
             past=past,
             apart=True,
         )
+
+
+def abandon(log: Path) -> None:
+    """Keep it, under a name that no summary counts."""
+    with explained(log, "write"):
+        log.rename(unused_path(log.with_suffix(".abandoned")))
 
 
 def _cut_to_whole_lines(path: Path) -> int:

@@ -5,6 +5,12 @@ from pathlib import Path
 
 import jinja2
 from aiohttp import web
+from msgspec.structs import replace
+
+from dialman.review import export
+from dialman.review.case import Case
+from dialman.review.first_look import first_look
+from dialman.runtime.student import StudentSession
 
 _OURS, _TERMINAL = Path(__file__).with_name("static"), Path(str(files("textual_serve"))) / "static"
 STATIC = {
@@ -20,6 +26,13 @@ _templates = jinja2.Environment(loader=jinja2.PackageLoader("dialman.serve"), au
 
 def page(template: str, **values: object) -> web.Response:
     return web.Response(text=_templates.get_template(template).render(values), content_type="text/html")
+
+
+def review_page(session: StudentSession) -> web.Response:
+    look = replace(
+        first_look(Case.of(session)), title=f"{session.name(session.side)}, {session.scenario.title}"
+    )
+    return web.Response(text=export.html([look]), content_type="text/html")
 
 
 async def static(request: web.Request) -> web.FileResponse:

@@ -35,6 +35,7 @@ class Register(msgspec.Struct):
     teacher: str = msgspec.field(default_factory=new_key)
     keys: dict[str, str] = {}  # by student
     tables: list[Table] = []
+    paused: bool = False
     hints: bool = False
     released: bool = False
 

@@ -16,6 +16,7 @@ from dialman.serve.register import Register, Table
 from dialman.serve.seating import Seats, paired
 from dialman.text import listed
 
+Rule = Literal["paused", "hints", "released"]
 Stage = Literal["not joined", "waiting for a partner", "negotiating", "confirming", "agreed", "no deal"]
 
 
@@ -29,7 +30,12 @@ class Standing(NamedTuple):
     connected: bool = False
     to_speak: bool = False
     turns: int = 0  # their own
-    deserted: bool = False  # their partner came, and has gone
+    deserted: bool = False  # their partner spoke, and has gone
+    undos: int = 0
+
+    @property
+    def has_finished(self) -> bool:
+        return self.stage in ("agreed", "no deal")
 
 
 class Room:
@@ -49,7 +55,7 @@ class Room:
         self.folder, self.scenario, self.register, self.tell = folder, scenario, register, tell
         self._meetings = Meetings(folder / "logs", scenario, register.character, progress)
         self._sessions: dict[str, StudentSession] = {}
-        self._joined: set[str] = set()
+
         self._ended: set[int] = set()
         for table in register.tables:
             if meeting := self._meetings.logged(table):
@@ -58,7 +64,7 @@ class Room:
     def join(self, name: str) -> StudentSession:
         if name not in self._sessions:
             self._open(table := self._table_of(name), self._meetings.new(table))
-        self._joined.add(name)
+
         return self._sessions[name]
 
     def refresh(self, name: str) -> None:
@@ -68,17 +74,29 @@ class Room:
     def standings(self) -> list[Standing]:
         return [self._standing(table, role) for table in self.register.tables for role in table.seats]
 
-    def set_rules(self, *, hints: bool, released: bool) -> None:
-        self.register.hints, self.register.released = hints, released
+    def session(self, name: str) -> StudentSession | None:
+        return self._sessions.get(name)
+
+    def set_rule(self, rule: Rule, on: bool) -> None:
+        setattr(self.register, rule, on)
         self.register.save(self.folder)
         for table in self.register.tables:
             self._changed(table)
+
+    def call_time(self) -> None:
+        """End every dialogue that a student has spoken in. A deal that has been read back may still be confirmed."""
+        for session in self._sessions.values():
+            if not session.dialogue.over and session.meeting.last_turn_of([session.role]) >= 0:
+                session.meeting.stop()
+        self.set_rule("paused", True)
 
     def reseat(self, waiting: Sequence[Standing]) -> None:
         """Pair those whose partners have not come with each other, or give them the policy."""
         students = [Student(each.name, each.role) for each in waiting]
         self.register.seat(paired(students, self.scenario.roles, self.scenario.roles[1]))
         self._give_up(waiting)
+        for each in waiting:
+            self._tell_of_partner(each.name)
 
     def stand_in(self, deserted: Standing) -> None:
         """Let the policy go on in the place of a partner who has gone."""
@@ -89,6 +107,7 @@ class Room:
         sequel = self._meetings.new(table, Transcript(meeting.start, turns))
         self._give_up([deserted])
         self._open(table, sequel)
+        self._tell_of_partner(deserted.name)
 
     def close(self) -> None:
         for session in self._sessions.values():
@@ -97,6 +116,10 @@ class Room:
     def _table_of(self, name: str) -> Table:
         """The first, while a student is between two."""
         return next(table for table in self.register.tables if name in table.seats.values())
+
+    def _tell_of_partner(self, name: str) -> None:
+        session = self.join(name)
+        session.note(f"Your teacher has given you a new partner: {session.name(1 - session.side)}.")
 
     def _give_up(self, moved: Sequence[Standing]) -> None:
         """Their former partners start afresh against the policy, if they come."""
@@ -123,8 +146,7 @@ class Room:
             one, other = sessions.values()
             one.partner, other.partner = other, one
         self._sessions |= sessions
-        spoken = {turn.role for turn in meeting.turns}
-        self._joined |= {name for role, name in table.seats.items() if role in spoken}
+
         if meeting.done:
             self._ended.add(table.number)
 
@@ -141,16 +163,19 @@ class Room:
     def _standing(self, table: Table, role: str) -> Standing:
         name = table.seats[role]
         partner = next((other for other in table.seats.values() if other != name), None)
-        session = self._sessions.get(name)
-        if not (session and (name in self._joined or session.done)):
+        if not (session := self._sessions.get(name)):
             return Standing(name, role, partner, "not joined")
         turns = sum(turn.role == role for turn in session.turns)
-        if session.done:
-            return Standing(
-                name, role, partner, "agreed" if session.dialogue.deal() else "no deal", turns=turns
-            )
-        if partner and partner not in self._joined:
-            return Standing(name, role, partner, "waiting for a partner", session.connected, turns=turns)
+        away = session.partner is not None and not session.partner.connected
         stage: Stage = "confirming" if session.meeting.pending_deal else "negotiating"
-        deserted = bool(session.connected and session.partner and not session.partner.connected)
-        return Standing(name, role, partner, stage, session.connected, not session.waiting, turns, deserted)
+        if session.done:
+            stage = "agreed" if session.dialogue.deal() else "no deal"
+        elif not (session.connected or turns):
+            stage = "not joined"  # or only for a look, as when the link arrived
+        elif away and session.connected and turns == len(session.turns):
+            stage = "waiting for a partner"
+        deserted = away and session.connected and stage in ("negotiating", "confirming")
+        undos = session.meeting.undos.count(role)
+        return Standing(
+            name, role, partner, stage, session.connected, not session.waiting, turns, deserted, undos
+        )

@@ -22,10 +22,14 @@ class Screens:
         # Screens open one at a time, so that a rush of arrivals does not hold up those who are talking.
         self._door = asyncio.Lock()
 
-    async def run(self, name: str, request: web.Request) -> web.WebSocketResponse:
-        """A student's screen, for as long as its WebSocket lasts."""
+    def admit(self, name: str) -> None:
+        """Before the work of drawing a student a screen or a page."""
         if not self._allowances[name].connections.grant():
             raise web.HTTPTooManyRequests(text="This link was opened too often. Wait a few seconds.")
+
+    async def run(self, name: str, request: web.Request) -> web.WebSocketResponse:
+        """A student's screen, for as long as its WebSocket lasts."""
+        self.admit(name)
         socket = web.WebSocketResponse(heartbeat=IDLE_SECONDS, max_msg_size=LARGEST_MESSAGE, compress=False)
         size = fitted(_number(request, "width", 80), _number(request, "height", 24))
         await socket.prepare(request)

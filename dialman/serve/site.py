@@ -34,6 +34,7 @@ class Site:
                 web.get("/", pages.front),
                 web.get("/static/{name}", pages.static),
                 web.get("/s/{key}", self._student_page),
+                web.get("/s/{key}/review.html", self._review),
                 web.get("/s/{key}/socket", self._socket),
                 *Teacher(room, self.screens, encrypted=str(address).startswith("https")).routes(),
             ]
@@ -56,6 +57,15 @@ class Site:
 
     async def _student_page(self, request: web.Request) -> web.Response:
         return pages.page("student.html", title=self._room.scenario.title, name=self._student(request))
+
+    async def _review(self, request: web.Request) -> web.Response:
+        session = self._room.session(name := self._student(request))
+        if not (session and session.viewer.revealed):
+            raise web.HTTPForbidden(
+                text="Your review opens when you have finished, and your teacher has released it."
+            )
+        self.screens.admit(name)
+        return pages.review_page(session)
 
     async def _socket(self, request: web.Request) -> web.StreamResponse:
         try:

@@ -10,9 +10,21 @@ from aiohttp.typedefs import Handler
 
 from dialman.classroom.debrief import class_csv, class_page
 from dialman.errors import InputError
-from dialman.serve.pages import NO_SUCH_LINK, page
-from dialman.serve.room import Room, Standing
+from dialman.runtime.plain_words import paraphrased
+from dialman.runtime.student import StudentSession
+from dialman.serve.pages import NO_SUCH_LINK, page, review_page
+from dialman.serve.room import Room, Rule, Standing
 from dialman.serve.screens import Screens
+from dialman.text import one_line
+
+_SWITCHES: dict[str, tuple[Rule, bool]] = {
+    "pause": ("paused", True),
+    "start": ("paused", False),
+    "hints": ("hints", True),
+    "no-hints": ("hints", False),
+    "release": ("released", True),
+    "withhold": ("released", False),
+}
 
 
 class Teacher:
@@ -26,6 +38,8 @@ class Teacher:
             web.get("/t/{key}", self._enter),
             web.get("/teacher/", self._admitted(self._live)),
             web.post("/teacher/", self._admitted(self._order)),
+            web.get("/teacher/dialogue", self._admitted(self._dialogue)),
+            web.get("/teacher/review", self._admitted(self._review)),
             web.get("/teacher/debrief.html", self._admitted(self._debrief)),
             web.get("/teacher/class.csv", self._admitted(self._csv)),
         ]
@@ -59,12 +73,12 @@ class Teacher:
         return page("teacher.html", title=room.scenario.title, rules=room.register, rows=rows, stages=stages)
 
     async def _order(self, request: web.Request) -> web.Response:
-        form, room, rules = await request.post(), self._room, self._room.register
+        form, room = await request.post(), self._room
         match form.get("order"):
-            case "release" | "withhold" as order:
-                room.set_rules(hints=rules.hints, released=order == "release")
-            case "hints" | "no-hints" as order:
-                room.set_rules(hints=order == "hints", released=rules.released)
+            case str(order) if order in _SWITCHES:
+                room.set_rule(*_SWITCHES[order])
+            case "time":
+                room.call_time()
             case "reseat":
                 async with self._screens.held():
                     waiting = [each for each in room.standings() if each.stage == "waiting for a partner"]
@@ -83,8 +97,27 @@ class Teacher:
     async def _unseated(self, students: list[Standing]) -> list[Standing]:
         """Their screens end first, so that no line can go to a table that has been given up."""
         await self._screens.end(each.name for each in students)
-        ended = {each.name for each in self._room.standings() if each.stage in ("agreed", "no deal")}
+        ended = {each.name for each in self._room.standings() if each.has_finished}
         return [each for each in students if each.name not in ended]
+
+    def _session(self, request: web.Request) -> StudentSession:
+        if session := self._room.session(request.query.get("name", "")):
+            return session
+        raise web.HTTPNotFound(text="That student has no dialogue yet.")
+
+    async def _dialogue(self, request: web.Request) -> web.Response:
+        session = self._session(request)
+        names = {role: session.name(side) for side, role in enumerate(session.scenario.roles)}
+        said = [
+            (names[turn.role], one_line(turn.said), paraphrased(session.scenario, turn.acts))
+            for turn in session.turns
+        ]
+        return page(
+            "dialogue.html", names=names, said=said, ending=session.done and session.dialogue.ending()
+        )
+
+    async def _review(self, request: web.Request) -> web.Response:
+        return review_page(self._session(request))
 
     async def _debrief(self, request: web.Request) -> web.Response:
         return web.Response(

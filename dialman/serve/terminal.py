@@ -42,7 +42,7 @@ class Terminal:
         app = StudentApp(session, self._write)
         self._running = asyncio.create_task(app.run_async(size=size))
         await _first_of(app.painted.wait(), asyncio.shield(self._running))
-        return asyncio.create_task(self._serve(app))
+        return asyncio.create_task(self._serve(app, session))
 
     async def end(self, code: int = COME_BACK) -> None:
         """Returns once the app has let go of the session."""
@@ -50,10 +50,10 @@ class Terminal:
         self._ending.set()
         await asyncio.wait([self._running])
 
-    async def _serve(self, app: StudentApp) -> None:
+    async def _serve(self, app: StudentApp, session: StudentSession) -> None:
         try:
             await _first_of(
-                self._listen(app), self._send(), self._ending.wait(), asyncio.shield(self._running)
+                self._listen(app), self._send(session), self._ending.wait(), asyncio.shield(self._running)
             )
         finally:
             app.exit()
@@ -65,12 +65,16 @@ class Terminal:
         self._unsent_size += len(text)
         (self._ending if self._unsent_size > MOST_UNSENT else self._written).set()
 
-    async def _send(self) -> None:
+    async def _send(self, session: StudentSession) -> None:
+        offered = False  # the page's link to the review
         with suppress(ConnectionError):
             while await self._written.wait():
                 self._written.clear()
                 text, self._unsent, self._unsent_size = "".join(self._unsent), [], 0
                 await self._socket.send_bytes(text.encode(errors="replace"))
+                if session.viewer.revealed != offered:
+                    offered = not offered
+                    await self._socket.send_json(["review", offered])
 
     async def _listen(self, app: StudentApp) -> None:
         async for message in self._socket:

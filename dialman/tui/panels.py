@@ -145,5 +145,5 @@ def result(dialogue: Dialogue, viewer: Viewer, width: int) -> Lines:
     return [
         heading("Result", width),
         *paragraph(f"{'✓' if agreed else '✗'} {dialogue.ending()}", width, f"bold {GOOD if agreed else BAD}"),
-        *paragraph(f"Total reward: {', '.join(rewards)}", width),
+        *paragraph(f"Score: {', '.join(rewards)}", width),
     ]

@@ -71,6 +71,7 @@ class StudentApp(ThemedApp, inherit_bindings=False):
 
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
+    NOTIFICATION_TIMEOUT = 12
     BINDINGS: ClassVar[list[BindingType]] = []
     terminal: RemoteDriver
 

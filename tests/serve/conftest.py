@@ -54,8 +54,10 @@ class Tab:
         try:
             async with asyncio.timeout(20):
                 while text not in self.text:
-                    self.received += (data := await self.socket.receive_bytes())
-                    self._stream.feed(data)
+                    message = await self.socket.receive()
+                    if message.type is not aiohttp.WSMsgType.TEXT:
+                        self.received += message.data
+                        self._stream.feed(message.data)
         except (TimeoutError, TypeError):
             pytest.fail(f"No {text!r} in:\n{self.text}")
 
@@ -75,6 +77,7 @@ class Lesson:
 
     def __init__(self, folder):
         self.folder, self.told, self._stack = folder / "class", [], AsyncExitStack()
+        self._tabs = {}
         self.folder.mkdir()
         (folder / "flat.toml").write_text(FLAT)
         self.scenario = load_scenario(folder / "flat.toml")
@@ -106,7 +109,14 @@ class Lesson:
             await self.client.ws_connect(f"{self.links[name]}/socket?width={size[0]}&height={size[1]}"), size
         )
         await tab.sees("Briefing")
+        self._tabs[name] = tab  # one that nothing holds would be closed
         return tab
+
+    async def close(self, name):
+        await self._tabs[name].socket.close()
+        async with asyncio.timeout(20):
+            while self.room.session(name).connected:
+                await asyncio.sleep(0.01)
 
     async def pair(self, one, other):
         """The landlord's tab and the tenant's, with the landlord to speak."""

@@ -28,7 +28,7 @@ class Student:
     def _connected(self, websocket):
         self.screen.reset()
         stream = pyte.ByteStream(self.screen)
-        websocket.on("framereceived", stream.feed)
+        websocket.on("framereceived", lambda data: isinstance(data, bytes) and stream.feed(data))
 
     def sees(self, text):
         end = time.monotonic() + 60
@@ -95,6 +95,10 @@ def test_two_students_reach_a_deal_although_the_server_is_killed(serve):
         expect(desk.locator("#students .good")).to_have_count(2, timeout=30_000)
         desk.get_by_role("button", name="Release the reviews").click()
         ben.sees("Your review is open")
+        with ben.page.expect_download() as saving:
+            ben.page.get_by_text("Save your review").click()
+        assert "$8,400" in saving.value.path().read_text()
+        ben.page.locator("#terminal").click()
         ben.say("")
         ben.sees("Review:")
         assert ana.problems == ben.problems == []

@@ -4,7 +4,9 @@ from urllib.parse import urlsplit
 import aiohttp
 import pytest
 
+import dialman
 from dialman.errors import InputError
+from dialman.scenarios import load_scenario
 from dialman.serve import limits, server
 from dialman.serve.terminal import COME_BACK
 
@@ -94,10 +96,10 @@ async def test_those_who_wait_get_each_other_or_the_policy_and_keep_their_roles(
 
 async def test_the_policy_can_go_on_for_a_partner_who_has_gone(lesson):
     await lesson.start("Ana", "Ben", pairs=True)
-    ana, ben = await lesson.pair("Ana", "Ben")
+    ana, _ = await lesson.pair("Ana", "Ben")
     await ana.say("offer rent=high pets=banned", "Ben's turn")
     assert "stand in" not in await lesson.order(deserted="Ana")
-    await ben.socket.close()
+    await lesson.close("Ben")
     await ana.sees("Ben is not connected")
     await lesson.order(deserted="Ana")
     assert await ana.closed() == COME_BACK
@@ -108,6 +110,48 @@ async def test_the_policy_can_go_on_for_a_partner_who_has_gone(lesson):
     ]
     assert session.turns[-1].decisions
     assert (lesson.room.join("Ben").role, lesson.room.join("Ben").partner) == ("tenant", None)
+
+
+async def test_one_who_only_had_a_look_strands_nobody(lesson):
+    await lesson.start("Ana", "Ben", pairs=True)
+    await lesson.open("Ana")
+    await lesson.open("Ben")
+    await lesson.close("Ben")
+    assert lesson.stages() == {"Ana": "waiting for a partner", "Ben": "not joined"}
+    await lesson.order("reseat")
+    await (await lesson.open("Ana")).sees("Your teacher has given you")
+
+
+async def test_the_teacher_starts_the_talks_and_calls_time(lesson):
+    await lesson.start("Ana", "Ben", wait=True)
+    ana = await lesson.open("Ana")
+    await ana.say("ask_preference", "✗ Wait for your teacher")
+    await lesson.order("start")
+    await ana.say("", "‹ask_preference›")
+    await lesson.order("time")
+    await ana.sees("No deal: time ran out")
+    await lesson.start("Ana", "Ben")
+    assert lesson.stages() == {"Ana": "no deal", "Ben": "not joined"}
+    assert [(row.name, row.points) for row in dialman.summary(lesson.folder).dialogues] == [
+        ("Ana", 122),
+        ("Ben", None),
+    ]
+    for address, text in (("dialogue", "time ran out"), ("review", "Ana, A flat")):
+        async with lesson.teachers_client.get(f"{lesson.teacher}{address}?name=Ana") as answer:
+            assert text in await answer.text()
+
+
+async def test_an_edited_scenario_keeps_the_links_until_somebody_has_spoken(lesson):
+    await lesson.start("Ana")
+    await lesson.open("Ana")
+    keys, before = dict(lesson.room.register.keys), lesson.scenario
+    lesson.scenario = load_scenario(lesson.folder.with_name("flat.toml"), {"rounds": 7})
+    await lesson.start("Ana")
+    await (await lesson.open("Ana")).say("ask_preference", "round 2 of 7")
+    assert lesson.room.register.keys == keys
+    lesson.scenario = before
+    with pytest.raises(InputError, match="before it was edited"):
+        await lesson.start("Ana")
 
 
 async def test_the_debrief_and_the_csv_have_every_student(lesson):

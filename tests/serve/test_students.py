@@ -38,7 +38,8 @@ async def test_a_no_takes_back_that_students_last_line_and_is_counted(lesson):
     ana, ben = await to_the_read_back(lesson)
     await ben.say("yes", "Waiting for Ana")
     await ana.say("no", "Your turn")
-    await ben.sees("Ana did not confirm")
+    await ben.sees("The landlord did not confirm")
+    assert "said no to 1 read-back" in await lesson.order()
     transcript = logged(lesson)
     assert (transcript.undos, transcript.confirmed) == (("landlord",), ())
     assert not any(turn.role == "landlord" for turn in transcript.turns)
@@ -61,7 +62,8 @@ async def test_nothing_of_the_other_side_is_sent_until_the_teacher_releases_it(l
     await ben.say("yes", "Waiting for Ana")
     await ana.say("yes", "when your teacher releases it")
     await ana.send(f"\r{F7}\x12\x1bOQ")
-    await ana.say("/review", "/review has no use")
+    await ana.say("/review", "Your review opens when you have finished")
+    assert (await lesson.client.get(f"{lesson.links['Ana']}/review.html")).status == 403
     assert b"737" in ana.received
     assert not any(secret in ana.received for secret in (b"868", b"252", b"three cats"))
     await ana.send("\x15")
@@ -78,6 +80,27 @@ async def test_a_partners_reason_does_not_show_their_best_option(lesson):
     await ana.say("I need it because my mortgage has gone up", "‹argue for")
     await ben.sees("my mortgage")
     assert "argue for" not in ben.text
+
+
+async def test_terms_that_both_have_offered_need_not_be_said_again(lesson):
+    await lesson.start("Ana", "Ben", pairs=True)
+    ana, ben = await lesson.pair("Ana", "Ben")
+    await ana.say(OFFER, "Ben's turn")
+    await ben.say("offer rent=low pets=allowed", "Ana's turn")
+    await ana.sees("Your turn")
+    lesson.room.join("Ana").say("the rent has to be high")
+    assert lesson.room.join("Ben").say("accept").confirm == {"rent": "high", "pets": "allowed"}
+
+
+async def test_both_are_told_when_a_yes_is_no_deal_yet(lesson):
+    await lesson.start("Ana", "Ben", pairs=True)
+    ana, ben = await lesson.pair("Ana", "Ben")
+    await ana.say("offer rent=high", "Ben's turn")
+    await ben.say("accept", "That is no deal yet")
+    await ana.sees("That is no deal yet")
+    assert lesson.room.join("Ana").reminder().endswith("agree on the pets.")
+    await ana.say("ask_preference", "Ben's turn")
+    assert not lesson.room.join("Ana").reminder()
 
 
 async def test_a_line_out_of_turn_waits_in_the_prompt(lesson):
@@ -113,7 +136,7 @@ async def test_no_key_or_command_leads_out_of_the_dialogue(lesson):
 async def test_a_hint_needs_the_teachers_leave_and_is_recorded(lesson):
     await lesson.start("Ana")
     ana = await lesson.open("Ana")
-    await ana.say("/hint", "/hint has no use")
+    await ana.say("/hint", "has not allowed hints")
     await lesson.order("hints")
     await ana.sees("Hint")
     await ana.send(F4)

@@ -18,6 +18,9 @@ window.WebSocket = class extends WebSocket {
       if (code === OPEN_ELSEWHERE) document.body.classList.add("elsewhere");
       else comeBack();
     });
+    this.addEventListener("message", ({ data }) => {
+      if (typeof data === "string") document.getElementById("keep").hidden = !JSON.parse(data)[1];
+    });
   }
 
   send(message) {
@@ -41,6 +44,7 @@ window.onload = async () => {
   terminal.dataset.fontSize = Math.max(Math.min(Math.floor(fitting), 16), 11);
   terminal.dataset.sessionWebsocketUrl = `${location.origin.replace("http", "ws")}${location.pathname}/socket`;
   await document.fonts.load("16px 'Roboto Mono'").catch(() => null); // it measures its letters only once
+  document.getElementById("keep").href = `${location.pathname}/review.html`;
   startTerminal();
   terminal.querySelector("textarea").focus();
 };

@@ -1,4 +1,9 @@
-// Keeps the teacher's page up to date.
+// Keeps the teacher's page up to date, and asks before an order that cannot be taken back.
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter.dataset.ask;
+  if (question && !confirm(question)) event.preventDefault();
+});
 
 async function update() {
   const answer = await fetch(location.href).catch(() => null);

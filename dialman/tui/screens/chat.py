@@ -80,9 +80,9 @@ class ChatScreen(LiveScreen):
 
     def help_sections(self, width: int) -> list[Lines]:
         about, keys = super().help_sections(width)
-        acts = labelled(self.session.scenario.act_help(), width, STRONG)
+        acts = [heading("Speech acts", width), *labelled(self.session.scenario.act_help(), width, STRONG)]
         commands = paragraph(f"Where a key is taken, type {listed(self.SLASH_COMMANDS)}.", width)
-        return [about, [heading("Speech acts", width), *acts], keys, commands]
+        return [about, keys, commands, acts]
 
     async def on_turn_input_said(self, said: prompt.TurnInput.Said) -> None:
         line = said.line

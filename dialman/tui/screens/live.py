@@ -118,7 +118,7 @@ class LiveScreen(DialogueScreen):
             return panels.result(session.dialogue, session.viewer, width)
         if session.pending_deal:
             return [heading("Confirm", width), *paragraph(session.question(), width, f"bold {WARNING}")]
-        return []
+        return paragraph(reminder, width, WARNING) if (reminder := session.reminder()) else []
 
     def _decided(self) -> Turn | None:
         """The last turn of a policy. It is never more than a few turns back."""

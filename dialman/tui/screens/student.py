@@ -4,8 +4,9 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from dialman.runtime.student import StudentSession
-from dialman.tui.lines import GOOD, MUTED, WARNING, Lines, paragraph, spaced
+from dialman.errors import InputError
+from dialman.runtime.student import NO_HINTS, StudentSession
+from dialman.tui.lines import GOOD, MUTED, WARNING, Lines, heading, paragraph, spaced
 from dialman.tui.screens.chat import ChatScreen
 from dialman.tui.widgets import prompt
 
@@ -47,8 +48,10 @@ class StudentPrompt(prompt.Prompt):
             return paragraph("Your review is open. Press Enter to read it.", width, GOOD)
         if session.done:
             return paragraph("Your review opens here when your teacher releases it.", width, MUTED)
+        if session.rules.paused:
+            return paragraph("Read your briefing meanwhile: F3 shows all of it.", width, MUTED)
         if session.partner and not session.partner.connected:
-            away = f"{session.name(1 - session.side)} is not connected. They will miss nothing."
+            away = f"{session.name(1 - session.side)} is not connected. If they stay away, tell your teacher."
             return paragraph(away, width, WARNING)
         if session.waiting:
             return paragraph("You can write your next line meanwhile.", width, MUTED)
@@ -114,8 +117,22 @@ class StudentScreen(ChatScreen):
         return [self.table_section(width)]
 
     def _ending(self, width: int) -> Lines:
-        waiting = self.session.meeting.pending_deal and self.session.waiting
-        return spaced(super()._ending(width), paragraph(waiting, width, WARNING) if waiting else [])
+        session, struck = self.session, Lines()
+        for turn in session.taken_back:
+            struck += paragraph(f"{turn.role}: {turn.said}", width, f"strike {MUTED}")
+        waiting = session.meeting.pending_deal and session.waiting
+        return spaced(
+            struck and [heading(f"The {session.taken_back[0].role} did not confirm", width), *struck],
+            super()._ending(width),
+            paragraph(waiting, width, WARNING) if waiting else [],
+        )
+
+    async def _command(self, name: str) -> None:
+        if name == "/hint" and not self.session.rules.hints:
+            raise InputError(NO_HINTS)
+        if name == "/review" and not self.session.viewer.revealed:
+            raise InputError("Your review opens when you have finished, and your teacher has released it.")
+        await super()._command(name)
 
     def _cannot_move(self) -> bool:
         if self.session.waiting:

@@ -48,6 +48,8 @@ class NegotiationDialogue(Dialogue[T, P]):
             (),
             (),
         ]  # each side's packages, even once they are answered
+        self._stands = [0, 0]  # all that each side has offered, the later in place of the earlier
+        self._accepted_in = -1  # the turn of the last acceptance of an offer
         self._whole_offer = True  # whether the last offer was said whole, in one act
 
     def corners(self, side: int) -> list[Corners]:
@@ -65,7 +67,7 @@ class NegotiationDialogue(Dialogue[T, P]):
     def copy(self) -> Self:
         twin = super().copy()
         twin.variety = [variety.copy() for variety in self.variety]
-        twin.latest_offers = self.latest_offers.copy()
+        twin.latest_offers, twin._stands = self.latest_offers.copy(), self._stands.copy()
         return twin
 
     def encode(self, act: Act) -> list[tuple[int, int]]:
@@ -122,12 +124,15 @@ class NegotiationDialogue(Dialogue[T, P]):
 
     def perform(self, act: Act) -> None:
         side = self.speaker
+        if act.kind == KINDS[ACCEPT] and self.state.offer_by == 1 - side:
+            self._accepted_in = self.state.turns
         super().perform(act)
         if act.kind == KINDS[OFFER]:
             self._whole_offer = all(
                 len(words) == len(self.scenario.issues) for words in self.scenario.packages(act)
             )
             self.latest_offers[side] = tuple(self.choices())
+            self._stands[side] = table.merged(self.scenario.terms, self._stands[side], self.state.offer)
 
     def sentence(self, act: Act) -> str:
         return self.plain_sentence(act)
@@ -197,6 +202,26 @@ class NegotiationDialogue(Dialogue[T, P]):
 
     def assembled(self) -> bool:
         return not self._whole_offer
+
+    def with_common_ground(self, act: Act) -> Act:
+        if act.kind != KINDS[OFFER]:
+            return act
+        scenario, settled = self.scenario, self.scenario.unpack(self.state.settled, self.speaker)
+        one, other = (scenario.unpack(stand, self.speaker) for stand in self._stands)
+        common = {issue: option for issue, option in one.items() & other.items() if issue not in settled}
+        return self.resolve(self.proposal(*(common | package for package in scenario.packages(act))))
+
+    def still_open(self) -> list[str]:
+        state, names = self.state, self.scenario.wording.names
+        if (
+            state.over
+            or state.turns != self._accepted_in + 1
+            or not state.settled
+            or state.offer_by != NOBODY
+        ):
+            return []
+        settled = self.scenario.unpack(state.settled, 0)
+        return [names.topic(issue) for issue in self.scenario.issues if issue not in settled]
 
     def worth(self, package: int, side: int) -> float:
         """The points of `side` for the issues that `package` names."""

@@ -124,12 +124,13 @@ def offers(dialogue: "Negotiation", side: int) -> OfferTable:
             )
             rows.append(("in all", "", "", "/".join(totals)))  # a part's total would pass for a score
     found = [("Units", "what you would get")] * bool(scenario.spec.priorities)
+    found += [("Points", "yours, for theirs/for yours")] * any("/" in points for *_, points in rows)
     if state.settled and not state.agreed:
         found.append(("Settled", scenario.describe(scenario.unpack(state.settled, side))))
     if not state.over:
         whose = {NOBODY: "none", side: "yours", 1 - side: "theirs"}[state.offer_by]
-        found += [("Open offer", whose), ("No deal", figure(scenario.no_deal[side]))]
-    return OfferTable(rows, found + _time(dialogue))
+        found.append(("Open offer", whose))
+    return OfferTable(rows, [*found, ("No deal", figure(scenario.no_deal[side])), *_time(dialogue)])
 
 
 def _row(dialogue: "Negotiation", side: int, issue: str, *terms: int) -> tuple[str, str, str, str]:
