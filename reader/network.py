@@ -73,6 +73,13 @@ class Network(nn.Module):
             state = layer(state, present)
         return self.drop(state)
 
+    def resume(self, path: Path) -> None:
+        """Begin from what `save` wrote for the same heads and layers. The words' vectors are never trained."""
+        with np.load(path, allow_pickle=False) as stored:
+            names = [name for name in self.state_dict() if name != "words.weight"]
+            weights = {name: torch.tensor(stored[name] * stored.get(f"{name}.scale", 1)) for name in names}
+        self.load_state_dict(weights, strict=False)
+
     def save(self, path: Path) -> None:
         stored = {f"names.{head}": np.array(names) for head, names in self.names.items()}
         stored["pieces"] = np.frombuffer("\n".join(self.pieces.ids).encode(), np.uint8)

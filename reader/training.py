@@ -140,6 +140,15 @@ def fit(
         )
 
 
+def arguments(description: str | None, weights: Path, *, layers: int, passes: int) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--layers", type=int, default=layers)
+    parser.add_argument("--passes", type=int, default=passes)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("-o", "--output", type=Path, default=weights)
+    return parser
+
+
 def run(
     train: Callable[[int, int, int], Network],
     description: str | None,
@@ -149,10 +158,5 @@ def run(
     passes: int,
 ) -> None:
     """The command line of a script whose `train` takes the layers, the passes and the seed."""
-    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--layers", type=int, default=layers)
-    parser.add_argument("--passes", type=int, default=passes)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("-o", "--output", type=Path, default=weights)
-    options = parser.parse_args()
+    options = arguments(description, weights, layers=layers, passes=passes).parse_args()
     train(options.layers, options.passes, options.seed).save(options.output)

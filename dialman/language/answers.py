@@ -1,13 +1,10 @@
 """Yes and no. A yes must be made of known words, so that what is not understood is never taken for one."""
 
 import re
-from collections.abc import Sequence
 
 from dialman.errors import UnclearError
 from dialman.language.clauses import Clause, clauses_of
 from dialman.language.cues import NEGATION, REFUSAL, cue
-from dialman.language.lexicon import Lexicon
-from dialman.language.vocabulary import vocabulary_of
 
 _GOOD = (
     "(?:good|great|fine|ok|perfect|fair|reasonable|acceptable|agreeable|excellent|wonderful|lovely|ideal"
@@ -26,32 +23,28 @@ _BARE_YES = re.compile(
     rf"|please do|book it|fair enough|very well|granted|approved|will do|spot on|{_GOOD})"
     r"(?: (?:then|please|thanks|sir|madam|now|it is|by me|with me|for me|do))* ?)+"
 )
-# Of those, the ones that may only mean "I heard you".
-_WEAK_YES = re.compile(
-    r"(?:(?:oh|ah|well|then|so|ok|k|right|great|good|cool|fine|sure|yes|thanks|perfect|OPTION|TOPIC) ?)+"
-)
 _ASSENT = cue(
     r"(?:i|we)(?: (?:will|can|do|would|shall|am|are|happy|glad|willing|ready|to|also|hereby|\w+ly))* "
     r"(?:accept|agree|approve|confirm|concede|live with|(?:take|do|meet|allow|grant|manage|like|love|have"
     r"|give you|offer you|go (?:along )?with|work with) (?:it|that|this|your offer|the (?:deal|offer)))",
     r"^(?:(?:ok|yes|and|understood) )*(?:accept(?:ed)?|agreed?)|(?:offer|deal) accepted",
     rf"(?:sounds?|seems?|looks?)(?: \w+)? (?:{_GOOD}|like a (?:plan|deal))",
-    r"(?:that|this|it|OPTION|TOPIC|offer|everything|all)(?: (?!not)\w+)? (?:is|are|be)"
+    r"(?:that|this|it|offer|everything|all)(?: (?!not)\w+)? (?:is|are|be)"
     rf"(?: (?:very|just|all|quite|totally|perfectly|also|a))* (?:{_GOOD}|arranged|done|yours|accepted|agreed"
     rf"|granted"
     rf"|approved)",
     rf"(?:i am|we are) (?:{_GOOD}|happy|in|on board|satisfied)(?: with|$)|{_GOOD} (?:with|by|for) (?:me|us)",
-    r"(?:that|this|it|OPTION|TOPIC)(?: (?:will|would|should|can))? "
+    r"(?:that|this|it)(?: (?:will|would|should|can))? "
     r"(?:works|suits|(?:work|suit|do)(?= for| me| fine| great| well|$))|^works|^suits",
     r"(?:it is|that is|we have|you have|you got|have got)(?: yourself)? (?:a (?:done )?deal|an agreement)",
     r"you (?:got|can have|may have|have) (?:it|that)|you win|count me in|go ahead"
     r"|^(?:please )?book (?:it|that)",
     r"let us (?:do (?:it|that|this)|go with (?:that|it)|shake)|^that is (?:it|the one)$",
-    r"OPTION(?: TOPIC)? it is|^(?:ok|yes|fine|sure)(?: then)? (?:for|to|with|on|OPTION)",
+    r"^(?:ok|yes|fine|sure)(?: then)? (?:for|to|with|on)",
 )
 # All that may follow the assent in its clause.
 _HARMLESS = (
-    r"(?:OPTION|TOPIC|i|we|me|us|it|that|this|those|these|is|a|an|the|your|to|of|on|at|as|with(?: you)?|by"
+    r"(?:i|we|me|us|it|that|this|those|these|is|a|an|the|your|to|of|on|at|as|with(?: you)?|by"
     r"|and|all"
     r"|for(?! you| your)|too|also|then|now|well|very|much|just|enough|please|thanks|sir|madam|yes|think|sure"
     r"|one"
@@ -68,7 +61,6 @@ _BARE_NO = re.compile(
     r"|i disagree)"
     r"(?: (?:thanks|sorry|sir|madam|please))* ?)+"
 )
-_CONDITIONS = frozenset(["but", "however", "though", "although", "if", "unless"])
 _LONGEST_BARE = 8  # words; it also bounds the time that the patterns can take
 
 
@@ -87,35 +79,15 @@ def says_yes(clause: Clause) -> bool:
     )
 
 
-def is_weak(clause: Clause) -> bool:
-    """Whether a yes could be no more than the "ok" that opens a sentence."""
-    return bool(_WEAK_YES.fullmatch(clause.text))
-
-
 def says_no(clause: Clause) -> bool:
     """Whether the clause is a no and nothing else."""
     return len(clause.words) <= _LONGEST_BARE and bool(_BARE_NO.fullmatch(clause.text))
 
 
-def is_conditional(clauses: Sequence[Clause]) -> bool:
-    return any(clause.lead in _CONDITIONS for clause in clauses)
-
-
-def has_reservation(clauses: Sequence[Clause]) -> bool:
-    """Whether anything in the line takes back or puts off a yes."""
-    return is_conditional(clauses) or any(
-        pattern.search(clause.text) for clause in clauses for pattern in (NEGATION, REFUSAL, HEDGE)
-    )
-
-
-def is_courtesy(clause: Clause) -> bool:
-    return bool(re.match(r"(?:\w+ ){0,2}(?:thanks|hello|please$|sir$|madam$|appreciate)", clause.text))
-
-
 def plain_answer(text: str) -> bool | None:
     """True for a bare yes, False for a bare no, and None for a line that says anything more or else."""
     try:
-        clauses = clauses_of(text, vocabulary_of(Lexicon((), ())))
+        clauses = clauses_of(text)
     except UnclearError:
         return None
     clauses = [

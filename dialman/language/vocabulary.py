@@ -34,7 +34,6 @@ class Span(NamedTuple):
     start: int
     end: int
     meanings: tuple[Meaning, ...]
-    figure: bool = False  # a number or a time, which has no meanings where it is no option
 
 
 def stem(word: str) -> str:
@@ -132,11 +131,6 @@ class Vocabulary:
     def _add(self, name: str, meaning: Meaning) -> None:
         if (words := phrase(name)) and meaning not in self._phrases.setdefault(words, []):
             self._phrases[words].append(meaning)
-
-    def mended(self, tokens: list[str]) -> list[str]:
-        """The tokens without typos, and with numbers in digits."""
-        mended = [self.speller.mended(token) for token in tokens]
-        return in_digits(tokens if mended == tokens else tokenize(" ".join(mended)))
 
     def spans_number(self, value: int) -> bool:
         """Whether `value` lies among the numbers of some topic."""

@@ -159,9 +159,9 @@ class DatedScenario(BookingScenario):
     def understand(self, text: str, side: int, context: "Context") -> list[Act]:
         if side != PATIENT or self.day is None:
             return super().understand(text, side, context)
-        from dialman.domains.booking.text.call.english.line import read_line
+        from dialman.domains.booking.text.english.call import read_call
 
-        return read_line(text, self.words, self.layout, self.day, context)
+        return read_call(text, self.words, self.layout, self.day, context)
 
     def paraphrase(self, act: Act) -> str:
         wording = CallWording(self.spec, self.layout, self.day or _moment(self.today()).date(), {})

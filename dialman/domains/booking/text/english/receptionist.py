@@ -1,78 +1,126 @@
-"""What the person who takes a booking says: questions, offers and confirmations."""
+"""What the person who takes a booking says: questions, offers and confirmations. These are read by rules."""
 
-from collections.abc import Sequence
+import re
+from typing import NamedTuple
 
 from dialman.acts import Act, Argument
-from dialman.domains.booking.text.english.slots import Values, values_in
-from dialman.language import cues
-from dialman.language.clauses import Clause
-from dialman.language.vocabulary import Vocabulary
+from dialman.domains.booking.text.english.line import DAY, NUMBER, TIME, Mention
+from dialman.domains.booking.text.english.listed import fitting_values
+from dialman.domains.booking.text.english.setting import Setting, Values
+from dialman.domains.booking.text.english.times import likelier
+from dialman.domains.booking.text.english.weights import tagger
+from dialman.domains.booking.text.english.words import words_of
+from dialman.errors import UnclearError
+from dialman.language.cues import NEGATION, cue
 
-_READING_BACK = cues.cue(
+_READING_BACK = cue(
     r"(?:shall|should|can|may|will|me|have|are|is) (?:\w+ ){0,3}book(?:ed)?|read (?:\w+ )?back"
 )
-_CHECKING = cues.cue(r"right|correct|you (?:say|said|mean)|to (?:confirm|check)|was that|is that")
-_OFFERING = cues.cue(
+_CHECKING = cue(r"right|correct|you (?:say|said|mean)|to (?:confirm|check)|was that|is that")
+_OFFERING = cue(
     r"(?:how|what) about|offer|(?:i|we) (?:have|can|could)|free|available|suit|prefer|there is|or|would"
 )
-_TAKEN = cues.cue(
+_TAKEN = cue(
     r"(?:not|no longer) (?:free|available|possible)|taken|fully booked|unavailable|nothing (?:free|available)"
 )
-_OPENING = cues.cue(r"(?:can|may) i (?:help|do for)")
+_OPENING = cue(r"(?:can|may) i (?:help|do for)|when")
+_QUESTION = re.compile(
+    r"\?$|^(?:(?:and|so|ok) )*(?:what|which|how|when|who|(?:can|would|do|is|shall) (?:i|you|that))\b"
+)
+_FAINT = {
+    "acknowledge": cue(r"ok|yes|fine|right|great|sure|i (?:see|understand)|understood|got it|noted"),
+    "small_talk": cue(r"weather|how are you|(?:lovely|nice|beautiful) day|my (?:diary|glasses|calendar)"),
+    "apologise": cue("sorry|apologies"),
+}
+_GOODBYE = cue(r"goodbye|see you(?: then| soon| later|$)|have a \w+ (?:day|evening|weekend)|take care")
 
 
-def receptionist_acts(clauses: Sequence[Clause], vocabulary: Vocabulary, after: Sequence[Act]) -> list[Act]:
-    heard: Values = {name: [value] for act in after for name, value in act.arguments if name}
-    if (
-        cues.found(_READING_BACK, clauses)
-        and not cues.found(cues.NEGATION, clauses)
-        and not cues.found(_TAKEN, clauses)
-    ):
-        return [Act("confirm_booking")]
-    acts: list[Act] = []
-    for sentence in _sentences(clauses):
-        if cues.found(_TAKEN, sentence):
-            acts.append(Act("inform_unavailable"))
-            sentence = [clause for clause in sentence if not _TAKEN.search(clause.text)]
-        pairs = _pairs(sentence, vocabulary, heard)
-        asked = any(clause.asked for clause in sentence)
-        if len(dict(pairs)) < len(pairs):
-            acts.append(Act("offer", pairs))  # several values for one slot are a choice
-            continue
-        if cues.found(_CHECKING, sentence) and asked:
-            if acts and acts[-1].kind == "confirm_implicit" and not pairs:
-                pairs = acts.pop().arguments  # "Monday morning. Is that right?"
-            acts.append(Act("confirm_explicit", pairs))
-            continue
-        if pairs:
-            echo = all(heard.get(name) == [value] for name, value in pairs)
-            if not echo and (asked or cues.found(_OFFERING, sentence)):
-                acts.append(Act("offer", pairs))
-            else:
-                checks = any(clause.asked and clause.options for clause in sentence)
-                acts.append(Act("confirm_explicit" if checks else "confirm_implicit", pairs))
-        for clause in sentence:
-            if clause.asked and not clause.options:
-                acts += _request(clause)
+class _Clause(NamedTuple):
+    text: str
+    mentions: list[Mention]
+
+
+def receptionist_acts(line: str, setting: Setting) -> list[Act]:
+    sentences = _sentences(line, setting)
+    text = " ".join(clause.text for sentence in sentences for clause in sentence)
+    if _READING_BACK.search(text) and not NEGATION.search(text) and not _TAKEN.search(text):
+        acts = [Act("confirm_booking")]
+    else:
+        acts = []
+        for sentence in sentences:
+            acts = _with_sentence(acts, sentence, setting)
+    leaves = _GOODBYE.search(text) and all(act.kind.startswith("confirm_") for act in acts)
+    greets, thanks = (bool(re.search(rf"\b{word}\b", text)) for word in ("hello", "thanks?"))
+    acts = [Act("greet")] * greets + acts + [Act("thank")] * thanks + [Act("goodbye")] * bool(leaves)
+    return acts or [Act(kind) for kind, pattern in _FAINT.items() if pattern.search(text)][:1]
+
+
+def _sentences(line: str, setting: Setting) -> list[list[_Clause]]:
+    words, mentions = words_of(line, setting, None, tagger().knows)
+    sentences = [[_Clause("", [])]]
+    for word in words:
+        text, named = sentences[-1][-1]
+        mention = mentions.get(word)
+        sentences[-1][-1] = _Clause(
+            f"{text} {mention.said if mention else word.text}".strip(),
+            [*named, mention] if mention else named,
+        )
+        if word.text in ".!?;":
+            sentences.append([_Clause("", [])])
+        elif word.text in (",", "or", "but"):
+            sentences[-1].append(_Clause("", []))
+    return sentences
+
+
+def _with_sentence(acts: list[Act], sentence: list[_Clause], setting: Setting) -> list[Act]:
+    heard = setting.named_by(*setting.kinds)
+    if any(_TAKEN.search(clause.text) for clause in sentence):
+        acts = [*acts, Act("inform_unavailable")]
+        sentence = [clause for clause in sentence if not _TAKEN.search(clause.text)]
+    text = " ".join(clause.text for clause in sentence)
+    pairs = tuple(dict.fromkeys(pair for clause in sentence for pair in _pairs(clause, setting, heard)))
+    questions = [clause for clause in sentence if _QUESTION.search(clause.text)]
+    if len(dict(pairs)) < len(pairs):
+        return [*acts, Act("offer", pairs)]  # several values for one slot are a choice
+    if _CHECKING.search(text) and questions:
+        if acts and acts[-1].kind == "confirm_implicit" and not pairs:  # "Monday morning. Is that right?"
+            return [*acts[:-1], Act("confirm_explicit", acts[-1].arguments)]
+        return [*acts, Act("confirm_explicit", pairs)]
+    if pairs:
+        is_echo = all(heard.get(slot) == [value] for slot, value in pairs)
+        kind = "confirm_explicit" if any(clause.mentions for clause in questions) else "confirm_implicit"
+        acts = [*acts, Act("offer" if not is_echo and (questions or _OFFERING.search(text)) else kind, pairs)]
+    for clause in (clause for clause in questions if not _pairs(clause, setting, heard)):
+        spans = setting.vocabulary.spans(clause.text.split())
+        slots = dict.fromkeys(span.meanings[0].topic for span in spans)
+        if slots or _OPENING.search(clause.text):
+            acts = [*acts, Act("request_info", tuple(Argument("", slot) for slot in slots))]
     return acts
 
 
-def _sentences(clauses: Sequence[Clause]) -> list[list[Clause]]:
-    sentences: dict[int, list[Clause]] = {}
-    for clause in clauses:
-        sentences.setdefault(clause.sentence, []).append(clause)
-    return list(sentences.values())
-
-
-def _pairs(sentence: Sequence[Clause], vocabulary: Vocabulary, heard: Values) -> tuple[Argument, ...]:
-    """Clause by clause, so that each value in a list counts."""
-    found = (values_in([clause], vocabulary, heard, heard).wanted for clause in sentence)
-    pairs = (Argument(name, value) for wanted in found for name, values in wanted.items() for value in values)
-    return tuple(dict.fromkeys(pairs))
-
-
-def _request(clause: Clause) -> list[Act]:
-    slots = dict.fromkeys(mention.topics[0] for mention in clause.named)
-    if slots:
-        return [Act("request_info", tuple(Argument("", slot) for slot in slots))]
-    return [Act("request_info")] if _OPENING.search(clause.text) or "when" in clause.words else []
+def _pairs(clause: _Clause, setting: Setting, heard: Values) -> list[Argument]:
+    if NEGATION.search(clause.text) or _GOODBYE.search(clause.text):
+        return []
+    wanted: dict[str, list[tuple[str, ...]]] = {}
+    for mention in clause.mentions:
+        slot, terms = (
+            {DAY: setting.day, TIME: setting.time, NUMBER: setting.time}.get(mention.kind, mention.slot),
+            mention.terms,
+        )
+        counts = [slot for slot in setting.counted if mention.said in setting.values[slot]]
+        if counts and f"at {mention.said}" not in clause.text:
+            slot, terms = counts[0], (mention.said,)
+        elif slot == setting.time and len(terms) == 2:
+            terms = (likelier(terms, (), setting.values.get(slot, ())),)
+        if terms:
+            wanted.setdefault(slot, []).append((mention.weekday,) if mention.weekday else terms)
+    fitting = fitting_values(wanted, {}, setting, heard)
+    for slot in (slot for slot, values in fitting.items() if not values):
+        raise UnclearError(setting.which(slot))
+    is_part = ".." in "".join(term for group in wanted.get(setting.time, ()) for term in group)
+    return [
+        Argument(slot, value)
+        for slot, values in fitting.items()
+        for value in values
+        if not (is_part and slot == setting.time and setting.day in fitting)
+    ]

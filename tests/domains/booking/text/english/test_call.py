@@ -1,5 +1,8 @@
 """A caller's English, on Monday 4 January 2027."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 import dialman
@@ -33,7 +36,7 @@ def read(text, after="request_info day"):
         ("sometime next week", "wish_for day=01-11..01-17"),
         ("Jan 12 or Jan 13", "wish_for day=01-12 day=01-13"),
         ("before Jan 15", "wish_for day=..01-14"),
-        ("I'm away until January 18th", "rule_out day=..01-18"),
+        ("I'm away until January 18th", "wish_for day=01-19.."),
         ("I'm away on the 12th", "rule_out day=01-12"),
         ("I work every day except Friday", "day=01-08"),
         ("any day apart from today", "wish_for day=any; rule_out day=01-04"),
@@ -64,6 +67,7 @@ def test_a_wish_is_read_as_it_was_meant(text, acts):
         ("I have a meeting at 10", "rule_out time=10:00..10:59"),
         ("something later", "wish_for time=10:01.."),
         ("none of those work", "confirm_neg"),
+        ("it's for my son, he's 11", "small_talk"),
     ],
 )
 def test_an_answer_to_an_offer(text, acts):
@@ -79,7 +83,8 @@ def test_an_answer_to_an_offer(text, acts):
         ("February 30th", "no such date"),
         ("cut and colour please", "one at a time"),
         ("my sister arrives on Tuesday", "You mentioned"),
-        ("it's for my son, he's 11", "did not follow"),
+        ("a cut with Priya", "nobody called Priya"),
+        ("a massage please", "don't have 'massage'"),
     ],
 )
 def test_what_is_in_doubt_is_asked_about(text, question):
@@ -118,3 +123,12 @@ def test_a_yes_may_say_the_booking_again(text):
 def test_free_text_survives_being_an_act(text):
     [(_, word)] = dialman.acts.Act.parse(f"provide_info name={as_word(text)}").arguments
     assert as_text(word) == text
+
+
+def test_the_manuals_questions_are_asked_as_it_says():
+    page = (Path(__file__).parents[5] / "docs" / "callers.md").read_text("utf-8")
+    rows = re.findall(r"(?m)^\| (.*) \| (.*\?) \|$", page)
+    assert len(rows) > 5
+    for text, question in rows:
+        with pytest.raises(UnclearError, match=re.escape(question)):
+            read(text)

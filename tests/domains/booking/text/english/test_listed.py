@@ -68,6 +68,7 @@ def test_receptionist(read, text, acts):
 
 def test_a_number_is_told_from_a_time(read):
     assert read("restaurant guest", "friday at 8 for 8") == "provide_info party=8 day=friday time=20:00"
+    assert read("restaurant guest", "me and 3 friends") == "provide_info party=4"
     assert read("restaurant guest", "a table for 7").startswith("? For party")
 
 
@@ -89,7 +90,6 @@ def test_dates(read, text):
         ("appointment", "request_info time", "before 10"),
         ("appointment", "", "I've had a cough for 10 days"),
         ("appointment", "offer time=09:30 time=10:00", "first, can I ask about parking?"),
-        ("restaurant", "", "me and 3 friends"),
     ],
 )
 def test_with_no_dates_a_mention_or_a_bound_is_asked_about(scenario, after, text):

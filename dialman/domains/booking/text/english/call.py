@@ -1,0 +1,242 @@
+"""A caller's line as a turn of a call about real dates, in which wishes and errands are acts of their own."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from dialman.acts import Act, Argument
+from dialman.domains.booking.diary.layout import Layout
+from dialman.domains.booking.diary.wishes import ANY
+from dialman.domains.booking.text.call.acts import as_text, as_word
+from dialman.domains.booking.text.call.errands import CANCEL, CHECK, MOVE
+from dialman.domains.booking.text.english import details
+from dialman.domains.booking.text.english.errands import ERRAND_QUESTIONS, errand_in
+from dialman.domains.booking.text.english.heard import Heard
+from dialman.domains.booking.text.english.questions import ASKING, facts_asked, what_is_free
+from dialman.domains.booking.text.english.setting import Setting
+from dialman.domains.booking.text.english.vague import open_terms, slots_meant
+from dialman.domains.booking.text.english.wishes import Wishes
+from dialman.domains.booking.text.vocabulary import Vocabulary
+from dialman.errors import UnclearError
+from dialman.language.reading import NOT_FOLLOWED, Context, Doubt, DoubtError, Remark
+from dialman.language.tagger import Word
+
+LONGEST = 600  # characters, which bounds the time that a reply can take
+_STATING = ("provide_info", "wish_for", "rule_out", MOVE, CHECK, "give_reference", "ask_about")
+_SOCIAL = {
+    "greet": "greet",
+    "thank": "thank",
+    "ack": "acknowledge",
+    "sorry": "apologise",
+    "chat": "small_talk",
+}
+YES, NO = Act("confirm_pos"), Act("confirm_neg")
+
+
+def read_call(text: str, words: Vocabulary, layout: Layout, today: date, context: Context) -> list[Act]:
+    """Raises `DoubtError` where the line may hold a wish that is unclear, and `UnclearError` where it holds none."""
+    if len(text) > LONGEST:
+        raise DoubtError(Doubt("That is a lot to take in. Could you tell me a little at a time?"))
+    context = _questions_set_aside(context)
+    doubt = context.doubt
+    day, time, resource = (
+        "" if slot is None else words.slots[slot] for slot in (layout.day, layout.time, layout.resource)
+    )
+    texts = {words.slots[slot]: kind for slot, kind in layout.texts.items()}
+    choices = doubt.topics if doubt else ()
+    setting = Setting(
+        words.topics, today, context, day, time, resource, texts, words.wording.label, choices, dated=True
+    )
+    turn = _Turn(text, setting, list(words.spec.facts or ()))
+    acts = turn.acts()
+    sure = [act for act in acts if act.kind in _STATING]
+    if turn.wishes.question:
+        raise DoubtError(Doubt(turn.wishes.question, text, sure=sure, topics=turn.wishes.choices))
+    answers = any(slot in dict(act.arguments) for act in acts for slot in setting.offers)
+    if doubt and (not acts or (doubt.topics and acts == sure and not answers)):
+        raise DoubtError(doubt._replace(sure=sure))
+    if not acts:
+        raise UnclearError(_prompt(setting))
+    return acts
+
+
+def _questions_set_aside(context: Context) -> Context:
+    """The answer to a question about a line is read against the turn which that line answered."""
+    doubt = None
+    for act in context.after:
+        if act.kind == "ask_meaning":
+            question, *choices = (word for _, word in act.arguments)
+            doubt = Doubt(as_text(question), topics=choices)
+    remarks: list[Remark] = []
+    for remark in context.remarks:
+        kinds = {act.kind for act in remark.acts}
+        if kinds & {"inform_settled", "inform_kept"}:  # what came before was of another booking
+            remarks = []
+        if "ask_meaning" not in kinds:
+            remarks.append(remark._replace(acts=[act for act in remark.acts if act.kind != "leave_unclear"]))
+    return Context(remarks, doubt)
+
+
+def _prompt(setting: Setting) -> str:
+    if "confirm_cancellation" in setting.kinds:
+        return "Shall I cancel it? Please say yes or no."
+    if "request_reference" in setting.kinds:
+        return "I can find it only by its reference, so without that please speak to our staff. Say no to leave it."
+    if "request_errand" in setting.kinds:
+        return "Would you like to keep it, move it or cancel it?"
+    if setting.is_checking:
+        return "Sorry, I did not follow that, and nothing is booked yet. Is it right as it stands?"
+    for slot in setting.focus:
+        if slot in setting.texts:
+            name = "phone number" if setting.texts[slot] == "phone" else slot.replace("_", " ")
+            return f"Sorry, I did not catch the {name}. What is it?"
+        if slot not in (setting.day, setting.time):
+            return setting.which(slot)
+    return NOT_FOLLOWED
+
+
+def _act(kind: str, pairs: Iterable[tuple[str, str]]) -> list[Act]:
+    arguments = tuple(Argument(*pair) for pair in pairs)
+    return [Act(kind, arguments)] if arguments else []
+
+
+class _Turn:
+    def __init__(self, text: str, setting: Setting, facts: Sequence[str]) -> None:
+        self.text, self.setting = text, setting
+        self.reference, rest = details.reference(text, asked="request_reference" in setting.kinds)
+        self.phone, rest = details.phone(rest)
+        self.heard = heard = Heard(rest, setting)
+        self.errand = errand_in(heard, setting, referenced=bool(self.reference))
+        self.questions = facts_asked(heard, setting, facts)
+        another = [heard.words.index(stretch.words[0]) for stretch in heard.doing("another")]
+        self.own, self.further = (
+            (heard.words[: another[0]], heard.words[another[0] :]) if another else (heard.words, [])
+        )
+        is_of_old = self.errand in (CANCEL, CHECK)
+        self.wishes = Wishes(heard, setting, [] if is_of_old else self.own, moving=self.errand == MOVE)
+
+    def acts(self) -> list[Act]:
+        heard, setting, wishes = self.heard, self.setting, self.wishes
+        if note := self._note():
+            wishes.question = ""
+            return note
+        if "confirm_cancellation" in setting.kinds and not self.reference and self.errand != MOVE:
+            if heard.doing("no", "keep"):
+                return [NO]
+            return [YES] * (heard.agrees("cancel") or heard.stretches == heard.doing("cancel") != [])
+        given, errand = self._texts(), self._errand()
+        stated = [*errand, *given, *self._stated(wishes)]
+        further = [Act("book_another"), *self._stated(self._further())] if self.further else []
+        if heard.doing("leave") and not (stated or further):
+            return [Act("walk_away")]
+        if self._agrees() and not errand:
+            if setting.context.doubt:  # a yes is no answer to the question
+                return stated
+            return [*(self._agreement(given) or stated or [Act("acknowledge")]), *further]
+        acts = [*self._refusal(stated), *stated, *self.questions, *further]
+        return acts or what_is_free(heard, setting) or self._faint()
+
+    def _note(self) -> list[Act]:
+        """Where free text is asked for, it is the whole line."""
+        slots = [slot for slot in self.setting.focus if self.setting.texts.get(slot) == "text"]
+        is_answer = not self.text.endswith("?") and not self.heard.doing("leave")
+        return _act("provide_info", [(slot, as_word(self.text)) for slot in slots if is_answer])
+
+    def _texts(self) -> list[Act]:
+        heard, setting = self.heard, self.setting
+        slots = {kind: slot for slot, kind in reversed(list(setting.texts.items()))}
+        slots |= {setting.texts[slot]: slot for slot in setting.focus if slot in setting.texts}
+        names = heard.playing("name")
+        is_announced = (
+            len(names) < sum(word.text.isalnum() for word in heard.words)
+            or slots.get("name") in setting.focus
+        )
+        name = details.as_written([token for word in names for token in heard.said(word).split()], self.text)
+        found = {"name": name if is_announced or name.istitle() else "", "phone": self.phone}
+        given = _act(
+            "provide_info",
+            [(slots[kind], as_word(text)) for kind, text in found.items() if text and kind in slots],
+        )
+        if heard.doing("number") and not self.phone and "phone" in slots:  # so the whole of it is asked for
+            given += _act("confirm_neg", [("", slots["phone"])])
+        return given
+
+    def _errand(self) -> list[Act]:
+        shifts = tuple(Argument(slot, f"{shift:+}") for slot, shift in self.wishes.shifts.items())
+        reference = [("", re.sub(r"\W", "", self.reference).lower())] * bool(self.reference)
+        return [Act(self.errand, shifts)] * bool(self.errand) + _act("give_reference", reference)
+
+    def _further(self) -> Wishes:
+        further = Wishes(self.heard, self.setting, self.further)
+        if further.question:  # the next booking will be asked about in its turn
+            return Wishes(self.heard, self.setting, [])
+        return further
+
+    def _stated(self, wishes: Wishes) -> list[Act]:
+        setting, slots = self.setting, [slot for slot in self.setting.values if slot in wishes.wanted]
+        exact = {slot: wishes.exact(slot) for slot in slots if wishes.exact(slot)}
+        terms = open_terms(self.heard, setting, wishes.words, slots, exact)
+        if setting.resource in wishes.avoided.keys() - slots:
+            terms[setting.resource] = ANY
+        acts = _act("wish_for", terms.items())
+        acts += _act("rule_out", [(slot, term) for slot, terms in wishes.avoided.items() for term in terms])
+        acts += _act("provide_info", exact.items())
+        for place in range(3):
+            groups = [
+                (slot, group)
+                for slot in slots
+                if slot not in exact
+                for group in wishes.wanted[slot][place : place + 1]
+            ]
+            acts += _act("wish_for", [(slot, term) for slot, group in groups for term in group])
+        return acts
+
+    def _agrees(self) -> bool:
+        """A yes may say again what was put, and nothing else."""
+        put = self.setting.checked | self.setting.offers
+        return not self.questions and self.wishes.only_repeat(put) and self.heard.agrees(words=self.own)
+
+    def _agreement(self, given: list[Act]) -> list[Act]:
+        setting = self.setting
+        for slot, values in setting.offers.items():
+            if len(values) > 1:  # the read-back will say which
+                return [*_act("provide_info", [(slot, values[0])]), *given]
+        return [YES, *given] if setting.is_checking or setting.offers or not setting.kinds else []
+
+    def _refusal(self, stated: list[Act]) -> list[Act]:
+        heard, setting = self.heard, self.setting
+        others = self._others(self.own) if not self.errand else []
+        if others and not (others[0] in setting.offers and not stated):
+            return _act("confirm_neg", [("", slot) for slot in others])
+        refusals = ("no", "cancel", "move", *("keep", "thank", "bye") * ("request_errand" in setting.kinds))
+        is_kept = heard.doing("keep") and not setting.kinds & ERRAND_QUESTIONS
+        return [NO] * bool((heard.doing(*refusals) or heard.playing("other")) and not (stated or is_kept))
+
+    def _others(self, words: Sequence[Word]) -> list[str]:
+        """The slots that are to be different, where the line does not say how."""
+        meant = (
+            slots_meant(self.heard, self.setting, word)[:1]
+            for word in words
+            if self.heard.roles[word] == "other"
+        )
+        said = {*self.wishes.wanted, *self.wishes.avoided}
+        return list(dict.fromkeys(slot for slots in meant for slot in slots if slot and slot not in said))
+
+    def _faint(self) -> list[Act]:
+        """Acts that are read only where the line holds nothing firmer."""
+        heard, setting = self.heard, self.setting
+        if heard.doing("bye") and not (setting.is_checking and heard.doing("yes", "wait", "wish")):
+            return [Act("goodbye")]
+        if heard.doing("keep", "again") and not setting.kinds & ERRAND_QUESTIONS:
+            return [Act("acknowledge")]
+        if setting.is_checking or setting.context.doubt or setting.kinds & ERRAND_QUESTIONS:
+            return []
+        if heard.doing("wish") and not setting.is_underway:
+            return [Act("greet")]
+        if (
+            heard.doing("wish", "detail", *ASKING)
+            or not heard.is_english()
+            or {*setting.focus} & {*setting.texts}
+        ):
+            return []
+        return [Act(kind) for label, kind in _SOCIAL.items() if heard.doing(label)][:1]

@@ -1,0 +1,31 @@
+"""What a caller wants done with a booking from an earlier call."""
+
+from dialman.domains.booking.text.call.errands import CANCEL, CHECK, MOVE
+from dialman.domains.booking.text.english.heard import Heard
+from dialman.domains.booking.text.english.line import VALUE
+from dialman.domains.booking.text.english.named import BOUNDS
+from dialman.domains.booking.text.english.setting import Setting
+
+ERRAND_QUESTIONS = frozenset(["request_reference", "request_errand", "confirm_cancellation"])
+_LABELS = ("cancel", "move", "check")
+_SUSPECTED = 0.35  # a second booking by mistake is worse than a needless question for the reference
+_CHANGING = ("want", *BOUNDS, "later", "earlier", "laterday", "earlierday", "soonest", "other")
+
+
+def errand_in(heard: Heard, setting: Setting, *, referenced: bool) -> str:
+    """The kind of the act, or nothing. While a booking is being made, "cancel it" and "move it" are about that."""
+    stretches = [stretch for stretch in heard.stretches if stretch.chance(*_LABELS) > _SUSPECTED]
+    labels = {max(_LABELS, key=stretch.chance) for stretch in stretches}
+    olds = [heard.mentions.get(word) for word in heard.playing("old")]
+    is_asked = bool(setting.kinds & ERRAND_QUESTIONS)
+    is_earlier = "check" in labels or (labels and any(not old or old.kind == VALUE for old in olds))
+    if setting.is_underway and not (is_asked or referenced or is_earlier):
+        return ""
+    if heard.doing("another") and not labels & {"cancel", "move"}:
+        return ""
+    has_one = (
+        labels or referenced or (any(olds) and not heard.doing("keep")) or "request_errand" in setting.kinds
+    )
+    if "move" in labels or (has_one and heard.playing(*_CHANGING) and not heard.doing("yes")):
+        return MOVE
+    return CANCEL if "cancel" in labels else CHECK * bool(labels and not is_asked)

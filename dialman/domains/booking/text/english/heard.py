@@ -1,0 +1,85 @@
+"""A caller's line once it is tagged: what its stretches do, and what part each word plays."""
+
+from collections.abc import Iterable
+
+from dialman.domains.booking.text.english.setting import Setting
+from dialman.domains.booking.text.english.weights import tagger
+from dialman.domains.booking.text.english.words import NAME_ASKED, words_of
+from dialman.language.cues import REFUSAL
+from dialman.language.tagger import Kind, Stretch, Word
+
+SURE = 0.6  # a role that is less likely than this is asked about
+_SURE_OF_A_YES = 0.75
+# To take one of a family for another moves a bound a little, or changes nothing.
+_FAMILIES = (
+    ("want", "pick", "count"),
+    ("not", "busy"),
+    ("after", "from", "beyond"),
+    ("before", "by", "done"),
+    ("stray", "mention", "old", "asked", "name", "else"),
+)
+# Whatever the tagger makes of them, a yes that has one of these is not taken.
+_RESERVATIONS = frozenset(["?", "but", "if", "unless", "though", "although", "except", "instead", "however"])
+_COURTESIES = ("yes", "thank", "bye", "greet", "detail", "sorry")
+
+
+class Heard:
+    def __init__(self, text: str, setting: Setting) -> None:
+        self.words, self.mentions = words_of(text, setting, setting.held_day, tagger().knows)
+        self.stretches: list[Stretch] = []
+        if not any(word.text.isalnum() for word in self.words):
+            self.words = []
+        else:
+            is_asked = any(setting.texts.get(slot) == "name" for slot in setting.focus)
+            lead = [Word(NAME_ASKED, Kind.OPTION)] * is_asked
+            stretches = tagger().tag([*lead, *self.words]).stretches
+            stretches[0] = stretches[0]._replace(words=stretches[0].words[len(lead) :])
+            self.stretches = [stretch for stretch in stretches if stretch.words]
+        self.roles = {word: self._role(word) for word in self.words}
+
+    def _role(self, word: Word) -> str:
+        """A word plays no part unless it more likely does, and a mention takes the likeliest family's best."""
+        if word not in self.mentions:
+            likeliest = max((role for role in word.chances if role != "stray"), key=word.chance)
+            return likeliest if word.chance("stray", "mention") < 0.5 else "stray"
+        return max(word.chances, key=lambda role: (word.chance(*family_of(role)), word.chance(role)))
+
+    def is_sure(self, word: Word) -> bool:
+        return word.chance(*family_of(self.roles[word])) >= SURE
+
+    def said(self, word: Word) -> str:
+        return self.mentions[word].said if word in self.mentions else word.text
+
+    def playing(self, *roles: str) -> list[Word]:
+        return [word for word in self.words if self.roles[word] in roles]
+
+    def doing(self, *labels: str) -> list[Stretch]:
+        return [stretch for stretch in self.stretches if stretch.label in labels]
+
+    def is_english(self) -> bool:
+        """What is not, the tagger takes for small talk."""
+        return any(word.text.isalpha() and tagger().knows(word.text) for word in self.words)
+
+    def agrees(self, *harmless: str, words: Iterable[Word] | None = None) -> bool:
+        """Whether these words are a yes and nothing more, besides stretches with `harmless` labels.
+
+        A wish is harmless only where it names something, which can then be compared with what was put.
+        """
+        within = set(self.words if words is None else words)
+        allowed = [*_COURTESIES, *harmless]
+        for stretch in self.stretches:
+            if stretch.label in harmless or within.isdisjoint(stretch.words):
+                continue
+            names = any(word in self.mentions for word in stretch.words)
+            chances = [
+                sum(word.labels[label] for label in allowed + ["wish"] * names) for word in stretch.words
+            ]
+            if sum(chances) / len(chances) < _SURE_OF_A_YES or min(chances) < 1 - SURE:
+                return False
+            if any(word.text in _RESERVATIONS for word in stretch.words) or REFUSAL.search(stretch.text):
+                return False
+        return any(not within.isdisjoint(stretch.words) for stretch in self.doing("yes"))
+
+
+def family_of(role: str) -> tuple[str, ...]:
+    return next((family for family in _FAMILIES if role in family), (role,))

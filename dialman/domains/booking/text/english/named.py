@@ -1,0 +1,141 @@
+"""What each mention comes to, given its role and the rest of the line: a slot, and values or ranges of it."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from dialman.domains.booking.diary.wishes import FINISHED_BY
+from dialman.domains.booking.names import clock, is_day, minutes_of
+from dialman.domains.booking.text.english.dates import numbered, one_day
+from dialman.domains.booking.text.english.heard import Heard, family_of
+from dialman.domains.booking.text.english.line import DAY, DETAIL, NUMBER, TIME, Mention
+from dialman.domains.booking.text.english.setting import Setting
+from dialman.domains.booking.text.english.times import likelier
+from dialman.language.tagger import Word
+from dialman.language.tokens import WEEKDAYS
+from dialman.text import nearest
+
+NOT_CAUGHT = "Sorry, I did not catch when you would like to come. Which day or time suits you?"
+BOUNDS = ("after", "beyond", "from", "before", "by", "done", "since", "till")
+ASIDES = family_of("mention")
+
+
+class Named(NamedTuple):
+    word: Word
+    role: str
+    slot: str
+    terms: tuple[str, ...]  # alternatives
+    question: str = ""
+    weekday: str = ""
+    shift: int | None = None  # days or minutes, where there is nothing yet to count them from
+
+
+def is_exact(term: str) -> bool:
+    return ".." not in term and not term.startswith(FINISHED_BY) and term not in WEEKDAYS
+
+
+def named_in(heard: Heard, setting: Setting, *, moving: bool) -> list[Named]:
+    """While `moving`, a shift is left to be counted from the old booking."""
+    found = list(_each_named(heard, setting))
+    for place, named in enumerate(found):
+        if named.shift is not None and named.role not in ASIDES:
+            nearest_first = [
+                *reversed(found[:place]),
+                *(later for later in found[place:] if later.role != "want"),
+            ]
+            anchors = [other for other in nearest_first if other.slot == named.slot and other.terms]
+            if not moving or (anchors and anchors[0].role != "old"):
+                found[place] = _counted(named, anchors, setting)
+    return found
+
+
+def _each_named(heard: Heard, setting: Setting) -> Iterator[Named]:
+    for word in heard.words:
+        role, mention = heard.roles[word], heard.mentions.get(word)
+        if role == "who" and not mention and (named := _person(word, setting)):
+            yield named
+        if not mention or mention.kind == DETAIL or role in ("count", "pick", "name"):
+            continue
+        if mention.kind == NUMBER and not (mention := _as_timing(word, heard, setting)):
+            continue
+        slot = {DAY: setting.day, TIME: setting.time}.get(mention.kind, mention.slot)
+        terms, shift = mention.terms, mention.shift
+        if mention.kind == TIME and len(terms) == 2:
+            terms = (_reading(terms, role, heard, setting),)
+        if shift and word.text != "then" and role not in ASIDES:  # a bare length, as in "back half an hour"
+            shift, role = -shift if role.startswith("earlier") else shift, "want"
+        weekday = mention.weekday
+        if mention.kind == DAY and not setting.dated and not any(map(str.isdigit, mention.said)):
+            weekday = weekday or next((day for day in WEEKDAYS if day in mention.said), "")
+        if slot:
+            yield Named(word, role, slot, terms, mention.question, weekday, shift)
+
+
+def _person(word: Word, setting: Setting) -> Named | None:
+    """A name that the scenario does not have, unless it is a slip for one."""
+    if not setting.resource or word.text in ("dr", "doctor", "mr", "mrs"):
+        return None
+    close = nearest(word.text, setting.values[setting.resource], 1, 0.75)
+    question = "" if close else f"I have nobody called {word.text.title()}. {setting.which(setting.resource)}"
+    return Named(word, "want", setting.resource, tuple(close), question)
+
+
+def is_count(word: Word, heard: Heard, setting: Setting) -> bool:
+    """A bare number that answers "How many?" is one too."""
+    is_bare = word.value is not None and heard.roles[word] in ("want", "mention") and not _is_led(word, heard)
+    is_asked = (
+        bool({*setting.focus} & {*setting.counted}) and len(heard.words) < 6 and not heard.playing("count")
+    )
+    return heard.roles[word] == "count" or (is_bare and is_asked)
+
+
+def _is_led(word: Word, heard: Heard) -> bool:
+    place = heard.words.index(word)
+    return place > 0 and heard.words[place - 1].text in ("at", "around", "about", "by")
+
+
+def _as_timing(word: Word, heard: Heard, setting: Setting) -> Mention | None:
+    """A bare number is a time, unless the day was asked for or it can be no time."""
+    mention, role = heard.mentions[word], heard.roles[word]
+    if is_count(word, heard, setting) or (
+        role in ASIDES and role not in ("old", "else") and heard.is_sure(word)
+    ):
+        return None
+    has_day = any(other.kind == DAY for other in heard.mentions.values())
+    is_day_asked = (
+        setting.day in setting.focus and role == "want" and not has_day and not _is_led(word, heard)
+    )
+    if setting.dated and (is_day_asked or not mention.terms) and len(mention.said) < 3:
+        return one_day(numbered(int(mention.said), setting.today, setting.held_day))
+    return mention._replace(kind=TIME, question="" if mention.terms else NOT_CAUGHT)
+
+
+def _reading(readings: tuple[str, ...], role: str, heard: Heard, setting: Setting) -> str:
+    parts = [
+        mention.terms[0]
+        for word, mention in heard.mentions.items()
+        if mention.kind == TIME and heard.roles[word] == "want" and ".." in "".join(mention.terms)
+    ]
+    opening = setting.values.get(setting.time, ())
+    if role in BOUNDS and role != "since" and not parts and readings[0] <= min(("07:59", *opening)):
+        return readings[1]  # "after 7" would bound nothing in the morning
+    return likelier(readings, parts, opening)
+
+
+def _counted(named: Named, anchors: list[Named], setting: Setting) -> Named:
+    shift, held = named.shift or 0, setting.held(named.slot)
+    start = anchors[0].terms[0] if anchors else held[-(shift > 0)] if held else ""
+    if not start and named.slot == setting.day and named.word.text != "then":
+        return named._replace(role="from", terms=(str(setting.today + timedelta(shift)),), shift=None)
+    if not start[:1].isdigit() or (named.slot == setting.time and ".." in start and shift):
+        return named._replace(question=NOT_CAUGHT, shift=None)
+    ends = [
+        end
+        and (
+            str(date.fromisoformat(end) + timedelta(shift)) if is_day(end) else clock(minutes_of(end) + shift)
+        )
+        for end in start.split("..")
+    ]
+    if len(ends) == 2 and is_day(ends[0]) and abs(shift) < 7 and shift:  # the day after a week
+        ends = [ends[shift > 0]]
+    return named._replace(terms=("..".join(ends),), shift=None)

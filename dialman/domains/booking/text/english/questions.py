@@ -1,0 +1,64 @@
+"""What a caller asks: about the business, or what is free."""
+
+import re
+from collections.abc import Collection
+
+from dialman.acts import Act, Argument
+from dialman.domains.booking.text.english.heard import Heard
+from dialman.domains.booking.text.english.named import is_exact, named_in
+from dialman.domains.booking.text.english.setting import Setting
+from dialman.domains.booking.text.english.vague import slots_meant
+from dialman.language.tagger import Stretch
+
+# By label, the topic to ask about, and the names that a scenario may have for it.
+_TOPICS = {
+    "price": ("price", r"price|cost|charge|fee|rate"),
+    "address": ("address", r"address|location"),
+    "duration": ("duration", r"duration|length"),
+    "hours": ("hours", r"hours|opening"),
+    "weekday": ("day", r"^day$"),
+}
+ASKING = (*_TOPICS, "question")
+_STEM = 4  # letters, by which "park" finds the fact "parking"
+
+
+def facts_asked(heard: Heard, setting: Setting, facts: Collection[str]) -> list[Act]:
+    named = [
+        each for each in named_in(heard, setting, moving=False) if len(each.terms) == 1 and not each.question
+    ]
+    acts = []
+    for stretch in heard.stretches:
+        about = {
+            each.slot: each.terms[0]
+            for each in named
+            if each.word in stretch.words and is_exact(each.terms[0])
+        }
+        for topic in _topics(stretch, facts, heard):
+            acts.append(Act("ask_about", (Argument("", topic), *(Argument(*pair) for pair in about.items()))))
+    return list(dict.fromkeys(acts))
+
+
+def _topics(stretch: Stretch, facts: Collection[str], heard: Heard) -> list[str]:
+    if stretch.label in _TOPICS:
+        topic, names = _TOPICS[stretch.label]
+        return [next((fact for fact in facts if re.search(names, fact)), topic)]
+    stems = {word.text[:_STEM] for word in stretch.words if word not in heard.mentions}
+    named = [fact for fact in facts if {part[:_STEM] for part in fact.split("_")} <= stems]
+    if stretch.label == "question":
+        return named or ["other"]
+    return (
+        named
+        if stretch.label in ("free", "wish", "chat")
+        and not any(word in heard.mentions for word in stretch.words)
+        else []
+    )
+
+
+def what_is_free(heard: Heard, setting: Setting) -> list[Act]:
+    for stretch in heard.doing("free"):
+        meant = (slots_meant(heard, setting, word) for word in stretch.words if word not in heard.mentions)
+        slots = next((slots for slots in meant if slots is not setting.focus), setting.focus)
+        return [
+            Act("request_info", tuple(Argument("", slot) for slot in slots[:1] if slot in setting.values))
+        ]
+    return []

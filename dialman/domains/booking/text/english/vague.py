@@ -1,0 +1,105 @@
+"""Wishes that name no value: "the second one", "a bit later", "anyone", "as soon as possible"."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from dialman.domains.booking.diary.wishes import ANY, EARLIEST, LATEST
+from dialman.domains.booking.text.english.bounds import stepped
+from dialman.domains.booking.text.english.heard import Heard
+from dialman.domains.booking.text.english.line import ORDINALS
+from dialman.domains.booking.text.english.setting import Setting
+from dialman.language.tagger import Word
+
+_PLACES = {word: place for place, word in enumerate(ORDINALS)}
+_PLACES |= dict.fromkeys(("former", "earlier", "earliest"), 0) | dict.fromkeys(
+    ("latter", "later", "latest", "last"), -1
+)
+_HOURS = {"early": "..10:59", "first": "..10:59", "late": "15:00.."}
+_NOT_TOO = {"later": "10:00..", "earlier": "..15:00"}  # where there is no time to be later or earlier than
+_PEOPLE = re.compile(r"who\w*|(?:any|some)(?:one|body)|her|him|person")
+_TIMES = re.compile(r"when\w*|anytime|times?|slots?|hours?|then")
+_DAYS = re.compile(r"days?|dates?")
+
+
+class Picked(NamedTuple):
+    values: dict[str, str]
+    words: Sequence[Word] = ()
+    question: str = ""
+
+
+def picked(heard: Heard, setting: Setting, words: Sequence[Word]) -> Picked:
+    """One of the values on offer, by its place."""
+    for slot, values in setting.offers.items():
+        for word in words:
+            said = heard.said(word)
+            # "The second" is a date only where such a date is on offer, or where few enough values are.
+            nth = re.fullmatch(r"the ([1-4])th", said) if heard.roles[word] in ("want", "pick") else None
+            if nth and (int(nth[1]) > len(values) or any(value.endswith(f"-0{nth[1]}") for value in values)):
+                continue
+            if nth or (
+                heard.roles[word] == "pick" and (said in _PLACES or said == "middle" or said.isdecimal())
+            ):
+                number = nth[1] if nth else said
+                place = int(number) - 1 if number.isdecimal() else _PLACES.get(said, len(values) // 2)
+                if place >= len(values):
+                    return Picked({}, [word], setting.which(slot, values))
+                return Picked({slot: values[place]}, [word])
+    return Picked({})
+
+
+def vague_ranges(
+    heard: Heard, setting: Setting, words: Sequence[Word], wanted: Collection[str], *, moving: bool
+) -> Iterator[tuple[str, str]]:
+    """Slots and terms for "early", "later" and the like, which give way to what the line says exactly."""
+    for role in dict.fromkeys(heard.roles[word] for word in words if word not in heard.mentions):
+        if role in _HOURS and setting.time and setting.time not in wanted:
+            yield setting.time, _HOURS[role]
+        elif role.startswith(("later", "earlier")):
+            is_of_days = role.endswith("day") or setting.day in setting.offers or not setting.time
+            slot, is_later = setting.day if is_of_days else setting.time, role.startswith("later")
+            held = [] if moving else setting.held(slot)
+            if held and (slot not in wanted or slot == setting.day) and not (slot in wanted and is_of_days):
+                yield slot, f"{stepped(held[-1], 1)}.." if is_later else f"..{stepped(held[0], -1)}"
+            elif not (is_of_days or moving or held):
+                yield slot, _NOT_TOO[role]
+
+
+def slots_meant(heard: Heard, setting: Setting, word: Word) -> list[str]:
+    """Those that a word such as "anyone" or "day" stands for, or else those in question."""
+    place = heard.words.index(word)
+    if meanings := setting.vocabulary.meanings(heard.said(word)):
+        return [meanings[0].topic]
+    if _TIMES.fullmatch(word.text):
+        return [setting.time, *[setting.day] * (setting.day in setting.focus)]
+    if _DAYS.fullmatch(word.text):
+        return [setting.day]
+    is_noun = place > 0 and heard.words[place - 1].text in ("any", "which", "another", "different", "other")
+    if setting.resource and (_PEOPLE.fullmatch(word.text) or (is_noun and word.text not in ("one", "of"))):
+        return [setting.resource]
+    phones = [
+        slot for slot, kind in setting.texts.items() if word.text in (kind, kind == "phone" and "number")
+    ]
+    return phones or setting.focus
+
+
+def open_terms(
+    heard: Heard, setting: Setting, words: Sequence[Word], wanted: Collection[str], exact: Collection[str]
+) -> dict[str, str]:
+    """By slot: any, the earliest or the latest."""
+    terms, roles = dict[str, str](), {heard.roles[word] for word in words}
+    for word in (word for word in words if heard.roles[word] == "any"):
+        slots = slots_meant(heard, setting, word)
+        is_aside = slots is setting.focus and setting.resource not in slots and {*wanted} - {*slots}
+        terms |= {slot: ANY for slot in slots if slot not in wanted and not is_aside}
+    if not setting.offers:
+        picks = {_PLACES.get(word.text) for word in words if heard.roles[word] == "pick"}
+        roles |= {"earliest"} if 0 in picks else {"latest"} if -1 in picks else set()
+    is_of_the_day = setting.time in setting.focus or setting.is_checking
+    if ("soonest" in roles and setting.time not in setting.focus) or (
+        "earliest" in roles and not is_of_the_day
+    ):
+        terms |= dict.fromkeys((setting.time, setting.day), EARLIEST)
+    elif order := EARLIEST if roles & {"soonest", "earliest", "first"} else LATEST * ("latest" in roles):
+        terms[setting.time or setting.day] = order
+    return {slot: term for slot, term in terms.items() if slot and slot not in (*exact, *setting.texts)}

@@ -1,0 +1,223 @@
+"""What a caller's line wants and rules out, slot by slot, and what must be asked about it."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, timedelta
+from itertools import pairwise
+
+from dialman.domains.booking.names import is_day
+from dialman.domains.booking.text.english.bounds import as_ranges, next_such
+from dialman.domains.booking.text.english.doubts import unplaced, weighed
+from dialman.domains.booking.text.english.heard import Heard
+from dialman.domains.booking.text.english.named import (
+    ASIDES,
+    BOUNDS,
+    NOT_CAUGHT,
+    Named,
+    is_count,
+    is_exact,
+    named_in,
+)
+from dialman.domains.booking.text.english.setting import Setting, Values
+from dialman.domains.booking.text.english.vague import picked, vague_ranges
+from dialman.language.tagger import Word
+from dialman.language.tokens import WEEKDAYS
+
+_LISTING = re.compile(r"(?:(?:,|and|on|at|in|with|the|a|maybe) ?)*")
+_ALTERNATIVE = frozenset(["or", "also", "too", "either", "both"])
+_ONE_AT_A_TIME = "I can book one at a time."
+
+Group = tuple[str, ...]
+
+
+def _are_apart(groups: Sequence[Group]) -> bool:
+    """Whether no day can be in all of these ranges, so that one of them was misread."""
+    ranges = [group[0].split("..") for group in groups if len(group) == 1 and ".." in group[0]]
+    return bool(ranges) and max(first for first, _ in ranges) > min(last or "~" for _, last in ranges)
+
+
+class Wishes:
+    """Those of `words`, which are all of the line's unless it is about two bookings."""
+
+    def __init__(
+        self, heard: Heard, setting: Setting, words: Sequence[Word], *, moving: bool = False
+    ) -> None:
+        self.heard, self.setting, self.words = heard, setting, words
+        self.wanted: dict[str, list[Group]] = {}  # a value must fit one term of each group
+        self.avoided: Values = {}
+        self.shifts: dict[str, int] = {}  # the days and minutes by which an old booking is to move
+        self.question, self.choices = "", Group()
+        chosen = picked(heard, setting, words)
+        found = [
+            named
+            for named in named_in(heard, setting, moving=moving)
+            if named.word in words and named.word not in chosen.words
+        ]
+        found = weighed(found, heard, setting)
+        for named in (named for named in found if named.question):
+            self._ask(named.question, named.terms * setting.is_timing(named.slot))
+        found = [named for named in found if not named.question]
+        self.shifts |= {named.slot: named.shift for named in found if named.shift is not None}
+        ranged = as_ranges(self._redated([named for named in found if named.terms]), setting.today)
+        self._want([named for named in ranged if named.role == "want"])
+        self._avoid([named for named in ranged if named.role == "not"])
+        self._count()
+        self.wanted |= {slot: [(value,)] for slot, value in chosen.values.items()}
+        for slot, term in vague_ranges(heard, setting, words, self.wanted, moving=moving):
+            self.wanted.setdefault(slot, []).append((term,))
+        self._ask(chosen.question)
+        self._ask(unplaced(heard, setting, words, self.wanted))
+
+    def exact(self, slot: str) -> str:
+        groups = self.wanted.get(slot, [])
+        is_one = len(groups) == 1 and len(groups[0]) == 1
+        timing = self.setting.is_timing(slot)
+        return groups[0][0] if is_one and (not timing or is_exact(groups[0][0])) else ""
+
+    @property
+    def has_vague_words(self) -> bool:
+        """Such as "later" or "anyone", which a yes must not pass over."""
+        words = [word for word in self.words if word not in self.heard.mentions]
+        return any(self.heard.roles[word] not in ("want", "count", *ASIDES) for word in words)
+
+    def only_repeat(self, put: Values) -> bool:
+        same = all(groups == [tuple(put.get(slot, ()))] for slot, groups in self.wanted.items())
+        return same and not (self.avoided or self.question or self.has_vague_words)
+
+    def _ask(self, question: str, choices: Group = ()) -> None:
+        if not self.question:
+            self.question, self.choices = question, choices
+
+    def _redated(self, found: list[Named]) -> list[Named]:
+        """A plain weekday is of the days on offer, or of the week that is spoken of, or any such day in a range."""
+        setting = self.setting
+        days = [named for named in found if named.slot == setting.day]
+        weeks = [named.terms[0] for named in days if named.role == "want" and ".." in named.terms[0]]
+        if any(
+            self._are_alternatives(one, other)
+            for one, other in pairwise(days)
+            if bool(one.weekday) != bool(other.weekday)
+        ):
+            return found
+        is_ranged = not setting.dated or any(
+            not named.weekday and (named.role in BOUNDS or not is_exact(named.terms[0])) for named in days
+        )
+        offered = [day for day in setting.offers.get(setting.day, ()) if is_day(day)]
+
+        def redated(named: Named) -> Named:
+            on_offer = [
+                day for day in offered if WEEKDAYS[date.fromisoformat(day).weekday()] == named.weekday
+            ]
+            if named.role == "not":
+                return named._replace(terms=(named.weekday,))
+            if weeks and setting.dated:
+                first, last = map(date.fromisoformat, weeks[0].split(".."))
+                if named.role in BOUNDS or last - first < timedelta(7):
+                    return named._replace(terms=(str(next_such(named.weekday, first)),), weekday="")
+            if named.role == "want" and (is_ranged or (setting.has_ranged_days and not on_offer)):
+                return named._replace(terms=(named.weekday,))
+            return named._replace(terms=tuple(on_offer[:1])) if on_offer else named
+
+        return [redated(named) if named.weekday else named for named in found]
+
+    def _between(self, first: Named, second: Named) -> list[str]:
+        words = self.heard.words
+        return [word.text for word in words[words.index(first.word) + 1 : words.index(second.word)]]
+
+    def _are_alternatives(self, first: Named, second: Named) -> bool:
+        return "or" in self._between(first, second)
+
+    def _want(self, found: list[Named]) -> None:
+        setting, last = self.setting, dict[str, Named]()
+        for named in self._first_pair(found):
+            groups, previous = self.wanted.setdefault(named.slot, []), last.get(named.slot)
+            last[named.slot] = named
+            if not previous or named.terms == previous.terms:
+                groups += [] if previous else [named.terms]
+                continue
+            timing = setting.is_timing(named.slot)
+            exact = [is_exact(each.terms[0]) or not timing for each in (previous, named)]
+            alike = (
+                all(exact)
+                or {previous.terms[0], named.terms[0]} <= {*WEEKDAYS}
+                or previous.word.text == named.word.text == "mornings"
+            )
+            is_listed = _LISTING.fullmatch(" ".join(self._between(previous, named))) and (
+                timing or named.slot == setting.resource
+            )
+            is_either = any(word.text in _ALTERNATIVE for word in self.words)
+            if (
+                self._are_alternatives(previous, named)
+                or (alike and is_either)
+                or (alike and is_listed and len(named.terms + previous.terms) == 2)
+            ):
+                groups[-1] = tuple(dict.fromkeys(groups[-1] + named.terms))
+            elif all(exact) and not {*named.terms} & {*previous.terms}:
+                both = (*groups[-1], *named.terms)
+                self._ask(f"{_ONE_AT_A_TIME} {setting.which(named.slot, both)}", both * timing)
+                groups[-1] = ()
+            else:
+                groups.append(named.terms)
+        for slot, groups in list(self.wanted.items()):
+            groups[:] = [group for group in groups if len(group) == 1 and is_exact(group[0])][-1:] or groups
+            if slot == setting.day and _are_apart(groups):
+                self._ask(NOT_CAUGHT)
+                groups[:] = [()]
+            if not all(groups):
+                del self.wanted[slot]
+        self._choose_among(setting.choices)
+
+    def _first_pair(self, found: list[Named]) -> list[Named]:
+        """ "Tuesday morning or Friday afternoon" is met by the first, and not by Tuesday afternoon."""
+        timing = [named for named in found if self.setting.is_timing(named.slot)]
+        for place in range(2, len(timing) - 1):
+            first, rest = timing[:place], timing[place:]
+            are_pairs = len({named.slot for named in first}) == len({named.slot for named in rest}) == 2
+            if are_pairs and self._are_alternatives(first[-1], rest[0]):
+                return [named for named in found if named not in rest]
+        return found
+
+    def _choose_among(self, days: Sequence[str]) -> None:
+        """To "4 March or 3 April?", the answer "March" is one of those days, and not the month."""
+        for group in self.wanted.get(self.setting.day, [])[:1]:
+            first, is_range, last = group[0].partition("..")
+            if is_range and len(within := [day for day in days if first <= day <= (last or "~")]) == 1:
+                self.wanted[self.setting.day] = [(within[0],)]
+
+    def _avoid(self, found: list[Named]) -> None:
+        """Of "not Tuesday at 10", the day is ruled out, unless it is the very day that is spoken of."""
+        setting, held = self.setting, self.exact(self.setting.day) or str(self.setting.held_day)
+        spared = set()
+        for one, other in pairwise(found):
+            if {one.slot, other.slot} == {setting.day, setting.time} and {*self._between(one, other)} <= {
+                "at",
+                "on",
+                "in",
+            }:
+                day, time = (one, other) if one.slot == setting.day else (other, one)
+                spared.add(day if held in self.heard.mentions[day.word].terms else time)
+        for named in found:
+            if named not in spared:
+                self.avoided.setdefault(named.slot, []).extend(named.terms)
+
+    def _count(self) -> None:
+        """Numbers are of the slot that they stand by or that was asked for, and are added up within it."""
+        setting, heard, totals = self.setting, self.heard, dict[str, int]()
+        for word in (word for word in self.words if setting.counted and is_count(word, heard, setting)):
+            place = heard.words.index(word)
+            near = [*heard.words[place + 1 : place + 2], *heard.words[max(place - 1, 0) : place]]
+            slots = [meaning.topic for other in near for meaning in setting.vocabulary.meanings(other.text)]
+            slots = [slot for slot in (*slots, *setting.focus) if slot in setting.counted][
+                :1
+            ] or setting.counted
+            if len(slots) > 1:
+                self._ask(setting.about_which(word.text, slots))
+            else:
+                totals[slots[0]] = totals.get(slots[0], 0) + (
+                    1 if word.value is None else int(heard.said(word))
+                )
+        for slot, total in totals.items():
+            if str(total) in setting.values[slot]:
+                self.wanted[slot] = [(str(total),)]
+            else:
+                self._ask(setting.which(slot))

@@ -1,0 +1,117 @@
+"""A line as the words that the caller's tagger takes, with a stand-in for each thing that it names."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+from decimal import Decimal
+from itertools import pairwise
+
+from dialman.domains.booking.text.english.days import Days
+from dialman.domains.booking.text.english.details import PHONE_WORD, REFERENCE_WORD
+from dialman.domains.booking.text.english.line import (
+    DAY,
+    DETAIL,
+    NUMBER,
+    ORDINALS,
+    TIME,
+    VALUE,
+    Line,
+    Mention,
+    plain,
+)
+from dialman.domains.booking.text.english.setting import Setting
+from dialman.domains.booking.text.english.times import HALVES, read_times
+from dialman.language.tagger import Kind, Word
+from dialman.language.tokens import MONTHS, WEEKDAYS
+from dialman.language.vocabulary import Span
+from dialman.text import nearest
+
+PERSON, THING = "anna", "service"  # stand for the scenario's values
+NAME_ASKED = "name"  # leads a line that answers the question for a name
+_KINDS = {DAY: Kind.TOPIC, TIME: Kind.TOPIC, VALUE: Kind.OPTION, NUMBER: Kind.NUMBER, DETAIL: Kind.NUMBER}
+_TIMELY = re.compile(rf"\d.*|{'|'.join((*WEEKDAYS, *HALVES))}|am|pm|minute|hour|day|week|lunch")
+
+Mentions = dict[Word, Mention]
+
+
+def words_of(
+    text: str, setting: Setting, held: date | None, is_word: Callable[[str], bool]
+) -> tuple[list[Word], Mentions]:
+    """`held` is the day that is being spoken of. What `is_word` knows is never taken for a typo."""
+    line = Line()
+    line.text = " ".join(_with_values(plain(text, is_word), line, setting, is_word))
+    line.take(PHONE_WORD, lambda _: Mention(DETAIL, "number"))
+    line.take(REFERENCE_WORD, lambda _: Mention(DETAIL, "code"))
+    Days(line, setting.today, held).read()
+    read_times(line)
+    words, mentions = [], {}
+    for token in line.text.split():
+        if mention := line.found.get(token):
+            value = _size(mention) if mention.kind == NUMBER else None
+            passed = (
+                mention.kind == DAY
+                and re.search(r"^last|yesterday| ago$", mention.said)
+                and "".join(mention.terms) < str(setting.today)
+            )
+            words.append(Word("yesterday" if passed else mention.shown, _KINDS[mention.kind], value=value))
+            mentions[words[-1]] = mention
+        else:
+            is_ordinal = re.fullmatch(r"[1-9]th", token)
+            words.append(Word(ORDINALS[int(token[0]) - 1] if is_ordinal else token))
+    return words, mentions
+
+
+def _size(number: Mention) -> Decimal:
+    """1430 looks to the tagger as 930 does, since both may be times."""
+    value = Decimal(number.said)
+    return Decimal(930) if number.terms and 1000 <= value <= 1950 else value
+
+
+def _with_values(
+    tokens: list[str], line: Line, setting: Setting, is_word: Callable[[str], bool]
+) -> list[str]:
+    vocabulary = setting.vocabulary
+    mended = [_mended(pair, setting, is_word) for pair in pairwise(["", *tokens])]
+    marked = [token if is_word(token) else word for token, word in zip(tokens, mended, strict=True)]
+    for span in reversed(list(vocabulary.spans(mended))):
+        meanings = [meaning for meaning in span.meanings if meaning.option]
+        if meanings and not _is_timely(span, mended, setting):
+            slots = list(dict.fromkeys(meaning.topic for meaning in meanings))
+            slot = next((slot for slot in slots if slot in setting.focus), slots[0])
+            mention = Mention(
+                VALUE,
+                PERSON if slot == setting.resource else THING,
+                tuple(meaning.option or "" for meaning in meanings if meaning.topic == slot),
+                slot,
+                ""
+                if len(slots) == 1 or slot in setting.focus
+                else setting.about_which(mended[span.start], slots),
+            )
+            marked[span.start : span.end] = [line.mark(mention, " ".join(tokens[span.start : span.end]))]
+    return marked
+
+
+def _mended(pair: tuple[str, str], setting: Setting, is_word: Callable[[str], bool]) -> str:
+    """The second word as the scenario has it: "trimmed" is a trim, and "with Anna" is with Ana."""
+    (previous, token), vocabulary = pair, setting.vocabulary
+    cuts = (2, 1, 3) if token.endswith("ed") else (3, 4) if token.endswith("ing") else ()
+    for form in (token, *(token[:-cut] for cut in cuts)):
+        if any(meaning.option for meaning in vocabulary.meanings(form)):
+            return form
+    may_be_a_person = (
+        setting.resource and len(token) > 3 and (previous == "with" or setting.resource in setting.focus)
+    )
+    if may_be_a_person and (close := nearest(token, setting.values[setting.resource], 1, 0.85)):
+        return close[0]
+    return token if is_word(token) else vocabulary.speller.mended(token)
+
+
+def _is_timely(span: Span, tokens: list[str], setting: Setting) -> bool:
+    """Whether it is better read as a day or a time: "Sunday" although there is a Sunday roast, or "April 3"."""
+    said, meaning = tokens[span.start : span.end], span.meanings[0]
+    if meaning.topic in (setting.day, setting.time):
+        return any(_TIMELY.fullmatch(token) or token in MONTHS for token in said)
+    if said[0] in MONTHS:
+        around = [*tokens[span.start - 1 : span.start], *tokens[span.end : span.end + 1]]
+        return any(re.fullmatch(r"\d+th|in|of|the", token) for token in around)
+    return len(said) == 1 and said[0] != meaning.option and bool(_TIMELY.fullmatch(said[0]))
