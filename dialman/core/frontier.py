@@ -1,6 +1,7 @@
 """The packages of a negotiation as points in a plane, found issue by issue and never by listing them all."""
 
 from collections.abc import Callable
+from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
@@ -52,18 +53,18 @@ def _points(stakes: Stakes, issue: str, options: list[str]) -> Points:
 
 
 def sampled(stakes: Stakes, *packages: Package | None, zoom: int = 0, count: int = SAMPLES) -> Stakes:
-    """With more values of each range: those of `packages`, and about `count` round ones.
+    """With more values of each range: those of `packages`, even between two steps, and about `count` round ones.
 
     These span the range or, with each `zoom`, a stretch around the last package that is ten times shorter.
     """
     points = dict(stakes.points)
     for issue, scale in stakes.ranges.items():
-        named = [scale.index(package[issue]) for package in packages if package and issue in package]
+        named = [package[issue] for package in packages if package and issue in package]
         stride = max(scale.stride(count) // 10**zoom, 1) if count else len(scale)
         reach = stride * count // 2 if zoom else len(scale)
-        middle = named[-1] if zoom else 0
+        middle = round(scale.position(Decimal(named[-1]))) if zoom else 0
         even = range(max(middle - reach, 0), min(middle + reach + 1, len(scale)), stride)
-        options = [scale[place] for place in sorted({*map(scale.index, points[issue]), *named, *even})]
+        options = sorted({*points[issue], *named, *(scale[place] for place in even)}, key=Decimal)
         pairs = _points(stakes, issue, options).round(_DECIMALS).tolist()
         points[issue] = {
             option: (mine, theirs) for option, (mine, theirs) in zip(options, pairs, strict=True)

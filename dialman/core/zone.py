@@ -55,6 +55,20 @@ def best_for(stakes: Stakes, whose: int, others_gain: float = 0.0) -> Package:
     return search(stakes, choose)
 
 
+def ends(stakes: Stakes) -> tuple[Package, Package]:
+    """Each side's best package that the other could accept."""
+    if both := limits(stakes):
+        issue, scale = only_range(stakes)
+        return {issue: scale[both[1].place]}, {issue: scale[both[0].place]}
+    return best_for(stakes, 0), best_for(stakes, 1)
+
+
+def claimed(deal: Package, best: Package, worst: Package) -> float:
+    """How much of a haggle's zone, from 0 to 1, the deal gives the side for which these are its ends."""
+    price, most, least = (float(*each.values()) for each in (deal, best, worst))
+    return min(max((price - least) / (most - least), 0.0), 1.0)
+
+
 def nash(stakes: Stakes) -> Package | None:
     """The package with the largest product of gains over no deal (Nash, 1950). None where both cannot gain."""
 

@@ -102,7 +102,7 @@ def debrief(positions: Sequence[Dialogue], turns: Sequence[Turn], side: int) -> 
     deal, roles = deal_of(final, side), final.scenario.roles
     left, plotted = unclaimed(stakes, deal), sampled(stakes, deal)
     best, shown = frontier(plotted), sampled(stakes, deal, left.package if left else None, count=0).points
-    offers = _offers(positions, turns, side, stakes)
+    offers = offers_made(positions, turns, side, stakes)
     fair, haggle = nash(stakes), _haggle(stakes)
     marked = [fair, *({haggle.issue: limit} for limit in haggle.limits)] if haggle else [fair]
     named = sampled(
@@ -151,7 +151,9 @@ def unclaimed(stakes: Stakes, deal: Package | None) -> Unclaimed | None:
     return Unclaimed(package, worth(stakes, package), (mine, theirs), changes)
 
 
-def _offers(positions: Sequence[Dialogue], turns: Sequence[Turn], side: int, stakes: Stakes) -> list[Offer]:
+def offers_made(
+    positions: Sequence[Dialogue], turns: Sequence[Turn], side: int, stakes: Stakes
+) -> list[Offer]:
     """An offer on some issues keeps the speaker's earlier terms on the rest, and is left out until it has all."""
     offers = []
     stands: dict[str, Package] = {}

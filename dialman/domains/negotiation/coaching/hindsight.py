@@ -4,7 +4,7 @@ from functools import cached_property
 
 from dialman.core.dialogue import Package, Stakes
 from dialman.core.frontier import worth
-from dialman.core.zone import best_for, improvement, limits, nash, only_range
+from dialman.core.zone import claimed, ends, improvement, limits, nash, only_range
 
 
 class Hindsight:
@@ -19,10 +19,7 @@ class Hindsight:
 
     @cached_property
     def ends(self) -> tuple[Package, Package]:
-        """Each side's best package that the other could accept."""
-        if self.limits:
-            return self._at(self.limits[1].place), self._at(self.limits[0].place)
-        return best_for(self.stakes, 0), best_for(self.stakes, 1)
+        return ends(self.stakes)
 
     @cached_property
     def most(self) -> tuple[float, float]:
@@ -52,8 +49,7 @@ class Hindsight:
         if not (self.deal and self.even):
             return None
         if self.limits:
-            worst, best, deal = (float(*each.values()) for each in (self.ends[1], self.ends[0], self.deal))
-            return min(max((deal - worst) / (best - worst), 0.0), 1.0)
+            return claimed(self.deal, *self.ends)
         mine, theirs = (
             max(gain, 0) / most for gain, most in zip(self.gains(self.deal), self.most, strict=True)
         )
