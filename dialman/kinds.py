@@ -40,7 +40,7 @@ BOOKINGS = Kind(
     "an export of bookings",
     rb"reference,start,end,|BEGIN:VCALENDAR\s+VERSION:2.0\s+PRODID:-//dialman//bookings",
 )
-SUMMARY = Kind("a summary", rb"file,dialogue,started,scenario,role,.*,(?:cost|mistakes)\r?\n")
+SUMMARY = Kind("a summary", rb"file,dialogue,started,scenario,role,.*,(?:cost|mistakes|share)\r?\n")
 DEBRIEF = Kind("a class's debrief", rb"(?s)<!doctype html>\r?\n.{0,600}<title>Debrief: ")
 CURVE = Kind("a learning curve", rb"dialogues,mean_reward\r?\n")
 SCORES = Kind("a table of scores", rb"policy,against,dialogues,total_reward,.*,held_out_ci95\r?\n")

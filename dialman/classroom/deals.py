@@ -2,10 +2,12 @@
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
+from dialman.classroom.names import name_key
 from dialman.classroom.results import Result, Row
 from dialman.classroom.sheets import Entry, checked_name, entries
 from dialman.classroom.values import Values, spelling
@@ -19,7 +21,7 @@ from dialman.outputs import output_file
 from dialman.tables import table_csv
 from dialman.text import folded, listed, no_formula, one_line, quoted
 
-MOST_ERRORS = 10
+MOST_ERRORS = 20
 _NO_DEAL = re.compile(
     r"no[ -]?(deal|agreement)|impasse|deadlock|walk(ed)? ?(away|out)|none|no|n|false|n/?a|x|[-–—]+"
 )
@@ -69,12 +71,12 @@ class DealSheet:
                 _heading(self.headings[field]) for field in self.headings if field not in row.cells
             ]:
                 raise InputError(f"{path} has no column for {listed(missing)}. {self._needs()}")
-            try:
-                results += [self._result(path, row, problems)] if any(row.cells.values()) else []
-            except InputError as error:
-                errors.append(f"{path}, {row.place}: {error}")
+            mistakes: list[str] = []
+            if any(row.cells.values()) and (result := self._result(path, row, mistakes, problems)):
+                results.append(result)
+            errors += [f"{path}, {row.place}: {mistake}" for mistake in mistakes]
         if len(errors) > MOST_ERRORS:
-            errors[MOST_ERRORS:] = [f"Mistakes in later rows: {len(errors) - MOST_ERRORS}."]
+            errors[MOST_ERRORS:] = [f"Later mistakes: {len(errors) - MOST_ERRORS}."]
         if errors:
             raise InputError("\n".join(errors))
         if not results:
@@ -102,15 +104,14 @@ class DealSheet:
         columns = listed(map(_heading, self.headings.values()), "and")
         return f"It needs the columns {columns}. For a blank sheet, use --blank FILE."
 
-    def _result(self, path: Path, entry: Entry, problems: list[str]) -> Result:
+    def _result(self, path: Path, entry: Entry, mistakes: list[str], problems: list[str]) -> Result | None:
+        """None where the row has mistakes, each of which is added to `mistakes`."""
         scenario, cells = self.scenario, entry.cells
-        names = [checked_name(cells[_NAME + role]) for role in scenario.roles]
-        for role, name in zip(scenario.roles, names, strict=True):
-            if not name:
-                raise InputError(f"The name under {quoted(role)} is missing. Fill it in, or remove the row.")
-        if folded(names[0]) == folded(names[1]):
-            raise InputError(f"{quoted(names[0])} has both roles. Name two students.")
-        deal = self._deal(cells, from_workbook=path.suffix.casefold() in WORKBOOKS)
+        names = self._names(cells, mistakes)
+        priorities = [self._priorities(role, cells, mistakes) for role in scenario.roles]
+        deal = self._deal(cells, mistakes, from_workbook=path.suffix.casefold() in WORKBOOKS)
+        if mistakes:
+            return None
         if not any(cell for field, cell in cells.items() if field == _OUTCOME or field.startswith(_ISSUE)):
             problems.append(f"{path}, {entry.place} has no terms, and is counted as no deal.")
         result = Result(scenario, "face to face", "deal" if deal else "no deal", deal=deal)
@@ -129,20 +130,32 @@ class DealSheet:
             )
             for side, role in enumerate(scenario.roles)
         ]
-        stakes = self._stakes(*(self._priorities(role, cells) for role in scenario.roles))
+        stakes = self._stakes(*priorities)
         result.settle(stakes)
         for side, row in enumerate(result.rows):
             row.score = result.scores[side] = result.points[side]
             row.mistakes = [BELOW_WALK_AWAY] if row.score < stakes.no_deal[side] else []
         return result
 
-    def _deal(self, cells: dict[str, str], *, from_workbook: bool) -> Package | None:
+    def _names(self, cells: dict[str, str], mistakes: list[str]) -> list[str]:
+        names = [cells[_NAME + role] for role in self.scenario.roles]
+        for role, name in zip(self.scenario.roles, names, strict=True):
+            with _noted(mistakes):
+                if not checked_name(name):
+                    mistakes.append(
+                        f"The name under {quoted(role)} is missing. Fill it in, or remove the row."
+                    )
+        if names[0] and name_key(names[0]) == name_key(names[1]):
+            mistakes.append(f"{quoted(names[0])} has both roles. Name two students.")
+        return names
+
+    def _deal(self, cells: dict[str, str], mistakes: list[str], *, from_workbook: bool) -> Package | None:
         terms = {issue: cells[_ISSUE + issue] for issue in self.values}
         outcome = spelling(cells.get(_OUTCOME, ""))
         empty = all(not cell or _NO_DEAL.fullmatch(spelling(cell)) for cell in terms.values())
         if _NO_DEAL.fullmatch(outcome):
             if not empty:
-                raise InputError(
+                mistakes.append(
                     "The row says that there was no deal, and has terms. Remove one or the other."
                 )
             return None
@@ -151,25 +164,26 @@ class DealSheet:
         if empty and not named and not _DEAL.fullmatch(outcome):
             return None
         if missing := [issue for issue, cell in terms.items() if not cell]:
-            raise InputError(
+            mistakes.append(
                 f"There is no value for {listed(missing)}. Fill in every issue, or none for no deal."
             )
-        return {
-            issue: self.values[issue].option(cell, from_workbook=from_workbook)
-            for issue, cell in terms.items()
-        }
+        deal = {}
+        for issue in filter(terms.get, terms):
+            with _noted(mistakes):
+                deal[issue] = self.values[issue].option(terms[issue], from_workbook=from_workbook)
+        return deal
 
     def _rest(self, kept: Package) -> Package:
         return {issue: str(len(self.values[issue].options) - 1 - int(kept[issue])) for issue in kept}
 
-    def _priorities(self, role: str, cells: dict[str, str]) -> tuple[str, ...]:
+    def _priorities(self, role: str, cells: dict[str, str], mistakes: list[str]) -> tuple[str, ...]:
         if not self.scenario.divides:
             return ()
         cell = cells[_PRIORITIES + role]
         words = re.split(r"[,;>/]+" if re.search(r"[,;>/]", cell) else r"\s+", cell)
         order = tuple((self._field(word) or "").removeprefix(_ISSUE) for word in words if word.strip())
         if sorted(order) != sorted(self.values):
-            raise InputError(
+            mistakes.append(
                 f"The priorities of {quoted(role)} must name {listed(self.values, 'and')} once each, "
                 f"the highest first, and not be {quoted(cell)}."
             )
@@ -180,6 +194,14 @@ class DealSheet:
         stakes = self.scenario.start(match, Setup(0, priorities=(first, second))).stakes(0)
         assert stakes
         return stakes
+
+
+@contextmanager
+def _noted(mistakes: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        mistakes.append(str(error))
 
 
 def _heading(text: str) -> str:

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+from dialman.classroom.attendance import links_files
 from dialman.classroom.deals import DealSheet
 from dialman.classroom.logs import log_files
 from dialman.classroom.results import Summary
-from dialman.classroom.summary import LINKS, ClassResults, gather, version_for_deals
+from dialman.classroom.summary import ClassResults, gather, version_for_deals
 from dialman.core.domain import Scenario
 from dialman.errors import InputError
 from dialman.files import StrPath
@@ -35,7 +36,7 @@ def summarise(
     force: bool = False,
 ) -> Summary:
     """Gather a class's results, and write the files that are named."""
-    inputs = [*([*log_files(folder), folder / LINKS] if folder else []), *([deals] if deals else [])]
+    inputs = [*([*log_files(folder), *links_files(folder)] if folder else []), *([deals] if deals else [])]
     if page_path is not None and Path(page_path).suffix.casefold() not in (".html", ".htm"):
         raise InputError(
             f"The debrief is a web page, so end the name {page_path} with .html. For a table, use --csv."

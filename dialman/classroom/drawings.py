@@ -1,7 +1,8 @@
 """Where the marks of a class's charts go. No deal is drawn over another: close ones are stacked or counted."""
 
+import heapq
 import math
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from dialman.text import figure
 MARGIN = 28  # keeps a mark at either end of an axis clear of the frame
 DOT, COUNTED_DOT = 11, 17  # radii
 STACK_ROOM = 380  # the height that the tallest stack of prices may have
+RADII = (20, 15, 11, 8, 6)  # of a price's mark: the first at which the stacks fit
 LABEL = 240  # the width of a limit's label
 
 
@@ -124,10 +126,10 @@ def plane(results: Sequence[Result], frontiers: Sequence[Sequence[Point]], width
     [no_deal], lines = pixels([stakes.no_deal]), list(map(pixels, frontiers))
     fair = nash(stakes) if len(frontiers) == 1 else None
     ring = pixels([worth(stakes, fair)])[0] if fair else None
-    return Plane(width, height, across, up, pixels(packages), lines, no_deal, ring, _merged(deals), results)
+    return Plane(width, height, across, up, pixels(packages), lines, no_deal, ring, merged(deals), results)
 
 
-def _merged(deals: dict[Point, list[Result]]) -> list[Mark]:
+def merged(deals: dict[Point, list[Result]]) -> list[Mark]:
     """A deal whose mark would overlap another is counted in that one. The commonest points keep their places."""
     marks: list[Mark] = []
     for (x, y), results in sorted(deals.items(), key=lambda each: (-len(each[1]), each[0])):
@@ -141,9 +143,28 @@ def _merged(deals: dict[Point, list[Result]]) -> list[Mark]:
     return marks
 
 
-class Stack(NamedTuple):
+class Dot(NamedTuple):
     x: float
-    results: list[Result]  # from the bottom
+    level: int  # from 0 at the bottom
+    result: Result
+
+
+class Stack(NamedTuple):
+    """Deals whose marks touch those beside them, or stand on them."""
+
+    dots: list[Dot]
+
+    @property
+    def x(self) -> float:
+        return round(fmean(dot.x for dot in self.dots), 1)
+
+    @property
+    def height(self) -> int:
+        return max(dot.level for dot in self.dots) + 1
+
+    @property
+    def results(self) -> list[Result]:
+        return [dot.result for dot in self.dots]
 
 
 class PriceLine(NamedTuple):
@@ -155,7 +176,7 @@ class PriceLine(NamedTuple):
     zone: tuple[float, float] | None  # of agreement
     stacks: list[Stack]
     radius: float
-    pitch: float  # from one deal of a stack to the next; under a diameter, stacks are drawn as bars
+    pitch: float  # from one deal of a stack to the next; under a diameter only where very many share a price
 
 
 def price_line(results: Sequence[Result], width: int) -> PriceLine:
@@ -165,46 +186,35 @@ def price_line(results: Sequence[Result], width: int) -> PriceLine:
     assert both
     prices = [float(scale[limit.place]) for limit in both]
     least, most = prices if both[0].wants_more else prices[::-1]
-    deals = sorted(((float(r.deal[issue]), r) for r in results if r.deal), key=lambda deal: deal[0])
+    deals = [(float(r.deal[issue]), r) for r in results if r.deal]
+    deals.sort(key=lambda deal: (deal[0], SETTINGS.index(deal[1].setting)))
     tight = Axis.over([*prices, *(price for price, _ in deals)], 0, width)
     spare = (tight.high - tight.low) / 12
     axis = Axis(tight.low - spare, tight.high + spare, MARGIN, width - MARGIN)
-    radius = 20 if len(deals) <= 12 else 15
     pixels = [axis.at(price) for price in prices]
-    stacks = _stacked([(axis.at(price), r) for price, r in deals], min(pixels), max(pixels), 2 * radius + 4)
-    tallest = max((len(stack.results) for stack in stacks), default=1)
+    for radius in RADII[len(deals) > 12 :]:
+        stacks = _stacked([(axis.at(price), r) for price, r in deals], 2 * radius + 2)
+        tallest = max((stack.height for stack in stacks), default=1)
+        if tallest * (2 * radius + 2) <= STACK_ROOM:
+            break
     zone = (least, most) if least <= most else None
     return PriceLine(
         axis, prices, _labels(pixels, width), zone, stacks, radius, min(2 * radius + 2, STACK_ROOM / tallest)
     )
 
 
-def _stacked(deals: Sequence[tuple[float, Result]], low: float, high: float, width: float) -> list[Stack]:
-    """Deals by their pixels, in bins that end at the limits, so that none is drawn on the wrong side of one."""
-    inside = max(int((high - low) / width), 1)
-    step, spare = (high - low) / inside, max(width - (high - low), 0) / 2
-    bins: dict[int, list[tuple[float, Result]]] = {}
+def _stacked(deals: Sequence[tuple[float, Result]], width: float) -> list[Stack]:
+    """From rising pixels. Each deal stands at its own price, on the lowest level that has room there."""
+    stacks: list[Stack] = []
+    near: deque[Dot] = deque()
+    free: list[int] = []
     for x, result in deals:
-        if x < low:
-            place = math.floor((x - low) / width)
-        elif x > high:
-            place = inside + int((x - high) / width)
-        else:
-            place = min(int((x - low) / step), inside - 1) if step else 0
-        bins.setdefault(place, []).append((x, result))
-    stacks = []
-    for place, members in bins.items():
-        if not {place - 1, place + 1} & bins.keys():  # with room on both sides, it stands at its own price
-            x = fmean(x for x, _ in members)
-        elif place < 0:
-            x = low - spare + (place + 0.5) * width
-        elif place >= inside:
-            x = high + spare + (place - inside + 0.5) * width
-        else:
-            x = low + (place + 0.5) * step
-        stacks.append(
-            Stack(round(x, 1), sorted((r for _, r in members), key=lambda r: SETTINGS.index(r.setting)))
-        )
+        while near and x - near[0].x >= width:
+            heapq.heappush(free, near.popleft().level)
+        if not near:
+            stacks.append(Stack([]))
+        near.append(Dot(x, heapq.heappop(free) if free else len(near), result))
+        stacks[-1].dots.append(near[-1])
     return stacks
 
 

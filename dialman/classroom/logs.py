@@ -9,8 +9,8 @@ from dialman.errors import InputError
 from dialman.files import explained
 from dialman.review import coach
 from dialman.review.case import Case
-from dialman.review.debrief import deal_of
-from dialman.review.lessons import quick_feedback
+from dialman.review.debrief import deal_of, offers_made
+from dialman.review.lessons import foremost, quick_feedback
 from dialman.review.results import COSTLY
 from dialman.runtime.replay import open_log
 from dialman.runtime.seats import seats_of
@@ -76,7 +76,7 @@ def _result(case: Case, final: Dialogue | None, file: str, number: int, judging:
         row.outcome, row.deal = result.outcome, deal_of(final, side) or transcript.end.deal
         row.score = round(float(final.score(side)), 6)
     if stakes := final.stakes(0):
-        result.settle(stakes)
+        result.settle(stakes, offers_made(case.positions(), 0, stakes))
     for side in people or [case.side]:
         result.scores[side] = result.points[side] if stakes else float(final.score(side))
     return result
@@ -97,7 +97,7 @@ def _row(case: Case, name: str, judging: bool) -> Row:
         hints=transcript.hints.count(case.role),
     )
     if transcript.end and (feedback := quick_feedback(case)):
-        row.mistakes = [lesson.title for lesson in feedback.lessons]
+        row.mistakes = [lesson.title for lesson in foremost(feedback).lessons]
     if judging and viewer.sees_points(case.role) and transcript.turns:
         judged = [step.judgement for step in coach.review(case).steps if step.judgement]
         costs = [move.cost for move in judged if move.verdict in COSTLY]

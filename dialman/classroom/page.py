@@ -7,7 +7,7 @@ from statistics import median
 
 import jinja2
 
-from dialman.classroom import drawings, tallies
+from dialman.classroom import anchors, drawings, tallies
 from dialman.classroom.drawings import Axis, Plane
 from dialman.classroom.results import SETTINGS, Result, Setting
 from dialman.classroom.summary import ClassResults
@@ -46,7 +46,7 @@ class Part:
         self.is_variant = version.number > 1
         self.outcomes = Counter(result.outcome for result in version.results)
         self.rows = [row for result in version.results for row in result.rows if row.outcome != "no dialogue"]
-        self.students = len({folded(row.name) for row in self.rows})
+        self.students = len({(folded(row.name), *row.roster.values()) for row in self.rows})
         self.undos = sum(row.undos or 0 for row in self.rows)
         self.hints = sum(row.hints or 0 for row in self.rows)
         # Until a dialogue has ended, its points are secret.
@@ -58,6 +58,7 @@ class Part:
             return
         self.prices = drawings.price_line(ended, WIDTH) if self.is_haggle else None
         self.planes = _planes(ended) if stakes and not self.is_haggle else []
+        self.anchors = anchors.anchors(ended)
         self.spreads = tallies.spreads(ended)
         scores = [score for spread in self.spreads for score in (*spread.scores, spread.walk_away)]
         self.spread_axis = Axis.over((score for score in scores if score is not None), 40, 600)
@@ -81,6 +82,27 @@ class Part:
 
     def price(self, value: float) -> str:
         return self.scenario.value(self.issue, figure(value, grouped=False))
+
+    def measure(self, value: float) -> str:
+        """See `Result.measure`."""
+        return self.price(round(value, 2)) if self.is_haggle else figure(value, 2)
+
+    @property
+    def points(self) -> list[tuple[str, list[tuple[str, float, float]]]]:
+        """For each issue, its options with both sides' points. Divided goods are worth what their priority is."""
+        assert self.stakes
+        points = self.stakes.points
+        if not self.scenario.divides:
+            return [
+                (issue, [(self.scenario.value(issue, option), *pair) for option, pair in options.items()])
+                for issue, options in points.items()
+            ]
+        first, second = (
+            sorted((abs(each["1"][side] - each["0"][side]) for each in points.values()), reverse=True)
+            for side in (0, 1)
+        )
+        units = enumerate(zip(first, second, strict=True), 1)
+        return [("each unit", [(f"of one's priority no. {rank}", *pair) for rank, pair in units])]
 
     def prices_of(self, results: Sequence[Result]) -> list[float]:
         return sorted(float(result.deal[self.issue]) for result in results if result.deal)
@@ -134,6 +156,7 @@ def _template() -> jinja2.Template:
     templates.filters |= {"figure": figure, "rough": rough, "counted": _counted, "median": median}
     templates.globals |= {
         "WIDTH": WIDTH,
+        "anchors": anchors,
         "STACK_ROOM": drawings.STACK_ROOM,
         "MOST_LINES": tallies.MOST_LINES,
         "SETTING_WORDS": SETTING_WORDS,

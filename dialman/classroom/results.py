@@ -1,5 +1,6 @@
 """What came of each dialogue or meeting, and the row that each student has for it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
@@ -8,7 +9,8 @@ import msgspec
 from dialman.core.dialogue import Package, Stakes
 from dialman.core.domain import Scenario
 from dialman.core.frontier import worth
-from dialman.review.debrief import unclaimed
+from dialman.core.zone import ends, limits, share
+from dialman.review.debrief import Offer, unclaimed
 
 Outcome = Literal["deal", "no deal", "unfinished", "no dialogue"]
 Setting = Literal["pair", "face to face", "program", "no person"]
@@ -38,7 +40,12 @@ class Row(msgspec.Struct, kw_only=True):
     setting: Setting | None = None
     undos: int | None = None
     hints: int | None = None
-    mistakes: list[str] | None = None  # the titles of the coach's lessons
+    mistakes: list[str] | None = None  # the titles of the lessons that their review shows
+    opening: float | None = (
+        None  # their first whole offer: its price in a haggle, or else their points for it
+    )
+    share: float | None = None  # of the gain in a deal, from 0 to 1, as their review measures it
+    roster: dict[str, str] = {}  # their other cells there, which are never for the page
 
 
 class Summary(msgspec.Struct):
@@ -57,6 +64,7 @@ class Result:
     scores: dict[int, float] = field(default_factory=dict)  # by side, each student's once it has ended
     stakes: Stakes | None = None  # once it has ended, where there are packages
     deal: Package | None = None
+    opener: str | None = None  # the role that made the first whole offer
 
     @property
     def ended(self) -> bool:
@@ -71,11 +79,21 @@ class Result:
         assert self.stakes
         return worth(self.stakes, self.deal)
 
-    def settle(self, stakes: Stakes) -> None:
-        """Give the rows their points."""
-        self.stakes = stakes
+    def measure(self, package: Package, side: int) -> float:
+        """A haggle's price, or else the points of `side`."""
+        assert self.stakes
+        return float(*package.values()) if limits(self.stakes) else worth(self.stakes, package)[side]
+
+    def settle(self, stakes: Stakes, offers: Sequence[Offer] = ()) -> None:
+        """Give the rows their points, shares and opening offers."""
+        self.stakes, self.opener = stakes, offers[0].role if offers else None
         points, left = self.points, unclaimed(stakes, self.deal)
+        gains = [own - least for own, least in zip(points, stakes.no_deal, strict=True)]
+        most = [worth(stakes, end)[side] - stakes.no_deal[side] for side, end in enumerate(ends(stakes))]
         for row in self.rows:
             side = self.scenario.side(row.role)
             row.points, row.partner_points = points[side], points[1 - side]
             row.unclaimed = left.value if left else 0.0
+            row.opening = next((self.measure(o.package, side) for o in offers if o.role == row.role), None)
+            if self.deal and round(min(most), 6) > 0:
+                row.share = round(share((gains[side], gains[1 - side]), (most[side], most[1 - side])), 4)

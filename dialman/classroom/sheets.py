@@ -21,6 +21,7 @@ class Entry(NamedTuple):
     within: str  # empty, or such as "sheet 'Monday', "
     line: int
     cells: dict[str, str]  # by field, for each column that the header has
+    columns: list[tuple[str, str | None, str]]  # each one's heading, field and cell, with those of no field
 
     @property
     def place(self) -> str:
@@ -71,8 +72,10 @@ def _body(
     rows: Iterator[tuple[int, list[str]]],
 ) -> Iterator[Entry]:
     columns: Mapping[str, int] = {field: column for column, field in enumerate(fields) if field}
+    titles = list(map(_tidy, headings))
     for line, row in rows:
-        cells = {field: row[column] if column < len(row) else "" for field, column in columns.items()}
+        row += [""] * (len(headings) - len(row))
+        cells = {field: row[column] for field, column in columns.items()}
         if all(cells[field] == headings[column] for field, column in columns.items()):
             continue  # the header again, above another group
         if _TOTAL.fullmatch(row[0]):
@@ -87,7 +90,12 @@ def _body(
             if cell in BROKEN:
                 place = f"{path}, {within}cell {cell_name(line, columns[field])}"
                 raise InputError(f"{place} holds a broken formula. Type its value.")
-        yield Entry(within, line, {field: composed(one_line(cell)) for field, cell in cells.items()})
+        every = list(zip(titles, fields, map(_tidy, row), strict=False))
+        yield Entry(within, line, {field: cell for _, field, cell in every if field}, every)
+
+
+def _tidy(cell: str) -> str:
+    return composed(one_line(cell))
 
 
 def checked_name(name: str) -> str:

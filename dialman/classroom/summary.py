@@ -1,25 +1,26 @@
 """A whole class's results: those in its logs, those reached face to face, and who has none."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
+from dialman.classroom import attendance
 from dialman.classroom.deals import DealSheet
+from dialman.classroom.links import unused_heading
 from dialman.classroom.logs import log_files, logged_results
 from dialman.classroom.results import Result, Row, Summary
-from dialman.classroom.sheets import entries
 from dialman.classroom.versions import Version, versions_of
 from dialman.core.domain import Scenario
+from dialman.core.scale import number_in
 from dialman.errors import InputError
 from dialman.progress import report_progress
 from dialman.review.report import package_words
 from dialman.tables import table_csv
-from dialman.text import folded, listed, nearest, no_formula, one_line, quoted
+from dialman.text import listed, no_formula, one_line
 
-LINKS = "links.csv"  # in the folder of a class that was served
+# The table ends with columns that never vary, by which one that a teacher has added to can be told.
+_LAST = ("opening", "share")
+_FIRST = tuple(field for field in Row.__struct_fields__ if field not in (*_LAST, "roster"))
 
 
 class ClassResults(NamedTuple):
@@ -32,9 +33,26 @@ class ClassResults(NamedTuple):
         return Summary(self.rows, self.problems)
 
     def csv(self) -> bytes:
-        return table_csv(
-            Row.__struct_fields__, ([*map(_cell, msgspec.structs.astuple(row))] for row in self.rows)
+        details = list(dict.fromkeys(heading for row in self.rows for heading in row.roster))
+        issues = list(dict.fromkeys(issue for row in self.rows for issue in row.deal or ()))
+        last, headings = [*(f"deal_{issue}" for issue in issues), *_LAST], list(_FIRST)
+        for heading in details:
+            headings.append(unused_heading(no_formula(heading), [*headings, *last]))
+        lines = (
+            [
+                *(_cell(getattr(row, field)) for field in _FIRST),
+                *map(row.roster.get, details),
+                *(_term((row.deal or {}).get(issue, "")) for issue in issues),
+                *(getattr(row, field) for field in _LAST),
+            ]
+            for row in self.rows
         )
+        return table_csv([*headings, *last], lines)
+
+
+def _term(option: str) -> object:
+    """A negative number is no formula."""
+    return float(option) if option.startswith("-") and number_in(option) is not None else option
 
 
 def _cell(value: object) -> object:
@@ -48,13 +66,15 @@ def gather(
 ) -> ClassResults:
     """`scenario` is the class's, by default that of most logs. `judging` takes a second or two a dialogue."""
     problems: list[str] = []
-    roster = _roster(folder, problems) if folder else {}
-    results = _logged(folder, problems, judging, optional=bool(roster or deals)) if folder else []
+    classes = attendance.classes_in(folder, problems) if folder else {}
+    results = _logged(folder, problems, judging, optional=bool(classes or deals)) if folder else []
     versions = versions_of(results, scenario, problems)
     if deals:
         version = version_for_deals(versions, scenario)
-        met = _without_repeats(DealSheet(version.scenario).read(deals, problems), deals, problems)
-        _check_names(met, roster, deals, problems)
+        met = DealSheet(version.scenario).read(deals, problems)
+        attendance.match_names(met, classes, deals, problems)
+        met = _without_repeats(met, deals, problems)
+        attendance.report_doubles(met, deals, problems)
         version.results.extend(met)
         results += met
     for version in versions:
@@ -62,10 +82,7 @@ def gather(
             row.scenario = version.marked(version.scenario.name)
     rows = [row for result in results for row in result.rows]
     name = versions[0].scenario.name if versions else ""
-    rows += [Row(scenario=name, role=role, player=student, name=student) for student, role in roster.items()]
-    rows = _without_needless(rows)
-    if roster:
-        rows.sort(key=lambda row: folded(row.name))
+    rows = attendance.whole_class(rows, classes, name, problems)
     return ClassResults([version for version in versions if version.results], rows, problems)
 
 
@@ -83,39 +100,6 @@ def _logged(folder: Path, problems: list[str], judging: bool, *, optional: bool)
     return results
 
 
-def _roster(folder: Path, problems: list[str]) -> dict[str, str]:
-    """Each student's role. Their links are secrets, so that column is never read."""
-    if not (folder / LINKS).is_file():
-        return {}
-    try:
-        rows = entries(
-            folder / LINKS,
-            lambda heading: folded(heading) if folded(heading) in ("name", "role") else None,
-            lambda fields: "name" in fields,
-        )
-        if rows is None:
-            raise InputError(f"{folder / LINKS} has no column of names.")
-    except InputError as error:
-        problems.append(f"{error} Until it is mended, students who have no log are left out.")
-        return {}
-    return {_as_typed(row.cells["name"]): row.cells.get("role", "") for row in rows if row.cells["name"]}
-
-
-def _as_typed(cell: str) -> str:
-    """Without the mark that kept a spreadsheet from running it."""
-    return cell[1:] if no_formula(cell[1:]) == cell else cell
-
-
-def _without_needless(rows: Sequence[Row]) -> list[Row]:
-    """A row that says "no dialogue" is kept only as a student's one row."""
-    seen, kept = {folded(row.name) for row in rows if row.outcome != "no dialogue"}, []
-    for row in rows:
-        if row.outcome != "no dialogue" or folded(row.name) not in seen:
-            kept.append(row)
-            seen.add(folded(row.name))
-    return kept
-
-
 def version_for_deals(versions: Sequence[Version], given: Scenario | None) -> Version:
     usual = {version.scenario.name: version for version in versions if version.number == 1}
     if not given and len(usual) != 1:
@@ -128,29 +112,8 @@ def _without_repeats(met: Sequence[Result], path: Path, problems: list[str]) -> 
     """Both students of a pair may have entered their deal."""
     kept: dict[object, Result] = {}
     for result in met:
-        key = (folded(result.names), str(result.deal), result.points)
+        key = (result.names, str(result.deal), result.points)
         if (first := kept.setdefault(key, result)) is not result:
             line, earlier = result.rows[0].dialogue, first.rows[0].dialogue
             problems.append(f"{path}, line {line} repeats line {earlier}, and is counted once.")
     return list(kept.values())
-
-
-def _check_names(met: Sequence[Result], roster: dict[str, str], path: Path, problems: list[str]) -> None:
-    """Spell each name as the roster does, and report those that may be slips."""
-    known, rows = {folded(name): name for name in roster}, [row for result in met for row in result.rows]
-    if strangers := [
-        _with_likeliest(row.name, known) for row in rows if known and folded(row.name) not in known
-    ]:
-        problems.append(f"{path} names students who are not on the roster: {listed(strangers, 'and')}.")
-    for row in rows:
-        row.name = row.player = known.get(folded(row.name), row.name)
-        row.partner = known.get(folded(row.partner), row.partner)
-    counts = Counter(folded(row.name) for row in rows)
-    if twice := {folded(row.name): quoted(row.name) for row in rows if counts[folded(row.name)] > 1}:
-        problems.append(f"{path} has more than one row for {listed(twice.values(), 'and')}. Each is counted.")
-
-
-def _with_likeliest(name: str, known: dict[str, str]) -> str:
-    return quoted(name) + "".join(
-        f" (is it {quoted(known[close])}?)" for close in nearest(name, known, 1, 0.6)
-    )

@@ -51,6 +51,7 @@ class Tally(NamedTuple):
     settings: list[tuple[Setting, int]]
     names: list[str]
     value: float = 0.0  # the mean, in points
+    examples: Sequence[str] = ()  # the commonest first
 
     @property
     def total(self) -> int:
@@ -62,6 +63,7 @@ class Instance(NamedTuple):
     setting: Setting
     name: str
     value: float = 0.0
+    example: str = ""
 
 
 def commonest(instances: Iterable[Instance]) -> list[Tally]:
@@ -73,7 +75,8 @@ def commonest(instances: Iterable[Instance]) -> list[Tally]:
         counts = Counter(instance.setting for instance in group)
         settings = [(setting, counts[setting]) for setting in SETTINGS if counts[setting]]
         names = list(dict.fromkeys(instance.name for instance in group if instance.name))
-        tallies.append(Tally(words, settings, names, fmean(instance.value for instance in group)))
+        examples = [each for each, _ in Counter(instance.example for instance in group).most_common() if each]
+        tallies.append(Tally(words, settings, names, fmean(instance.value for instance in group), examples))
     return sorted(tallies, key=lambda tally: (-tally.total, -tally.value, tally.words))
 
 

@@ -13,7 +13,13 @@ from dialman.text import joined
 def commonest_trades(results: Sequence[Result]) -> list[Tally]:
     known: dict[str, list[Change]] = {}
     return commonest(
-        Instance(_words(result, trade), result.setting, result.names, sum(sum(each.gains) for each in trade))
+        Instance(
+            _words(result, trade),
+            result.setting,
+            result.names,
+            sum(sum(each.gains) for each in trade),
+            _changes(result, trade),
+        )
         for result in results
         if result.deal and result.rows[0].unclaimed
         for trade in _smallest_trades(result, known)
@@ -56,6 +62,17 @@ def _words(result: Result, trade: list[Change]) -> str:
         return f"One side gains on its priority no. {first}, the other on its no. {second}"
     first, second = (joined(issues).replace("_", " ") for issues in wins)
     return f"{scenario.roles[0]} gains on {first}, {scenario.roles[1]} on {second}"
+
+
+def _changes(result: Result, trade: list[Change]) -> str:
+    scenario = result.scenario
+    whose = f"{scenario.roles[0]}'s " * scenario.divides
+    return joined(
+        [
+            f"{whose}{issue.replace('_', ' ')} from {scenario.value(issue, agreed)} to {scenario.value(issue, better)}"
+            for issue, agreed, better, _ in trade
+        ]
+    )
 
 
 def priorities(result: Result, side: int) -> list[str]:

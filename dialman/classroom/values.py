@@ -14,7 +14,11 @@ from dialman.language.units import PERCENT, unit_of
 from dialman.text import folded, listed, quoted
 
 LONGEST_CELL = 200
-_MARKS = {"yes": ("y", "true", "✓", "✔"), "no": ("n", "false", "none", "✗"), "0": ("no", "none", "nothing")}
+_MARKS = {
+    "yes": ("y", "true", "✓", "✔", "included", "incl", "with"),
+    "no": ("n", "false", "none", "✗", "not included", "excluded", "without"),
+    "0": ("no", "none", "nothing"),
+}
 _FIGURE = re.compile(r"(\D*?)(\.?\d(?:[\d.,' ]{0,24}\d)?) ?(k|m|grand|thousand|million)?(?![^\W\d])(\D*)")
 _BARE_FIGURE = re.compile(r"(\D*?)(\d(?:[\d.,' ]{0,24}\d)?)()(\D*)")  # with a unit joined to it, as in 9h
 _EXPONENT = re.compile(r"-?[0-9](\.[0-9]{1,15})?e[+-][0-9]{2}")  # as a narrow column is saved
@@ -45,6 +49,12 @@ class Values:
             for option in named
             for word in words.get(option, ())
         }
+        # Under its heading, "a plated menu" needs no "menu". These never show that a row holds a deal.
+        names = (self.issue, topic.labels.get(self.issue, ""), *topic.synonyms.get(self.issue, ()))
+        self._names = set(spelling(" ".join(names)).split())
+        self._short: dict[str, set[str]] = {}
+        for word, option in self._spellings.items():
+            self._short.setdefault(self._shortened(word), set()).add(option)
         about = [self.issue, topic.unit, *topic.synonyms.get(self.issue, ())]
         self._words = _words(" ".join([*about, *(word for words in said.values() for word in words)]))
         self._has_unit = any(map(unit_of, self._words)) or bool(topic.unit)
@@ -62,15 +72,18 @@ class Values:
         word = spelling(cell)
         if word in self._spellings:
             return self._spellings[word]
+        short = self._shortened(word)
         for option, marks in _MARKS.items():
-            if word in marks and option in self.options:
+            if option in self.options and (word in marks or short in marks):
                 return option
+        if short and len(options := self._short.get(short, set())) == 1:
+            return min(options)
         numbers = self._numbers(cell) if len(cell) <= LONGEST_CELL else set()
         # A spreadsheet keeps a typed 10% as 0.1.
         if PERCENT in self._words and (fraction := number_in(cell)) is not None and 0 < fraction <= 1:
             numbers |= {fraction * 100} if from_workbook and fraction < 1 else set()
-            numbers = numbers if any(map(self._at, numbers)) else {fraction * 100}
-        found = [option for option in map(self._at, sorted(numbers)) if option]
+            numbers = numbers if self._on_steps(numbers) else {fraction * 100}
+        found = self._on_steps(numbers) or self._between_steps(numbers)
         if len(found) > 1:
             either = listed(self.scenario.value(self.issue, option) for option in found)
             raise InputError(
@@ -78,15 +91,21 @@ class Values:
                 + ("with the word 'percent'." if PERCENT in self._words else "with no mark for thousands.")
             )
         if not found:
-            step = (
-                f", in steps of {digits(self.options.step, ',')}" if isinstance(self.options, Scale) else ""
-            )
-            raise InputError(f"{quoted(cell)} is no value for {self.issue}. Give {self.choices()}{step}.")
+            raise InputError(f"{quoted(cell)} is no value for {self.issue}. Give {self.choices()}.")
         return found[0]
 
-    def _at(self, value: Decimal) -> str | None:
-        word = digits(value + 0)
-        return word if word in self.options else None
+    def _shortened(self, words: str) -> str:
+        return " ".join(word for word in words.split() if word not in self._names)
+
+    def _on_steps(self, numbers: set[Decimal]) -> list[str]:
+        return [word for value in sorted(numbers) if (word := digits(value + 0)) in self.options]
+
+    def _between_steps(self, numbers: set[Decimal]) -> list[str]:
+        """People who meet face to face split the difference, whatever a range's step."""
+        if not isinstance(scale := self.options, Scale):
+            return []
+        words = (digits(value + 0) for value in sorted(numbers) if scale.low <= value <= scale.high)
+        return [word for word in words if number_in(word) is not None]
 
     def _numbers(self, cell: str) -> set[Decimal]:
         """What a number may mean, where any words beside it suit the issue."""

@@ -121,7 +121,8 @@ def _print_tables(rows: Sequence["Row"]) -> None:
             for row in group
         ]
         if len(group) > 1:
-            deals = f"{sum(row.outcome == 'deal' for row in group)} of {len(group)} deals"
+            ended = [row.outcome for row in group if row.outcome != "unfinished"]
+            deals = f"{ended.count('deal')} of {len(ended)} deals" if ended else ""
             means = (_mean(getattr(row, name) for row in group) for name in shown)
             lines.append([*(["Mean"] if named else ["Mean", ""]), deals, *means])
         click.echo(nl=place > 0)

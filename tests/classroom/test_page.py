@@ -4,14 +4,15 @@ import math
 import random
 import re
 from html.parser import HTMLParser
-from itertools import combinations, pairwise
+from itertools import combinations
 from pathlib import Path
 
 import pytest
 
 import dialman
-from dialman.classroom import drawings, tallies
+from dialman.classroom import anchors, drawings, tallies
 from dialman.classroom.debrief import class_page
+from dialman.classroom.page import Part
 from dialman.classroom.summary import gather
 from dialman.classroom.trades import commonest_trades
 from dialman.scenarios import load_scenario, scenario_from
@@ -101,16 +102,48 @@ def test_a_booking_has_scores_and_no_frontier(room):
 
 
 @pytest.mark.parametrize("pairs", [3, 30, 300])
-def test_every_price_is_drawn_clear_of_the_others_and_on_its_own_side_of_each_limit(room, pairs):
+def test_every_price_is_drawn_at_its_own_place_and_clear_of_the_others(room, pairs):
     draw = random.Random(pairs)
     prices = [draw.choice([7599, 7600, 8500, 9400, 9401, draw.randint(6000, 11000)]) for _ in range(pairs)]
     rows = "".join(f"s{pair},b{pair},{price}\n" for pair, price in enumerate(prices))
     line = drawings.price_line(met("used-car", "seller,buyer,price\n" + rows), 1280)
-    drawn = [(stack.x, int(result.deal["price"])) for stack in line.stacks for result in stack.results]
-    assert sorted(price for _, price in drawn) == sorted(prices)
-    assert all(after.x - before.x >= 2 * line.radius for before, after in pairwise(line.stacks))
-    for x, price in drawn:
-        assert (line.axis.at(7600) <= x <= line.axis.at(9400)) == (7600 <= price <= 9400)
+    dots = [dot for stack in line.stacks for dot in stack.dots]
+    assert [dot.x for dot in dots] == [line.axis.at(price) for price in sorted(prices)]
+    for one, other in combinations(dots, 2):
+        assert one.level != other.level or abs(one.x - other.x) >= 2 * line.radius
+    assert max(stack.height for stack in line.stacks) * line.pitch <= drawings.STACK_ROOM + 1e-6
+
+
+def test_both_sides_points_are_shown_only_once_a_dialogue_has_ended(room):
+    room.table(room.hotel, "offer rate=200 breakfast=no", hotel="Ana", planner="Bo")
+    assert "both sides' points" not in class_page("class")
+    room.table(room.hotel, "offer rate=200 breakfast=yes", "accept", hotel="Cy", planner="Di")
+    assert Part(gather(room.folder).versions[0]).points == [
+        ("rate", [("$120", 0, 40), ("$200", 48, 0)]),
+        ("breakfast", [("yes", 0, 7), ("no", 22, 0)]),
+    ]
+    assert "No deal was worth <b>11</b> to hotel" in class_page("class")
+
+
+def test_divided_goods_have_points_by_priority(room):
+    room.table("campsite", "offer food=1 water=1 firewood=1", "accept", first="Ana", second="Bo")
+    [(_, units)] = Part(gather(room.folder).versions[0]).points
+    assert [pair for _, *pair in units] == [[5, 5], [4, 4], [3, 3]]
+
+
+def test_first_offers_are_set_against_results(room):
+    room.table("used-car", "offer 9900", "offer 9000", "accept", seller="A", buyer="B")
+    room.table("used-car", "offer 8800", "accept", seller="C", buyer="D")
+    room.table("used-car", "offer 7000", "offer 8000", "accept", buyer="E", seller="F")
+    room.table("used-car", "offer 11000", "walk_away", seller="G", buyer="H")
+    sellers, buyers = anchors.anchors(gather(room.folder).versions[0].results)
+    assert (sellers.means, buyers.means) == (
+        [(True, 2, 8900), (False, 1, 8000)],
+        [(True, 1, 8000), (False, 2, 8900)],
+    )
+    deals = {(sellers.across.at(x), sellers.up.at(y)) for x, y in [(9900, 9000), (8800, 8800), (8000, 8000)]}
+    assert {mark[:2] for mark in sellers.marks} == {*deals, (sellers.across.at(11000), anchors.NO_DEAL)}
+    assert "Offered first: <b>$8,900</b>" in class_page("class")
 
 
 def test_no_deal_hides_another_on_the_frontier(room):
@@ -128,6 +161,7 @@ def test_the_commonest_trades_are_those_on_two_issues_that_help_both(room):
     trades = {tally.words: tally for tally in commonest_trades(met("job-offer", JOB + rows))}
     trade = trades["employer gains on hours, candidate on promotion"]
     assert (trade.total, trade.value, trade.names) == (2, 22 + 6, ["a and b", "c and d"])
+    assert trade.examples == ["hours from 8 to 10 and promotion from slow to fast"]
     assert not any("e and f" in tally.names for tally in trades.values())
 
 

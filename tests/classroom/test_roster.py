@@ -1,15 +1,16 @@
 import openpyxl
 import pytest
 
+from dialman.classroom.links import Member
 from dialman.classroom.roster import Student, read_roster
 from dialman.errors import InputError
 
 ROLES = ("seller", "buyer")
 
 
-def roster(tmp_path, text):
+def roster(tmp_path, text, members=()):
     (path := tmp_path / "roster.csv").write_text(text, encoding="utf-8")
-    return read_roster(path, ROLES)
+    return read_roster(path, ROLES, members)
 
 
 @pytest.mark.parametrize(
@@ -27,7 +28,29 @@ def roster(tmp_path, text):
     ],
 )
 def test_names_are_found_however_the_table_is_saved(tmp_path, text):
-    assert roster(tmp_path, text) == [Student("Zoë Adams"), Student("Bo Li")]
+    assert [each[:3] for each in roster(tmp_path, text)] == [("Zoë Adams", None, None), ("Bo Li", None, None)]
+
+
+def test_other_columns_are_kept_under_headings_of_their_own_but_never_a_link(tmp_path):
+    link = "http://localhost/s/" + "0f" * 16
+    text = f"ID,Name,Surname,Role,Link,Note,,note\n007,Ana,Adams,buyer,old,Sent {link},stray,late\n"
+    [ana] = roster(tmp_path, text)
+    assert ana.details == {"ID": "007", "Name 2": "Ana", "Surname": "Adams", "Note": "", "note 2": "late"}
+
+
+def test_namesakes_are_numbered_and_keep_their_numbers_as_the_roster_changes(tmp_path):
+    def read(*ids, members=()):
+        text = "Section,ID,name\n" + "".join(f'A,{each},"Wang, Wei"\n' for each in ids)
+        return [Member(each.name, "buyer", each.details) for each in roster(tmp_path, text, members)]
+
+    def numbers(members):
+        return {each.details["ID"]: each.name.removeprefix("Wang, Wei") for each in members}
+
+    two = read(17, 18)
+    assert numbers(two) == {"17": " (1)", "18": " (2)"}
+    assert numbers(read(16, 18, 17, members=two)) == {"16": " (3)", "18": " (2)", "17": " (1)"}
+    assert numbers(read(18, members=two)) == {"18": " (2)"}
+    assert numbers(read(17, 18, members=read(18))) == {"17": " (1)", "18": ""}
 
 
 def test_a_teacher_chooses_roles_and_pairs(tmp_path):
@@ -54,6 +77,8 @@ def test_every_visible_sheet_with_names_is_read(tmp_path):
         ("Ana\nBo\n", "heading 'name'"),
         ("name\n", "names no student"),
         ("name\nAna\nBo\nANA\n", "line 4: 'ANA' is on line 2 too"),
+        ("name,id,pair\nAna,1,a\nAna,,b\n", "line 3: 'Ana' is on line 2 too"),
+        ("name,id\nAna,1\nAna,2\nAna,2\n", "line 4: 'Ana' is on line 3 too"),
         ("name,email\nAna,a\n,b\n", "line 3: The name is missing"),
         ("name\nAna\n---\n", "'---' is not a name"),
         ("name\nLi, Bo\n", "line 2 has more cells"),

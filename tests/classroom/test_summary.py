@@ -10,6 +10,9 @@ import pytest
 import dialman
 from dialman.classroom.debrief import class_csv, class_page
 from dialman.errors import InputError
+from dialman.review.case import Case
+from dialman.review.lessons import lessons, quick_feedback
+from dialman.runtime.replay import open_log
 
 SHOP_DEAL = "temperature=middle design=plain rent=40 advertising=flyers"
 
@@ -33,7 +36,7 @@ def test_a_log_that_names_nobody_has_one_row_and_bad_logs_are_reported(room, run
     (room.folder / "broken.jsonl").write_text("hello\n")
     result = run("class --csv class.csv")
     assert "broken.jsonl" in result.stderr and "edited.jsonl" in result.stderr
-    assert "1 of 2 deals" in result.stdout
+    assert "1 of 1 deals" in result.stdout  # as on the page, the unfinished one is not counted
     text = Path("class.csv").read_text(encoding="utf-8")
     assert table(text, "file", "name", "outcome", "score", "points") == [
         ("'=1+1.jsonl", "'=1+1", "deal", "-840", "-800"),
@@ -68,6 +71,66 @@ def test_every_student_has_a_row_by_name_and_no_link_gets_out(room, run):
     printed = run("class").output
     assert "No dialogue: =Cy, Di and Gus" in printed
     assert "SECRET" not in text + class_page("class") + printed + run("class --json").output
+
+
+def test_the_table_has_what_marking_needs_and_the_page_has_no_detail_of_the_roster(room):
+    room.roster(seller=["Ana", "Cy", "Ed"], buyer=["Bo", "Di"])
+    room.table("used-car", "offer 9900", "offer 7000", "offer 8050", "accept", seller="Ana", buyer="Bo")
+    room.table("used-car", "offer 9000", seller="Cy", buyer="Di")
+    text = class_csv("class")
+    assert text.splitlines()[0].endswith(
+        ",cost,name,setting,undos,hints,mistakes,Email,deal_price,opening,share"
+    )
+    assert table(text, "Email", "deal_price", "opening", "share") == [
+        ("An@..example", "8050", "9900", "0.25"),  # 450 of the 1,800 between the limits
+        ("Bo@..example", "8050", "7000", "0.75"),
+        *((f"{name}@..example", "", "", "") for name in ("Cy", "Di", "Ed")),
+    ]
+    assert ".example" not in class_page("class")
+
+
+def test_a_row_agrees_with_the_student_s_review(room):
+    worst = "salary=60000 position=qa hours=10 pension=0 promotion=fast car=yes"
+    lines = [f"offer {worst}", "accept"]
+    path = room.table("job-offer", *lines, employer="Ana", candidate="Bo")
+    room.table(
+        room.hotel,
+        "offer rate=200 breakfast=yes",
+        "offer rate=120 breakfast=no",
+        "accept",
+        hotel="Cy",
+        planner="Di",
+    )
+    rows = {row.name: row for row in dialman.summary("class").dialogues}
+    case = Case.from_log(open_log(path), 0, "candidate")
+    assert len(lessons(case)) > 3
+    assert rows["Bo"].mistakes == [lesson.title for lesson in lessons(case)[:3]]
+    assert (rows["Cy"].opening, rows["Di"].opening, rows["Bo"].opening) == (48, 40, None)
+    went = quick_feedback(Case.from_log(open_log(room.folder / "logs/table-2.jsonl"), 0, "planner")).went
+    assert f"was {rows['Di'].share:.0%}." in went
+
+
+def test_a_roster_s_heading_never_takes_a_column_s_name_or_runs_as_a_formula(room):
+    (room.folder / "links.csv").write_text("name,role,link,Score,=A1,share\nAna,seller,x,'+44,=1,3\n")
+    assert table(class_csv("class"), "score", "Score 2", "'=A1", "share 2") == [("", "'+44", "'=1", "3")]
+
+
+def test_a_folder_of_classes_has_the_absent_of_each_and_keeps_their_namesakes_apart(room):
+    room.roster("mon", seller=["Ana", "Cy"], buyer=["Bo"])
+    room.roster("tue", seller=["Ana", "Cy"], buyer=["Di"])
+    room.table("used-car", "offer 8000", "accept", file="mon/1.jsonl", seller="Ana", buyer="Bo")
+    Path("deals.csv").write_text("seller,buyer,price\nCy,Di,9000\n")
+    found = dialman.summary("class", deals="deals.csv")
+    assert [(row.file, row.outcome, row.roster.get("Email")) for row in found.dialogues] == [
+        ("mon/1.jsonl", "deal", "An@mon.example"),
+        ("tue/links.csv", "no dialogue", "An@tue.example"),
+        ("mon/1.jsonl", "deal", "Bo@mon.example"),
+        ("deals.csv", "deal", None),
+        ("mon/links.csv", "no dialogue", "Cy@mon.example"),
+        ("tue/links.csv", "no dialogue", "Cy@tue.example"),
+        ("deals.csv", "deal", "Di@tue.example"),
+    ]
+    assert "mon and tue each have a 'Cy'" in found.problems[0]
 
 
 def test_a_class_that_has_not_begun_has_a_table_and_a_page(room):
