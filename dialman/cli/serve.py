@@ -57,6 +57,7 @@ def serve(
     os.environ.update(TEXTUAL_COLOR_SYSTEM="truecolor", TEXTUAL_FPS="60")
     import asyncio
 
+    from dialman.classroom.links import known_members
     from dialman.classroom.roster import read_roster
     from dialman.scenarios import load_scenario
     from dialman.serve import server
@@ -74,7 +75,7 @@ def serve(
         load_scenario(name, {} if rounds is None else {"rounds": rounds}),
         url and server.public_address(url),
     )
-    students = read_roster(roster, scenario.roles)
+    students = read_roster(roster, scenario.roles, known_members(folder))
     with server.listener(host, port) as listening, _locked(folder):
         register = enrol(folder, scenario, students, Options(**options), tell)
         with progress_if_training() as progress:
@@ -83,7 +84,7 @@ def serve(
             address = url or server.own_address(listening)
             register.save(folder)
             tell(
-                f"The links for {len(register.keys)} students are in {write_links(folder, register, address)}"
+                f"The links for {len(register.keys)} students are in {write_links(folder, register, address, students)}"
             )
             tell(f"Your own page, which no student should get: {address}/t/{register.teacher}")
             if not server.is_loopback(listening) and not address.startswith("https"):

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from dialman.classroom.links import LINKS, Member, known_members, links_csv
 from dialman.classroom.roster import Student
-from dialman.classroom.summary import LINKS
 from dialman.core.domain import Scenario
 from dialman.corpus.format import read_corpus
 from dialman.errors import InputError
@@ -13,7 +13,6 @@ from dialman.files import explained, unused_path, writing
 from dialman.serve.meetings import abandon
 from dialman.serve.register import VERSION, Register, load_register
 from dialman.serve.seating import alone, paired
-from dialman.tables import table_csv
 from dialman.text import folded, listed, quoted
 
 MOST_STUDENTS = 300
@@ -68,18 +67,23 @@ def enrol(
     return register
 
 
-def write_links(folder: Path, register: Register, address: str) -> Path:
-    """A file that has every link already is left alone, since the teacher may have added to it."""
+def write_links(folder: Path, register: Register, address: str, roster: Sequence[Student] = ()) -> Path:
+    """A file that has every link and detail already is left alone, since the teacher may have added to it."""
     path = folder / LINKS
-    rows = [(name, role, f"{address}/s/{register.keys[name]}") for name, role in register.roles().items()]
+    had = {folded(member.name): member.details for member in known_members(folder)}
+    given = {folded(student.name): student.details for student in roster}
+    details = had | given
+    members = [Member(name, role, details.get(folded(name), {})) for name, role in register.roles().items()]
+    links = [f"{address}/s/{register.keys[member.name]}" for member in members]
+    has_details = all(given[name].items() <= had.get(name, {}).items() for name in given)
     if path.exists():
         with explained(path, "write"):
             content = path.read_bytes()
-            if all(link.encode() in content for *_, link in rows):
+            if has_details and all(link.encode() in content for link in links):
                 return path
             path.rename(unused_path(path.with_stem("links-old")))
     with writing(path, private=True) as file:
-        file.write(table_csv(("name", "role", "link"), rows))
+        file.write(links_csv(members, links))
     return path
 
 

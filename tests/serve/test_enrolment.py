@@ -49,6 +49,19 @@ def test_a_folder_goes_on_only_with_its_own_class(tmp_path, scenario, students, 
         enrol(tmp_path, scenario, students, options, print)
 
 
+def test_links_carry_the_rosters_other_columns_and_follow_a_correction(tmp_path):
+    def links(*roster):
+        register = enrol(tmp_path, CAR, roster, Options(), print)
+        register.save(tmp_path)
+        lines = write_links(tmp_path, register, "http://a", roster).read_text("utf-8-sig").splitlines()
+        return [line.split(",", 3)[3] for line in lines]
+
+    ana, bo = Student("Ana", details={"ID": "007", "Phone": "+44"}), Student("Bo", details={"ID": "8"})
+    assert links(ana, bo) == links(ana, bo) == ["ID,Phone", "007,'+44", "8,"]
+    assert not (tmp_path / "links-old.csv").exists()
+    assert links(Student("Bo", details={"ID": "9"})) == ["ID,Phone", "007,'+44", "9,"]
+
+
 def test_links_are_private_and_a_teachers_additions_are_never_lost(tmp_path):
     register = enrol(tmp_path, CAR, [Student("=Ana")], Options(), print)
     register.save(tmp_path)
