@@ -57,5 +57,6 @@ def _of_side(results: Sequence[Result], side: int) -> Anchors | None:
     for first in (True, False):
         group = [result for _, result in own if result.opener and (result.opener == role) == first]
         if values := [result.measure(result.deal, side) for result in group if result.deal]:
-            means.append(Mean(first, len(values), fmean(values)))
+            mean = fmean(values)
+            means.append(Mean(first, len(values), round(mean, 0 if abs(mean) >= 100 else 2)))
     return Anchors(role, across, up, merged(points), no_deals, means)

@@ -4,6 +4,7 @@ import heapq
 import math
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
 from statistics import fmean
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ MARGIN = 28  # keeps a mark at either end of an axis clear of the frame
 DOT, COUNTED_DOT = 11, 17  # radii
 STACK_ROOM = 380  # the height that the tallest stack of prices may have
 RADII = (20, 15, 11, 8, 6)  # of a price's mark: the first at which the stacks fit
+FEW_DEALS = 12
 LABEL = 240  # the width of a limit's label
 
 
@@ -159,6 +161,11 @@ class Stack(NamedTuple):
         return round(fmean(dot.x for dot in self.dots), 1)
 
     @property
+    def commonest(self) -> list[Dot]:
+        """Those at the price that most of them share."""
+        return max((list(same) for _, same in groupby(self.dots, lambda dot: dot.result.deal)), key=len)
+
+    @property
     def height(self) -> int:
         return max(dot.level for dot in self.dots) + 1
 
@@ -192,7 +199,7 @@ def price_line(results: Sequence[Result], width: int) -> PriceLine:
     spare = (tight.high - tight.low) / 12
     axis = Axis(tight.low - spare, tight.high + spare, MARGIN, width - MARGIN)
     pixels = [axis.at(price) for price in prices]
-    for radius in RADII[len(deals) > 12 :]:
+    for radius in RADII[len(deals) > FEW_DEALS :]:
         stacks = _stacked([(axis.at(price), r) for price, r in deals], 2 * radius + 2)
         tallest = max((stack.height for stack in stacks), default=1)
         if tallest * (2 * radius + 2) <= STACK_ROOM:

@@ -76,7 +76,7 @@ def _result(case: Case, final: Dialogue | None, file: str, number: int, judging:
         row.outcome, row.deal = result.outcome, deal_of(final, side) or transcript.end.deal
         row.score = round(float(final.score(side)), 6)
     if stakes := final.stakes(0):
-        result.settle(stakes, offers_made(case.positions(), 0, stakes))
+        result.settle(stakes, offers_made(case.positions(), transcript.turns, 0, stakes))
     for side in people or [case.side]:
         result.scores[side] = result.points[side] if stakes else float(final.score(side))
     return result

@@ -85,7 +85,7 @@ class Part:
 
     def measure(self, value: float) -> str:
         """See `Result.measure`."""
-        return self.price(round(value, 2)) if self.is_haggle else figure(value, 2)
+        return self.price(value) if self.is_haggle else figure(value)
 
     @property
     def points(self) -> list[tuple[str, list[tuple[str, float, float]]]]:
@@ -102,7 +102,7 @@ class Part:
             for side in (0, 1)
         )
         units = enumerate(zip(first, second, strict=True), 1)
-        return [("each unit", [(f"of one's priority no. {rank}", *pair) for rank, pair in units])]
+        return [("one unit of", [(f"priority {rank}", *pair) for rank, pair in units])]
 
     def prices_of(self, results: Sequence[Result]) -> list[float]:
         return sorted(float(result.deal[self.issue]) for result in results if result.deal)

@@ -9,7 +9,7 @@ import msgspec
 from dialman.core.dialogue import Package, Stakes
 from dialman.core.domain import Scenario
 from dialman.core.frontier import worth
-from dialman.core.zone import ends, limits, share
+from dialman.core.zone import claimed, ends, limits
 from dialman.review.debrief import Offer, unclaimed
 
 Outcome = Literal["deal", "no deal", "unfinished", "no dialogue"]
@@ -44,7 +44,7 @@ class Row(msgspec.Struct, kw_only=True):
     opening: float | None = (
         None  # their first whole offer: its price in a haggle, or else their points for it
     )
-    share: float | None = None  # of the gain in a deal, from 0 to 1, as their review measures it
+    share: float | None = None  # of the gain in a deal, from 0 to 1, as their review gives it
     roster: dict[str, str] = {}  # their other cells there, which are never for the page
 
 
@@ -88,12 +88,23 @@ class Result:
         """Give the rows their points, shares and opening offers."""
         self.stakes, self.opener = stakes, offers[0].role if offers else None
         points, left = self.points, unclaimed(stakes, self.deal)
-        gains = [own - least for own, least in zip(points, stakes.no_deal, strict=True)]
-        most = [worth(stakes, end)[side] - stakes.no_deal[side] for side, end in enumerate(ends(stakes))]
         for row in self.rows:
             side = self.scenario.side(row.role)
             row.points, row.partner_points = points[side], points[1 - side]
             row.unclaimed = left.value if left else 0.0
             row.opening = next((self.measure(o.package, side) for o in offers if o.role == row.role), None)
-            if self.deal and round(min(most), 6) > 0:
-                row.share = round(share((gains[side], gains[1 - side]), (most[side], most[1 - side])), 4)
+            row.share = None if (share := self._share(side)) is None else round(share, 4)
+
+    def _share(self, side: int) -> float | None:
+        """Of a haggle's zone, or else of both sides' gains over no deal. A loss counts as no gain."""
+        assert self.stakes
+        gains = [
+            max(round(own - least, 6), 0) for own, least in zip(self.points, self.stakes.no_deal, strict=True)
+        ]
+        if not (self.deal and any(gains)):
+            return None
+        if not limits(self.stakes):
+            return gains[side] / sum(gains)
+        best, worst = ends(self.stakes)[:: -1 if side else 1]
+        is_zone = worth(self.stakes, best)[side] > worth(self.stakes, worst)[side]
+        return claimed(self.deal, best, worst) if is_zone else None
