@@ -31,7 +31,7 @@ CHANCES = (
 )
 SUITS = 0.45  # a value within a range, or one offered in place of a wish, as in the synthetic corpus
 NEIGHBOUR_SUITS = 0.2  # the value next to one that did not
-NAMES_ANOTHER = 0.3  # of refusals, as in the synthetic corpus; half the rest name only the slot
+NAMES_ANOTHER = 0.3  # of refusals, as in the synthetic corpus; half the rest are a bare no
 ASKS_BACK = 0.4  # what is free, when asked to narrow a range
 NEAR_DAYS = 18  # the open days that a caller has in mind, so that a range is about a week
 _MOST_DRAWS = 30
@@ -85,6 +85,8 @@ def _says_no(model: PatientModel, memory: PatientMemory, reply: int) -> bool:
 @rule
 def _unsuited(desk: Desk, rng: Random) -> int:
     """The first slot, if any, for which the receptionist's pick from a range does not suit."""
+    if desk.asked & desk.doubted & desk.ranged:  # it was asked what its bare no was about
+        return lowest(desk.doubted & desk.ranged)
     picked = desk.checking & desk.loose
     while picked and uniform(rng) < (NEIGHBOUR_SUITS if lowest(picked) & desk.declined else SUITS):
         picked &= picked - 1
@@ -97,8 +99,8 @@ def _turn_down(view: BookingView, slot: int, rng: Random, speech: Speech) -> Non
     if way < NAMES_ANOTHER:
         say(speech, booking.NO)
         give(view, slot, True, speech)
-    elif way < (1 + NAMES_ANOTHER) / 2:
-        say(speech, booking.NO, slot)
+    elif way < (1 + NAMES_ANOTHER) / 2 and view.state.checking:
+        say(speech, booking.NO)
     else:
         say(speech, EXCLUDE, slot)
         say(speech, RANGE, slot)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from dialman.domains.booking.diary.openings import Openings
-from dialman.domains.booking.diary.wishes import ANY, Wish, fitting, wanted
+from dialman.domains.booking.diary.wishes import ANY, OPEN_TERMS, Wish, fitting, wanted
 
 
 @dataclass
@@ -49,6 +49,13 @@ class WishList:
             return self.withdraw(slot)
         hit = wish.exact in terms or (wanted(openings, slot, wish) & fitting(openings, slot, terms)).any()
         self._put(slot, wish._replace(exact="" if hit else wish.exact, without=(*wish.without, *terms)))
+
+    def turn_down(self, slot: int, values: Sequence[str], *, unmet: bool) -> None:
+        """A range still stands, so that "not that time" after "after 3" is not answered with the morning."""
+        ranges = tuple(group for group in self[slot].within if not (unmet or set(group) & set(OPEN_TERMS)))
+        self.rule_out(slot, values)
+        self._put(slot, Wish("", ranges, self[slot].without))
+        self.excluded |= bool(ranges) << slot
 
     def withdraw(self, slot: int) -> None:
         """What was ruled out stays so."""

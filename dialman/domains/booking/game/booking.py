@@ -71,9 +71,10 @@ class BookingGame(SolvableGame[Desk, Secret]):
 
     def outcome(self, state: Desk, secrets: Secrets, side: int) -> float:
         """Table 1's rewards do not add up here: a booking scores in place of its slots, so 190 is the best."""
+        booked = self.terms.booked_reward
         if state.agreed:
-            return -self.terms.booked_reward if secrets[PATIENT].misheard else self.terms.booked_reward
-        return self.terms.filled_reward * count(state.filled) if state.over else 0.0
+            return booked * (state.bookings + (-1 if secrets[PATIENT].misheard else 1))
+        return booked * state.bookings + self.terms.filled_reward * count(state.filled) if state.over else 0.0
 
     def score(self, state: Desk, secrets: Secrets, side: int) -> float:
         exchanges = state.exchanges + LISTENING * state.listed
@@ -120,7 +121,7 @@ def start_booking(terms: Terms, desk: Desk, secrets: Secrets, first: int) -> Non
     desk.slots, desk.every_slot = terms.slots, (1 << terms.slots) - 1
     desk.busy, desk.system_initiative = terms.busy, terms.system_initiative
     desk.clock, desk.walked_away = desk.speaker, False
-    desk.exchanges = desk.out_of_order = desk.listed = 0
+    desk.exchanges = desk.out_of_order = desk.listed = desk.bookings = 0
     clear_slots(desk, secrets[PATIENT])
     _clear_turns(desk)
 

@@ -106,6 +106,7 @@ def begin_another(terms: Terms, desk: Desk, secret: Secret) -> None:
     """The caller's turn has settled one booking, and goes on to the next."""
     desk.speaker, desk.clock, desk.exchanges = PATIENT, desk.clock - 1, desk.exchanges - 1
     clear_slots(desk, secret)
+    desk.bookings += desk.agreed
     desk.agreed = desk.walked_away = False
     desk.over = is_over(terms, desk)
 
@@ -138,7 +139,7 @@ def _end_turn(terms: Terms, diary: Diary, desk: Desk, secrets: Secrets, rng: Ran
 @rule
 def _take_wishes(desk: Desk, new: int, offered: int) -> None:
     """A range is loose until the caller has heard a value of it, or was asked to narrow it."""
-    desk.declined = desk.declined & ~new | desk.checking & desk.excluding & desk.ranging
+    desk.declined = desk.declined & ~new | (desk.checking | desk.doubted) & desk.excluding & desk.ranging
     settled = desk.checking & ~new
     if not desk.options:
         settled |= desk.asked & desk.loose & new

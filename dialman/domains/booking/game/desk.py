@@ -69,6 +69,7 @@ class Desk(ClockedState):
     waived: int = 0  # given as any, the earliest or the latest
     excluded: int = 0  # with something ruled out
     declined: int = 0  # ranges from which the receptionist's pick was turned down
+    bookings: int = 0  # made earlier in the call
     listed: int = 0  # the options so far that came after the first of their offer
     openings: int = 0  # the free values that fit for the slot in focus, or 0 where they were not counted
 

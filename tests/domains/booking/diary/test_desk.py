@@ -46,6 +46,12 @@ def test_not_minding_keeps_a_range_unless_nothing_in_it_is_free(call):
     assert call(f"{wishes}; wish_for day=sunday", "wish_for day=any").last.confirm["day"] == "2027-01-04"
 
 
+@pytest.mark.parametrize("refusal", [["confirm_neg time"], ["confirm_neg", "confirm_neg time"]])
+def test_turning_down_a_pick_from_a_range_keeps_the_range(call, refusal):
+    wishes = f"{CUT} stylist=ana day=2027-01-05; wish_for time=15:01..; wish_for time=earliest"
+    assert call(wishes, *refusal).last.acts[-1] == "offer time=16:00 time=16:30"
+
+
 def test_a_yes_that_rules_out_what_was_read_back_books_nothing(call, salon):
     reply = call(f"{CUT} stylist=ana time=10:00; {NEXT_WEEK}", "confirm_pos; rule_out day=monday").last
     assert not held(salon) and "Tuesday 12 January" in reply.text and "taken" not in reply.text

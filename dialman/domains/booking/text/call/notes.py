@@ -128,12 +128,11 @@ class NotedCall(BookingDialogue, ABC):
             self._play(game.NO, 0)
 
     def _rule_out(self, slot: int, terms: list[str]) -> None:
-        """With no terms, it is the value that the receptionist has, and the wish that led to it."""
+        """With no terms, it is the value that the receptionist has."""
         desk, name = self.state, self.words.slots[slot]
         if not terms:
-            if slot in self.pad.heard:
-                self.wishes.rule_out(slot, [self.words.values[slot][self.pad.heard[slot]]])
-            return self.wishes.withdraw(slot)
+            held = [self.words.values[slot][self.pad.heard[slot]]] if slot in self.pad.heard else []
+            return self.wishes.turn_down(slot, held, unmet=bool(desk.taken >> slot & 1))
         self.wishes.rule_out(slot, terms)
         self.wishes.excluded |= 1 << slot
         offered = {self.words.values[slot][value] for value in self.pad.offers.get(slot, ())}

@@ -23,17 +23,12 @@ _ORDERS = {callers.EARLIEST: EARLIEST, callers.LATEST: LATEST}
 
 def callers_acts(call: NotedCall, numbers: Sequence[tuple[int, int]], rng: Random) -> list[Act]:
     """A whole turn. A caller has no wish in particular until they say it, and keeps to it afterwards."""
-
-    def named(kind: str, slots: int) -> Act:
-        return Act(kind, tuple(Argument("", call.words.slots[slot]) for slot in each(slots)))
-
     said = dict(numbers)
     acts = [Act("confirm_pos")] * (game.YES in said)
-    acts += [named("confirm_neg", said[game.NO])] if game.NO in said else []
+    acts += [Act("confirm_neg")] * (game.NO in said)
     acts += _wishing(call, said, rng)
-    acts += (
-        [named("request_info", slots)] if (slots := said.get(game.QUERY, 0) & call.state.every_slot) else []
-    )
+    for slot in each(said.get(game.QUERY, 0) & call.state.every_slot):
+        acts.append(Act("request_info", (Argument("", call.words.slots[slot]),)))
     acts += [Act("goodbye")] * (game.GOODBYE in said)
     return [*(acts or [Act("acknowledge")]), RELEASE_TURN]
 
@@ -70,7 +65,7 @@ def _wishing(call: NotedCall, said: Mapping[int, int], rng: Random) -> list[Act]
 
 def _unwanted(call: NotedCall, slot: int, pick: int) -> str:
     values = call.words.values[slot]
-    if call.state.checking >> slot & 1:
+    if call.state.filled >> slot & 1:
         return values[call.pad.heard[slot]]
     return WEEKDAYS[date.fromisoformat(values[pick]).weekday()] if slot == call.layout.day else values[pick]
 

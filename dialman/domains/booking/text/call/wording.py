@@ -175,6 +175,9 @@ class CallWording(Wording):
             ]
             said = joined([*filter(None, [self.booking(dict(act.arguments)), *wishes])])
             return f"{act.kind.replace('_', ' ')}: {said}"
+        if act.kind in ("confirm_neg", "request_info") and act.arguments and not act.arguments[0].name:
+            slots = joined([self.label(word, word) for _, word in act.arguments], "or")
+            return f"not that {slots}" if act.kind == "confirm_neg" else f"ask which {slots}"
         if act.kind in GIVING:
             return self.booking(dict(act.arguments))
         return {"confirm_pos": "yes", "confirm_neg": "no"}.get(act.kind) if not act.arguments else None
