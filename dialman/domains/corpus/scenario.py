@@ -26,7 +26,6 @@ from dialman.domains.corpus.learning.estimate import Estimate, Player, estimate,
 from dialman.domains.corpus.learning.material import Material, dialogues_of, recipe_for
 from dialman.domains.corpus.learning.simulator import Simulator, extras_of, within_memory
 from dialman.domains.corpus.learning.study import Study
-from dialman.domains.corpus.learning.tables import Distiller
 from dialman.domains.corpus.spec import SITUATION, checked
 from dialman.domains.corpus.text import strategy
 from dialman.domains.corpus.text.dialogue import CorpusDialogue
@@ -186,10 +185,10 @@ class CorpusScenario(Scenario, Offline):
             carry_on(recipe.dialogues, [])
             return np.zeros(shape := (spaces.rows, len(spaces.moves))), np.zeros(shape, np.uint32)
         with _one_thread():
-            planner = self.material.planner(self.simulator, side, recipe, seed, carry_on)
-            table, curve = Distiller(planner, recipe.experience, seed).table(situations)
-        carry_on(planner.played, curve)
-        return table
+            default = (recipe, seed) == (self.recipe(side, None), 0)
+            return self.material.table(
+                self.simulator, situations, side, recipe, seed, carry_on, default=default
+            )
 
     def evidence(self, side: int, choose: Choose | None, users: UserSource, seed: int) -> Evidence:
         with _one_thread():

@@ -8,8 +8,9 @@ import dialman
 from dialman.acts import RELEASE_TURN, Act
 from dialman.corpus.format import Start, Transcript, Turn
 from dialman.domains.corpus.game.talk import LENGTH
-from dialman.domains.corpus.learning.batch import Batch, rows_of
+from dialman.domains.corpus.learning.batch import Batch, Choices, rows_of
 from dialman.domains.corpus.learning.estimate import Estimate, Player, reconciled
+from dialman.domains.corpus.text.strategy import needed
 from dialman.policy.portrait import portrait
 from dialman.runtime.opening import open_session
 from dialman.users.fitting import report
@@ -189,6 +190,18 @@ def test_the_learning_curve_ends_at_what_the_table_earns(shop):
     policy = dialman.train(shop, "seller")
     player = Player(shop.simulator, 0, shop.situations(0), policy.chooser(), 1)
     assert policy.training.curve[-1] == pytest.approx(player.dialogues()[0].mean(), abs=2)
+
+
+def test_the_default_policy_is_the_same_from_a_cached_study(visits, written):
+    path = written(visits[:150])
+    assert dialman.train(path, "seller").fingerprint == dialman.train(path, "seller").fingerprint
+    assert open_session(dialman.train(path, "seller", seed=3), seed=0, log=False).reply.acts == ["ask"]
+
+
+def test_a_rule_is_told_without_the_denials_that_change_nothing():
+    measures = np.array([[1, 0, 0], [1, 1, 0], [1, 0, 1], [0, 0, 0]], np.int16)
+    choices, alike = Choices(np.arange(4), measures, np.zeros(4, int)), np.array([True, True, False, True])
+    assert needed({0: (1, None), 1: (0, 0), 2: (0, 0)}, choices, alike) == {0: (1, None), 2: (0, 0)}
 
 
 def test_blanks_in_a_column_are_reported(visits, written, caplog):

@@ -59,10 +59,10 @@ def test_the_partner_speaks_and_reads_the_corpus_s_english(shop):
 
 def test_a_review_opens_with_the_costly_move_in_plain_words(shop):
     with dialman.Conversation(shop, role="seller", seed=0) as talk:
-        talk.say("Lovely weather today. Here is a crimson one!")
+        talk.say("Here is a crimson one!")
         feedback = dialman.feedback(talk)
     [lesson] = feedback.lessons
-    assert lesson.quote == "Lovely weather today. Here is a crimson one!"
+    assert lesson.quote == "Here is a crimson one!"
     assert "_" not in feedback.went + lesson.advice + lesson.better
     assert lesson.line.startswith("ask")
 

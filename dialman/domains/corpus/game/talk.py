@@ -39,6 +39,8 @@ class Alphabet(NamedTuple):
     cues: Integers  # [tally]: the measure that must be above 0 for it to count, or NOBODY
     priors: Integers  # [type]: the evidence for it at the start
     evidence: Integers  # [cue, symbol, type]
+    tallying: NDArray[np.bool_]  # [side, tally]: whether the tally counts any of its symbols
+    revealing: NDArray[np.bool_]  # [side]: whether any of its symbols is evidence
 
 
 @rule
@@ -118,14 +120,21 @@ def count(alphabet: Alphabet, measures: Counts, side: int, kind: Number) -> Numb
     measures[block(alphabet, THIS_TURN) + symbol] += 1
     measures[LATEST], tallies = symbol, block(alphabet, TALLIES)
     for tally in range(len(alphabet.cues)):
-        counted, cue = alphabet.tallied[:, tally][symbol], alphabet.cues[tally]
-        measures[tallies + tally] += counted if cue == NOBODY else counted & (measures[cue] > 0)
+        if alphabet.tallying[side, tally]:
+            counted, cue = alphabet.tallied[:, tally][symbol], alphabet.cues[tally]
+            measures[tallies + tally] += counted if cue == NOBODY else counted & (measures[cue] > 0)
+    if alphabet.revealing[side]:
+        _add_evidence(alphabet, measures, symbol)
+    return kind == LEAVE
+
+
+@rule
+def _add_evidence(alphabet: Alphabet, measures: Counts, symbol: Number) -> None:
     fresh, cue = measures[block(alphabet, THIS_TURN) + symbol] == 1, measures[CUE]
     for each in range(len(alphabet.priors)):
         evidence = measures[EVIDENCE + each] + fresh * alphabet.evidence[cue, symbol, each]
         measures[EVIDENCE + each] = np.minimum(np.maximum(evidence, -MOST_EVIDENCE), MOST_EVIDENCE)
     _believe(len(alphabet.priors), measures)
-    return kind == LEAVE
 
 
 @rule

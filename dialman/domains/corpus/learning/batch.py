@@ -21,13 +21,13 @@ class _Counts:
     """Dialogues' measures as the rules take them. They ask for one measure of all, or for one of each."""
 
     def __init__(self, measures: Measures) -> None:
-        self._measures, self._each = measures, np.arange(len(measures))
+        self.by_measure, self._each = measures.T.copy(), np.arange(len(measures))
 
     def __getitem__(self, measure: Number) -> Number:
-        return self._measures[self._each if isinstance(measure, np.ndarray) else slice(None), measure]
+        return self.by_measure[(measure, self._each) if type(measure) is np.ndarray else measure]
 
     def __setitem__(self, measure: Number, value: Number) -> None:
-        self._measures[self._each if isinstance(measure, np.ndarray) else slice(None), measure] = value
+        self.by_measure[(measure, self._each) if type(measure) is np.ndarray else measure] = value
 
 
 class Batch:
@@ -39,7 +39,7 @@ class Batch:
         self.measures = np.zeros((len(speakers), width), np.int16) if measures is None else measures.copy()
         self.over = np.zeros(len(speakers), bool)
         if measures is None:
-            talk.begin(game.alphabet, _Counts(self.measures))
+            talk.begin(game.alphabet, self.measures.T)
 
     @classmethod
     def opened(cls, game: Talking, count: int, random: np.random.Generator) -> "Batch":
@@ -48,12 +48,12 @@ class Batch:
     def play(self, side: int, which: Integers, kinds: Integers) -> None:
         """One act in each of these dialogues, in all of which `side` is to speak."""
         if len(rows := which[kinds != RELEASE]):
-            counts = _Counts(measures := self.measures[rows])
+            counts = _Counts(self.measures[rows])
             self.over[rows] = talk.count(self.game.alphabet, counts, side, kinds[kinds != RELEASE])
-            self.measures[rows] = measures
+            self.measures[rows] = counts.by_measure.T
         if len(rows := which[kinds == RELEASE]):
-            self.over[rows] = talk.release(self.game, _Counts(measures := self.measures[rows]), side)
-            self.measures[rows], self.speakers[rows] = measures, 1 - side
+            self.over[rows] = talk.release(self.game, by_measure := self.measures[rows].T.copy(), side)
+            self.measures[rows], self.speakers[rows] = by_measure.T, 1 - side
 
     def scores(self, side: int) -> Rewards:
         """The totals of dialogues that are over."""

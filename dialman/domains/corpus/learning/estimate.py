@@ -14,8 +14,18 @@ from dialman.core.agent import MOST_MOVES
 from dialman.core.offline import Choose
 from dialman.domains.corpus.agents.speakers import Situations
 from dialman.domains.corpus.game.regression import ONE, Floats, Integers, Measures
-from dialman.domains.corpus.game.talk import LEAVE, LENGTH, RELEASE
-from dialman.domains.corpus.learning.batch import Batch, Choices, Rewards, drawn, make, play_on, rows_of
+from dialman.domains.corpus.game.talk import LEAVE, LENGTH, RELEASE, THIS_TURN
+from dialman.domains.corpus.learning.batch import (
+    Batch,
+    Choices,
+    Flags,
+    Rewards,
+    drawn,
+    make,
+    play_on,
+    rows_of,
+)
+from dialman.domains.corpus.learning.effects import places
 from dialman.domains.corpus.learning.episodes import Episode
 from dialman.domains.corpus.learning.simulator import MOST_AT_ONCE, Simulator
 
@@ -24,6 +34,7 @@ CHOICES = 400_000  # that are simulated to value the real ones
 # The simulator's error in a row, and for an input, is taken to be that of a mean of so many replies for each
 # dialogue that it learned from. For a move as a whole, only the held-out replies count.
 ROW_PRIOR, INPUT_PRIOR = 0.02, 0.2
+FEW_TURNS = 30
 
 
 def margin(variance: float, count: int) -> float:
@@ -35,6 +46,13 @@ def margin(variance: float, count: int) -> float:
 
 def mean_of(scores: Rewards) -> tuple[float, float]:
     return float(scores.mean()), margin(float(scores.var()) / max(len(scores) - 1, 1), len(scores))
+
+
+class Turns(NamedTuple):
+    closing: Integers  # the place of each one's last choice
+    measures: Measures  # before its first
+    acts: Flags  # [turn, kind], with RELEASE only for an empty one
+    last: Flags  # in its dialogue
 
 
 class Player:
@@ -62,10 +80,15 @@ class Player:
             np.add.at(sums, some, batch.scores(self.side))
         return sums / repeats
 
-    def handing_over(self, choices: Choices) -> Choices:
-        """The choices that the partner, or the end, comes next after."""
-        full = choices.measures[:, LENGTH] + 1 >= self._own.longest
-        return choices.only(full | (choices.kinds == RELEASE) | (choices.kinds == LEAVE))
+    def turns(self, choices: Choices) -> "Turns":
+        lengths, game = choices.measures[:, LENGTH], self.simulator.game
+        closing = np.flatnonzero(
+            (lengths + 1 >= self._own.longest) | np.isin(choices.kinds, (RELEASE, LEAVE))
+        )
+        acts = choices.measures[closing][:, places(game, THIS_TURN, self.side)] > 0
+        acts[np.arange(len(closing)), choices.kinds[closing]] = True
+        acts[:, RELEASE] = lengths[closing] + choices.kinds[closing] == 0
+        return Turns(closing, choices.measures[closing - lengths[closing]], acts, choices.last[closing])
 
     def moves(self, measures: Measures, inputs: Floats, chances: Floats) -> Integers:
         supported = self._own.supported(chances)
@@ -94,21 +117,22 @@ def estimate(player: Player, episodes: Sequence[Episode], taught: int) -> Estima
     repeats = np.full(len(first.kinds), int(playouts / 8 / count) + 1)
     totals[first.dialogues] = player.values(first.measures, repeats)
 
-    # ...and the weighted errors. Choices are numbered here, so that each one's successor can be found.
-    numbered = player.handing_over(real._replace(dialogues=np.arange(len(real.kinds))))
-    weights, unseen = _balancing(player, numbered, player.handing_over(simulated), taught)
-    tested, weights = numbered.only(weights != 0), weights[weights != 0]
+    # ...and the weighted errors.
+    turns = player.turns(real)
+    weights, groups, unseen = _balancing(player, turns, player.turns(simulated), taught)
+    closing, groups, weights = (each[weights != 0] for each in (turns.closing, groups, weights))
+    tested = real.only(closing)
     repeats = np.ceil(playouts * np.abs(weights) / (np.abs(weights).sum() or 1)).astype(np.int64)
-    dialogues, goes_on = real.dialogues[tested.dialogues], ~real.last[tested.dialogues]
+    dialogues, goes_on = tested.dialogues, ~real.last[closing]
     after = scores[dialogues]
-    after[goes_on] = player.values(real.measures[tested.dialogues[goes_on] + 1], repeats[goes_on])
+    after[goes_on] = player.values(real.measures[closing[goes_on] + 1], repeats[goes_on])
     errors = after - player.values(tested.measures, repeats, tested.kinds)
     np.add.at(totals, dialogues, count * weights * errors)
 
     # A few replies can agree by chance, so each move's noise also leans on the spread of the totals.
     spread, variance = max(scores.var(), simulated_scores.var()), float(totals.var()) / max(count - 1, 1)
     for kind, doubt in unseen.items():
-        own = tested.kinds == kind
+        own = groups == kind
         shares = weights[own] ** 2
         effective = shares.sum() ** 2 / ((shares**2).sum() or 1)
         observed = shares @ errors[own] ** 2 / (shares.sum() or 1)
@@ -130,27 +154,29 @@ def reconciled(estimates: Sequence[Estimate]) -> tuple[float, float]:
 
 
 def _balancing(
-    player: Player, real: Choices, simulated: Choices, taught: int
-) -> tuple[Rewards, dict[int, float]]:
-    """A weight for each real choice, by ridge regression for each move.
+    player: Player, real: Turns, simulated: Turns, taught: int
+) -> tuple[Rewards, Integers, dict[int, float]]:
+    """A weight for each real turn, by ridge regression among those with the same main act, and that act.
 
-    With them comes, for each move, the variance that is left where no real choice is like the player's, as a
-    multiple of one reply's.
+    A turn's main act is the one that most often ends a dialogue. For each comes the variance that is left where no
+    real turn is like the player's, as a multiple of one reply's.
     """
-    weights, unseen, inputs = np.zeros(len(real.kinds)), {}, player.simulator.game.inputs
+    weights, unseen, inputs = np.zeros(len(real.acts)), {}, player.simulator.game.inputs
     leaves = player.situations._replace(extras=player.situations.extras[:0])
+    decisive = 1 + simulated.acts[simulated.last].sum(axis=0) / (simulated.acts.sum(axis=0) + FEW_TURNS)
+    real_mains, mains = ((turns.acts * decisive).argmax(axis=1) for turns in (real, simulated))
 
-    def features(measures: Measures) -> Rewards:
-        rows = np.eye(len(leaves.nodes) + 1)[rows_of(leaves, measures)]
+    def features(turns: Turns, which: Flags, main: int) -> Rewards:
+        rows = np.eye(len(leaves.nodes) + 1)[rows_of(leaves, measures := turns.measures[which])]
         scaled = [
-            rows / (ROW_PRIOR * taught) ** 0.5,
+            np.hstack([rows, np.delete(turns.acts[which], main, axis=1)]) / (ROW_PRIOR * taught) ** 0.5,
             inputs.of(measures)[:ONE].T / (INPUT_PRIOR * taught) ** 0.5,
         ]
         return np.hstack([np.ones((len(measures), 1)), *scaled])
 
-    for kind in np.unique(simulated.kinds).tolist():
-        wanted = features(simulated.measures[simulated.kinds == kind]).sum(axis=0) / DIALOGUES
-        given = features(real.measures[real.kinds == kind])
+    for main in np.unique(mains).tolist():
+        wanted = features(simulated, mains == main, main).sum(axis=0) / DIALOGUES
+        given = features(real, real_mains == main, main)
         solved = np.linalg.solve(given.T @ given + np.eye(len(wanted)), wanted)
-        weights[real.kinds == kind], unseen[kind] = given @ solved, float(solved @ solved)
-    return weights, unseen
+        weights[real_mains == main], unseen[main] = given @ solved, float(solved @ solved)
+    return weights, real_mains, unseen

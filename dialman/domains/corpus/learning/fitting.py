@@ -41,7 +41,7 @@ from dialman.domains.corpus.learning.selection import (
 MOST_INPUTS = 260
 LEVELS, BELIEF_LEVELS = (1, 2, 3, 4, 5, 6, 8, 11, 15, 20, 30, 50, 80), (10, 30, 50, 70, 90)
 FEWEST_CASES = 8  # on each side of a level
-MOST_FITTED = 8_000_000  # choices times inputs; of more, an even sample is used
+MOST_FITTED = 8_000_000  # choices times inputs, twice over with hidden types; of more, an even sample is used
 FEWEST_OUTCOMES = 3  # in reply to an act, for it to be one that asks for them
 TYPED = 1.0  # the variance that is expected of a type's effect on a reply
 WORTH_POWER = (
@@ -107,7 +107,13 @@ def fit_habits(game: Talking, side: int, both: Sequence[Choices], endings: Measu
     rarest = float(np.clip(SUPPORT / max(len(choices.kinds), 1) ** 0.5, *RAREST))
     if not len(choices.kinds):
         return Habits(constant(kinds), possible, longest, rarest)
-    stride = len(choices.kinds) * len(game.inputs.levels) // MOST_FITTED + 1
+    stride = (
+        len(choices.kinds)
+        * (2 if game.alphabet.revealing[side] else 1)
+        * len(game.inputs.levels)
+        // MOST_FITTED
+        + 1
+    )
     replies = _Replies(
         game, side, choices.only(choices.dialogues % stride == choices.dialogues[0] % stride), possible
     )
@@ -136,7 +142,7 @@ class _Replies:
 
     def __init__(self, game: Talking, side: int, choices: Choices, possible: Flags) -> None:
         own, kinds = slice(*game.alphabet.starts[side : side + 2]), possible.shape[1]
-        self.types = len(game.alphabet.priors) if game.alphabet.evidence[:, own].any() else 1
+        self.types = len(game.alphabet.priors) if game.alphabet.revealing[side] else 1
         self._beliefs = {
             ramp: int(game.inputs.measures[ramp]) - BELIEFS for ramp in beliefs(game) if self.types > 1
         }

@@ -2,7 +2,7 @@
 
 import hashlib
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 import msgspec
@@ -13,6 +13,7 @@ from dialman.cache import mark_used, prune, source_digest
 from dialman.core.agent import MOST_MOVES
 from dialman.core.offline import CarryOn
 from dialman.core.recipe import Recipe
+from dialman.domains.corpus.agents.speakers import Situations
 from dialman.domains.corpus.learning.batch import Choices
 from dialman.domains.corpus.learning.episodes import (
     Annotated,
@@ -29,15 +30,18 @@ from dialman.domains.corpus.learning.planning import Plan, Planner
 from dialman.domains.corpus.learning.simulator import Simulator, fit_simulator, within_memory
 from dialman.domains.corpus.learning.states import grow
 from dialman.domains.corpus.learning.study import Study
-from dialman.domains.corpus.learning.tables import DEPTHS, SAMPLE, Distiller
+from dialman.domains.corpus.learning.tables import DEPTHS, SAMPLE, Distiller, Table
 from dialman.domains.corpus.spec import Spec
 from dialman.errors import InputError
 from dialman.files import PACKAGE, cache_folder, locate, writing
 from dialman.progress import report_progress
+from dialman.text import rough
+from dialman.users.fitting import report
 from dialman.users.own_corpus import corpus_checksum
 from dialman.users.source import UserSource
 
 MOST_CACHED, DAYS_CACHED = 40, 90
+NOTABLE = 0.15  # a loss, as a share of the real rewards' standard deviation
 PLANNED_CHOICES, FEWEST_DIALOGUES, MOST_DIALOGUES = 200_000, 2000, 40_000
 
 
@@ -70,7 +74,7 @@ def recipe_for(study: Study, side: int) -> Recipe:
 class Material:
     def __init__(self, spec: Spec, corpus: str) -> None:
         self.spec, self.source = spec, UserSource(corpus, None, spec.group or None)
-        self._planners: dict[tuple[int, bytes, int], Planner] = {}
+        self._distillers: dict[int, Distiller] = {}  # by side, the one that found the state
 
     @property
     def dialogues(self) -> list[Annotated]:
@@ -88,30 +92,36 @@ class Material:
     def taught(self) -> list[Episode]:
         return within_memory(list(episodes_of(self.parts()[0], self.spec, self.labels)), self.labels)
 
-    def experience(self, simulator: Simulator, side: int) -> Experience:
-        endings, choices = simulator.replayed(self.taught)
-        return Experience(
-            simulator, side, choices[side], simulator.scores_at(endings.measures, self.taught, side)
-        )
-
-    def planner(
+    def table(
         self,
         simulator: Simulator,
+        situations: Situations,
         side: int,
         recipe: Recipe,
         seed: int,
         carry_on: CarryOn,
-        experience: Experience | None = None,
-    ) -> Planner:
-        """The state comes from the default planner, so the default policy finds its own trained already."""
-        key = (side, msgspec.json.encode(recipe.changed(experience=0)), seed)
-        if key not in self._planners:
-            planner = Planner(simulator, side, experience or self.experience(simulator, side), seed)
-            planner.learn(recipe, carry_on)
-            if planner.played < recipe.dialogues:
-                return planner
-            self._planners = {key: planner} | dict(list(self._planners.items())[:1])
-        return self._planners[key]
+        *,
+        default: bool,
+    ) -> Table:
+        """The state comes from the default recipe and seed, so the default policy may find its work done."""
+        if not (distiller := default and self._distillers.get(side)):
+            endings, choices = simulator.replayed(self.taught)
+            experience = Experience(
+                simulator, side, choices[side], simulator.scores_at(endings.measures, self.taught, side)
+            )
+            (planner := Planner(simulator, side, experience, seed)).learn(recipe, carry_on)
+            distiller, default = (
+                Distiller(planner, recipe.experience, seed),
+                default and planner.played == recipe.dialogues,
+            )
+        planner, (table, reward) = distiller.planner, distiller.table(situations, found_here=default)
+        if planner.curve and planner.curve[-1] - reward > NOTABLE * planner.experience.spread:
+            report(
+                f"The planner earned {rough(planner.curve[-1])} in the simulator. The policy keeps only a short "
+                f"table of its rules, which earns {rough(reward)}. That is the learning curve's last point."
+            )
+        carry_on(planner.played, [*planner.curve[:-1], reward])
+        return table
 
     def study(self) -> Study:
         """From the cache, where this corpus has been studied under these rules before."""
@@ -147,23 +157,19 @@ class Material:
             own.made = (
                 (np.bincount(real.kinds, minlength=len(own.labels)) / study.dialogues).round(3).tolist()
             )
-            experience = None
+            recipe = recipe_for(study, side)
             if self.spec.role(side).has_goal:
                 own.reward = mean_of(simulator.real_scores(everyone, side))
                 experience = Experience(
                     simulator, side, real, simulator.scores_at(endings.measures, self.taught, side)
                 )
                 own.matters = experience.matters()
-            recipe = recipe_for(study, side)
-
-            def shown(done: int, curve: list[float], total: int = recipe.dialogues) -> bool:
-                report_progress("Finding the state", done, total)
-                return True
-
             if own.matters:
-                nodes = Distiller(
-                    self.planner(simulator, side, recipe, 0, shown, experience), recipe.experience, 0
-                ).tree()
+                (planner := Planner(simulator, side, experience, 0)).learn(
+                    recipe, partial(_shown, recipe.dialogues)
+                )
+                self._distillers[side] = Distiller(planner, recipe.experience, 0)
+                nodes = self._distillers[side].found[1].nodes
             else:
                 nodes = grow(
                     _imitation(simulator, real, side),
@@ -175,6 +181,11 @@ class Material:
                 )
             own.nodes = list(map(tuple, nodes.tolist()))
         return study
+
+
+def _shown(total: int, done: int, curve: list[float]) -> bool:
+    report_progress("Finding the state", done, total)
+    return True
 
 
 def _imitation(simulator: Simulator, real: Choices, side: int) -> Plan:

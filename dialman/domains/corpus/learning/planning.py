@@ -1,6 +1,5 @@
 """Finding good moves in the simulator, by fitted Q(λ) over all the measures, within the data's support."""
 
-from copy import deepcopy
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +23,6 @@ from dialman.domains.corpus.learning.descent import Network
 from dialman.domains.corpus.learning.experience import Experience
 from dialman.domains.corpus.learning.simulator import Simulator
 
-POINTS = 10  # of the learning curve
 STAGES, LARGEST_STAGE, PASSES = 20, 5000, 2
 LEAST_GAIN = 0.02  # as a share of the standard deviation of the real rewards
 CAUTION, MOST_REPEATS = 0.3, 12
@@ -58,13 +56,13 @@ class Planner:
         )  # how often each was made for the nth time
         earlier = real.measures[np.arange(len(real.kinds)), self._counts[real.kinds]]
         np.add.at(self._repeats, (real.kinds, np.minimum(earlier, MOST_REPEATS)), 1)
-        self.points: list[Network] = []
+        self.curve: list[float] = []
         self.played = 0
 
     def learn(self, recipe: Recipe, carry_on: CarryOn) -> None:
         stages = min(max(STAGES, recipe.dialogues // LARGEST_STAGE), recipe.dialogues)
         for stage in range(stages):
-            if not carry_on(self.played, []):
+            if not carry_on(self.played, self.curve):
                 return
             share, count = stage / max(stages - 1, 1), recipe.dialogues * (stage + 1) // stages - self.played
             exploration, step = (
@@ -74,14 +72,12 @@ class Planner:
             if len(choices.kinds):
                 self._improve(choices, totals, recipe, step)
             self.played += count
-            if (stage + 1) * POINTS // stages > stage * POINTS // stages:
-                self.points.append(deepcopy(self._network))
+            self.curve.append(float(totals.mean()))
 
-    def plan(self, measures: Measures, point: int | None = None) -> Plan:
-        """For these choices, as the values stood at a point of the learning curve."""
+    def plan(self, measures: Measures) -> Plan:
         inputs = self.game.inputs.of(measures)
         chances = self.own.chances(inputs, measures)
-        values = (self._network if point is None else self.points[point]).values(inputs.T)
+        values = self._network.values(inputs.T)
         values += self._credit(measures, chances) - self._margins(measures, chances)
         values *= self._scale
         weights = chances[:, :MOST_MOVES] * (supported := self.own.supported(chances)) + 1e-20

@@ -98,7 +98,9 @@ def game_of(
     for cue, reply, said in types.evidence:
         evidence[cue or slice(None), reply] = said
     tallied = np.array(tallies, bool).reshape(-1, len(symbols)).T.copy()
-    alphabet = Alphabet(starts_of(labels), tallied, cues, np.array(types.priors, np.int64), evidence)
+    starts = starts_of(labels)
+    by_side = (np.logical_or.reduceat(each, starts[:2]) for each in (tallied, evidence.any(axis=(0, 2))))
+    alphabet = Alphabet(starts, tallied, cues, np.array(types.priors, np.int64), evidence, *by_side)
     rewards = np.zeros((2, len(symbols)))
     for side, role in enumerate(spec.roles.values()):
         for name in sorted(role.rewards, key=len):  # a whole label comes after its act's name, and wins

@@ -9,7 +9,7 @@ from dialman.domains.corpus.game.talk import TURNS
 from dialman.domains.corpus.learning.batch import Choices
 from dialman.domains.corpus.learning.planning import Plan
 
-SEEMS, CLEARLY = 50, 90  # the beliefs that a question may be about
+SEEMS = 50  # the only belief that a question is about, since finer ones make longer rules and no better
 FEWEST_PLANNED = 30  # choices in a situation
 WORTH_ASKING = 0.1  # over the depth squared: the share of the gain on the speakers that a question must add
 FOCUS = 1.0
@@ -25,9 +25,7 @@ def grow(plan: Plan, inputs: Inputs, side: int, real: Choices, experience: int, 
     """The nodes of `Situations`. The tree is grown to tell good moves apart, and pruned by what that gains."""
     from sklearn.tree import DecisionTreeRegressor
 
-    askable = (inputs.levels - inputs.floors == 1) & (
-        (inputs.measures >= TURNS) | np.isin(inputs.levels, (SEEMS, CLEARLY))
-    )
+    askable = (inputs.levels - inputs.floors == 1) & ((inputs.measures >= TURNS) | (inputs.levels == SEEMS))
     askable &= inputs.measures != TURNS + 1 - side  # one count of turns is enough
     questions = np.stack([inputs.measures, inputs.levels], axis=1)[askable]
     gains = np.where(plan.supported, plan.values - plan.usual[:, None], 0)

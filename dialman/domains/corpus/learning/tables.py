@@ -5,6 +5,7 @@ again, with the choices that it met itself, and the one that does best in the si
 """
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +19,11 @@ from dialman.domains.corpus.learning.planning import Plan, Planner
 from dialman.domains.corpus.learning.states import grow
 
 DEPTHS = (4, 5, 5, 6, 7, DEEPEST)  # of the tree in each round
-REMAKES = 3  # rounds for a tree that is given
+REMAKES = 4  # rounds for a tree that is given
 BREVITY = 0.002  # the share of the real rewards' standard deviation that each row must earn
 SAMPLE = 4000  # choices of a table in each round. The planner adds three times as many
 STRAYING = 0.1  # the share of random moves among them
-TRIAL = 2000  # dialogues that try a table. A point of the learning curve has a quarter as many
+TRIAL = 2000  # dialogues that try a table
 
 
 class Table(NamedTuple):
@@ -33,54 +34,55 @@ class Table(NamedTuple):
 class Distiller:
     def __init__(self, planner: Planner, experience: int, seed: int) -> None:
         """`experience` is the number of real choices from which a move is trusted."""
-        self._planner, self._experience, self._random = planner, experience, np.random.default_rng([seed, 1])
+        self.planner, self._experience, self._random = planner, experience, np.random.default_rng([seed, 1])
         self._real = planner.experience.real
 
-    def tree(self) -> Integers:
+    @cached_property
+    def found(self) -> tuple[Plan, Situations]:
+        """A state, and the plan that it was grown from."""
+
         def grown(plan: Plan, attempt: int) -> Situations:
-            inputs, side = self._planner.game.inputs, self._planner.side
+            inputs, side = self.planner.game.inputs, self.planner.side
             nodes = grow(plan, inputs, side, self._real, self._experience, DEPTHS[attempt])
             return Situations(nodes, np.zeros((0, 2), np.int64))
 
-        return self._best(grown, len(DEPTHS))[1].nodes
+        return self._best(grown, len(DEPTHS))
 
-    def table(self, situations: Situations) -> tuple[Table, list[float]]:
-        """With the learning curve: what the table would have earned, had the learning stopped at each point."""
-        plan, _, reward = self._best(lambda *_: situations, REMAKES)
-        earlier = (self._planner.plan(plan.measures, point) for point in range(len(self._planner.points) - 1))
-        curve = [self._reward(self._following(each, situations), TRIAL // 4) for each in earlier]
-        return table_of(plan, situations, self._real, self._experience), [*curve, reward]
+    def table(self, situations: Situations, *, found_here: bool) -> tuple[Table, float]:
+        """With what it earns in the simulator."""
+        plan = (self.found if found_here else self._best(lambda *_: situations, REMAKES))[0]
+        reward = self._reward(plan, situations)
+        return table_of(plan, situations, self._real, self._experience), reward
 
     def _best(
         self, situations_for: Callable[[Plan, int], Situations], rounds: int
-    ) -> tuple[Plan, Situations, float]:
+    ) -> tuple[Plan, Situations]:
         dialogues, tried = int(SAMPLE * self._real.last.mean()) + 1, []
 
         def met(count: int, choose: Choose) -> Plan:
-            return self._planner.plan(self._planner.play(count, choose, STRAYING, self._random)[1].measures)
+            return self.planner.plan(self.planner.play(count, choose, STRAYING, self._random)[1].measures)
 
-        plan = met(3 * dialogues, self._planner.moves)
+        plan = met(3 * dialogues, self.planner.moves)
         for attempt in range(rounds):
-            choose = self._following(plan, situations := situations_for(plan, attempt))
-            tried.append((plan, situations, self._reward(choose, TRIAL)))
+            situations = situations_for(plan, attempt)
+            tried.append((plan, situations, self._reward(plan, situations)))
             if attempt + 1 < rounds:
-                plan = plan.joined(met(dialogues, choose))
-        price = BREVITY * self._planner.experience.spread
-        return max(tried, key=lambda each: each[2] - price * len(each[1].nodes))
+                plan = plan.joined(met(dialogues, self._following(plan, situations, self._random)))
+        price = BREVITY * self.planner.experience.spread
+        return max(tried, key=lambda each: each[2] - price * len(each[1].nodes))[:2]
 
-    def _reward(self, choose: Choose, dialogues: int) -> float:
-        return float(self._planner.play(dialogues, choose, 0, self._random)[0].mean())
+    def _reward(self, plan: Plan, situations: Situations) -> float:
+        random = np.random.default_rng(0)
+        return float(self.planner.play(TRIAL, self._following(plan, situations, random), 0, random)[0].mean())
 
-    def _following(self, plan: Plan, situations: Situations) -> Choose:
+    def _following(self, plan: Plan, situations: Situations, random: np.random.Generator) -> Choose:
         values, visits = table_of(plan, situations, self._real, self._experience)
 
         def choose(measures: Measures, inputs: Floats, chances: Floats) -> Integers:
-            rows, supported = rows_of(situations, measures), self._planner.own.supported(chances)
+            rows, supported = rows_of(situations, measures), self.planner.own.supported(chances)
             trusted = supported & (visits[rows] >= self._experience)
             best = np.where(trusted, values[rows], -np.inf).argmax(axis=1)
-            return np.where(
-                trusted.any(axis=1), best, drawn(chances[:, :MOST_MOVES] * supported, self._random)
-            )
+            return np.where(trusted.any(axis=1), best, drawn(chances[:, :MOST_MOVES] * supported, random))
 
         return choose
 

@@ -1,7 +1,7 @@
 """The rows of a policy, in words."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from dialman.domains.corpus.game.talk import (
     BELIEFS,
@@ -15,7 +15,6 @@ from dialman.domains.corpus.game.talk import (
     Talking,
     block,
 )
-from dialman.domains.corpus.learning.states import CLEARLY, SEEMS
 from dialman.domains.corpus.learning.study import Study
 from dialman.domains.corpus.spec import Spec
 from dialman.text import listed
@@ -24,14 +23,9 @@ ANY = "any"
 
 Span = tuple[int, int | None]
 """The least and the most that a measure is."""
+Answers = dict[int, Span]
+"""By measure."""
 
-_BELIEFS: dict[Span, str] = {
-    (0, SEEMS - 1): "does not seem",
-    (0, CLEARLY - 1): "is not clearly",
-    (SEEMS, CLEARLY - 1): "only seems",
-    (SEEMS, None): "seems",
-    (CLEARLY, None): "is clearly",
-}
 _VERBS = {
     SO_FAR: ("{} has said", "{} has not said"),
     THIS_TURN: ("this turn has", "this turn has no"),
@@ -59,29 +53,32 @@ def types_in_words(spec: Spec, study: Study) -> list[tuple[str, str, str]]:
     return found
 
 
-def situations_in_words(spec: Spec, study: Study, game: Talking, side: int) -> tuple[str, ...]:
-    """For each leaf of the tree, the answers on the way to it."""
-    nodes, wording = study.sides[side].nodes, _Wording(spec, study, game)
+def answers_of(nodes: Sequence[tuple[int, int, int, int]]) -> list[Answers]:
+    """For each leaf of a tree, those on the way to it."""
 
-    def leaves(node: int, known: dict[int, Span]) -> Iterator[tuple[int, str]]:
+    def leaves(node: int, known: Answers) -> Iterator[tuple[int, Answers]]:
         if node < 0:
-            yield -node, wording.of(known)
+            yield -node, known
             return
         measure, level, below, above = nodes[node]
         least, most = known.get(measure, (0, None))
         yield from leaves(below, known | {measure: (least, level - 1)})
         yield from leaves(above, known | {measure: (level, most)})
 
-    return tuple(words for _, words in sorted(leaves(0 if nodes else -1, {})))
+    return [known for _, known in sorted(leaves(0 if nodes else -1, {}))]
 
 
-class _Wording:
+def situations_in_words(spec: Spec, study: Study, game: Talking, side: int) -> tuple[str, ...]:
+    return tuple(map(Wording(spec, study, game).of, answers_of(study.sides[side].nodes)))
+
+
+class Wording:
     def __init__(self, spec: Spec, study: Study, game: Talking) -> None:
         self._roles, self._features, self._alphabet = list(spec.roles), list(spec.features), game.alphabet
         self._symbols, self._types = _symbols(spec, study), types_in_words(spec, study)
         self._terse = [role for role, own in zip(spec.roles, study.sides, strict=True) if own.longest == 1]
 
-    def of(self, known: dict[int, Span]) -> str:
+    def of(self, known: Answers) -> str:
         """Answers of a kind share a clause, and those that follow from others are left out."""
         clauses, types = list[str](), defaultdict[str, list[str]](list)
         acts = defaultdict[tuple[int, str], tuple[list[str], list[str]]](lambda: ([], []))
@@ -91,7 +88,7 @@ class _Wording:
             if measure < TURNS:
                 role, name, _ = self._types[measure - BELIEFS]
                 if span[0] or not is_typed:
-                    types[f"{role} {_BELIEFS.get(span) or f'is {_number(span)}% likely'}"].append(name)
+                    types[f"{role} {'seems' if span[0] else 'does not seem'}"].append(name)
             elif measure == LENGTH:
                 clauses.append("a turn begins" if span[1] == 0 else f"this turn has {_counted(span, 'act')}")
             elif measure < FIRST_BLOCK:

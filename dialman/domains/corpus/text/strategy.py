@@ -1,19 +1,20 @@
 """What a policy does, beside what people did, in words."""
 
-from collections import Counter
+from collections import defaultdict
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dialman.core.recipe import Spaces
-from dialman.domains.corpus.learning.batch import rows_of
+from dialman.domains.corpus.learning.batch import Choices, Flags, rows_of
 from dialman.domains.corpus.learning.estimate import DIALOGUES, Player
 from dialman.domains.corpus.learning.study import Study
 from dialman.domains.corpus.spec import SITUATION, Spec
-from dialman.domains.corpus.text.situations import ANY, types_in_words
+from dialman.domains.corpus.text.situations import ANY, Answers, Wording, answers_of, types_in_words
 
 MOST_TOLD, MOST_ACTS = 8, 6  # situations under each heading, and acts
 SURE = 0.8  # the share of its choices in a situation from which one move is the policy's rule there
+ALIKE = 0.95  # the share of its choices in which a shortened rule must still hold
 
 
 def nothing_to_learn(spec: Spec, side: int) -> str:
@@ -36,22 +37,31 @@ def account(
     rows = rows_of(player.situations, choices.measures)
     made = np.zeros(visits.shape)
     np.add.at(made, (rows, choices.kinds), 1)
-    differs, agrees, left = list[str](), list[str](), 0
-    for row, met in Counter(rows.tolist()).most_common():
-        move, usual, seen = int(made[row].argmax()), int(visits[row].argmax()), int(visits[row].sum())
-        if not seen:
-            left += met
-            continue
-        state = spaces.describe(row)
-        when = "; ".join([state.pop(SITUATION), *(f"{name}: {value}" for name, value in state.items())])
-        opening = "Anywhere" if when == ANY else f"When {when.removeprefix(f'{ANY}; ')}"
-        does = f"{'' if made[row, move] >= SURE * met else 'mostly '}{spaces.moves[move] if move else 'end the turn'}"
-        people = f"People chose that in {visits[row, move] / seen:.0%} of {seen:,} cases"
-        other = (
-            f", and {spaces.moves[usual] if usual else 'ended the turn'} in {visits[row, usual] / seen:.0%}"
-            * (usual != move)
+    wording, leaves = Wording(spec, study, player.simulator.game), answers_of(study.sides[player.side].nodes)
+    rules = defaultdict[tuple[str, int], list[int]](list)
+    for row in np.flatnonzero(made.any(axis=1) & visits.any(axis=1)).tolist():
+        move, features = int(made[row].argmax()), spaces.describe(row)
+        answers = needed(leaves[row * len(leaves) // len(visits)], choices, made.argmax(axis=1)[rows] == move)
+        clauses = [
+            wording.of(answers),
+            *(f"{name}: {value}" for name, value in features.items() if name != SITUATION),
+        ]
+        rules["; ".join(clauses).removeprefix(f"{ANY}; "), move].append(row)
+    differs, agrees, left = list[str](), list[str](), made[~visits.any(axis=1)].sum()
+    for (when, move), same in sorted(rules.items(), key=lambda rule: -made[rule[1]].sum()):
+        mine, people = made[same].sum(axis=0), visits[same].sum(axis=0)
+        usual, seen = int(people.argmax()), int(people.sum())
+        does = "mostly " * bool(mine[move] < SURE * mine.sum()) + (
+            spaces.moves[move] if move else "end the turn"
         )
-        (agrees if usual == move else differs).append(f"{opening}: {does}. {people}{other}.")
+        opening = "Anywhere" if when == ANY else f"When {when}"
+        line = f"{opening}: {does}. People chose that in {people[move] / seen:.0%} of {seen:,} cases"
+        if usual == move:
+            agrees.append(f"{line}.")
+        else:
+            differs.append(
+                f"{line}, and {spaces.moves[usual] if usual else 'ended the turn'} in {people[usual] / seen:.0%}."
+            )
     own, theirs = made.sum(axis=0) / DIALOGUES, np.resize(study.sides[player.side].made, len(spaces.moves))
     changed = [
         move for move in np.argsort(-abs(own - theirs), kind="stable").tolist() if move and theirs[move]
@@ -74,6 +84,25 @@ def account(
         "Where it differs from what people mostly did, the commonest first:": differs,
         "Where it does what people mostly did:": agrees,
     }
+
+
+def needed(answers: Answers, choices: Choices, alike: Flags) -> Answers:
+    """Without the denials that make no difference to the move, in the choices that the policy meets."""
+
+    def meeting(some: Answers) -> Flags:
+        met = np.ones(len(alike), bool)
+        for measure, (least, most) in some.items():
+            counts = choices.measures[:, measure]
+            met &= (counts >= least) & (most is None or counts <= most)
+        return met
+
+    own = meeting(answers)
+    for measure in [each for each, (least, _) in answers.items() if not least]:
+        fewer = {other: span for other, span in answers.items() if other != measure}
+        further = meeting(fewer) & ~own
+        if (further & ~alike).sum() <= (1 - ALIKE) * (further | own).sum():
+            answers = fewer
+    return answers
 
 
 def _shortened(lines: list[str]) -> list[str]:
