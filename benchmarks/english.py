@@ -11,14 +11,13 @@ import os
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import argparse
+import csv
 import json
-import re
 import statistics
 import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 
 import english_lines
 import numpy as np
@@ -148,22 +147,20 @@ def measure_lines(held_out: bool, errors: bool) -> None:
         print(f"Lines, {name}: {len(verdicts)} lines, {', '.join(shares)}")
 
 
-def closing_prices(dialogues: list[dict]) -> Iterator[tuple[int, int, list[str | None]]]:
-    """Craigslist labels only the closing offer. The first line that has its price is taken to offer it."""
-    for number, dialogue in enumerate(dialogues):
-        closing = next((event["data"] for event in dialogue["events"] if event["action"] == "offer"), {})
-        price = f"{closing.get('price') or 0:.0f}"
-        for place, event in enumerate(dialogue["events"] if price != f"{dialogue['listed']:.0f}" else ()):
-            if event["action"] == "message" and price in re.findall(r"\d+", event["data"].replace(",", "")):
-                yield number, place, [price]
-                break
+def labelled_prices(held_out: bool) -> Iterator[tuple[int, int, list[str | None]]]:
+    """A dialogue's number, an event's number, and the prices that are right, with None for no price."""
+    with (english_lines.LINES / "craigslist.csv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            if (row["part"] == "held-out") == held_out:
+                prices = [None if price == "none" else price for price in row["prices"].split()]
+                yield int(row["dialogue"]), int(row["event"]), prices
 
 
-def measure_craigslist(labels: Path | None) -> None:
+def measure_craigslist(held_out: bool, errors: bool) -> None:
     """Each is a haggle from a tenth of the listed price to twice it."""
     lines = (DATA / "craigslist" / "dev.jsonl").read_text(encoding="utf-8").splitlines()
     dialogues, tallies = [json.loads(line) for line in lines], []
-    for number, place, prices in json.loads(labels.read_bytes()) if labels else closing_prices(dialogues):
+    for number, place, prices in labelled_prices(held_out):
         listed, event = int(dialogues[number]["listed"]), dialogues[number]["events"][place]
         low, high = max(1, listed // 10), 2 * listed
         roles = {
@@ -177,6 +174,8 @@ def measure_craigslist(labels: Path | None) -> None:
         acts = read(haggle.opening(haggle.side(event["role"])), Case(event["data"], [], set()))
         offered = [act.arguments[-1].value for act in acts if act.kind == "offer"]
         tallies.append(((offered or [None])[0] in prices, 1))
+        if errors and not tallies[-1][0]:
+            print(f"[{event['role']}, listed at {listed}] {event['data']} => {offered} (wanted {prices})")
     print(
         "Craigslist: {} lines, right {:.1%} ({:.1%} to {:.1%})".format(
             len(tallies), np.mean(tallies, 0)[0], *interval(tallies)
@@ -189,9 +188,6 @@ def main() -> None:
     parser.add_argument("sets", nargs="*", default=["lines", "casino", "negochat", "craigslist", "sgd"])
     parser.add_argument("--part", choices=["held-out", "tuning"], default="held-out")
     parser.add_argument("--errors", action="store_true")
-    parser.add_argument(
-        "--prices", type=Path, help="Craigslist's labels, as JSON: [[dialogue, event, [right price or null]]]"
-    )
     options = parser.parse_args()
     held_out = options.part == "held-out"
     errors = options.errors and not held_out
@@ -213,7 +209,7 @@ def main() -> None:
         measure("Negochat, every act", employer, negochat(held_out), lambda _: True, errors)
         measure("Negochat, its own acts", employer, negochat(held_out), lambda x: "=" in x or x in own, False)
     if "craigslist" in options.sets:
-        measure_craigslist(options.prices)
+        measure_craigslist(held_out, errors)
     if "sgd" in options.sets:
         kinds = set(SGD_KINDS.values())
         measure(
