@@ -20,9 +20,10 @@ import planted
 import random_scenarios
 from sitting import Sitting
 
-from dialman.acts import Act
+from dialman.acts import Act, parse_turn
 from dialman.core.dialogue import Stakes
 from dialman.core.frontier import cloud, frontier
+from dialman.domains.negotiation.text.english.turn import with_agreed_terms
 from dialman.errors import InputError
 from dialman.review import coach
 from dialman.review.case import Case
@@ -108,7 +109,9 @@ def is_followed(case: Case, lesson) -> bool:
     except InputError:
         return False
     # To answer an offer with another is to turn it down.
-    return [act for act in turn.acts if act != "reject"] == lesson.line.split("; ")
+    dialogue = before.positions()[-1]
+    meant = with_agreed_terms(parse_turn(lesson.line), case.scenario.lexicon(case.side), context)
+    return [act for act in turn.acts if act != "reject"] == [str(dialogue.resolve(act)) for act in meant]
 
 
 def by_policies(scenario, side: int, seed: int) -> Case:

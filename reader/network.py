@@ -44,17 +44,19 @@ class Layer(nn.Module):
             scores = query.float() @ key.float().transpose(-1, -2) / query.shape[-1] ** 0.5
             gathered = scores.masked_fill(~present[:, None, None, :], -1e4).softmax(-1) @ value.float()
         state = self.first_norm(state + self.merge(gathered.transpose(1, 2).flatten(2)))
-        wide = functional.gelu(self.widen(state), approximate="tanh")
+        wide = functional.gelu(self.widen(state))  # quicker here than the tanh form, and within 0.001 of it
         return self.second_norm(state + self.drop(self.narrow(wide)))
 
 
 class Network(nn.Module):
     """`names` lists what each of the heads `labels`, `roles` and `traits` tells apart."""
 
-    def __init__(self, words: Iterable[str], layers: int, names: Mapping[str, Sequence[str]]) -> None:
+    def __init__(
+        self, words: Iterable[str], layers: int, names: Mapping[str, Sequence[str]], common: int = COMMON
+    ) -> None:
         super().__init__()
         every = Path(hf_hub_download(PRETRAINED, "vocab.txt")).read_text(encoding="utf-8").split("\n")
-        kept = _kept(every, words)
+        kept = _kept(every, words, common)
         self.pieces, self.names = Pieces([every[position] for position in kept]), names
         self.words, self.places = nn.Embedding(len(kept), WIDTH), nn.Embedding(MOST_PIECES, WIDTH)
         self.kinds, self.norm = nn.Embedding(len(Kind), WIDTH), nn.LayerNorm(WIDTH)
@@ -94,7 +96,7 @@ class Network(nn.Module):
         np.savez_compressed(path, **stored)
 
 
-def _kept(every: list[str], words: Iterable[str]) -> list[int]:
+def _kept(every: list[str], words: Iterable[str], common: int) -> list[int]:
     pieces = Pieces(every)
     used = {piece for word in words for piece in pieces.of(word)}
     return [
@@ -102,7 +104,7 @@ def _kept(every: list[str], words: Iterable[str]) -> list[int]:
         for position, piece in enumerate(every)
         if piece in (START, UNKNOWN, MASK)
         or position in used
-        or (piece.isascii() and piece.removeprefix("##").isalpha() and (position < COMMON or len(piece) == 3))
+        or (piece.isascii() and piece.removeprefix("##").isalpha() and (position < common or len(piece) == 3))
     ]
 
 

@@ -140,23 +140,20 @@ def fit(
         )
 
 
-def arguments(description: str | None, weights: Path, *, layers: int, passes: int) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--layers", type=int, default=layers)
-    parser.add_argument("--passes", type=int, default=passes)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("-o", "--output", type=Path, default=weights)
-    return parser
-
-
 def run(
-    train: Callable[[int, int, int], Network],
+    train: Callable[[int, int, int, Path | None], Network],
     description: str | None,
     weights: Path,
     *,
     layers: int,
     passes: int,
 ) -> None:
-    """The command line of a script whose `train` takes the layers, the passes and the seed."""
-    options = arguments(description, weights, layers=layers, passes=passes).parse_args()
-    train(options.layers, options.passes, options.seed).save(options.output)
+    """The command line of a script whose `train` takes the layers, the passes, the seed and a start."""
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--layers", type=int, default=layers)
+    parser.add_argument("--passes", type=int, default=passes)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--start", type=Path, help="weights to go on from, in place of the pretrained ones")
+    parser.add_argument("-o", "--output", type=Path, default=weights)
+    options = parser.parse_args()
+    train(options.layers, options.passes, options.seed, options.start).save(options.output)

@@ -9,6 +9,7 @@ from dialman.cli.lines import input_lines
 from dialman.core.dialogue import Dialogue
 from dialman.errors import InputError
 from dialman.runtime.parsing import parsed
+from dialman.runtime.reading import note_on
 from dialman.scenarios import load_scenario
 
 _EXAMPLE = '{"text": "only 9 hours", "after": "offer salary=90000"}'
@@ -48,6 +49,8 @@ def answer(dialogue: Dialogue, line: str, number: int) -> dict[str, object]:
     except (msgspec.DecodeError, RecursionError) as error:
         return {"acts": [], "error": f"Line {number} cannot be read ({error}). Write it as: {_EXAMPLE}"}
     try:
-        return {"acts": parsed(dialogue, given.text, given.after or "")}
+        acts = parsed(dialogue, given.text, given.after or "")
+        note = note_on(dialogue, given.text, acts)
+        return {"acts": acts, "note": note} if note else {"acts": acts}
     except InputError as error:
         return {"acts": [], "error": str(error)}

@@ -225,3 +225,7 @@ class Scenario(ABC):
     @abstractmethod
     def understand(self, text: str, side: int, context: "Context") -> list[Act]:
         """A line of English from `side`, as speech acts. Raises `UnclearError`, which asks what was meant."""
+
+    def left_out(self, text: str, side: int) -> str:
+        """A note on what the offer that was understood from `text` leaves out, if anything."""
+        return ""

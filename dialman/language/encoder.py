@@ -11,6 +11,7 @@ Floats = NDArray[np.float32]
 HEADS = 12
 START, UNKNOWN, MASK = "[CLS]", "[UNK]", "[MASK]"
 _MOST_PIECES_IN_A_WORD = 4
+_BLOCK = 64  # columns of a matrix that stay in the processor's cache while a line is multiplied by them
 
 
 class Pieces:
@@ -41,7 +42,12 @@ class Encoder:
             for name in stored
             if not name.startswith(("words.", "pieces", "names.")) and not name.endswith(".scale")
         }
-        self._layers = sum(name.endswith(".attend.weight") for name in self._weights)
+        self._blocks = {
+            name: _in_blocks(self._weights.pop(name))
+            for name in list(self._weights)
+            if name.startswith("layers.") and self._weights[name].ndim == 2
+        }
+        self._layers = sum(name.endswith(".attend.weight") for name in self._blocks)
 
     def embedded(self, ids: Sequence[int]) -> Floats:
         rows = list(ids)
@@ -66,7 +72,10 @@ class Encoder:
         return state
 
     def linear(self, name: str, state: Floats) -> Floats:
-        return (self._weights[f"{name}.weight"] @ state.T).T + self._weights[f"{name}.bias"]
+        weight, bias = f"{name}.weight", self._weights[f"{name}.bias"]
+        if weight not in self._blocks:
+            return state @ self._weights[weight].T + bias
+        return (state @ self._blocks[weight]).transpose(1, 0, 2).reshape(len(state), -1) + bias
 
     def _normed(self, name: str, state: Floats) -> Floats:
         centred = state - state.mean(axis=-1, keepdims=True)
@@ -85,6 +94,10 @@ def _gelu(state: Floats) -> Floats:
     """The tanh form, of Hendrycks and Gimpel (2016)."""
     gated: Floats = 0.5 * state * (1 + np.tanh(0.7978846 * state * (1 + 0.044715 * state * state)))
     return gated
+
+
+def _in_blocks(weights: Floats) -> Floats:
+    return np.ascontiguousarray(weights.reshape(-1, _BLOCK, weights.shape[1]).transpose(0, 2, 1))
 
 
 def _restored(stored: Mapping[str, NDArray[Any]], name: str) -> Floats:

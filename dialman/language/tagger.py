@@ -3,10 +3,11 @@
 It knows no domain. A file of weights, which a script in `reader/` writes, names its own labels and roles.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import IntEnum
+from functools import lru_cache
 from itertools import groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -93,6 +94,10 @@ class Tagger:
             stored = dict(file)
         self._encoder = Encoder(stored)
         self._threads = ThreadpoolController()
+        self._direction = lru_cache(maxsize=4096)(self._unit_vector)
+        self._states = lru_cache(maxsize=64)(
+            self._encode
+        )  # a line is read as it is typed, and when it is sent
         self._labels, self._roles, self._traits = (
             stored[f"names.{head}"].tolist() for head in ("labels", "roles", "traits")
         )
@@ -102,16 +107,22 @@ class Tagger:
 
     def likeness(self, words: Sequence[str], others: Sequence[str]) -> Floats:
         """The cosine between each of `words` and each of `others`, out of context."""
-        rows, columns = (
-            np.array([self._encoder.embedded(self._encoder.pieces.of(word)).mean(axis=0) for word in side])
-            for side in (words, others)
-        )
-        lengths = np.outer(np.linalg.norm(rows, axis=1), np.linalg.norm(columns, axis=1))
-        cosines: Floats = rows @ columns.T / lengths
+        rows, columns = (np.array([self._direction(word) for word in side]) for side in (words, others))
+        cosines: Floats = rows @ columns.T
         return cosines
 
-    def tag(self, words: Sequence[Word]) -> Tagged:
-        """Cut `words` into stretches, and give each word its role."""
+    def _unit_vector(self, word: str) -> Floats:
+        vector = self._encoder.embedded(self._encoder.pieces.of(word)).mean(axis=0)
+        direction: Floats = vector / np.linalg.norm(vector)
+        return direction
+
+    def _encode(self, ids: tuple[int, ...], kinds: tuple[int, ...]) -> Floats:
+        # More threads gain nothing on a line, and wait for one another where the machine is busy.
+        with self._threads.limit(limits=1):
+            return self._encoder(ids, kinds)
+
+    def tag(self, words: Sequence[Word], leaning: Mapping[str, float] | None = None) -> Tagged:
+        """Cut `words` into stretches, and give each word its role. `leaning` adds to the log-odds of labels."""
         encoder = self._encoder
         ids, kinds, starts = [encoder.pieces.ids[START]], [int(Kind.PLAIN)], []
         for word in words:
@@ -119,22 +130,32 @@ class Tagger:
             starts.append(len(ids))
             ids += pieces
             kinds += [word.kind] * len(pieces)
-        # More threads gain nothing on a line, and wait for one another where the machine is busy.
-        with self._threads.limit(limits=1):
-            state = encoder(ids, kinds)[starts]
+        state = self._states(tuple(ids), tuple(kinds))[starts]
         for word, chances in zip(words, softmax(encoder.linear("roles", state)), strict=True):
             word.chances = dict(zip(self._roles, chances.tolist(), strict=True))
-        labels, stretches = softmax(encoder.linear("labels", state)), []
-        for word, chances in zip(words, labels, strict=True):
+        odds = np.array([(leaning or {}).get(label, 0) for label in self._labels], np.float32)
+        for word, chances in zip(words, softmax(encoder.linear("labels", state) + odds), strict=True):
             word.labels = dict(zip(self._labels, chances.tolist(), strict=True))
-        for label, run in groupby(
-            enumerate(_best_path(labels, _switch_costs(words))), key=lambda step: step[1]
-        ):
-            places = [place for place, _ in run]
-            mean = dict(zip(self._labels, labels[places].mean(axis=0).tolist(), strict=True))
-            stretches.append(Stretch(self._labels[label], [words[place] for place in places], mean))
         traits = 1 / (1 + np.exp(-encoder.linear("traits", state).max(axis=0)))
-        return Tagged(stretches, dict(zip(self._traits, traits.tolist(), strict=True)))
+        return Tagged(_stretches(words), dict(zip(self._traits, traits.tolist(), strict=True)))
+
+
+def relabelled(stretch: Stretch, *barred: str) -> list[Stretch]:
+    """Its words cut anew, once it is known that they have none of those labels."""
+    for word in stretch.words:
+        left = 1 - sum(word.labels[label] for label in barred) + 1e-6
+        word.labels = {label: chance / left * (label not in barred) for label, chance in word.labels.items()}
+    return _stretches(stretch.words)
+
+
+def _stretches(words: Sequence[Word]) -> list[Stretch]:
+    names, chances = list(words[0].labels), np.array([list(word.labels.values()) for word in words])
+    stretches = []
+    for label, run in groupby(enumerate(_best_path(chances, _switch_costs(words))), key=lambda step: step[1]):
+        places = [place for place, _ in run]
+        mean = dict(zip(names, chances[places].mean(axis=0).tolist(), strict=True))
+        stretches.append(Stretch(names[label], [words[place] for place in places], mean))
+    return stretches
 
 
 def _switch_costs(words: Sequence[Word]) -> list[float]:

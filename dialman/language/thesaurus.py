@@ -28,6 +28,8 @@ _OTHER_WORDS = {
     "position": "job, role, title",
     "hours": "h, workday, work day, working day, working time",
     "pension": "retirement",
+    "promotion": "promo",
+    "programmer": "dev, developer",
     "car": "vehicle",
     "advertising": "advert, advertisement, advertise, ad, marketing",
     "firewood": "wood, fire wood, logs",

@@ -57,6 +57,7 @@ _SPELLINGS = {
         "pound": "£ gbp",
         "hour": "hr hrs",
         "oclock": "o'clock",
+        "forty": "fourty",
         "first": "1st",
         "second": "2nd",
         "third": "3rd",

@@ -20,6 +20,7 @@ _LABEL_WORDS = frozenset(_GLUE.split())
 _GRAMMAR = frozenset(
     ["a", "i", "may", "will", "can", "on", "in", "it", "us", "me", "you", "we", "some", "any"]
 )
+_SHORT_LABEL = 5  # words. A longer one says whose its number is: "40% of the rent from the florist"
 _SWITCHES = ("yes", "no", "true", "false", "with", "without")
 
 
@@ -71,7 +72,8 @@ class Vocabulary:
         self.speller = Speller(word for words in self._phrases for word in words)
 
     def _learn(self, topic: Topic) -> None:
-        self._add(topic.name, Meaning(topic.name))
+        for name in (topic.name, re.sub(r"(?<=o|x|h)es$", "", re.sub(r"ies$", "y", topic.name))):
+            self._add(name, Meaning(topic.name))
         for option in () if topic.divided else topic.options:
             if re.fullmatch(r"\d\d?:\d\d", option):
                 self.times.setdefault(int(option[:-3]) * 60 + int(option[-2:]), []).append(
@@ -119,6 +121,8 @@ class Vocabulary:
         said = {option: phrase(topic.labels.get(option, "")) for option in topic.options if not topic.divided}
         counts = Counter(word for words in said.values() for word in set(words))
         for option, words in said.items():
+            if number(option) is not None and len(words) > _SHORT_LABEL:
+                self._add(topic.labels[option], Meaning(topic.name, option))
             if number(option) is not None or option in _SWITCHES or any(map(number, words)):
                 words = tuple(word for word in words if counts[word] > 1 or option in ("yes", "true"))
                 option = ""

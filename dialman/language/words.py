@@ -8,7 +8,7 @@ from dialman.language.tagger import Kind, Word
 from dialman.language.tokens import tokens_of
 from dialman.language.vocabulary import Vocabulary
 
-_PARTICLES = ("up", "out", "off", "in", "over", "back")
+_SHORTEST_PART = 2  # letters
 
 
 def words_of(text: str, vocabulary: Vocabulary, is_word: Callable[[str], bool]) -> list[Word]:
@@ -37,7 +37,7 @@ def unnamed(token: str) -> Word:
 def _joined(tokens: list[str], vocabulary: Vocabulary) -> list[str]:
     """ "minus 5" and "1 500" as one number each, where the scenario has such numbers.
 
-    "Clean up" is one word where that is one of the scenario's names.
+    "Clean up" or "mid-roll" is one word where that is one of the scenario's names.
     """
     joined: list[str] = []
     for token in tokens:
@@ -48,8 +48,13 @@ def _joined(tokens: list[str], vocabulary: Vocabulary) -> list[str]:
             re.fullmatch(r"[0-9]{1,3} [0-9]{3}", f"{previous} {token}")
             and vocabulary.spans_number(int(previous + token))
             and not vocabulary.spans_number(int(previous))
-        ) or (previous.isalpha() and token in _PARTICLES and any(vocabulary.spans([previous + token]))):
+        ) or _is_compound(previous, token, vocabulary):
             joined[-1] += token
         else:
             joined.append(token)
     return joined
+
+
+def _is_compound(first: str, second: str, vocabulary: Vocabulary) -> bool:
+    is_long = min(len(first), len(second)) >= _SHORTEST_PART and (first + second).isalpha()
+    return is_long and bool(vocabulary.meanings(first + second))

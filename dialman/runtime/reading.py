@@ -81,6 +81,13 @@ def acts_in(dialogue: Dialogue, line: str, context: Context) -> list[Act]:
     return _typed_acts(dialogue, line) or english_acts(dialogue, line, context)
 
 
+def note_on(dialogue: Dialogue, line: str, acts: Sequence[str]) -> str:
+    """What the speaker should know of a line that was read as `acts`, if anything."""
+    offers = any(Act.parse(act).kind in ("offer", "accept") for act in acts)
+    is_english = offers and _typed_acts(dialogue, _cleaned(line)) is None
+    return dialogue.scenario.left_out(line, dialogue.speaker) if is_english else ""
+
+
 def _turn(dialogue: Dialogue, line: str, context: Context, reader: Reader) -> tuple[Turn, Dialogue]:
     typed = _typed_acts(dialogue, line)
     draft = TurnDraft(dialogue, worded=bool(typed))

@@ -13,7 +13,7 @@ from dialman.language.reading import Doubt, DoubtError
 from dialman.runtime.context import context_for
 from dialman.runtime.meeting import Meeting
 from dialman.runtime.plain_words import paraphrased, uses_notation, without_notation
-from dialman.runtime.reading import Reader, english_acts, read_turn, yes_or_no
+from dialman.runtime.reading import Reader, english_acts, note_on, read_turn, yes_or_no
 from dialman.runtime.reply import Reply
 from dialman.runtime.seats import Player
 from dialman.runtime.viewer import Viewer
@@ -182,6 +182,8 @@ class Session:
         except InputError as error:
             self._doubt = error.doubt if isinstance(error, DoubtError) else None
             raise
+        if turn.english and (note := note_on(self.dialogue, turn.said, turn.acts)):
+            self.note(note)
         self.meeting.add(turn, after)
         if unread and not self.shared:  # on a shared screen, the question could give a secret away
             self.note(f"Your line was passed on as words alone, and moved nothing. {unread}")

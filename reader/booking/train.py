@@ -11,7 +11,7 @@ from dialman.domains.booking.text.english.weights import WEIGHTS
 from reader.booking.examples import LABELS, PATTERNS, ROLES, written
 from reader.booking.variety import Variety
 from reader.network import Network
-from reader.training import arguments, fit, seeded
+from reader.training import fit, run, seeded
 
 LINES_IN_A_PASS = 12_000
 
@@ -28,7 +28,4 @@ def train(layers: int, passes: int, seed: int, start: Path | None) -> Network:
 
 
 if __name__ == "__main__":
-    parser = arguments(__doc__, WEIGHTS, layers=4, passes=18)
-    parser.add_argument("--start", type=Path, help="weights to go on from, in place of the pretrained ones")
-    options = parser.parse_args()
-    train(options.layers, options.passes, options.seed, options.start).save(options.output)
+    run(train, __doc__, WEIGHTS, layers=4, passes=18)

@@ -21,7 +21,7 @@ PATTERNS = Path(__file__).with_name("patterns.toml")
 LABELS = (
     *("offer", "or", "keep", "accept", "yes", "reject", "askmove", "askoffer", "askpref", "askwhy"),
     *("question", "prefer", "indifferent", "reason", "nonsense", "agree", "rebut", "alternative", "threat"),
-    *("leave", "wait", "ack", "greet", "chat"),
+    *("leave", "wait", "ack", "greet", "chat", "repeat"),
 )
 ROLES = (
     *("stray", "plain", "no", "me", "you", "each", "up", "down", "me+", "you+", "half", "with", "without"),
@@ -33,7 +33,8 @@ _MARK = re.compile(r"([<\[])([^|>\]]+)(?:\|([a-z+]+))?[>\]]")
 # Values that no scenario lists, so they are never marked when a line is read.
 _AMOUNTS = re.compile(
     r"(?:(?:all|the|rest|of|it|them|a|an|none|no|yes|nothing|everything|else|both|half|other|others|remaining"
-    r"|remainder|what|whatever|is|left|couple|one|another|last|lot|any|extra|each|whole) ?)+"
+    r"|remainder|what|whatever|is|left|couple|one|another|last|lot|any|extra|each|whole|double"
+    r"|triple|twice|once|third|quarter|single|halve) ?)+"
 )
 _PRONOUNS = frozenset(["i", "me", "we", "us", "my", "mine", "you", "your", "yours"])
 _NEGOCHAT_LABELS = {
@@ -77,8 +78,9 @@ def from_marks(line: str) -> Example:
 
 def labelled(words: list[Word], labels: list[set[str]]) -> Example:
     traits = {trait: {trait} in labels for trait in TRAITS}
-    if {"prefer"} in labels and not traits["reason"]:
-        del traits["reason"]  # CaSiNo counts some statements of need as arguments
+    # CaSiNo counts some statements of need as arguments, and no reasons for needing little.
+    if {"indifferent"} in labels if traits["reason"] else {"prefer"} in labels:
+        del traits["reason"]
     return Example(words, labels, traits)
 
 
@@ -110,7 +112,7 @@ def casino() -> Iterator[Example]:
             "reason": bool(strategies & {"self-need", "other-need"}),
             "askpref": "elicit-pref" in strategies,
         }
-        barred = {"leave", "nonsense", "alternative"}
+        barred = {"leave", "nonsense", "alternative", "repeat"}
         barred |= set() if traits["askpref"] else {"askpref"}
         barred |= set() if strategies - {"non-strategic", "small-talk", "elicit-pref"} else {"reason"}
         somewhere = [

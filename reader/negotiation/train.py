@@ -4,6 +4,8 @@ pip install -e ".[reader]"
 python -m reader.negotiation.train
 """
 
+from pathlib import Path
+
 from dialman.domains.negotiation.text.english.weights import WEIGHTS
 from reader.example import Example
 from reader.negotiation import examples
@@ -12,23 +14,29 @@ from reader.negotiation.variety import Disguise, Recombination
 from reader.network import Network
 from reader.training import fit, run, seeded
 
-CASINO_SHARE = 0.5  # of its lines in each pass: they are long, and say little about each word
-PATTERNED, RECOMBINED = 900, 3000  # new lines for each pass
+CASINO_SHARE = 0.6  # of its lines in each pass: they are long, and say little about each word
+PATTERNED, RECOMBINED = 900, 2500  # new lines for each pass
+SHORT = 10  # words. Talk that is no longer comes twice in a pass: it costs little, and is learned slowly
+COMMON = 14_000
 
 
-def train(layers: int, passes: int, seed: int) -> Network:
+def train(layers: int, passes: int, seed: int, start: Path | None) -> Network:
     rng = seeded(seed)
     written, casino, negochat = list(examples.written()), list(examples.casino()), list(examples.negochat())
     shares = list(examples.casino_shares())
     words = {
         part for line in written + casino + negochat for word in line.words for part in word.text.split()
     }
-    network = Network(words | {"2012", "5000"}, layers, {"labels": LABELS, "roles": ROLES, "traits": TRAITS})
+    names = {"labels": LABELS, "roles": ROLES, "traits": TRAITS}
+    network = Network(words | {"2012", "5000"}, layers, names, COMMON)
+    if start:
+        network.resume(start)
+    talk = [line for line in written if len(line.words) <= SHORT and {"offer"} not in line.labels]
     disguise, recombined = Disguise(written, rng), Recombination(written, rng)
 
     def lines_of_a_pass() -> list[Example]:
         lines = written + recombined(RECOMBINED) + examples.patterned(PATTERNED, rng) + negochat + shares
-        lines += rng.sample(casino, int(CASINO_SHARE * len(casino)))
+        lines += talk + rng.sample(casino, int(CASINO_SHARE * len(casino)))
         return [disguise(line) for line in lines]
 
     fit(network, lines_of_a_pass, passes, rng)
@@ -36,4 +44,4 @@ def train(layers: int, passes: int, seed: int) -> Network:
 
 
 if __name__ == "__main__":
-    run(train, __doc__, WEIGHTS, layers=4, passes=8)
+    run(train, __doc__, WEIGHTS, layers=6, passes=10)

@@ -138,6 +138,8 @@ class Disguise:
             return plain_words(
                 word.text, "new" if offered and word.role in ("with", "me", "you") else "stray"
             )
+        if offered and word.role == "plain" and word.kind is Kind.OPTION and chance < 0.03:
+            return plain_words(word.text, "new")  # an option that it lacks
         if masked:
             return [Word(MASK, word.kind, role=word.role)]
         if chance > 0.85:

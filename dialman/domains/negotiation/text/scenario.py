@@ -181,9 +181,15 @@ class NegotiationScenario(Scenario):
         return self.wording.names.value(issue, option)
 
     def understand(self, text: str, side: int, context: "Context") -> list[Act]:
-        from dialman.domains.negotiation.text.english.turn import read_turn
+        from dialman.domains.negotiation.text.english.turn import read_turn, with_agreed_terms
 
-        return read_turn(text, self.lexicon(side), context)
+        lexicon = self.lexicon(side)
+        return with_agreed_terms(read_turn(text, lexicon, context), lexicon, context)
+
+    def left_out(self, text: str, side: int) -> str:
+        from dialman.domains.negotiation.text.english.sweeteners import note_on_sweetener
+
+        return note_on_sweetener(text, self.lexicon(side))
 
     def lexicon(self, side: int) -> Lexicon:
         topics = (

@@ -73,7 +73,7 @@ def test_one_issue(read, text, acts):
         ("offer car=yes", "how about no car?", "offer car=no"),
         ("offer salary=90000 car=no", "no car is fine", "offer car=no"),
         ("offer car=no", "no car is fine", "accept"),
-        ("offer salary=90000 car=yes", "all of that is fine apart from the car", "ask_concession car"),
+        ("offer salary=90000 car=yes", "all of that is fine apart from the car", "offer salary=90000 car=no"),
         ("offer salary=90000 pension=20", "I'll agree to the pension", "offer pension=20"),
         ("", "I need you to work 10 hours because you are the team manager", "offer hours=10"),
         ("", "I'm willing to drop it to 9 hours but I won't go any lower", "offer hours=9"),
@@ -251,9 +251,13 @@ def test_whose_share_is_meant(read, role, text, rent):
     assert read(f"shop {role}", text) == f"offer rent={rent}"
 
 
-@pytest.mark.parametrize("text", ["1500 with new tyres", "1-2k", "i could pay more than 1500"])
+@pytest.mark.parametrize("text", ["1500 with new tyres", "1-2k", "1200 now and 300 next month"])
 def test_a_price_that_is_not_the_whole_offer_is_asked_about(read, text):
     assert read(BUYER, text, "offer price=2000").startswith("?")
+
+
+def test_a_bound_is_no_offer(read):
+    assert "offer price" not in read(BUYER, "i could pay more than 1500", "offer price=2000")
 
 
 def test_a_condition_that_gains_nothing_is_no_offer(read):

@@ -6,19 +6,20 @@ from itertools import pairwise
 
 from dialman.domains.negotiation.text.english.proposal import OFFERING
 from dialman.domains.negotiation.text.english.table import Package
-from dialman.domains.negotiation.text.english.terms import is_meant, issues_of
-from dialman.language.tagger import Kind, Stretch
+from dialman.domains.negotiation.text.english.terms import CHATTY, is_meant, issues_of
+from dialman.language.tagger import Kind, Stretch, Word
 
 _ASSENT = re.compile(
     r"\b(?:accept\w*|agree\w*|deal|done|sold|settled|sign\w*|shake|y[eau]\w{0,2}|ok\w*|k+|sure|al+right|right|fi+ne"
     r"|good|great|perfect\w*|excellent|lovely|brilliant|wonderful|awesome|cool|fair|reasonable|happy|glad|works?"
-    r"|suits?|take|do|go|live|can|yours|win|in|on|well|absolutely|definitely|course|it is|why not|got)\b"
+    r"|suits?|take|do|go|live|can|yours|win|in|on|well|absolutely|definitely|course|it is|why not|got"
+    r"|welcome|hired|congrat\w+)\b"
 )
 _SCORN = re.compile(
     r"\b(?:as if|come on|you wish|dream on|nice try|yes right|joking|kidding|no|pass)[ .!?]*$"
 )
 _EMBEDDING = re.compile(r"\bno way that\b|^why (?!not|do not)[^.,?]*[.?]?$")
-_MAYBE_OFFERED = 0.25
+_MAYBE_OFFERED, _NAMED = 0.25, 0.1
 
 
 def has_assent(text: str) -> bool:
@@ -26,9 +27,20 @@ def has_assent(text: str) -> bool:
     return bool(_ASSENT.search(text))
 
 
-def is_suspect(stretches: Sequence[Stretch], packages: Sequence[Package]) -> bool:
+def is_suspect(stretches: Sequence[Stretch], packages: Sequence[Package], offer: Sequence[Word]) -> bool:
     """Whether the terms may be only quoted, or only some of those that were meant."""
-    return _is_scorned(stretches[-1]) or _is_embedded(stretches) or _omits(stretches, packages)
+    offered = {name for package in packages for name in package}
+    is_quoted = _is_scorned(stretches[-1]) or _is_embedded(stretches)
+    return is_quoted or _omits(stretches, offered) or _names_more(offer, offered)
+
+
+def _names_more(offer: Sequence[Word], offered: set[str]) -> bool:
+    """Whether the offer names an issue as one of its terms, and no value was found for it."""
+    return any(
+        word.kind is Kind.TOPIC and word.chance("stray", "no") < _NAMED and not offered & {*issues_of(word)}
+        for word in offer
+        if len(offer) < CHATTY
+    )
 
 
 def _is_scorned(last: Stretch) -> bool:
@@ -44,9 +56,8 @@ def _is_embedded(stretches: Sequence[Stretch]) -> bool:
     )
 
 
-def _omits(stretches: Sequence[Stretch], packages: Sequence[Package]) -> bool:
+def _omits(stretches: Sequence[Stretch], offered: set[str]) -> bool:
     """Whether a condition, or an option that may be offered, is of an issue that the offer leaves out."""
-    offered = {name for package in packages for name in package}
     for stretch in stretches:
         is_condition = stretch.label not in OFFERING and stretch.words[0].text in ("if", "provided")
         for word in stretch.words:

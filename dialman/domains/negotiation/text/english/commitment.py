@@ -17,8 +17,9 @@ from dialman.language.thesaurus import ORDINALS
 from dialman.text import listed, quoted
 
 # The least chance at which each is taken without a question.
-SURE_OF_OFFER, SURE_OF_TERM, SURE_OF_ENDING = 0.6, 0.7, 0.7
+SURE_OF_OFFER, SURE_OF_TERM, SURE_OF_ENDING = 0.45, 0.55, 0.7
 SURE_OF_ECHO = 0.9  # people repeat the partner's terms to mock or query them more often than to offer them
+CERTAIN = 0.93  # of an acceptance that has no word of assent
 KEEPING = 0.3  # in a word or two, too few to make a stretch
 
 _ASSENTING = ("accept", "yes")
@@ -28,14 +29,16 @@ _PLACES = ("first", "second", "third", "fourth")
 _ACCEPT = Act("accept")
 
 _CONDITION = re.compile(r"\b(?:but|if|unless|only|except|however|though)\b")
-_OWN_OFFER = re.compile(r"\b(?:my|our) (?:last|previous|earlier|original|first) (?:offer|proposal)\b")
+_OWN_OFFER = re.compile(
+    r"\b(?:my|our) (?:last|previous|earlier|original|first) (?:offer|proposal|quote)\b|\bmine to\b"
+)
 _AS_BEFORE = re.compile(r"\b(?:before|again|last time)\b")
 _THE_OTHERS = re.compile(r"\b(?:rest|else|everything|all|otherwise|deal)\b")
-_THE_WHOLE = re.compile(r"\b(?:deal|it|that|offer|done|sold|sign)\b")
+_THE_WHOLE = re.compile(r"\b(?:deal|it|that|offer|done|sold|sign)\b|\b(?:i|we) (?:accept|agree)\W*$")
 # No score is trusted against a reservation that follows the last word of assent.
 _ASSENT = re.compile(r"\b(?:accept|agreed?|deal|fine|good|ok|sure|take|works|yes|do)\b")
-_RESERVATION = re.compile(r"\b(?:but|if|unless|except|no|whatever)\b")
-_MOCK_ASSENT = re.compile(r"^yes (?:, )?right\b|\bwould accept\W*$|\bnot say no\b")
+_RESERVATION = re.compile(r"\b(?:but|if|unless|except|no|whatever|cancel)\b")
+_MOCK_ASSENT = re.compile(r"^yes (?:, )?right\b|\bwould accept\W*$|\bnot say no\b|^you said\b")
 
 _CLOSING_QUESTION = re.compile(r"\b(?:(?:do|have) we (?:have|got)|is (?:it|that)) (?:a deal|an agreement)\b")
 
@@ -61,6 +64,10 @@ class Commitment:
             return self._offer(proposal)
         if wished := [issue for terms in proposal.drafts for issue in terms.wished]:
             return [Act("ask_concession", (Argument("", wished[0]),))]
+        if "repeat" in self._labels and self._table.own:
+            return self._offer_instead(Terms(self._table.own), self._chance("repeat"))
+        if self._labels & {*_ASSENTING} and OFFERING[0] in self._labels and self._table.is_open:
+            raise self._doubt_of_accepting(self._theirs)  # it may have a condition that was not read
         if self._labels & {*_ASSENTING} and not self._labels & _HOLDING_BACK:
             return self._acceptance()
         if "leave" in self._labels and "walk_away" in self._table.kinds:
@@ -71,7 +78,7 @@ class Commitment:
         if named := issues_in([*proposal.words, *excepted], self._table):
             kind = "ask_concession" if self._theirs or self._table.divided else "ask_offer"
             return [Act(kind, (Argument("", named[0]),))]
-        if proposal.chance > 0.6 and len(self._stretches) == 1:
+        if proposal.chance > 0.6 and (len(self._stretches) == 1 or "keep" in self._labels):
             raise DoubtError(Doubt(f"What are you offering? {self._issues()}"))
         return self._closing_question() if _CLOSING_QUESTION.search(self._text) else []
 
@@ -139,9 +146,13 @@ class Commitment:
         # Nobody sets a condition that gains them nothing.
         is_sure &= not (is_echo and " if " in f" {self._text}" and "keep" not in self._labels)
         is_sure &= min(terms.certainty for terms in proposal.drafts) >= SURE_OF_TERM
-        is_sure &= not is_suspect(self._stretches, packages)
+        is_sure &= not is_suspect(self._stretches, packages, proposal.words)
+        restates = is_echo and "accept" in self._labels and not self._choices
+        if restates and self._table.is_open and self._chance("accept") > SURE_OF_ECHO:
+            packages, is_sure = [self._theirs], not _CONDITION.search(self._text)  # "90k is fair. I accept"
         if len(packages) == 1 and self._table.is_open and packages[0] in self._table.standing:
-            if not is_sure or self._labels & _HOLDING_BACK - {"keep"}:
+            is_qualified = any(word.chance("new") > 0.5 for word in proposal.words)
+            if not is_sure or is_qualified or self._labels & _HOLDING_BACK - {"keep"}:
                 raise self._doubt_of_accepting(packages[0])
             return [self._taking(packages[0])]
         acts = self._with_their_offer(packages)
@@ -170,7 +181,9 @@ class Commitment:
         """A yes with a change accepts nothing: it offers the partner's terms with that change."""
         table, theirs = self._table, self._theirs
         changes_nothing = packages[0].items() <= theirs.items()
-        if _OWN_OFFER.search(self._text) or (changes_nothing and _AS_BEFORE.search(self._text)):
+        is_own = "repeat" in self._labels or bool(_OWN_OFFER.search(self._text))
+        is_own |= changes_nothing and bool(_AS_BEFORE.search(self._text))
+        if table.own and (is_own or (UNCHANGED.search(self._text) and not table.is_open)):
             return [table.offer([table.own | package for package in packages])]
         if table.is_open and not any(package.keys() & theirs.keys() for package in packages):
             agrees = (
@@ -221,7 +234,7 @@ class Commitment:
         }
         part = {name: theirs[name] for name in theirs if name in named | terms.package.keys()}
         if part and part != theirs and not (table.divided or picked or _THE_WHOLE.search(self._text)):
-            return self._offer_instead(Terms(part), chance)
+            return self._offer_instead(Terms(part), self._chance(*_ASSENTING, *OFFERING))
         is_bare = "accept" not in self._labels
         if theirs and not (table.is_open or is_bare or "accept" in table.heard):
             return self._offer_instead(Terms(theirs), chance if part else 0)  # it is no longer on the table
@@ -233,7 +246,7 @@ class Commitment:
         needed = SURE_OF_ECHO if self._labels & {"agree", "rebut", "nonsense"} else SURE_OF_ENDING
         if (
             chance >= needed
-            and has_assent(self._text)
+            and (has_assent(self._text) or (chance > CERTAIN and len(words) > 2))
             and words[-1].text != "?"
             and not (self._is_reserved() or (is_bare and table.asked))
         ):

@@ -1,4 +1,4 @@
-"""Ways to grant a term, which the tagger takes for a preference, a complaint or small talk."""
+"""Ways to grant or name a term, which the tagger takes for a preference, a complaint or small talk."""
 
 import re
 
@@ -10,16 +10,18 @@ _SUITS = re.compile(
     r"(?:the |a )?VALUE (?:(?:is|are|would be|sounds) (?:great|fine|good|ok|perfect)|works|suits (?:me|us))"
     r"(?: (?:for|with|by) (?:me|us))?(?: too| as well)?[ .!]*"
 )
+_BARE = re.compile(r"(?:no )?NEW(?: [?.])?")
 _UNDERTAKES = re.compile(
     r"(?:i|we) (?:can|will|could) (?:(?:do|handle|arrange|sort) (?:the )?)?EXTRA (?:myself|ourselves)[ .!,]*"
 )
 
 
-def as_granted(stretch: Stretch, table: Table) -> Stretch:
-    """ "Sunday is great for us" and "we can do the cleanup ourselves" as offers, and any other as it is."""
+def as_granted(stretch: Stretch, table: Table, *, is_alone: bool) -> Stretch:
+    """ "Sunday is great for us", "we can do the cleanup ourselves" and "55?" as offers."""
     shape = " ".join(_shape(word, table) for word in stretch.words).replace("no EXTRA", "VALUE")
     undertakes = _UNDERTAKES.fullmatch(shape)
-    if not undertakes and (stretch.label == "accept" or not _SUITS.fullmatch(shape)):
+    suits = stretch.label != "accept" and _SUITS.fullmatch(shape)
+    if not (undertakes or suits or (is_alone and _BARE.fullmatch(shape))):
         return stretch
     chances = dict.fromkeys(stretch.chances, 0.0) | {"offer": 1.0}
     for word in stretch.words:
@@ -32,5 +34,8 @@ def as_granted(stretch: Stretch, table: Table) -> Stretch:
 def _shape(word: Word, table: Table) -> str:
     if word.kind is Kind.OPTION:
         return "VALUE"
+    if word.value is not None and not table.divided:
+        theirs = (table.scales[name].value(option) for name, option in table.theirs.items())
+        return word.text if {word.value, 1000 * word.value} & {*theirs} else "NEW"
     is_extra = word.kind is Kind.TOPIC and not table.divided and table.scales[issues_of(word)[0]].present
     return "EXTRA" if is_extra else word.text

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import pairwise
 
+from dialman.domains.negotiation.text.english.multiples import add_multiples
 from dialman.domains.negotiation.text.english.placing import CHANGES, in_thousands, place_values
 from dialman.domains.negotiation.text.english.scale import Amount, Scale
 from dialman.domains.negotiation.text.english.table import Table
@@ -23,6 +25,7 @@ from dialman.text import listed, quoted
 
 _DEMAND = re.compile(r"\b(?:if|can|could|would|will|and) you(?: (?!i\b|have\b)[a-z]+){1,5}$")
 _BUYERS_DEMAND = re.compile(rf"{_DEMAND.pattern}|\d (?:with|and|plus|including)(?: (?!i\b)[a-z]+){{0,2}}$")
+_ADDING = re.compile(r"\b(?:and|plus|then)(?: another| the other| an extra)?(?: dollar| euro| pound)?$")
 _ALTERNATIVES = frozenset(["or", "and", "to"])
 _SLIGHTLY = frozenset(["bit", "little", "slightly", "touch", "tad"])
 _CLEAR_LEAD = 0.15
@@ -34,6 +37,7 @@ def terms_in(words: Sequence[Word], table: Table) -> Terms:
     terms = Terms(
         unread=unknown_terms(words, None if others else _DEMAND if first.likes_more() else _BUYERS_DEMAND)
     )
+    words = add_multiples(words, table, terms)
     places = [place for place in range(len(words)) if _is_value(words, place, table)]
     valued: dict[str, list[int]] = {}
     for place, issues in place_values(words, places, table):
@@ -49,8 +53,28 @@ def terms_in(words: Sequence[Word], table: Table) -> Terms:
         _by_value(words, rivals, table.scales[name], table, terms)
     if not others and any(_is_run_together(words, place) for place in places):
         terms.ask(first.question(), first.name)
-    add_trades(words, set(valued), table, terms)
+    elif not others and terms.package:
+        _add_second_sum(words, first, terms)
+    add_trades(words, {*valued, *terms.package}, table, terms)
+    if not (terms.package or terms.question or terms.unread):  # all that is offered is unknown
+        terms.unread = [word.text for word in words if word.kind is Kind.PLAIN and word.chance("new") > 0.7]
     return terms
+
+
+def _add_second_sum(words: Sequence[Word], scale: Scale, terms: Terms) -> None:
+    """ "7,000 now and 500 next month" most likely offers their total, which is asked about."""
+    sums = {
+        place: amount.value
+        for place, word in enumerate(words)
+        if word.kind is Kind.NUMBER
+        if (amount := amount_at(words, place)) and amount.unit in (None, scale.unit)
+    }
+    for first, second in pairwise(sums):
+        between = " ".join(word.text for word in words[first + 1 : second])
+        total = scale.option(Amount(sums[first] + sums[second]))
+        if total and _ADDING.search(between) and sums[first] / 50 <= sums[second] <= sums[first]:
+            terms.package[scale.name], terms.question = total, ""
+            terms.rely_on(0)
 
 
 def _is_run_together(words: Sequence[Word], place: int) -> bool:
@@ -65,6 +89,8 @@ def _is_value(words: Sequence[Word], place: int, table: Table) -> bool:
     word, amount = words[place], amount_at(words, place)
     if word.kind is Kind.TOPIC or word.chance("no") > 0.5:
         return False
+    if word.kind is Kind.OPTION and place and _qualifies(words[place - 1], word):
+        return False
     if word.kind is Kind.OPTION or word.text in ("yes", "no", "none"):
         return is_meant(word)
     if amount is None or (word.kind is Kind.NUMBER and is_meant(word)):
@@ -72,7 +98,7 @@ def _is_value(words: Sequence[Word], place: int, table: Table) -> bool:
     named = [name for other in words[place + 1 : place + 2] for name in issues_of(other)]
     if word.text in ("once", "twice"):
         named = [name for other in words[max(0, place - 1) : place] for name in issues_of(other)]
-    elif word.kind is Kind.PLAIN:
+    elif word.kind is Kind.PLAIN and word.text != "single":
         is_rate = any(other.kind is not Kind.PLAIN for other in words[max(0, place - 2) : place])
         if not amount.unit or (word.text in ("a", "an") and is_rate):  # as in "900 a month"
             return False
@@ -81,6 +107,11 @@ def _is_value(words: Sequence[Word], place: int, table: Table) -> bool:
             return True
     counted = (scale for name, scale in table.scales.items() if scale.counts(amount) or name in named)
     return any(scale.option(amount) or scale.unit == PERCENT == amount.unit for scale in counted)
+
+
+def _qualifies(word: Word, following: Word) -> bool:
+    """As in "medium heat", where "heat" alone would be another option."""
+    return word.kind is Kind.OPTION and is_meant(word) and issues_of(word) == issues_of(following)
 
 
 def _by_value(words: Sequence[Word], places: list[int], scale: Scale, table: Table, terms: Terms) -> None:
@@ -136,7 +167,7 @@ def _option_at(words: Sequence[Word], place: int, scale: Scale, table: Table) ->
     if (
         role in ("me", "you")
         and word.chance(role) > 0.5
-        and _is_other_share(amount, role == "me", is_burden(words, place), scale)
+        and _is_other_share(amount, role == "me", is_burden(words, place) or scale.is_cost, scale)
     ):
         amount = Amount(100 - amount.value, amount.unit)
     is_whole = word.chance("me", "you", "each") < 0.5 or amount.value > 3

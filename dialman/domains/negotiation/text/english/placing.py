@@ -97,7 +97,8 @@ def _fit_of_change(amount: Amount, scale: Scale) -> float | None:
     value, (low, high) = scale.in_own_unit(amount), scale.extent
     if value is None:
         return None
-    return _IS_OPTION if (high - low) / 100 <= value <= high - low else _NEAR_OPTIONS
+    is_step = (high - low) / 100 <= value <= high - low
+    return _IS_OPTION + _IN_PLAY * (scale.unit == MONEY) if is_step else _NEAR_OPTIONS
 
 
 def in_thousands(amount: Amount, scale: Scale) -> str | None:

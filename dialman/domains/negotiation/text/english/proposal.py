@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dialman.domains.negotiation.text.english.offers import terms_in
 from dialman.domains.negotiation.text.english.shares import shares_in
 from dialman.domains.negotiation.text.english.table import Table
-from dialman.domains.negotiation.text.english.terms import Terms, is_meant
+from dialman.domains.negotiation.text.english.terms import Terms, is_meant, issues_of
 from dialman.language.tagger import Kind, Stretch, Word
 
 OFFERING = ("offer", "or")
@@ -18,6 +18,7 @@ _OBJECTING = ("reject", "rebut", "askwhy", "question")
 _BACKGROUND = re.compile(
     r"(?:because|seeing as|given that|(?:i|we|you) (?:have )?(?:just |already )?(?:gave|given|asked|wanted))\b"
 )
+_PRESENT_PAY = re.compile(r"\b(?:i|we) (?:currently|already|now) (?:make|earn|get|pay|charge)\b")
 _CLAUSE_ENDS = frozenset([",", ".", ";", "!", "?", "so", "but", "if", "now", "how"])
 
 
@@ -31,17 +32,34 @@ def proposal_in(stretches: Sequence[Stretch], table: Table) -> Proposal:
     packages = _packages(_offering(stretches))
     for package in packages:
         _mark_background(package)
+    table = copy(table)
+    table.mentioned = _mentioned(stretches, packages[0][0]) if packages else []
     drafts = [terms_of(words, table) for words in packages[:1]]
     drafts += [_alternative(words, packages[0], drafts[0], table) for words in packages[1:]]
     words = [word for package in packages for word in package if word.labels]
     # The chance is judged at the words that carry terms, where there are any.
     telling = [word for word in words if is_meant(word)] or words
-    chances = [_chance(word, *OFFERING, "accept", "keep", "threat") for word in telling]
+    chances = [_offered(word) for word in telling]
     return Proposal(drafts, fmean(chances or [0]), words)
 
 
 def terms_of(words: Sequence[Word], table: Table) -> Terms:
     return shares_in(words, table) if table.divided else terms_in(words, table)
+
+
+def _mentioned(stretches: Sequence[Stretch], opening: Word) -> list[str]:
+    words = [word for stretch in stretches for word in stretch.words]
+    before, anywhere = (
+        [issues_of(word)[0] for word in part if word.kind is Kind.TOPIC]
+        for part in (words[: words.index(opening)], words)
+    )
+    return before[-1:] or list(dict.fromkeys(anywhere))
+
+
+def _offered(word: Word) -> float:
+    """A count has an owner only in an offer, even one that is worded as a need: "I need 2 logs for the night"."""
+    owned = word.chance("me", "you") * _chance(word, "reason", "prefer") * (word.kind is Kind.NUMBER)
+    return _chance(word, *OFFERING, "accept", "keep", "threat") + owned
 
 
 def _chance(word: Word, *labels: str) -> float:
@@ -56,6 +74,7 @@ def _offering(stretches: Sequence[Stretch]) -> list[Stretch]:
         values = [word for word in stretch.words if word.kind is not Kind.PLAIN and is_meant(word)]
         goes_on = {place - 1, place + 1} & sure and stretch.chance(*OFFERING) > 0.25
         seems_offered = goes_on or any(_chance(word, *OFFERING) > 0.5 for word in values)
+        seems_offered = seems_offered and not _PRESENT_PAY.search(stretch.text)
         is_ultimatum = stretch.label == "threat" and values and "or" in _following(values[-1], stretch)
         if place in sure or is_ultimatum or (seems_offered and stretch.label not in _OBJECTING):
             found.append(stretch)

@@ -14,6 +14,7 @@ from dialman.text import listed, unhyphenated
 _PRESENT = frozenset(["yes", "true", "with", "included", "allowed"])
 _ABSENT = frozenset(["no", "false", "without", "none", "excluded", "banned", "forbidden", "0"])
 _LEAST = frozenset(["low", "small", "short", "slow", "none", "early"])
+_COSTS = re.compile("rent|cost|bill|expense|utilit")
 _USUAL_UNITS = {
     MONEY: re.compile("price|salary|rent|fee|cost|pay|wage|budget|bonus|deposit|rate"),
     PERCENT: re.compile("pension|discount|commission|interest|share|equity|royalt|split|cut|stake"),
@@ -29,6 +30,7 @@ class Scale:
     def __init__(self, topic: Topic) -> None:
         self.topic, self.name = topic, topic.name
         self.label = topic.labels.get(topic.name) or unhyphenated(topic.name)
+        self.is_cost = bool(_COSTS.search(self.name))  # so a share of it is paid, and not got
         self.present, self.absent = (
             next((option for option in topic.options if option in words), None)
             for words in (_PRESENT, _ABSENT)
@@ -99,6 +101,12 @@ class Scale:
             ):
                 return option
         return self.absent if amount.value == 0 and self.amounts else None
+
+    def rounded(self, value: Decimal) -> Decimal:
+        """To the nearest step, in a range."""
+        if not (steps := self.topic.range):
+            return value
+        return steps.low + ((value - steps.low) / steps.step).to_integral_value() * steps.step
 
     @cached_property
     def rising(self) -> list[str]:

@@ -1,13 +1,13 @@
 """Offers that divide units: "I take 2 food and you get all the water"."""
 
-import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from dialman.domains.negotiation.text.english.owners import REST, WHOLE, mark_owners, reconcile
 from dialman.domains.negotiation.text.english.placing import CHANGES, nearness
 from dialman.domains.negotiation.text.english.table import Table
 from dialman.domains.negotiation.text.english.terms import (
+    CHATTY,
     UNCHANGED,
     Terms,
     count_of,
@@ -20,18 +20,9 @@ from dialman.domains.negotiation.text.english.terms import (
 from dialman.language.tagger import Kind, Word
 from dialman.text import listed
 
-_WHOLE = frozenset(["all", "every", "everything", "whole"])
-_REST = frozenset(["rest", "remainder", "remaining", "left", "else", "other", "others"])
 _HALF = frozenset(["half", "halfway", "evenly", "equally"])
-_PARTING = re.compile(
-    r"\b(?:(?:i|ill|id)(?: will| can| would)? give (?:up|you)|trade you|swap you) (?:my|the)$"
-    r"|(?:\b(?:trade|swap|exchange|you (?:can )?(?:have|take|get))|^take) my$"
-)
-_GAINING = re.compile(r"\b(?:i (?:can )?(?:get|have|take)|give me|my \w+ for) your$")
-_BELONGING = re.compile(r"(?:is|are|(?:will|can|would) be) (?:all )?(yours|mine|ours)\b")
-_OPPOSITES = {"me": "you", "you": "me", "me+": "you+", "you+": "me+"}
+_OF_ANY_GOOD = frozenset(["items", "things", "percent", "total", "priority"])
 _GAINS = ("me+", "up")
-_CHATTY = 16  # in an offer of this many words, other things are named only in passing
 _OWNERS = {"me": ("me", "plain"), "plain": ("me", "plain"), "me+": ("me+", "up"), "up": ("me+", "up")}
 
 
@@ -44,9 +35,16 @@ class _Share(NamedTuple):
 def shares_in(words: Sequence[Word], table: Table) -> Terms:
     """What the speaker keeps."""
     terms = Terms()
-    _mark_owners(words)
-    _mark_exchanges(words)
+    mark_owners(words)
     shares = list(_shares(words, table, terms))
+    for issue, word, _ in shares:
+        if issue and issue not in table.theirs | table.own and _is_extra(words, word):
+            own, other = word.chance("me", "me+"), word.chance("you", "you+")
+            word.chances = {"me": own, "you": other}
+    for name, scale in table.scales.items():
+        counts = {word: units for issue, word, units in shares if issue == name and units is not None}
+        if all(role_of(word) in ("me", "you", "plain") for word in counts):
+            reconcile(counts, len(scale.topic.options) - 1)
     is_demand = any(role_of(share.word) in _GAINS for share in shares)
     for issue, word, units in sorted(shares, key=lambda share: (share.issue is None, share.units is None)):
         role = role_of(word)
@@ -70,46 +68,15 @@ def shares_in(words: Sequence[Word], table: Table) -> Terms:
             else:
                 is_bound = is_exceeded(words, words.index(word))
                 terms.rely_on(0 if is_bound else word.chance(*_OWNERS.get(role, (role,))))
-    if terms.package and len(words) < _CHATTY:
+    if terms.package and len(words) < CHATTY:
         terms.unread = unknown_terms(words)
     return terms
 
 
-def _mark_owners(words: Sequence[Word]) -> None:
-    """In "2 wood for me", "the wood is yours" and "I give up my wood" the owner is plain."""
-    for place, word in enumerate(words):
-        before = " ".join(other.text for other in words[max(0, place - 6) : place])
-        if word.kind is Kind.TOPIC and _PARTING.search(before):
-            word.chances = {"you": 1.0}
-            link, count, *_ = [*words[place + 1 : place + 3], word, word]
-            if link.text == "for" and count.kind is Kind.NUMBER and role_of(count) not in CHANGES:
-                count.chances = {"me": 1.0}
-        elif word.kind is Kind.TOPIC and _GAINING.search(before):
-            word.chances = {"me": 1.0}
-        behind = " ".join(other.text for other in words[place + 1 : place + 5])
-        if word.kind is Kind.TOPIC and (owned := _BELONGING.match(behind)):
-            amounts = takewhile(_is_of_amount, reversed(words[:place]))
-            counts = [other for other in amounts if other.text not in ("of", "the")]
-            for other in counts or [word]:
-                other.chances = {"me" if owned[1] in ("mine", "ours") else "you": 1.0}
-    for count, good, link, owner in zip(words, words[1:], words[2:], words[3:], strict=False):
-        is_owned = good.kind is Kind.TOPIC and link.text == "for" and owner.text in ("me", "you")
-        is_count = count.kind is Kind.NUMBER and role_of(count) in ("me", "you", "plain")
-        if is_owned and (is_count or count.text == "no"):
-            count.chances = {owner.text: 1.0}
-
-
-def _is_of_amount(word: Word) -> bool:
-    return count_of(word) is not None or word.text in _WHOLE | _REST | {"of", "the"}
-
-
-def _mark_exchanges(words: Sequence[Word]) -> None:
-    """In "2 wood for 2 food" the two go opposite ways, which the tagger often misses."""
-    amounts = [place for place, word in enumerate(words) if count_of(word) is not None and is_meant(word)]
-    for first, second in pairwise(amounts):
-        between, role = [word.text for word in words[first + 1 : second]], role_of(words[first])
-        if between[-1:] == ["for"] and not {"me", "you", "us"} & {*between} and role in _OPPOSITES:
-            words[second].chances = {_OPPOSITES[role]: 1.0}
+def _is_extra(words: Sequence[Word], count: Word) -> bool:
+    """With no offer to add to, "2 extra water" is 2 of the water that is being divided."""
+    following = words[words.index(count) + 1 :][:1]
+    return any(word.text in ("extra", "additional") for word in following)
 
 
 def _changed(units: int, is_gain: bool, start: str | None) -> int | None:
@@ -129,8 +96,10 @@ def _shares(words: Sequence[Word], table: Table, terms: Terms) -> Iterator[_Shar
         if word.kind is Kind.TOPIC or not is_meant(word) or _is_total(words, place):
             continue
         count, following = count_of(word), [other.text for other in words[place + 1 : place + 5]]
-        vague = word.text in _WHOLE | _REST | _HALF
+        vague = word.text in WHOLE | REST | _HALF
         if (count is None and not vague) or (word.text in ("all", "a") and _is_lead_in(words, place)):
+            continue
+        if {*following[:2]} & _OF_ANY_GOOD and not any(other.meanings for other in words[place : place + 3]):
             continue
         if count is None and UNCHANGED.match(" ".join(other.text for other in words[place:])):
             continue
@@ -144,27 +113,36 @@ def _shares(words: Sequence[Word], table: Table, terms: Terms) -> Iterator[_Shar
                 f"Is that about the {listed(scale.label for scale in table.scales.values())}?", *table.scales
             )
         for issue in issues:
-            last = issue or last
+            last, owner = issue or last, word
             if word.text in _HALF:
                 word.chances = {"half": 1.0}
             if count is None or count == int(count):
                 yield _Share(issue, word, None if count is None else int(count))
+            elif issue:
+                terms.ask(table.scales[issue].question(), issue)
     for place, word in enumerate(words):
         if word.kind is not Kind.TOPIC or place in counted:
             continue
         before = [other for other in words[max(0, place - 3) : place] if other.text != "the"]
         if [other.text for other in before[-2:]] == ["everything", "except"]:
             yield _Share(issues_of(word)[0], before[-2], 0)
-        elif before and before[-1].text == "no" and role_of(word) in ("me", "you"):
+        elif before and before[-1].text == "no" and (last or role_of(word) in ("me", "you")):
+            word.chances = word.chances if role_of(word) in ("me", "you") else owner.chances
             yield _Share(issues_of(word)[0], word, 0)
+        elif place + 1 < len(words) and words[place + 1].text in ("each", "apiece"):
+            word.chances = {"each": 1.0}
+            yield _Share(issues_of(word)[0], word, 1)
         elif is_meant(word) and role_of(word) != "plain":
-            yield _Share(issues_of(word)[0], word, 1 if role_of(word) in CHANGES else None)
+            is_one = role_of(word) in CHANGES or (before and before[-1].text in ("a", "an"))
+            yield _Share(issues_of(word)[0], word, 1 if is_one else None)
 
 
 def _is_total(words: Sequence[Word], place: int) -> bool:
-    """As the last amount is in "2 of the 3 waters" and "2 of everything"."""
+    """As the last amount is in "2 of the 3 waters", "2 of everything" and "1 each of the other 2"."""
     before = words[max(0, place - 3) : place]
     texts = [word.text for word in (*before, words[place])]
+    if texts[:-1] == ["of", "the", "other"] or texts[-3:] == ["of", "the", "others"]:
+        return True
     return texts[-2:] == ["of", "everything"] or (
         texts[1:-1] == ["of", "the"] and before[0].kind is Kind.NUMBER
     )
@@ -173,7 +151,7 @@ def _is_total(words: Sequence[Word], place: int) -> bool:
 def _is_lead_in(words: Sequence[Word], place: int) -> bool:
     """As "all" is in "all 3" and "all the rest"."""
     following = [word for word in words[place + 1 : place + 4] if word.text not in ("of", "the")][:1]
-    return any(word.kind is Kind.NUMBER or word.text in _REST | {"couple"} for word in following)
+    return any(word.kind is Kind.NUMBER or word.text in REST | {"couple"} for word in following)
 
 
 def _names_for(words: Sequence[Word], place: int, counted: set[int], *, whole: bool) -> list[int]:
@@ -185,7 +163,7 @@ def _names_for(words: Sequence[Word], place: int, counted: set[int], *, whole: b
         return []
     free = [at for at, word in enumerate(words) if word.kind is Kind.TOPIC and at not in counted]
     is_exchanged = place + 1 in free and place > 0 and words[place - 1].text == "for"
-    if following[:1] == ["of"] or words[place].text in _REST or is_exchanged:
+    if following[:1] == ["of"] or words[place].text in REST or is_exchanged:
         free = [at for at in free if at > place]
     scored = [(nearness(words, place, issues_of(words[at])[0]), -abs(at - place - 0.4), at) for at in free]
     if not scored or max(scored)[0] < (0.6 if whole else 0.3):
@@ -201,7 +179,7 @@ def _names_for(words: Sequence[Word], place: int, counted: set[int], *, whole: b
 def _in_question(words: Sequence[Word], place: int, table: Table) -> list[str | None]:
     """The good that a bare number counts: the last one named, or the one that was asked about."""
     named = [issues_of(word)[0] for word in words[:place] if word.kind is Kind.TOPIC][-1:]
-    for issues in (named, table.doubted, table.asked, list(table.offered), table.raised):
+    for issues in (named, table.doubted, table.mentioned, table.asked, list(table.offered), table.raised):
         if len(issues) == 1:
             return [issues[0]]
     return []

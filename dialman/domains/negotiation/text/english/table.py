@@ -26,7 +26,7 @@ class Table:
         self.is_open = False  # no offer of the speaker's has taken its place
         for remark in context.remarks:
             for act in remark.acts:
-                if act.kind == "offer" and (packages := list(self._packages(act, remark.own))):
+                if act.kind == "offer" and (packages := list(self.packages(act, remark.own))):
                     (self.own if remark.own else self.theirs).update(packages[0])
                     self.standing = self.standing if remark.own else packages
                     self.is_open = not remark.own
@@ -41,6 +41,7 @@ class Table:
         own = [act for remark in context.remarks if remark.own for act in remark.acts]
         self.priorities = self._issues([act for act in own if act.kind == "state_preference"])
         self.earlier = [remark.text for remark in context.remarks if remark.own]
+        self.mentioned: list[str] = []  # the issue that the line itself last named before its offer
         self.doubted = list(context.doubt.topics) if context.doubt else []
 
     @property
@@ -55,7 +56,10 @@ class Table:
     def halfway(self, scale: Scale) -> str | None:
         theirs = self.theirs.get(scale.name) or scale.opposite()
         own = self.own.get(scale.name) or scale.topic.favourite
-        return scale.halfway(theirs, own) if theirs and own else None
+        middle = scale.halfway(theirs, own) if theirs and own else None
+        if not middle and own and scale.name not in self.own and (farthest := scale.opposite()):
+            return scale.halfway(farthest, own)  # they may be at the middle already
+        return middle
 
     def offer(self, packages: Sequence[Mapping[str, str]]) -> Act:
         arguments: list[Argument] = []
@@ -74,7 +78,7 @@ class Table:
         *rest, last = (scale.said(package[name]) for name, scale in self.scales.items() if name in package)
         return f"{'to keep ' * self.divided}{', '.join(rest)}{' and ' * bool(rest)}{last}"
 
-    def _packages(self, offer: Act, own: bool) -> Iterator[Package]:
+    def packages(self, offer: Act, own: bool) -> Iterator[Package]:
         package: Package = {}
         for argument in (*offer.arguments, _OR):
             if argument == _OR and package:

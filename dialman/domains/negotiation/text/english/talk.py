@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from dialman.acts import Act, Argument
-from dialman.domains.negotiation.text.english.scale import Scale
+from dialman.domains.negotiation.text.english.placing import in_thousands
+from dialman.domains.negotiation.text.english.scale import Amount, Scale
 from dialman.domains.negotiation.text.english.table import Table
 from dialman.domains.negotiation.text.english.terms import issues_of
 from dialman.domains.negotiation.text.english.weights import tagger
 from dialman.language.numbers import in_digits
 from dialman.language.tagger import Kind, Stretch, Tagged, Word
-from dialman.language.thesaurus import PLAIN_WORDS
+from dialman.language.thesaurus import PLAIN_WORDS, other_words
 from dialman.language.tokens import tokenize
+from dialman.language.units import MONEY
 from dialman.language.vocabulary import stem
 
 _QUESTIONS = {
@@ -25,15 +28,19 @@ _BARE = {"alternative": "cite_alternative", "threat": "threaten", "greet": "gree
 _ENDING = re.compile(
     r"\b(?:or|otherwise|else|if|unless|final|last|leav\w+|walk\w*|out|off|done|gone|elsewhere|deal|nothing)\b"
 )
-_TRAIT = 0.35  # the least chance at which a line is taken to have one
+_MATTERING = frozenset(["matter", "matters", "important", "priority", "care"])
+_TRAIT = 0.5  # the least chance at which a line is taken to have one
 _REASON = 0.6  # more, as talk about terms is easily taken for one where no goods are divided
 _FAINT = 0.65  # beside other stretches, one that is less likely than this says nothing
 _SAME_REASON = 0.75  # the share of its words that an earlier line had
-_CLEARLY_CLOSER = 0.08  # in cosine
+_CLEARLY_CLOSER, _ALIKE = 0.08, 0.5  # in cosine
+_ASIDES = ("chat", "greet", "ack", "yes")
 
 
 def talk_in(tagged: Tagged, table: Table) -> list[Act]:
     acts: list[Act] = []
+    telling = [stretch for stretch in tagged.stretches if stretch.label not in _ASIDES]
+    surest = max((stretch.chance(stretch.label) for stretch in telling), default=0)
     for stretch in tagged.stretches:
         label, named = stretch.label, issues_in(stretch.words, table)
         if label == "askoffer" and table.divided and tagged.traits["askpref"] > _TRAIT:
@@ -42,15 +49,23 @@ def talk_in(tagged: Tagged, table: Table) -> list[Act]:
             label = "askoffer"
         if label == "question" and named and stretch.chance("askoffer", "askpref") > 0.2:
             label = "askoffer"
-        elif stretch.chance(stretch.label) < _FAINT and len(tagged.stretches) > 1:
+        elif stretch.chance(stretch.label, *["reason"] * (label == "prefer")) < min(_FAINT, surest):
             continue
+        if label == "askoffer" and "budget" in stretch.text.split():
+            named = [name for name, scale in table.scales.items() if scale.unit == MONEY] or named
         if label in _QUESTIONS:
-            about = named[:1] or (_sole(table.raised, table) if label == "askwhy" else [])
+            about = named[:1] or _alluded_to(stretch.words, table)
+            about = about or (_sole(table.raised, table) if label == "askwhy" else [])
             acts.append(_about(_QUESTIONS[label], *about[: len(table.scales) - 1]))
         elif label in ("prefer", "indifferent"):
             kind = "state_preference" if label == "prefer" else "state_indifference"
-            loosely = [issues_of(word)[0] for word in stretch.words if word.kind is Kind.TOPIC]
-            issues = named or table.asked[:1] or loosely or _closest(stretch.words, table, _CLEARLY_CLOSER)
+            issues = (
+                named
+                or table.asked[:1]
+                or _alluded_to(stretch.words, table)
+                or _closest(stretch.words, table, _CLEARLY_CLOSER)
+                or _sole(issues_in(_words(tagged.stretches), table) or table.raised, table)
+            )
             acts += [_about(kind, issue) for issue in issues[: 1 if label == "prefer" else None]]
         elif label == "alternative" and "cite_alternative" not in table.kinds:
             name = (named or list(table.scales))[0]
@@ -68,7 +83,8 @@ def talk_in(tagged: Tagged, table: Table) -> list[Act]:
 
 def _asks_which(words: Sequence[Word]) -> bool:
     """ "Which day suits you?" asks for a value, and not for how much the day matters."""
-    return any(word.text in ("which", "what") and name.kind is Kind.TOPIC for word, name in pairwise(words))
+    which = any(word.text in ("which", "what") and name.kind is Kind.TOPIC for word, name in pairwise(words))
+    return which and not _MATTERING & {word.text for word in words}
 
 
 def _only_stands_firm(threat: Stretch, tagged: Tagged) -> bool:
@@ -88,13 +104,27 @@ def issues_in(words: Sequence[Word], table: Table) -> list[str]:
     return list(dict.fromkeys(named or valued))
 
 
+def _alluded_to(words: Sequence[Word], table: Table) -> list[str]:
+    """The issue that has a name much like one of the words, as "design" is like "decorate"."""
+    if loosely := [issues_of(word)[0] for word in words if word.kind is Kind.TOPIC]:
+        return loosely[:1]
+    if not (said := sorted(_telling(_tokens(words)))):
+        return []
+    scores = {}
+    for name, scale in table.scales.items():
+        names = [name, scale.label, *scale.topic.synonyms.get(name, ()), *other_words(name, name)]
+        scores[name] = tagger().likeness(said, [word for word in names if word.isalpha()] or [name]).max()
+    return [max(scores, key=scores.__getitem__)] * bool(max(scores.values()) > _ALIKE)
+
+
 def _owners(word: Word, table: Table) -> list[str]:
     if word.value is None or table.divided:
         return issues_of(word)
     return [
         name
         for name, scale in table.scales.items()
-        if scale.extent and scale.extent[0] <= word.value <= scale.extent[1]
+        if (scale.extent and scale.extent[0] <= word.value <= scale.extent[1])
+        or in_thousands(Amount(word.value), scale)
     ]
 
 
@@ -160,6 +190,11 @@ def _telling(tokens: Sequence[str]) -> set[str]:
     return {stem(token) for token in tokens if len(token) > 3 and token.isalpha()} - PLAIN_WORDS
 
 
+@lru_cache(maxsize=256)
+def _telling_in(text: str) -> list[str]:
+    return sorted(_telling(tokenize(text)))
+
+
 def _tokens(words: Sequence[Word]) -> list[str]:
     return [token for word in words for token in word.text.split()]
 
@@ -180,7 +215,7 @@ def _closest(words: Sequence[Word], table: Table, lead: float) -> list[str]:
         return _sole([], table)
     scores = []
     for name, scale in table.scales.items():
-        known = sorted(_telling(tokenize(" ".join([scale.label, *scale.topic.reasons])))) or [name]
+        known = _telling_in(" ".join([scale.label, *scale.topic.reasons])) or [name]
         likeness = tagger().likeness(said, known).max(axis=1)
         scores.append((float((likeness**2).mean()), name))
     (best, name), (second, _), *_ = [*sorted(scores, reverse=True), (0.0, "")]

@@ -15,6 +15,7 @@ UNCHANGED = re.compile(
     r"(?:the )?(?:rest|everything else|else|otherwise) (?:(?:can|stays?|is|remains?) )*"
     r"(?:the same|unchanged|as (?:it is|is|before))\b"
 )
+CHATTY = 16  # in an offer of this many words, other things are named only in passing
 _IDLE = ("stray", "no", "new")
 _TIMES = {"once": 1, "twice": 2}
 _FRACTIONS = {"half": 50, "quarter": 25, "quarters": 25}  # in percent

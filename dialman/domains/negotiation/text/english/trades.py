@@ -19,6 +19,8 @@ _EXTREMES |= dict.fromkeys(("min", "minimum", "lowest"), "least")
 _DENIALS = frozenset(["no", "not", "without"])
 _CONCEDING = re.compile(r"\b(?:i|we)(?: will| can)? (?:accept|agree to|agree with) (?:the|your)$")
 _UNDERTAKING = re.compile(r"\b(?:i|we|ill)(?: will| can)? do the$")
+_DELEGATING = re.compile(r"\byou(?: will| can)? do the$")
+_APPROVAL = re.compile(r"(?:is |are |looks? |sounds? )?(?:fine|ok|good|great) (?:,|but|and)")
 _CLAIM = re.compile(r"\b(i|we|you)(?: \w+)? (?:need|want|get|keep|take|have) (?:the|my|your)$")
 
 
@@ -52,7 +54,7 @@ def _is_a_share(words: Sequence[Word]) -> bool:
 
 
 def _add(words: Sequence[Word], place: int, scale: Scale, table: Table, terms: Terms) -> None:
-    word, role = words[place], _role_at(words, place, scale)
+    word, role = words[place], _role_at(words, place, scale, table)
     if role == "plain":
         return
     option = _option(role, words, place, scale, table)
@@ -70,19 +72,23 @@ def _add(words: Sequence[Word], place: int, scale: Scale, table: Table, terms: T
         terms.rely_on(1 if is_plain else word.chance(*agreeing, "plain"))
 
 
-def _role_at(words: Sequence[Word], place: int, scale: Scale) -> str:
+def _role_at(words: Sequence[Word], place: int, scale: Scale, table: Table) -> str:
     """The tagger's, unless the kind of issue, which it does not know, says more."""
     role, previous = role_of(words[place]), words[place - 1].text if place else ""
     if previous in _EXTREMES and scale.rising:
         return _EXTREMES[previous]
+    if scale.name in table.theirs and not scale.present and _is_approved(words, place):
+        return "theirs"
     if previous == "same" or (role in ("me", "you") and _is_granted(words, place)):
         return "me" if previous == "my" else "you"
     is_own_work = {"myself", "ourselves"} & {word.text for word in words[place + 1 : place + 2]}
-    if scale.present and (
+    if (scale.present or len(scale.topic.options) == 2) and (
         is_own_work or _UNDERTAKING.search(" ".join(word.text for word in words[:place][-4:]))
     ):
         # Doing it oneself gives way, whether the issue counts that as in or as out.
         return "me" if is_burden(words, place) else "you"
+    if _DELEGATING.search(" ".join(word.text for word in words[:place][-4:])) and role in ("me", "you"):
+        return "you" if is_burden(words, place) else "me"
     if role in ("with", "plain") and scale.absent and _is_denied(words, place):
         return "without"
     if role in ("me", "you") and scale.present and _PROVIDING & {word.text for word in words[:place][-3:]}:
@@ -107,6 +113,8 @@ def _option(role: str, words: Sequence[Word], place: int, scale: Scale, table: T
         theirs = table.theirs.get(scale.name)
         is_cited = bool(place) and words[place - 1].text in ("same", "your")
         return theirs if theirs and (is_cited or theirs != scale.topic.favourite) else scale.opposite()
+    if role == "theirs":
+        return table.theirs[scale.name]
     if role in ("most", "least"):
         return scale.rising[-1 if role == "most" else 0]
     if role in ("with", "without"):
@@ -121,6 +129,11 @@ def _option(role: str, words: Sequence[Word], place: int, scale: Scale, table: T
         even = scale.option(Amount(Decimal(50))) if scale.unit == PERCENT and not between else None
         return even or table.halfway(scale)
     return None
+
+
+def _is_approved(words: Sequence[Word], place: int) -> bool:
+    """As in "the salary is fine, but..."."""
+    return bool(_APPROVAL.match(" ".join(word.text for word in words[place + 1 : place + 4])))
 
 
 def _is_granted(words: Sequence[Word], place: int) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from dialman.acts import Act, Argument
 from dialman.domains.negotiation.text.english.commitment import Commitment
-from dialman.domains.negotiation.text.english.granting import as_granted
+from dialman.domains.negotiation.text.english.expecting import borne_out, leaning
 from dialman.domains.negotiation.text.english.table import Table
 from dialman.domains.negotiation.text.english.talk import talk_in
 from dialman.domains.negotiation.text.english.terms import issues_of
@@ -31,22 +31,23 @@ STAND_INS = {
     "small_talk": "acknowledge",
     "greet": "acknowledge",
 }
+_THUMBS_UP = re.compile("[👍👌🤝✅]")
 _ORDER = ("greet", "accept", "reject", "rebut_argument")  # these open a turn, as they answer the last
 _FAINT = ("acknowledge", "small_talk", "release_turn")  # these are said only where nothing else is
 
 
 def read_turn(line: str, lexicon: Lexicon, context: Context) -> list[Act]:
     """Raises `UnclearError`, whose message asks what was meant."""
-    words = words_of(line, vocabulary_of(lexicon), tagger().knows)
+    words = _words(line, lexicon) or _words("ok" if _THUMBS_UP.search(line) else "", lexicon)
     table = Table(lexicon, context)
     if not words:
         return available([Act("small_talk")], lexicon.kinds)
     if (doubt := context.doubt) and len(doubt.topics) > 1 and (issue := _issue_alone(words, doubt)):
         return read_turn(doubt.line, lexicon, context._replace(doubt=doubt._replace(topics=[issue])))
-    tagged = tagger().tag(words)
+    tagged = tagger().tag(words, leaning(words, table))
     if not any(map(_is_known, words)) and not _is_interjection(tagged.stretches[0]):
         raise UnclearError(NOT_FOLLOWED)
-    tagged = tagged._replace(stretches=[as_granted(stretch, table) for stretch in tagged.stretches])
+    tagged = tagged._replace(stretches=borne_out(tagged.stretches, table))
     if answer := _named_in_answer(tagged.stretches, table):
         return available(answer, lexicon.kinds)
     talk = [*_answers(tagged.stretches, table), *talk_in(tagged, table)]
@@ -58,6 +59,22 @@ def read_turn(line: str, lexicon: Lexicon, context: Context) -> list[Act]:
             error.doubt._replace(line=line, guess=guess, sure=_turn(talk, [], lexicon))
         ) from None
     return _turn(talk, committed, lexicon)
+
+
+def with_agreed_terms(acts: Sequence[Act], lexicon: Lexicon, context: Context) -> list[Act]:
+    """People name only what changes, so an offer keeps the terms on which both sides' last offers agree."""
+    table = Table(lexicon, context)
+    agreed = dict(table.own.items() & table.theirs.items())
+    return [
+        table.offer([agreed | package for package in table.packages(act, own=True)])
+        if act.kind == "offer" and agreed
+        else act
+        for act in acts
+    ]
+
+
+def _words(line: str, lexicon: Lexicon) -> list[Word]:
+    return words_of(line, vocabulary_of(lexicon), tagger().knows)
 
 
 def available(acts: Sequence[Act], kinds: Sequence[str]) -> list[Act]:
@@ -76,6 +93,8 @@ def _turn(talk: Sequence[Act], committed: Sequence[Act], lexicon: Lexicon) -> li
         return list(committed)
     if committed:  # "final offer" turns nothing down
         talk = [act for act in talk if act.kind != "threaten" or act.kind in lexicon.kinds]
+    named = {Argument("", name) for act in committed for name, _ in act.arguments}
+    talk = [act for act in talk if act.kind != "ask_offer" or not named & {*act.arguments}]
     acts = available([*talk, *committed], lexicon.kinds)
     if any(act.kind == "accept" for act in acts):
         acts = [act for act in acts if act.kind != "reject"]
@@ -90,12 +109,14 @@ def _turn(talk: Sequence[Act], committed: Sequence[Act], lexicon: Lexicon) -> li
 def _answers(stretches: Sequence[Stretch], table: Table) -> Iterator[Act]:
     """Those that commit to nothing. A bare yes or no answers a question before an offer."""
     questioned = "ask_preference" in table.heard and table.asked and "offer" not in table.heard
+    # To stand by an offer that is not known is only to turn theirs down.
+    refusing = ["reject", "leave"] + ["repeat"] * (table.is_open and not table.own and len(stretches) == 1)
     for stretch in stretches:
-        bare = len(stretch.words) <= 2 and stretch.words[0].text in ("yes", "no", "not")
+        bare = len(stretch.words) <= 4 and stretch.words[0].text in ("yes", "no", "not")
         if questioned and bare and stretch.label in ("yes", "reject"):
             kind = "state_preference" if stretch.label == "yes" else "state_indifference"
             yield Act(kind, (Argument("", table.asked[0]),))
-        elif stretch.label in ("reject", "leave") or (table.is_open and re.match(r"no [,.\d]", stretch.text)):
+        elif stretch.label in refusing or (table.is_open and re.match(r"no [,.\d]", stretch.text)):
             yield Act("reject")
         elif stretch.label == "wait":
             yield Act("release_turn")

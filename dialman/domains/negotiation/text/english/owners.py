@@ -1,0 +1,84 @@
+"""Whose each amount of divided goods is, where grammar or arithmetic says more than the tagger does."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import pairwise, takewhile
+from math import prod
+
+from dialman.domains.negotiation.text.english.placing import CHANGES
+from dialman.domains.negotiation.text.english.terms import count_of, is_meant, role_of
+from dialman.language.tagger import Kind, Word
+
+WHOLE = frozenset(["all", "every", "everything", "whole"])
+REST = frozenset(["rest", "remainder", "remaining", "left", "else", "other", "others"])
+_PARTING = re.compile(
+    r"\b(?:(?:i|ill|id)(?: will| can| would)? give (?:up|you)|trade you|swap you) (?:my|the)$"
+    r"|(?:\b(?:trade|swap|exchange|you (?:can )?(?:have|take|get))|^take) my$"
+)
+_GAINING = re.compile(r"\b(?:i (?:can )?(?:get|have|take)|give me|my \w+ for) your$")
+_BELONGING = re.compile(r"(?:is|are|(?:will|can|would) be) (?:all )?(yours|mine|ours)\b")
+_OPPOSITES = {"me": "you", "you": "me", "me+": "you+", "you+": "me+"}
+_HANDING_OVER = frozenset(["you", "your", "yours", "take", "have", "keep", "give", "spare", "offer", "for"])
+_CONCEIVABLE = 0.03
+
+
+def mark_owners(words: Sequence[Word]) -> None:
+    _mark_possessions(words)
+    _mark_exchanges(words)
+    if not _HANDING_OVER & {word.text for word in words}:  # a bare list is of what the speaker keeps
+        for word in words:
+            if (
+                word.kind is Kind.NUMBER
+                and word.chance("me", "you", "plain") > 0.5 > word.chance("you") - 0.2
+            ):
+                word.chances = {"me": word.chance("me", "you", "plain")}
+
+
+def reconcile(counts: Mapping[Word, int], total: int) -> None:
+    """Several counts of one good tell of the same division, so each is evidence of whose the others are."""
+
+    def chance(word: Word, kept: int) -> float:
+        own, other = counts[word] == kept, counts[word] == total - kept
+        return own * word.chance("me", "plain") + other * word.chance("you", "plain")
+
+    odds = [prod(chance(word, kept) for word in counts) for kept in range(total + 1)]
+    if len(counts) > 1 and max(odds) > _CONCEIVABLE:
+        for word, count in counts.items():
+            word.chances = {"me" if count == odds.index(max(odds)) else "you": max(odds) / sum(odds)}
+
+
+def _mark_possessions(words: Sequence[Word]) -> None:
+    """In "2 wood for me", "the wood is yours" and "I give up my wood" the owner is plain."""
+    for place, word in enumerate(words):
+        before = " ".join(other.text for other in words[max(0, place - 6) : place])
+        if word.kind is Kind.TOPIC and _PARTING.search(before):
+            word.chances = {"you": 1.0}
+            link, count, *_ = [*words[place + 1 : place + 3], word, word]
+            if link.text == "for" and count.kind is Kind.NUMBER and role_of(count) not in CHANGES:
+                count.chances = {"me": 1.0}
+        elif word.kind is Kind.TOPIC and _GAINING.search(before):
+            word.chances = {"me": 1.0}
+        behind = " ".join(other.text for other in words[place + 1 : place + 5])
+        if word.kind is Kind.TOPIC and (owned := _BELONGING.match(behind)):
+            amounts = takewhile(_is_of_amount, reversed(words[:place]))
+            counts = [other for other in amounts if other.text not in ("of", "the")]
+            for other in counts or [word]:
+                other.chances = {"me" if owned[1] in ("mine", "ours") else "you": 1.0}
+    for count, good, link, owner in zip(words, words[1:], words[2:], words[3:], strict=False):
+        is_owned = good.kind is Kind.TOPIC and link.text == "for" and owner.text in ("me", "us", "you")
+        is_count = count.kind is Kind.NUMBER and role_of(count) in ("me", "you", "plain")
+        if is_owned and (is_count or count.text == "no"):
+            count.chances = {"you" if owner.text == "you" else "me": 1.0}
+
+
+def _is_of_amount(word: Word) -> bool:
+    return count_of(word) is not None or word.text in WHOLE | REST | {"of", "the"}
+
+
+def _mark_exchanges(words: Sequence[Word]) -> None:
+    """In "2 wood for 2 food" the two go opposite ways, which the tagger often misses."""
+    amounts = [place for place, word in enumerate(words) if count_of(word) is not None and is_meant(word)]
+    for first, second in pairwise(amounts):
+        between, role = [word.text for word in words[first + 1 : second]], role_of(words[first])
+        if between[-1:] == ["for"] and not {"me", "you", "us"} & {*between} and role in _OPPOSITES:
+            words[second].chances = {_OPPOSITES[role]: 1.0}
