@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from dialman.domains.negotiation.coaching.study import KINDS
+from dialman.review import export
 from dialman.review.case import Case
+from dialman.review.first_look import first_look
 from dialman.review.lessons import lessons, missed_trades, quick_feedback
 from dialman.runtime.opening import open_session
 from dialman.runtime.replay import open_log
@@ -56,7 +58,9 @@ def benchmark(monkeypatch):
 def test_planted_mistakes_are_named_with_a_sentence_that_the_reader_follows(benchmark):
     planted, seen = benchmark.planted, set()
     random = benchmark.random_scenarios
-    named = [load_scenario(name) for name in ("used-car", "job-offer", "campsite")] + [random.haggle(3)]
+    named = [load_scenario(name) for name in ("used-car", "job-offer", "campsite", "shop")] + [
+        random.haggle(3)
+    ]
     for seed, scenario in enumerate(
         [*named, random.opposed(0), random.anac_shaped(2), random.anac_shaped(4)]
     ):
@@ -182,6 +186,17 @@ def test_to_leave_is_right_where_there_is_no_zone():
     feedback = quick_feedback(talk("11000", "8000", "10500", "walk_away", scenario=haggle(least=9900)))
     assert "no zone of agreement" in feedback.went
     assert (feedback.lessons, feedback.praise[0]) == ([], "You were right not to agree.")
+
+
+@pytest.mark.parametrize("offers", [[], [10500, 7000, 9800, 7200, 9300, 7400]])
+def test_nobody_is_blamed_when_time_is_called(offers):
+    session = open_session("used-car", partner="human", first="seller", seed=0, log=False)
+    for offer in offers:
+        session.say(f"offer {offer}")
+    session.meeting.stop()
+    look = first_look(Case(session.scenario, session.transcript, 1))
+    assert look.feedback.lessons == []
+    assert "time was called" in export.html([look])
 
 
 def test_to_stand_firm_is_right_while_they_owe_a_move():

@@ -49,7 +49,7 @@ def no_questions(study: Study) -> Lesson | None:
     happened, cost = "never asked what matters most to them, which is how trades are found.", None
     if not talks.ended and len(talks.mine) >= TURNS_TO_ASK:
         happened = f"So far you have {happened}"
-    elif zone and not talks.deal and len(talks.mine) > 1:
+    elif zone and not talks.deal and len(talks.mine) >= (TURNS_TO_ASK if talks.stopped else 2):
         cost = zone.fair
         happened = f"You {happened} A deal that suited you both would have gained you {study.amount(cost)}."
     elif (

@@ -26,8 +26,11 @@ def _so_far(study: Study) -> str:
 
 
 def _result(study: Study) -> str:
-    talks, last = study.talks, study.talks.moves[-1]
+    talks = study.talks
+    if talks.stopped:
+        return "There was no deal: time was called before you had finished."
     if not talks.deal:
+        last = talks.moves[-1]
         why = f"{'you' if last.mine else 'they'} walked away" if last.has("walk_away") else "time ran out"
         return f"There was no deal: {why}."
     gain = talks.gain(talks.deal)
@@ -78,7 +81,7 @@ def _backing_out(study: Study) -> Iterator[str]:
 def praise(study: Study, faults: Collection[str]) -> Iterator[str]:
     """The most telling first. Nothing is praised that a lesson finds fault with."""
     talks, zone = study.talks, study.zone
-    if study.hindsight and not (zone or talks.deal or "left_good_deal" in faults):
+    if study.hindsight and not (zone or talks.deal or talks.stopped or "left_good_deal" in faults):
         yield "You were right not to agree."
     gains = zone.gains(talks.deal) if zone else (0.0, 0.0)
     if min(gains) < 0 or {"below_walk_away", "took_offer_back", "insult"} & {*faults}:

@@ -50,6 +50,7 @@ class Talks:
         self._known: dict[tuple[str, str], float] = {}
         self.no_deal, self.limit = stakes.no_deal[0], limit(self._stakes, 0)
         self.deal = self.reworded(transcript.deal, 0) if transcript.deal else None
+        self.stopped = transcript.stopped  # neither side chose the end, or could see it coming
         self._withdrawn = dict(transcript.withdrawn)
         self.moves = list(self._followed(transcript))
         self.mine = [move for move in self.moves if move.mine]

@@ -83,7 +83,7 @@ def _is_excused(move: Move) -> bool:
 
 def left_good_deal(study: Study) -> Lesson | None:
     talks = study.talks
-    if not talks.ended or talks.deal or not talks.mine:
+    if not talks.ended or talks.stopped or talks.deal or not talks.mine:
         return None
     last, move = talks.moves[-1], talks.mine[-1]
     offers = [each for each in talks.their_offers if talks.is_whole(each.offer) and each.turn < move.turn]
@@ -120,7 +120,7 @@ def left_too_soon(study: Study) -> Lesson | None:
 def no_agreement(study: Study) -> Lesson | None:
     """No deal, where one never offered what the partner could take although there was room to."""
     talks, zone = study.talks, study.zone
-    if not (zone and zone.even and talks.mine) or talks.deal:
+    if not (zone and zone.even and talks.mine) or talks.deal or talks.stopped:
         return None
     offers = [move.stand for move in talks.my_offers if talks.is_whole(move.stand)]
     if any(zone.gains(offer)[1] >= zone.gains(zone.even)[1] / 2 for offer in offers):
