@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from dialman.acts import RELEASE_TURN
 from dialman.core.dialogue import Dialogue, Package
+from dialman.core.frontier import worth
 from dialman.corpus.format import Start, Transcript, Turn
 from dialman.errors import IllegalActError, InputError, UnclearError
 from dialman.language.reading import Doubt, DoubtError
@@ -17,7 +18,7 @@ from dialman.runtime.reading import Reader, english_acts, note_on, read_turn, ye
 from dialman.runtime.reply import Reply
 from dialman.runtime.seats import Player
 from dialman.runtime.viewer import Viewer
-from dialman.text import listed, one_line, quoted
+from dialman.text import figure, listed, one_line, quoted
 
 
 class Preview(NamedTuple):
@@ -144,7 +145,12 @@ class Session:
             return ""
         terms = self.dialogue.package(self.side) or self.pending_deal
         whose = " for you, and the rest for them" * self.scenario.divides
-        return f"The deal would be {self.scenario.describe(terms)}{whose}. Is that right? Answer yes or no."
+        stakes, worth_words = None if self.shared else self.dialogue.stakes(self.side), ""
+        if stakes:
+            points, no_deal = figure(worth(stakes, terms)[0], 2), figure(stakes.no_deal[0], 2)
+            worth_words = f" It is worth {points} to you, and no deal is worth {no_deal}."
+        deal = self.scenario.describe(terms) + whose
+        return f"The deal would be {deal}.{worth_words} Is that right? Answer yes or no."
 
     def reminder(self) -> str:
         """Where a person has just agreed to a part, which they may take for the deal."""
@@ -213,7 +219,9 @@ class Session:
         return Preview(turn.acts, turn.english, unread=unread)
 
     def record_hint(self) -> None:
-        """Note in the log that the person has asked for one."""
+        """Note in the log that the person has asked for one. There is none for a yes or no."""
+        if self.pending_deal:
+            raise IllegalActError(self.question())
         if not self.watching:
             self.meeting.record_hint(self.role)
 

@@ -131,3 +131,11 @@ def test_watching_goes_a_turn_at_a_time():
     assert session.step() == first
     with pytest.raises(InputError, match="no seat"):
         session.say("offer low")
+
+
+def test_a_read_back_sets_the_deal_beside_no_deal():
+    session = open_session("used-car", role="buyer", first="seller", seed=1, log=False)
+    price = int(session.dialogue.package(1)["price"])
+    assert f"worth {9400 - price:,} to you, and no deal is worth 0." in session.say("ok, it's a deal").text
+    with pytest.raises(InputError, match="Answer yes or no"):
+        session.record_hint()
