@@ -50,7 +50,7 @@ def boosted_trees(data):
     return lambda measures, _, chances: data.kinds[values(measures, chances).argmax(axis=1)]
 
 
-def d3rlpy_checkpoints(data, name, steps, **options):
+def d3rlpy_checkpoints(data, name, steps):
     """After each fifth of the steps, the function and the CPU seconds of training so far."""
     import d3rlpy
 
@@ -58,9 +58,9 @@ def d3rlpy_checkpoints(data, name, steps, **options):
     common["encoder_factory"] = d3rlpy.models.VectorEncoderFactory([64, 64])
     learning = {"gamma": 1.0, "target_update_interval": 100, **common}
     config = {
-        "CQL": lambda: algos.DiscreteCQLConfig(**{"alpha": 0.05, **learning, **options}),
-        "BCQ": lambda: algos.DiscreteBCQConfig(**{"action_flexibility": 0.3, **learning, **options}),
-    }[name]()
+        "CQL": algos.DiscreteCQLConfig(alpha=0.05, **learning),
+        "BCQ": algos.DiscreteBCQConfig(action_flexibility=0.3, **learning),
+    }[name]
     with contextlib.redirect_stdout(io.StringIO()):
         d3rlpy.seed(0)
         dataset = d3rlpy.dataset.MDPDataset(

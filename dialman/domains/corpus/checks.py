@@ -1,17 +1,26 @@
 """A scenario's names, checked against its corpus."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 from dialman.core.agent import MOST_MOVES
 from dialman.core.shape import Mistakes, within
 from dialman.domains.corpus.game.talk import FIRST_LABEL, LEAVE
-from dialman.domains.corpus.learning.episodes import Annotated, column_of, episodes_of, named, numbers_of
-from dialman.domains.corpus.learning.material import Material
+from dialman.domains.corpus.learning.episodes import (
+    Annotated,
+    column_of,
+    episodes_of,
+    named,
+    numbers_of,
+    spelt,
+)
+from dialman.domains.corpus.learning.material import Material, checksum_of
 from dialman.domains.corpus.spec import Spec
 from dialman.text import folded, listed, quoted
 
 FEW_DIALOGUES = 100
+MOSTLY, CLOSING_TURNS = 0.5, 2
 
 
 def check_names(spec: Spec, material: Material, mistakes: Mistakes) -> None:
@@ -55,7 +64,34 @@ def blanks(spec: Spec, dialogues: Sequence[Annotated]) -> list[str]:
     ]
 
 
-def warnings(spec: Spec, material: Material) -> list[str]:
+def _doubtful_acts(spec: Spec, material: Material) -> list[str]:
+    """Endings after which people mostly went on, and rewards that can be earned again and again."""
+    said, last = Counter[str](), Counter[str]()
+    for dialogue in material.dialogues:
+        said.update({act for turn in dialogue.turns for act in turn.acts})
+        last.update({act for turn in dialogue.turns[-CLOSING_TURNS:] for act in turn.acts})
+    found = []
+    for end in spec.ends:
+        total, closing = (
+            sum(count for act, count in each.items() if named(end, act)) for each in (said, last)
+        )
+        if closing < MOSTLY * total:
+            found.append(
+                f"ends: {total - closing:,} of the {total:,} dialogues with {end} go on well after it, and are cut "
+                "there. Remove it, unless it settles the outcome."
+            )
+    limited = [*spec.ends, *spec.once]
+    for name, role in spec.roles.items():
+        for act, reward in role.rewards.items():
+            if reward > 0 and not any(named(each, spelt(act)) for each in limited):
+                found.append(
+                    f"roles.{name}.rewards: {act} is paid every time, so a policy may seek it again and again. "
+                    "To pay only the first, add it to `once` or `ends`."
+                )
+    return found
+
+
+def warnings(spec: Spec, material: Material, test_corpus: str) -> list[str]:
     episodes = list(episodes_of(material.dialogues, spec, material.labels))
     found = []
     if len(episodes) < FEW_DIALOGUES:
@@ -64,8 +100,16 @@ def warnings(spec: Spec, material: Material) -> list[str]:
         found.append(f"rounds: {cut:,} of {len(episodes):,} dialogues are longer, and lose their endings.")
     if not any(role.column or role.rewards for role in spec.roles.values()):
         found.append("roles: neither has rewards or a column, so there is nothing to aim for.")
-    found += blanks(spec, material.dialogues)
-    for side, name in enumerate(spec.roles):
+    if spec.test_corpus and checksum_of(test_corpus) == checksum_of(material.source.corpus):
+        found.append("test_corpus: it is the same as `corpus`, so nothing is left to test on. Leave it out.")
+    found += blanks(spec, material.dialogues) + _doubtful_acts(spec, material)
+    for side, (name, role) in enumerate(spec.roles.items()):
+        if role.turn_cost < 0:
+            found.append(
+                f"roles.{name}.turn_cost: a negative cost pays for going on. Write a cost as positive."
+            )
+        if role.column_weight != 1 and not role.column:
+            found.append(f"roles.{name}.column_weight: there is no `column` for it to multiply.")
         if len(material.labels[side]) > MOST_MOVES:
             found.append(f"roles.{name}: a policy makes only its {MOST_MOVES - FIRST_LABEL} commonest acts.")
     return found

@@ -20,7 +20,7 @@ from dialman.core.recipe import Feature, Recipe, Settings, Spaces
 from dialman.core.shape import Mistakes
 from dialman.domains.corpus import checks
 from dialman.domains.corpus.agents.speakers import CorpusScript, Situations, Speaker
-from dialman.domains.corpus.game.talk import FIRST_LABEL, Talking
+from dialman.domains.corpus.game.talk import FIRST_LABEL, LEAVE, Talking
 from dialman.domains.corpus.learning.episodes import FEWEST_TO_PART, Episode, episodes_of
 from dialman.domains.corpus.learning.estimate import Estimate, Player, estimate, mean_of, reconciled
 from dialman.domains.corpus.learning.material import Material, dialogues_of, recipe_for
@@ -111,7 +111,7 @@ class CorpusScenario(Scenario, Offline):
         return self.spec.role(side).has_goal
 
     def warnings(self) -> list[str]:
-        return checks.warnings(self.spec, self.material)
+        return checks.warnings(self.spec, self.material, self.corpus(testing=True))
 
     def check_users(self, users: UserSource) -> None:
         if not self._are_own(users):
@@ -166,7 +166,15 @@ class CorpusScenario(Scenario, Offline):
         return Lexicon(tuple(dict.fromkeys(label.partition(" ")[0] for label in self.labels[side])), ())
 
     def understand(self, text: str, side: int, context: Context) -> list[Act]:
-        return self.phrasebooks[side].read(text, [str(act) for act in context.after])
+        game = self.simulator.game
+        own = slice(*game.alphabet.starts[side : side + 2])
+        rewarded, final = (
+            np.flatnonzero(each[own]).tolist()
+            for each in (abs(game.payoffs.rewards).sum(axis=0), game.ends & ~game.successes)
+        )
+        return self.phrasebooks[side].read(
+            text, [str(act) for act in context.after], rewarded, [*final, LEAVE]
+        )
 
     def remade(self, users: UserSource) -> dict[str, Any] | None:
         if self._are_own(users):
@@ -180,6 +188,11 @@ class CorpusScenario(Scenario, Offline):
         spaces, situations = self.spaces(side, {}), self.situations(side)
         for note in checks.blanks(self.spec, self.material.dialogues):
             report(note)
+        taught, held_out = map(len, self.material.parts())
+        if held_out:
+            report(
+                f"Learning from {taught:,} dialogues. The other {held_out:,} are held out for dialman evaluate."
+            )
         if not self.study.sides[side].matters:
             report(strategy.nothing_to_learn(self.spec, side))
             carry_on(recipe.dialogues, [])

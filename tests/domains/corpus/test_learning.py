@@ -73,7 +73,9 @@ def test_a_column_is_a_reward(visits, written):
     path = written(rated, ("rewards = { buy = 100 }", 'column = "tip"'), ("turn_cost = 10", ""))
     policy = dialman.train(path, "seller")
     assert open_session(policy, seed=0, log=False).reply.acts == ["chat"]
-    assert evidence(policy.scenario, policy.chooser()).held_out_reward == pytest.approx(5, abs=0.6)
+    found = evidence(policy.scenario, policy.chooser())
+    assert found.corpus_reward < found.held_out_reward - found.held_out_ci95
+    assert found.held_out_reward + found.held_out_ci95 == pytest.approx(5)
 
 
 def test_a_batch_plays_as_single_dialogues_do(written):
@@ -168,6 +170,15 @@ def test_where_acts_have_no_effect_the_policy_keeps_to_the_speakers(written, cap
     }
     ((told,),) = portrait(policy).account.values()
     assert "only does as the speakers did" in told
+
+
+def test_acts_that_end_a_dialogue_are_not_taken_to_change_a_column_of_noise(visits, written):
+    luck = random.Random(0)
+    rated = [
+        Transcript(Start(str(n), {"buyer": {"tip": luck.random()}}), turns) for n, turns in enumerate(visits)
+    ]
+    path = written(rated, ("rewards = { buy = 100 }", 'column = "tip"'), ("turn_cost = 10", ""))
+    assert not dialman.train(path, "seller").visits.any()
 
 
 def test_an_effect_that_is_opposite_for_two_kinds_of_partner_is_found(written):

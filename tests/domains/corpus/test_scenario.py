@@ -57,6 +57,37 @@ def test_the_partner_speaks_and_reads_the_corpus_s_english(shop):
     assert session.say("ask").text in ("I adore crimson things.", "I adore azure things.")
 
 
+@pytest.mark.parametrize(
+    ("line", "acts"),
+    [
+        ("I shall purchase that", ["buy"]),
+        ("I shall not purchase it", None),
+        ("I don't adore crimson things", None),
+        ("Goodbye forever.", ["leave"]),
+        ("Well, goodbye", None),
+    ],
+)
+def test_a_negation_or_a_guess_at_an_ending_is_asked_about(shop, line, acts):
+    preview = open_session(shop, role="buyer", seed=0, log=False).preview(line)
+    assert preview.acts == acts if acts else preview.problem
+
+
+@pytest.mark.parametrize(
+    ("change", "warning"),
+    [
+        (("turn_cost = 10", "turn_cost = -2"), "a negative cost"),
+        (("turn_cost = 10", "column_weight = 2"), "no `column`"),
+        (('"buy", ', ""), "buy is paid every time"),
+        (('"leave"', '"leave", "chat"'), "dialogues with chat go on"),
+        (("rounds = 4", 'rounds = 4\ntest_corpus = "shop.jsonl"'), "the same as `corpus`"),
+    ],
+)
+def test_a_likely_slip_is_warned_of(shop, visits, written, change, warning):
+    assert not shop.warnings()
+    (found,) = dialman.load_scenario(written(visits, change)).warnings()
+    assert warning in found
+
+
 def test_a_review_opens_with_the_costly_move_in_plain_words(shop):
     with dialman.Conversation(shop, role="seller", seed=0) as talk:
         talk.say("Here is a crimson one!")

@@ -48,6 +48,9 @@ WORTH_POWER = (
     0.7  # what persuades raises the odds of the lesser outcomes too, and a little more than by their worth
 )
 COLUMN_VARIANCE = 0.1  # of an effect on a column, in its standard deviations, for each of one on log-odds
+OVERFITTED = (
+    80  # dialogues' worth of a column's variance is added to its errors, which fitting makes too small
+)
 UNLIKELY = 0.02  # the belief below which a type is taken not to have made a choice
 SUPPORT = 0.7  # divided by the root of the number of examples: the least chance of a supported move
 RAREST = (0.01, 0.05)
@@ -201,7 +204,7 @@ def fit_columns(game: Talking, choices: Sequence[Choices], endings: Measures, co
 
         def loss(outputs: Floats, targets: Floats = targets) -> tuple[float, Floats, Floats]:
             """Of a normal distribution, whose variance is that of the errors."""
-            noise = float(((outputs - targets) ** 2).mean()) + 0.01
+            noise = float(((outputs - targets) ** 2).mean()) + min(OVERFITTED / len(targets), 0.5)
             return (
                 len(targets) * math.log(noise) / 2,
                 (outputs - targets) / noise,

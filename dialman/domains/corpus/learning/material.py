@@ -14,6 +14,7 @@ from dialman.core.agent import MOST_MOVES
 from dialman.core.offline import CarryOn
 from dialman.core.recipe import Recipe
 from dialman.domains.corpus.agents.speakers import Situations
+from dialman.domains.corpus.game.regression import Integers
 from dialman.domains.corpus.learning.batch import Choices
 from dialman.domains.corpus.learning.episodes import (
     Annotated,
@@ -41,7 +42,7 @@ from dialman.users.own_corpus import corpus_checksum
 from dialman.users.source import UserSource
 
 MOST_CACHED, DAYS_CACHED = 40, 90
-NOTABLE = 0.15  # a loss, as a share of the real rewards' standard deviation
+NOTABLE = 0.1  # a gain or a loss, as a share of the real rewards' standard deviation
 PLANNED_CHOICES, FEWEST_DIALOGUES, MOST_DIALOGUES = 200_000, 2000, 40_000
 
 
@@ -104,17 +105,14 @@ class Material:
         default: bool,
     ) -> Table:
         """The state comes from the default recipe and seed, so the default policy may find its work done."""
-        if not (distiller := default and self._distillers.get(side)):
-            endings, choices = simulator.replayed(self.taught)
-            experience = Experience(
-                simulator, side, choices[side], simulator.scores_at(endings.measures, self.taught, side)
+        distiller = self._distillers.get(side) if default else None
+        if not distiller:
+            (planner := Planner(simulator, side, self._experience(simulator, side), seed)).learn(
+                recipe, carry_on
             )
-            (planner := Planner(simulator, side, experience, seed)).learn(recipe, carry_on)
-            distiller, default = (
-                Distiller(planner, recipe.experience, seed),
-                default and planner.played == recipe.dialogues,
-            )
-        planner, (table, reward) = distiller.planner, distiller.table(situations, found_here=default)
+            distiller = Distiller(planner, recipe.experience, seed)
+        planner = distiller.planner
+        table, reward = distiller.table(situations, found_here=default and planner.played == recipe.dialogues)
         if planner.curve and planner.curve[-1] - reward > NOTABLE * planner.experience.spread:
             report(
                 f"The planner earned {rough(planner.curve[-1])} in the simulator. The policy keeps only a short "
@@ -152,35 +150,34 @@ class Material:
         study = Study.of(*fit_simulator(self.spec, self.labels, self.taught), self.labels, len(self.taught))
         simulator = study.simulator(self.spec)  # with the rounding that it is stored with
         everyone = list(episodes_of(self.dialogues, self.spec, self.labels))
-        endings, choices = simulator.replayed(self.taught)
-        for side, (own, real) in enumerate(zip(study.sides, choices, strict=True)):
-            own.made = (
-                (np.bincount(real.kinds, minlength=len(own.labels)) / study.dialogues).round(3).tolist()
-            )
+        for side, own in enumerate(study.sides):
+            real = (experience := self._experience(simulator, side)).real
+            made = np.bincount(real.kinds, minlength=len(own.labels)) / study.dialogues
+            own.made, nodes = made.round(3).tolist(), None
             recipe = recipe_for(study, side)
             if self.spec.role(side).has_goal:
                 own.reward = mean_of(simulator.real_scores(everyone, side))
-                experience = Experience(
-                    simulator, side, real, simulator.scores_at(endings.measures, self.taught, side)
-                )
-                own.matters = experience.matters()
-            if own.matters:
-                (planner := Planner(simulator, side, experience, 0)).learn(
-                    recipe, partial(_shown, recipe.dialogues)
-                )
-                self._distillers[side] = Distiller(planner, recipe.experience, 0)
-                nodes = self._distillers[side].found[1].nodes
-            else:
-                nodes = grow(
-                    _imitation(simulator, real, side),
-                    simulator.game.inputs,
-                    side,
-                    real,
-                    recipe.experience,
-                    DEPTHS[0],
-                )
+                nodes = self._state(Planner(simulator, side, experience, 0), recipe)
+            own.matters = nodes is not None
+            if nodes is None:
+                plan = _imitation(simulator, real, side)
+                nodes = grow(plan, simulator.game.inputs, side, real, recipe.experience, DEPTHS[0])
             own.nodes = list(map(tuple, nodes.tolist()))
         return study
+
+    def _state(self, planner: Planner, recipe: Recipe) -> Integers | None:
+        """None where the real dialogues, or else the simulator, show nothing to gain."""
+        if not planner.experience.matters():
+            return None
+        planner.learn(recipe, partial(_shown, recipe.dialogues))
+        distiller = self._distillers[planner.side] = Distiller(planner, recipe.experience, 0)
+        return distiller.found[1].nodes if distiller.gain() > NOTABLE else None
+
+    def _experience(self, simulator: Simulator, side: int) -> Experience:
+        endings, choices = simulator.replayed(self.taught)
+        return Experience(
+            simulator, side, choices[side], simulator.scores_at(endings.measures, self.taught, side)
+        )
 
 
 def _shown(total: int, done: int, curve: list[float]) -> bool:

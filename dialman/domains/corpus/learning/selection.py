@@ -1,7 +1,7 @@
 """Fitting a regression that has a few large effects and families of small ones.
 
 The large ones are found by forward selection, as in Friedman's adaptive regression splines (1991). How small a
-family's are is found from the evidence (MacKay, 1992), so a family that has no effect fades away.
+family's are is found from the evidence (MacKay, 1992), so those that have no effect fade away.
 """
 
 from collections import defaultdict
@@ -23,6 +23,7 @@ HEAVY = (
     0.6  # the share of a weight's square that is added to its variance, which gives the priors heavy tails
 )
 DOGMA = 1.5  # a family's expected variance counts for so many well-known weights
+LEAST_SUPPORT = -2.0  # the log of the Bayes factor below which the families are left out
 STEPS, RESIZINGS = 25, 3
 
 Term = tuple[int, ...]
@@ -85,6 +86,9 @@ def select(
         slope, curvature = fit.improve()
         if len(chosen) == before:
             break
+    if fit.support < LEAST_SUPPORT:
+        (fit := _Fit(inputs, loss, prior, [])).improve()
+        fit.improve()
     return fit.weights()
 
 
@@ -123,6 +127,7 @@ class _Fit:
             for term, share in member.items():
                 blend += share * _product(inputs, term)
         self._family = np.repeat(np.arange(len(families)), [len(family.members) for family in families])
+        self.support = 0.0  # the log of the Bayes factor for the families, against their having no effect
         self._expected = self._sizes = np.array([family.variance for family in families])
         self._large, self._small = (
             np.zeros((0, len(prior[()])), np.float32),
@@ -187,3 +192,7 @@ class _Fit:
                 for each in ((covariance @ pull) ** 2, 1 - covariance.diagonal() / variances)
             )
             self._sizes = (squares + DOGMA * self._expected) / (known + DOGMA)
+        # The Savage-Dickey ratio: how much less likely the data has made it that all their weights are 0.
+        means, own = (covariance @ pull)[:count], covariance[:count, :count]
+        shrinkage = np.linalg.slogdet(own)[1] - np.log(variances[:count]).sum()
+        self.support = float(means @ np.linalg.solve(own, means) + shrinkage) / 2

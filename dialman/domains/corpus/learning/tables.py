@@ -48,6 +48,12 @@ class Distiller:
 
         return self._best(grown, len(DEPTHS))
 
+    def gain(self) -> float:
+        """Of the table that was found, over the speakers, in standard deviations of the real rewards."""
+        random = np.random.default_rng(1)
+        usual = self.planner.play(TRIAL, lambda _, __, chances: drawn(chances, random), 0, random)[0].mean()
+        return float(self._reward(*self.found) - usual) / self.planner.experience.spread
+
     def table(self, situations: Situations, *, found_here: bool) -> tuple[Table, float]:
         """With what it earns in the simulator."""
         plan = (self.found if found_here else self._best(lambda *_: situations, REMAKES))[0]

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 SMOOTHING = 3.0  # each type's replies to an act lean on so many of everyone's
 STARTS, STEPS, MOST_REPLIES = 4, 40, 12_000
+PLAINER = 1.3  # how much a reply is preferred to a pair of a cue and a reply, as the sign of a type
 WORTH_A_TYPE = 0.3  # in nats, for each pair of a cue and a reply
 
 Table = NDArray[np.float64]
@@ -28,7 +29,7 @@ class Types(msgspec.Struct):
     evidence: list[
         tuple[int, int, list[int]]
     ] = []  # a cue (0 for any), a reply, and what that says for each type
-    signs: list[tuple[int, int]] = []  # the cue and the reply that mark each type most
+    signs: list[tuple[int, int]] = []  # the cue (0 for any) and the reply that mark each type most
 
 
 def _replies(
@@ -103,8 +104,22 @@ class _Mixture:
         return Types(
             np.rint(NAT * np.log(shares.mean(axis=1) + 1e-3)).astype(int).tolist(),
             [(cue, reply, said) for (cue, reply), said in evidence],
-            [tuple(pairs[place]) for place in (counts * ratios).argmax(axis=1)],
+            self._signs(counts, (shares @ self._asked)[:, self._cues] * self._usual),
         )
+
+    def _signs(self, counts: Table, expected: Table) -> list[tuple[int, int]]:
+        """For each type, a reply of its own that it gives most beyond what is expected, to any act if that will do."""
+        replies = np.unique(self.pairs[:, 1])
+        same = self.pairs[:, 1:] == replies
+        counts, expected = (np.hstack([each @ same, each]) for each in (counts, expected))
+        surprises = (counts - expected) / np.sqrt(expected + 1)
+        surprises[:, : len(replies)] *= PLAINER
+        signs: list[tuple[int, int]] = []
+        choices = [*((0, reply) for reply in replies.tolist()), *map(tuple, self.pairs.tolist())]
+        for own in surprises:
+            ranked = [choices[place] for place in np.argsort(-own, kind="stable")]
+            signs.append(next((sign for sign in ranked if sign not in signs), ranked[0]))
+        return signs
 
 
 def _logs(counts: "csr_array", shares: Table, own: Table, prior: Table | float) -> Table:

@@ -86,10 +86,8 @@ class CorpusDialogue(Dialogue[Talk, Nothing]):
         return [self._labels[kind] for kind in kinds[:6]] or [END_DIALOGUE]
 
     def reason(self, move: int) -> str:
-        act = "ended their turn" if move == RELEASE else f"said {self._labels[move]}"
-        return (
-            f"In such a position, the corpus's speakers {act} about {self._chances()[move]:.0%} of the time."
-        )
+        advice = "End your turn" if move == RELEASE else f"Say {self._labels[move]}"
+        return f"{advice} here. The corpus's speakers did so about {self._chances()[move]:.0%} of the time."
 
     def deal(self) -> Package | None:
         if not (self.over and self.state.agreed):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,7 +11,9 @@ from dialman.corpus.mapping import key
 from dialman.domains.corpus.game.talk import FIRST_LABEL, LEAVE, RELEASE
 from dialman.domains.corpus.learning.episodes import Annotated, Labels, kind_of
 from dialman.errors import UnclearError
+from dialman.language.cues import NEGATION
 from dialman.language.reading import NOT_FOLLOWED, Doubt, DoubtError
+from dialman.language.tokens import tokenize
 from dialman.text import folded, listed, one_line
 
 if TYPE_CHECKING:
@@ -21,6 +23,10 @@ MOST_EXAMPLES = 600  # of each act
 LONGEST_SENTENCE = 240
 FEWEST_APT = 3  # sentences that followed the same act, before only those are used
 LIKELY = 0.3  # the chance from which a sentence is read as an act
+FEWEST_NEGATED, USUALLY = (
+    3,
+    0.3,
+)  # of an act's sentences, for a negation to be read as it, and as a weighty one
 
 
 class Example(NamedTuple):
@@ -35,6 +41,10 @@ def sentences_in(text: str) -> list[str]:
 
 def _name(acts: Sequence[str]) -> str:
     return acts[-1].partition(" ")[0] if acts else ""
+
+
+def _is_negated(text: str) -> bool:
+    return bool(NEGATION.search(" ".join(tokenize(text))))
 
 
 class Phrasebook:
@@ -78,8 +88,13 @@ class Phrasebook:
         examples = [each for kind, own in self._examples.items() for each in own if each.kinds[0] == kind]
         return Classifier([(each.text, each.cue, each.kinds) for each in examples], len(self._labels))
 
-    def read(self, text: str, after: Sequence[str]) -> list[Act]:
-        """Each sentence as its likeliest act. A line that the corpus has whole keeps its labels."""
+    def read(
+        self, text: str, after: Sequence[str], rewarded: Collection[int], final: Collection[int]
+    ) -> list[Act]:
+        """Each sentence as its likeliest act. A line that the corpus has whole keeps its labels.
+
+        A guess at a `final` act, which nothing else would read back, is asked about first.
+        """
         for label in self._labels:
             if key(label) == key(text):  # as the spreadsheet spelt it
                 return [Act.parse(label)]
@@ -93,17 +108,28 @@ class Phrasebook:
             for each in own
             if folded(each.text) == folded(text)
         }
-        guesses = [self._classifier.chances(part, _name(after)) for part in sentences_in(text)]
-        chances = [guess for guess in guesses if guess is not None]
-        kinds = (
-            known.pop()
-            if len(known) == 1
-            else [int(each.argmax()) for each in chances if each.max() >= LIKELY]
-        )
-        if kinds:
-            return [Act.parse(self._labels[kind]) for kind in dict.fromkeys(kinds)]
-        if not chances:
+        if len(known) == 1:
+            return self._acts(known.pop())
+        guesses = [(part, self._classifier.chances(part, _name(after))) for part in sentences_in(text)]
+        read = [(part, chances) for part, chances in guesses if chances is not None]
+        if not read:
             raise UnclearError(NOT_FOLLOWED)
-        likeliest = self._labels[max(self._examples, key=chances[-1].__getitem__)]
-        question = f"Do you mean {likeliest}? Answer yes, or type an act."
-        raise DoubtError(Doubt(question, text, [Act.parse(likeliest)]))
+        likely = [(part, int(chances.argmax())) for part, chances in read if chances.max() >= LIKELY]
+        acts = self._acts([kind for _, kind in likely] or [int(read[-1][1].argmax())])
+        if likely and not any(
+            kind in final or self._may_deny(part, kind, kind in rewarded) for part, kind in likely
+        ):
+            return acts
+        question = f"Do you mean {listed(map(str, acts), 'and')}? Answer yes, or type an act."
+        raise DoubtError(Doubt(question, text, acts))
+
+    def _acts(self, kinds: Sequence[int]) -> list[Act]:
+        return [Act.parse(self._labels[kind]) for kind in dict.fromkeys(kinds)]
+
+    def _may_deny(self, sentence: str, kind: int, weighty: bool) -> bool:
+        """The classifier counts words, so it takes "I will not pay" for paying unless the corpus taught it better."""
+        if not _is_negated(sentence):
+            return False
+        negated = [_is_negated(each.text) for each in self._examples[kind]]
+        usual = USUALLY * len(negated)
+        return sum(negated) < (usual if weighty else min(FEWEST_NEGATED, usual))

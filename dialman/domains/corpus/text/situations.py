@@ -46,7 +46,7 @@ def types_in_words(spec: Spec, study: Study) -> list[tuple[str, str, str]]:
     symbols, signs, found = _symbols(spec, study), study.types.signs, []
     for place, (cue, reply) in enumerate(signs):
         role, name = symbols[reply]
-        mark = f"answers {symbols[cue][1]} with {name}" if cue else f"opens with {name}"
+        mark = f"says {name}" + f" after a turn that ends with {symbols[cue][1]}" * bool(cue)
         if cue and sum(other == reply for _, other in signs) > 1:
             name = f"{symbols[cue][1]}/{name}"
         found.append((role, f"the {name} type" + f" {place + 1}" * (signs.count((cue, reply)) > 1), mark))

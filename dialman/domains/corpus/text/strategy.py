@@ -47,7 +47,7 @@ def account(
             *(f"{name}: {value}" for name, value in features.items() if name != SITUATION),
         ]
         rules["; ".join(clauses).removeprefix(f"{ANY}; "), move].append(row)
-    differs, agrees, left = list[str](), list[str](), made[~visits.any(axis=1)].sum()
+    differs, agrees, left = list[str](), list[str](), made[~visits.any(axis=1)].any()
     for (when, move), same in sorted(rules.items(), key=lambda rule: -made[rule[1]].sum()):
         mine, people = made[same].sum(axis=0), visits[same].sum(axis=0)
         usual, seen = int(people.argmax()), int(people.sum())
@@ -66,7 +66,7 @@ def account(
     changed = [
         move for move in np.argsort(-abs(own - theirs), kind="stable").tolist() if move and theirs[move]
     ]
-    rest = f"In {left / max(len(rows), 1):.0%} of its choices no move is known to be better, so it does as people did."
+    rest = "Elsewhere no move is known to be better, so it does as people did."
     differs, agrees = _shortened(differs), [*_shortened(agrees), *[rest] * bool(left)]
     return {
         "Whether this beats the speakers:": [
