@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from dialman.core.recipe import Feature, Spaces
 from dialman.core.rules import Nothing, rule
-from dialman.domains.booking.agents.questions import FLEXIBLE, KEEP_BEST_FIT, scripted_move
+from dialman.domains.booking.agents.questions import FLEXIBLE, KEEP_BEST_FIT, OFFER_FOUR, scripted_move
 from dialman.domains.booking.agents.receptionist import (
     OFFERS,
     OTHERS_MISSING,
@@ -56,8 +56,12 @@ class CallScript(ReceptionistScript):
             return mask
         if slot & desk.loose and not desk.doubted:
             return mask | 1 << KEEP_BEST_FIT
-        may_offer = (slot & limited(desk) and desk.openings) or desk.stalled == REQUEST_UNANSWERED
-        return mask if may_offer else mask & ~OFFERS
+        if desk.stalled == REQUEST_UNANSWERED:
+            return mask
+        if not (slot & limited(desk) and desk.openings) or (slot == desk.person and desk.openings > 4):
+            return mask & ~OFFERS
+        # Staff are offered all together, so that none is favoured.
+        return mask & ~(OFFERS & ((1 << OFFER_FOUR) - 1)) if slot == desk.person else mask
 
 
 @rule
