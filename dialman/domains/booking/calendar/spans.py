@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from datetime import date
 from statistics import multimode
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +12,7 @@ from dialman.domains.booking.names import minutes_of
 MINUTES_A_DAY = 24 * 60
 USUAL_DURATION = 60
 
-Minutes = NDArray[np.signedinteger[Any]]
+Minutes = NDArray[np.int64]
 
 _NEVER = np.array([np.iinfo(np.int64).min])
 
@@ -48,6 +47,6 @@ def overlapping(
 ) -> NDArray[np.bool_]:
     """Which spans share a minute with a taken one. A span does not include its end."""
     order = taken_starts.argsort()
-    latest_end = np.concatenate([_NEVER, np.maximum.accumulate(taken_ends[order])])
-    meets: NDArray[np.bool_] = latest_end[taken_starts[order].searchsorted(ends)] > starts
+    latest_end = np.concatenate([_NEVER, np.maximum.accumulate(taken_ends.take(order))])
+    meets: NDArray[np.bool_] = latest_end.take(taken_starts.take(order).searchsorted(ends)) > starts
     return meets

@@ -17,7 +17,7 @@ _A_MINUTE = timedelta(minutes=1)
 
 class Busy(NamedTuple):
     names: tuple[str, ...]
-    spans: NDArray[np.int32]  # three rows: a place in `names`, the first minute, and the first that is free
+    spans: NDArray[np.int64]  # three rows: a place in `names`, the first minute, and the first that is free
 
     @classmethod
     def of(cls, day: date, taken: Iterable[Span]) -> Self:
@@ -33,7 +33,7 @@ class Busy(NamedTuple):
                 spans[-1][2] = max(spans[-1][2], last)
             else:
                 spans.append([place, first, last])
-        return cls(tuple(places), np.array(spans, np.int32).reshape(-1, 3).T)
+        return cls(tuple(places), np.array(spans, np.int64).reshape(-1, 3).T)
 
     def packed(self) -> tuple[str, bytes]:
         return "\n".join(self.names), self.spans.astype("<u2").tobytes()
@@ -43,5 +43,5 @@ class Busy(NamedTuple):
         """None where it is missing or damaged."""
         if not (isinstance(names, str) and isinstance(spans, bytes)) or len(spans) % 6:
             return None
-        busy = cls(tuple(names.split("\n")), np.frombuffer(spans, "<u2").reshape(3, -1).astype(np.int32))
+        busy = cls(tuple(names.split("\n")), np.frombuffer(spans, "<u2").reshape(3, -1).astype(np.int64))
         return busy if busy.spans[0].max(initial=0) < len(busy.names) else None

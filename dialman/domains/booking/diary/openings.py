@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -64,8 +65,7 @@ class Openings:
         self.ordinals = np.array([day.toordinal() for day in self.days])
         self.open_days = np.array([len(day.starts) > 0 for day in self._by_day])
         self.calendar = self._from(today, entries[:, :0])
-        resources = [] if layout.resource is None else self.values[layout.resource]
-        self._resources = {name: number for number, name in enumerate(resources)}
+        self._resources = () if layout.resource is None else tuple(self.values[layout.resource])
 
     def column(self, entries: Entries, slot: int | None) -> Minutes:
         """Each entry's value of a slot, or 0 where the scenario has no such slot."""
@@ -83,13 +83,13 @@ class Openings:
             taken |= self._meeting(starts, ends, each)
         for each in morrow:
             taken |= self._meeting(starts - MINUTES_A_DAY, ends - MINUTES_A_DAY, each)
-        return entries.compress(~taken, axis=1)
+        return entries[:, :0] if taken.all() else entries.compress(~taken, axis=1)
 
     def _meeting(self, starts: Minutes, ends: Minutes, busy: Busy) -> NDArray[np.bool_]:
         who, first, last = busy.spans
         if not self._resources:
             return overlapping(starts, ends, first, last)
-        stretch = _APART * np.array([self._resources.get(name, -1) for name in busy.names], np.int64)[who]
+        stretch = _stretches(self._resources, busy.names).take(who)
         meets = overlapping(starts, ends, stretch + first, stretch + last)
         if "" in busy.names:
             shared, own = who == busy.names.index(""), (starts + MINUTES_A_DAY) // _APART * _APART
@@ -129,6 +129,13 @@ class Openings:
         entries = np.concatenate([none, *parts], axis=1)
         entries[self.limited.index(self.layout.day)] = days.repeat([part.shape[1] for part in parts])
         return Calendar(tuple(map(len, self.values)), self.limited, entries)
+
+
+@lru_cache(maxsize=1024)
+def _stretches(resources: tuple[str, ...], names: tuple[str, ...]) -> Minutes:
+    """Where each name's stretch of a day's line begins. One that is no resource is off the line."""
+    numbers = {name: number for number, name in enumerate(resources)}
+    return _APART * np.array([numbers.get(name, -1) for name in names], np.int64)
 
 
 def _limiting(calendar: Calendar, slot: int) -> Calendar:
