@@ -52,6 +52,12 @@ def test_turning_down_a_pick_from_a_range_keeps_the_range(call, refusal):
     assert call(wishes, *refusal).last.acts[-1] == "offer time=16:00 time=16:30"
 
 
+@pytest.mark.parametrize("aside", ["acknowledge", "ask_about price"])
+def test_an_offer_is_made_again_after_an_aside(call, aside):
+    talk = call(f"{CUT} stylist=ana day=2027-01-05; wish_for time=..11:59")
+    assert talk.last.acts[-1].startswith("offer") and talk.say(aside).acts[-1] == talk.last.acts[-1]
+
+
 def test_a_yes_that_rules_out_what_was_read_back_books_nothing(call, salon):
     reply = call(f"{CUT} stylist=ana time=10:00; {NEXT_WEEK}", "confirm_pos; rule_out day=monday").last
     assert not held(salon) and "Tuesday 12 January" in reply.text and "taken" not in reply.text

@@ -73,7 +73,6 @@ class WordedCall(TypedCall, ABC):
         return self.wording.sentence(self.speaker, act.kind, named, self.seed + self.state.exchanges, {})
 
     def described(self, booking: Booking) -> str:
-        """With no name or number, since whoever has the reference need not be the customer."""
         slots = [name for slot, name in enumerate(self.words.slots) if slot not in self.layout.texts]
         return self.wording.booking({name: booking.values[name] for name in slots if name in booking.values})
 
@@ -88,7 +87,7 @@ class WordedCall(TypedCall, ABC):
 
     def _information(self, topic: str, named: dict[str, str]) -> str:
         desk, held = self.state, self.finding.held
-        if topic == "booking" and held:
+        if topic == "booking" and held and named:
             own = f" Your reference is {held.reference}." * (held.reference == self.finding.reference)
             return f"I have you down for {self.wording.booking(named)}.{own}"
         # A best fit counts once the caller is about to hear it, or has.

@@ -30,7 +30,7 @@ def callers_acts(call: NotedCall, numbers: Sequence[tuple[int, int]], rng: Rando
     for slot in each(said.get(game.QUERY, 0) & call.state.every_slot):
         acts.append(Act("request_info", (Argument("", call.words.slots[slot]),)))
     acts += [Act("goodbye")] * (game.GOODBYE in said)
-    return [*(acts or [Act("acknowledge")]), RELEASE_TURN]
+    return [*(acts or [Act("small_talk")]), RELEASE_TURN]
 
 
 def _wishing(call: NotedCall, said: Mapping[int, int], rng: Random) -> list[Act]:

@@ -119,12 +119,17 @@ class SearchedCall(NotedCall, ABC):
             errand.start_from(held, wishes)
         return None
 
+    def _is_aside(self) -> bool:
+        """One who asks something, or to hear it again, has not failed to answer, so the question stands."""
+        return bool(self.answers) or self._turn == (("acknowledge", ""),)
+
     def _answer_offers(self) -> None:
         desk, offers, wishes, day = self.state, self.pad.offers, self.wishes, self.layout.day
         for slot in each(accepted(self.terms, desk) & ~wishes.touched & ~wishes.excluded):
             wishes.choose(slot, self.words.values[slot][offers[slot][0]])
         for slot, values in offers.items():
-            self.pad.pass_over(slot, values)
+            if desk.said_no or desk.queried or not self._is_aside():
+                self.pad.pass_over(slot, values)
             if desk.said_no and not wishes.touched:
                 if (
                     slot == self.layout.time
@@ -164,7 +169,7 @@ class SearchedCall(NotedCall, ABC):
         taken_back_by_a_bare_no = wishes.given & ~giving & ~(desk.filled | desk.taken)
         for slot in each(taken_back_by_a_bare_no):
             wishes.withdraw(slot)
-        if self.answers:  # one who asks something has not failed to answer
+        if self._is_aside():
             desk.stalled = ANSWERED
 
     def _search(self, outlook: Outlook, spoken: dict[int, int], held: Booking | None) -> Finding:

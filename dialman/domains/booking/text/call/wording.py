@@ -22,6 +22,7 @@ from dialman.text import joined, one_line
 _QUESTIONS = {"name": "What name shall I put down?", "phone": "What is the best number to reach you on?"}
 _TEXT_PHRASES = {"name": "for {value}", "phone": ", phone number {value}"}
 _PARTIES = ("party", "party_size", "people", "guests", "covers")
+_PARTS_OF_THE_DAY = {(0, "11:59"): "in the morning", (12 * 60, "17:59"): "in the afternoon"}
 _ORDERS = {EARLIEST: "as early as possible", LATEST: "as late as possible"}
 _DAYS_WITH_NO_YEAR = range(-31, 330)
 
@@ -186,10 +187,12 @@ class CallWording(Wording):
 def _hours(first: str, last: str) -> str:
     """A range includes its ends, so "after 3" is held as 15:01 and "before 11" as 10:59."""
     start, end = minutes_of(first or "00:00"), minutes_of(last or "23:59")
+    if part := _PARTS_OF_THE_DAY.get((start, last)):
+        return part
     is_after, is_before = start % 5 == 1, end % 5 == 4
     opens, closes = spoken_minutes(start - is_after), spoken_minutes(end + is_before)
     if not start:
-        return "in the morning" if last == "11:59" else f"{'before' if is_before else 'up to'} {closes}"
+        return f"{'before' if is_before else 'up to'} {closes}"
     if end == MINUTES_A_DAY - 1:
         return f"after {opens}" if is_after else f"from {opens} on"
     return f"between {opens} and {closes}"
