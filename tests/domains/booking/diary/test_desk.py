@@ -167,6 +167,13 @@ def test_a_booking_that_a_crash_hid_is_told_of_or_moved(crashed, salon):
         assert talk.say("yes").text.startswith("Moved") and held(salon) == ["05 11:00 jo"]
 
 
+def test_a_booking_that_a_crash_hid_is_not_replaced_by_the_next(crashed, salon):
+    with crashed(TEN) as talk:
+        for line in ("no", "book_another", TEN.replace("10:00", "11:00"), "yes"):
+            talk.say(line)
+    assert held(salon) == ["05 10:00 jo", "05 11:00 jo"]
+
+
 def test_a_cancellation_that_a_crash_hid_is_confirmed(call, crashed, salon):
     with crashed(f"cancel_booking; give_reference {call(TEN, 'yes').last.deal['reference']}") as talk:
         assert talk.say("yes").text.startswith("Cancelled") and not held(salon)

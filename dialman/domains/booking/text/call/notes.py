@@ -108,6 +108,8 @@ class NotedCall(BookingDialogue, ABC):
         self.finding = msgspec.structs.replace(self.finding, held=None)
 
     def _drop_errand(self) -> None:
+        if self.errand.reference == self.finding.reference:  # it was this call's own, hidden by a crash
+            self.finding = msgspec.structs.replace(self.finding, reference="")
         self.errand, self.holds_another = Errand(), True
         self.answers += (Act("inform_kept"),)
 
