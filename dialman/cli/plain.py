@@ -232,7 +232,15 @@ class _PlainChat:
         if hint.provisional:
             show(text.hint_text(hint, _width(), figures=figures))
             note(_WAIT)
-            hint = background.hint(case).result()
+            first, hint = hint, background.hint(case).result()
+            if (
+                not figures
+                and hint.in_english
+                and {each.line for each in first.options} == {each.line for each in hint.options}
+            ):
+                place = [each.line for each in first.options].index(hint.options[0].line)
+                show(f"Played out, number {place + 1} is the best.")
+                return
         show(text.hint_text(hint, _width(), figures=figures))
 
     def _review(self, *, figures: bool = False) -> None:
@@ -240,6 +248,8 @@ class _PlainChat:
         from dialman.review.case import Case
         from dialman.review.first_look import first_look
 
+        if self._session.pending_deal:
+            raise InputError(f"The review can wait for your answer. {self._session.question()}")
         look = first_look(case := Case.of(self._session))
         if figures or look.provisional:
             note(_WAIT)

@@ -57,6 +57,8 @@ def thorough_hint(case: Case) -> Hint:
 def _hint_start(case: Case, *, training: bool) -> tuple[Lineup, list[Plan]]:
     cast = lineup(case, training=training)
     now = cast.positions[-1]
+    if now.over and not case.transcript.end:
+        raise IllegalActError("A deal is waiting for a yes or a no. Answer that first.")
     if now.over:
         raise IllegalActError("The dialogue is over, so there is no move to hint at. Ask for its review.")
     if now.speaker != case.side:

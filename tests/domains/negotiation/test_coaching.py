@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from dialman.corpus.format import Turn
 from dialman.domains.negotiation.coaching.study import KINDS
 from dialman.review import export
 from dialman.review.case import Case
@@ -197,6 +198,20 @@ def test_nobody_is_blamed_when_time_is_called(offers):
     look = first_look(Case(session.scenario, session.transcript, 1))
     assert look.feedback.lessons == []
     assert "time was called" in export.html([look])
+
+
+def test_a_figure_that_cannot_be_meant_as_an_offer_draws_no_blame():
+    case = talk("10500", "9100", "10490", "3000", "10480", "9100")
+    assert "took_offer_back" in by_kind(case)
+    case.transcript.turns[3] = Turn("buyer", ["offer 3000"], "So you gave me 3000 cents?", english=True)
+    assert not {"took_offer_back", "unreturned_concessions"} & by_kind(case).keys()
+
+
+def test_a_win_in_the_last_round_is_called_a_gamble():
+    lines = [str(price) for step in range(11) for price in (12000 - 200 * step, 6000 + 20 * step)]
+    feedback = quick_feedback(talk(*lines, "9700", "7700", "accept"))
+    assert "a gamble" in feedback.went
+    assert feedback.praise == []
 
 
 def test_to_stand_firm_is_right_while_they_owe_a_move():

@@ -58,7 +58,6 @@ _COVERED_BY = {
         "limit_given_away",
         "outbid",
         "no_counteroffer",
-        "weak_opening",
         "unreturned_concessions",
         "gave_too_much",
         "outpaced",

@@ -2,7 +2,13 @@
 
 from collections.abc import Collection, Iterator
 
-from dialman.domains.negotiation.coaching.claiming import FAIR_SHARE, GOOD_SHARE, POOR_SHARE, unreturned
+from dialman.domains.negotiation.coaching.claiming import (
+    FAIR_SHARE,
+    FEW_OFFERS,
+    GOOD_SHARE,
+    POOR_SHARE,
+    unreturned,
+)
 from dialman.domains.negotiation.coaching.creating import questions
 from dialman.domains.negotiation.coaching.hindsight import Hindsight
 from dialman.domains.negotiation.coaching.study import Study
@@ -12,7 +18,7 @@ from dialman.text import rough
 def went(study: Study) -> str:
     if not study.hindsight:
         return _so_far(study)
-    return " ".join([_result(study), *_zone(study, study.hindsight), *_backing_out(study)])
+    return " ".join([_result(study), *_zone(study, study.hindsight), *_risks(study)])
 
 
 def _so_far(study: Study) -> str:
@@ -70,8 +76,19 @@ def _zone(study: Study, hindsight: Hindsight) -> Iterator[str]:
         yield f"Of the {study.points(both)} that you gained together, your share was {gains[0] / both:.0%}."
 
 
-def _backing_out(study: Study) -> Iterator[str]:
+def _is_gamble(study: Study) -> bool:
+    """Nearly all of one's movement came in the last round, though the partner had kept moving."""
     talks = study.talks
+    if not (talks.deal and talks.my_offers) or sum(move.step > 0 for move in talks.their_offers) < FEW_OFFERS:
+        return False
+    *earlier, last = talks.my_offers
+    return not talks.turns_left(last) and last.step > 2 * max(sum(move.step for move in earlier), 0)
+
+
+def _risks(study: Study) -> Iterator[str]:
+    talks = study.talks
+    if _is_gamble(study):
+        yield "You left nearly all your movement to the last round. That was a gamble, and could have cost the deal."
     if any(talks.withdrawn(move) for move in talks.their_offers):
         yield "Along the way, they withdrew an offer that you had accepted."
     if study.hindsight and study.hindsight.gains(talks.deal)[1] < 0:
@@ -84,7 +101,7 @@ def praise(study: Study, faults: Collection[str]) -> Iterator[str]:
     if study.hindsight and not (zone or talks.deal or talks.stopped or "left_good_deal" in faults):
         yield "You were right not to agree."
     gains = zone.gains(talks.deal) if zone else (0.0, 0.0)
-    if min(gains) < 0 or {"below_walk_away", "took_offer_back", "insult"} & {*faults}:
+    if min(gains) < 0 or _is_gamble(study) or {"below_walk_away", "took_offer_back", "insult"} & {*faults}:
         return
     if zone and (zone.share or 0) >= GOOD_SHARE and (zone.limits or gains[0] > gains[1]):
         yield "You claimed the larger share."

@@ -17,7 +17,7 @@ ACCEPT = Saying("All right, I accept.", (Act("accept"),))
 LEAVE = Saying("I don't think we will agree, so I'm walking away.", (Act("walk_away"),))
 ASK_PRIORITIES = Saying("Before we go on, what matters most to you here?", (Act("ask_preference"),))
 ASK_REASON = Saying("Can you tell me why you want that?", (Act("ask_reason"),))
-ASK_MOVE = Saying("I have moved, so it is your turn. Can you do any better?", (Act("ask_concession"),))
+ASK_MOVE = Saying("Now I need something from you. Can you do any better?", (Act("ask_concession"),))
 ASK_OFFER = Saying(
     "Before I move, I would like to hear from you. What would you propose?", (Act("ask_offer"),)
 )
@@ -40,6 +40,7 @@ TRADE = "Let's try a trade."
 
 def offer(scenario: NegotiationScenario, terms: Package, lead: str) -> Saying:
     """Of divided units, `terms` has every issue."""
+    terms = {issue: terms[issue] for issue in scenario.issues if issue in terms}
     proposal = f"How about {scenario.wording.names.package(terms)}?"
     if scenario.divides and (kept := {issue: units for issue, units in terms.items() if units != "0"}):
         proposal = f"What if I take {scenario.describe(kept)}, and you get the rest?"

@@ -107,7 +107,10 @@ class Study:
         if not talks.is_whole(held) or talks.gain(held) <= floor:
             package = self.asking(max(self.ambition, floor + NOTICEABLE * self.stake), move)
             return self.offer(package, lead or (sentences.COUNTER if facing else sentences.OPENING))
-        package = self.asking(talks.gain(held) - SMALL_STEP * (talks.gain(held) - floor), move)
+        refused = [each.stand for each in talks.my_offers if each.turn < move.turn]
+        steps = (SMALL_STEP * times * (talks.gain(held) - floor) for times in (1, 2, 3))
+        packages = (self.asking(talks.gain(held) - step, move) for step in steps)
+        package = next((each for each in packages if each not in refused), held)
         return self.offer(package, lead or (sentences.STEP if package != held else sentences.COUNTER))
 
     def offer(self, terms: Package, lead: str) -> Saying:

@@ -100,6 +100,13 @@ class Talks:
         offer = self._offer_in([Act.parse(act) for act in said.acts], self.scenario.roles.index(said.role))
         return (said, offer) if offer else None
 
+    def _is_misread(self, offer: Package, before: Package, mine: bool) -> bool:
+        """A haggler who has offered 2,000 does not mean 10, as in "you gave me ten bucks"."""
+        if not (self.limit and offer and before):
+            return False
+        smaller, larger = sorted(abs(float(*each.values())) for each in (offer, before))
+        return (self.points(offer) > self.points(before)) == mine and larger > 3 * smaller
+
     def _offer_in(self, acts: list[Act], speaker: int) -> Package:
         offer: Package = {}
         for act in (act for act in acts if act.kind == "offer"):
@@ -121,6 +128,8 @@ class Talks:
             speaker, acts = self.scenario.roles.index(turn.role), [Act.parse(act) for act in turn.acts]
             mine, before = speaker == self.side, stands[speaker]
             offer = self._offer_in(acts, speaker)
+            if turn.english and self._is_misread(offer, before, mine):
+                offer, acts = {}, [act for act in acts if act.kind not in ("offer", "reject")]
             for act in acts:
                 if act.kind == "offer":
                     waiting[speaker] = offer

@@ -140,8 +140,10 @@ class TradingDialogue(NegotiationDialogue[TradingTable, Preferences]):
         if self.state.last_answer or not (package := self._offer_of(move)):
             return f"{_REASONS[move]}."
         why = (_REASONS | _WITH_ONE_ISSUE if market.issues == 1 else _REASONS)[move]
-        if package == self.state.said[side].last_offer:
+        if package == (last := self.state.said[side].last_offer):
             why = _REASONS[moves.STAND_FIRM]
+        elif table.is_whole(market, last) and self.worth(package, side) > self.worth(last, side):
+            why = "Ask for more than in your last offer, which gave too much away"
         elif not self.latest_offers[side] and move in (moves.TRADE, moves.CONCEDE):
             why = "Open with room to concede"
         return f"{why}. The offer is worth {figure(self.worth(package, side))} to you."
