@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from dialman.domains.negotiation.text.english.proposal import OFFERING
 from dialman.domains.negotiation.text.english.table import Package
@@ -19,6 +19,7 @@ _SCORN = re.compile(
     r"\b(?:as if|come on|you wish|dream on|nice try|yes right|joking|kidding|no|pass)[ .!?]*$"
 )
 _EMBEDDING = re.compile(r"\bno way that\b|^why (?!not|do not)[^.,?]*[.?]?$")
+_DESCRIBING = ("is", "pays", "has", "comes")  # as in "the job is 10 hours a day"
 _MAYBE_OFFERED, _NAMED = 0.25, 0.1
 
 
@@ -38,8 +39,8 @@ def _names_more(offer: Sequence[Word], offered: set[str]) -> bool:
     """Whether the offer names an issue as one of its terms, and no value was found for it."""
     return any(
         word.kind is Kind.TOPIC and word.chance("stray", "no") < _NAMED and not offered & {*issues_of(word)}
-        for word in offer
-        if len(offer) < CHATTY
+        for word, following in zip_longest(offer, offer[1:])
+        if len(offer) < CHATTY and not (following and following.text in _DESCRIBING)
     )
 
 

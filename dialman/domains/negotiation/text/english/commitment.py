@@ -38,9 +38,11 @@ _THE_WHOLE = re.compile(r"\b(?:deal|it|that|offer|done|sold|sign)\b|\b(?:i|we) (
 # No score is trusted against a reservation that follows the last word of assent.
 _ASSENT = re.compile(r"\b(?:accept|agreed?|deal|fine|good|ok|sure|take|works|yes|do)\b")
 _RESERVATION = re.compile(r"\b(?:but|if|unless|except|no|whatever|cancel)\b")
-_MOCK_ASSENT = re.compile(r"^yes (?:, )?right\b|\bwould accept\W*$|\bnot say no\b|^you said\b")
+_MOCK_ASSENT = re.compile(r"^yes (?:, )?right\b|\bwould accept\W*$|\bnot say no\W*$|^you said\b")
 
-_CLOSING_QUESTION = re.compile(r"\b(?:(?:do|have) we (?:have|got)|is (?:it|that)) (?:a deal|an agreement)\b")
+_CLOSING_QUESTION = re.compile(
+    r"\b(?:(?:do|have) we (?:have|got)|is (?:it|that)) (?:a deal|an agreement)\b(?! break)"
+)
 
 
 class Commitment:

@@ -17,6 +17,7 @@ _PARTING = re.compile(
 )
 _GAINING = re.compile(r"\b(?:i (?:can )?(?:get|have|take)|give me|my \w+ for) your$")
 _BELONGING = re.compile(r"(?:is|are|(?:will|can|would) be) (?:all )?(yours|mine|ours)\b")
+_PART_OF = re.compile(r"of (your|my)\b")
 _OPPOSITES = {"me": "you", "you": "me", "me+": "you+", "you+": "me+"}
 _HANDING_OVER = frozenset(["you", "your", "yours", "take", "have", "keep", "give", "spare", "offer", "for"])
 _CONCEIVABLE = 0.03
@@ -59,6 +60,8 @@ def _mark_possessions(words: Sequence[Word]) -> None:
         elif word.kind is Kind.TOPIC and _GAINING.search(before):
             word.chances = {"me": 1.0}
         behind = " ".join(other.text for other in words[place + 1 : place + 5])
+        if word.kind is Kind.NUMBER and role_of(word) in CHANGES and (part := _PART_OF.match(behind)):
+            word.chances = {"me+" if part[1] == "your" else "you+": 1.0}
         if word.kind is Kind.TOPIC and (owned := _BELONGING.match(behind)):
             amounts = takewhile(_is_of_amount, reversed(words[:place]))
             counts = [other for other in amounts if other.text not in ("of", "the")]

@@ -28,9 +28,11 @@ _BARE = {"alternative": "cite_alternative", "threat": "threaten", "greet": "gree
 _ENDING = re.compile(
     r"\b(?:or|otherwise|else|if|unless|final|last|leav\w+|walk\w*|out|off|done|gone|elsewhere|deal|nothing)\b"
 )
+_LESS_THAN = re.compile(r"less (?:so )?than|not (?:nearly )?as \w+ as")
 _MATTERING = frozenset(["matter", "matters", "important", "priority", "care"])
 _TRAIT = 0.5  # the least chance at which a line is taken to have one
 _REASON = 0.6  # more, as talk about terms is easily taken for one where no goods are divided
+_HINTED, _SURELY = 0.1, 0.9
 _FAINT = 0.65  # beside other stretches, one that is less likely than this says nothing
 _SAME_REASON = 0.75  # the share of its words that an earlier line had
 _CLEARLY_CLOSER, _ALIKE = 0.08, 0.5  # in cosine
@@ -59,8 +61,9 @@ def talk_in(tagged: Tagged, table: Table) -> list[Act]:
             acts.append(_about(_QUESTIONS[label], *about[: len(table.scales) - 1]))
         elif label in ("prefer", "indifferent"):
             kind = "state_preference" if label == "prefer" else "state_indifference"
+            outweighs = label == "prefer" and _LESS_THAN.match(stretch.text)
             issues = (
-                named
+                (_alluded_to(stretch.words, table) if outweighs else named)
                 or table.asked[:1]
                 or _alluded_to(stretch.words, table)
                 or _closest(stretch.words, table, _CLEARLY_CLOSER)
@@ -142,18 +145,10 @@ def _about(kind: str, *issues: str) -> Act:
 
 def _argument(tagged: Tagged, table: Table) -> Iterator[Act]:
     """At most one for a line, and none for a reason that has been given before."""
-    needed = _TRAIT if table.divided else _REASON
-    if tagged.traits["reason"] < needed and not (tagged.traits["reason"] > 0.1 and _surely_reasons(tagged)):
-        return
     reasons = [stretch for stretch in tagged.stretches if stretch.label == "reason"]
+    if not _gives_a_reason(tagged, reasons, table):
+        return
     words = _words(reasons or [max(tagged.stretches, key=lambda stretch: stretch.chance("reason", "prefer"))])
-    if not reasons and any(stretch.label == "nonsense" for stretch in tagged.stretches):
-        return
-    # Only where goods are divided is a bare need a reason. Elsewhere some words must give one.
-    if not (
-        reasons or table.divided or any(word.labels["reason"] > 0.3 for word in _words(tagged.stretches))
-    ):
-        return
     if _is_repeated(words, table):
         return
     wishes = _words([stretch for stretch in tagged.stretches if stretch.label == "prefer"])
@@ -171,8 +166,17 @@ def _argument(tagged: Tagged, table: Table) -> Iterator[Act]:
         yield Act("provide_argument", (Argument(issues[0], option),))
 
 
-def _surely_reasons(tagged: Tagged) -> bool:
-    return any(stretch.chance("reason") > 0.9 for stretch in tagged.stretches)
+def _gives_a_reason(tagged: Tagged, reasons: Sequence[Stretch], table: Table) -> bool:
+    """Only where goods are divided is a bare need a reason. Elsewhere some words must give one."""
+    labels, chance = {stretch.label for stretch in tagged.stretches}, tagged.traits["reason"]
+    if not reasons:
+        return table.divided and chance > _TRAIT and "nonsense" not in labels
+    if table.divided:
+        return chance > _TRAIT or (
+            chance > _HINTED and max(one.chance("reason") for one in reasons) > _SURELY
+        )
+    is_all_that_is_said = labels <= {"reason", *_ASIDES}
+    return chance > (_HINTED if is_all_that_is_said else _REASON)
 
 
 def _argued_for(words: Sequence[Word], scale: Scale, table: Table) -> str | None:

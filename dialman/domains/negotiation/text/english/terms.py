@@ -53,7 +53,7 @@ class Terms:
 def is_meant(word: Word) -> bool:
     """Whether the word is part of what is proposed, and not only mentioned."""
     if word.kind is Kind.OPTION:
-        return word.chance("no") < 0.5 and word.chance("stray") < 0.9
+        return word.chance("no") < 0.5 and (word.chance("stray") < 0.9 or " " in word.text)
     return word.chance(*_IDLE) < 0.5
 
 
