@@ -16,7 +16,8 @@ OFFERING = ("offer", "or")
 _OBJECTING = ("reject", "rebut", "askwhy", "question")
 
 _BACKGROUND = re.compile(
-    r"(?:because|seeing as|given that|(?:i|we|you) (?:have )?(?:just |already )?(?:gave|given|asked|wanted))\b"
+    r"(?:because|seeing as|given that|no agreement"
+    r"|(?:i|we|you) (?:have )?(?:just |already )?(?:gave|given|asked|wanted|worked))\b"
 )
 _PRESENT_PAY = re.compile(r"\b(?:i|we) (?:currently|already|now) (?:make|earn|get|pay|charge)\b")
 _CLAUSE_ENDS = frozenset([",", ".", ";", "!", "?", "so", "but", "if", "now", "how"])

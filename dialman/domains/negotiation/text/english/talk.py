@@ -31,8 +31,8 @@ _ENDING = re.compile(
 _LESS_THAN = re.compile(r"less (?:so )?than|not (?:nearly )?as \w+ as")
 _MATTERING = frozenset(["matter", "matters", "important", "priority", "care"])
 _TRAIT = 0.5  # the least chance at which a line is taken to have one
-_REASON = 0.6  # more, as talk about terms is easily taken for one where no goods are divided
-_HINTED, _SURELY = 0.1, 0.9
+_REASON = 0.8  # more, as talk about terms is easily taken for one where no goods are divided
+_HINTED = 0.1  # enough, where the line does nothing else
 _FAINT = 0.65  # beside other stretches, one that is less likely than this says nothing
 _SAME_REASON = 0.75  # the share of its words that an earlier line had
 _CLEARLY_CLOSER, _ALIKE = 0.08, 0.5  # in cosine
@@ -79,7 +79,11 @@ def talk_in(tagged: Tagged, table: Table) -> list[Act]:
             acts.append(Act(_BARE[label]))
         elif label == "rebut":
             acts.append(Act("rebut_argument"))
-    if tagged.traits["askpref"] > _TRAIT and not any(act.kind.startswith("ask_") for act in acts):
+    if (
+        table.divided
+        and tagged.traits["askpref"] > _TRAIT
+        and not any(act.kind.startswith("ask_") for act in acts)
+    ):
         acts.append(Act("ask_preference"))
     return [*_argument(tagged, table), *acts]
 
@@ -169,14 +173,9 @@ def _argument(tagged: Tagged, table: Table) -> Iterator[Act]:
 def _gives_a_reason(tagged: Tagged, reasons: Sequence[Stretch], table: Table) -> bool:
     """Only where goods are divided is a bare need a reason. Elsewhere some words must give one."""
     labels, chance = {stretch.label for stretch in tagged.stretches}, tagged.traits["reason"]
-    if not reasons:
-        return table.divided and chance > _TRAIT and "nonsense" not in labels
     if table.divided:
-        return chance > _TRAIT or (
-            chance > _HINTED and max(one.chance("reason") for one in reasons) > _SURELY
-        )
-    is_all_that_is_said = labels <= {"reason", *_ASIDES}
-    return chance > (_HINTED if is_all_that_is_said else _REASON)
+        return chance > _TRAIT and bool(reasons or "nonsense" not in labels)
+    return bool(reasons) and chance > (_HINTED if labels <= {"reason", *_ASIDES} else _REASON)
 
 
 def _argued_for(words: Sequence[Word], scale: Scale, table: Table) -> str | None:

@@ -32,6 +32,7 @@ STAND_INS = {
     "greet": "acknowledge",
 }
 _THUMBS_UP = re.compile("[👍👌🤝✅]")
+_ANSWERED = ("ask_offer", "ask_concession")  # by the speaker's own offer on that issue
 _ORDER = ("greet", "accept", "reject", "rebut_argument")  # these open a turn, as they answer the last
 _FAINT = ("acknowledge", "small_talk", "release_turn")  # these are said only where nothing else is
 
@@ -94,7 +95,7 @@ def _turn(talk: Sequence[Act], committed: Sequence[Act], lexicon: Lexicon) -> li
     if committed:  # "final offer" turns nothing down
         talk = [act for act in talk if act.kind != "threaten" or act.kind in lexicon.kinds]
     named = {Argument("", name) for act in committed for name, _ in act.arguments}
-    talk = [act for act in talk if act.kind != "ask_offer" or not named & {*act.arguments}]
+    talk = [act for act in talk if act.kind not in _ANSWERED or not named & {*act.arguments}]
     acts = available([*talk, *committed], lexicon.kinds)
     if any(act.kind == "accept" for act in acts):
         acts = [act for act in acts if act.kind != "reject"]
