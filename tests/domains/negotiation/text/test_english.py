@@ -340,3 +340,10 @@ def test_one_of_several_packages_can_be_taken(read):
     several = "offer rent=1000 parking=no or rent=1100 parking=yes"
     assert read(FLAT, "i'll take the second one", several) == "accept second"
     assert read(FLAT, "deal", several).startswith("? Which")
+
+
+def test_whose_other_terms_stay_the_same_is_asked(read):
+    line, theirs = "90k then, everything else the same", "offer salary=120000 car=yes"
+    question = read(EMPLOYER, line, theirs, own="offer salary=60000 car=no")
+    assert question == "? Are you offering a salary of 90,000 and no car?"
+    assert read(EMPLOYER, line, theirs) == "offer salary=90000 car=yes"

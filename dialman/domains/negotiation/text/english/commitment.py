@@ -34,6 +34,7 @@ _OWN_OFFER = re.compile(
 )
 _AS_BEFORE = re.compile(r"\b(?:before|again|last time)\b")
 _THE_OTHERS = re.compile(r"\b(?:rest|else|everything|all|otherwise|deal)\b")
+_POINTS_TO_THEIRS = re.compile(r"\b(?:your|yours|ok|fine|yes|good|deal|instead|but)\b")
 _THE_WHOLE = re.compile(r"\b(?:deal|it|that|offer|done|sold|sign)\b|\b(?:i|we) (?:accept|agree)\W*$")
 # No score is trusted against a reservation that follows the last word of assent.
 _ASSENT = re.compile(r"\b(?:accept|agreed?|deal|fine|good|ok|sure|take|works|yes|do)\b")
@@ -200,9 +201,21 @@ class Commitment:
         )
         words = [word for stretch in self._stretches for word in stretch.words]
         keeps |= sum(word.labels["keep"] > KEEPING for word in words) > 1
+        if UNCHANGED.search(self._text) and not _POINTS_TO_THEIRS.search(self._text):
+            self._ask_whose_rest(packages)
         if (keeps or UNCHANGED.search(self._text)) and "reject" not in self._labels:
             packages = [self._kept(package) | package for package in packages]
         return [table.offer(packages)]
+
+    def _ask_whose_rest(self, changes: Sequence[Package]) -> None:
+        """Where both have made offers, "everything else the same" can mean either's."""
+        table = self._table
+        own, theirs = ([rest | change for change in changes] for rest in (table.own, self._theirs))
+        if table.own.keys() - changes[0].keys() and own != theirs:
+            otherwise = Doubt(f"Are you offering {table.said(theirs)}?", guess=[table.offer(theirs)])
+            raise DoubtError(
+                Doubt(f"Are you offering {table.said(own)}?", guess=[table.offer(own)], otherwise=otherwise)
+            )
 
     def _kept(self, changes: Package) -> Package:
         """Of the partner's terms, "the salary is fine, but..." keeps only the one that it names."""

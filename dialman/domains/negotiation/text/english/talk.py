@@ -43,9 +43,10 @@ def talk_in(tagged: Tagged, table: Table) -> list[Act]:
     acts: list[Act] = []
     telling = [stretch for stretch in tagged.stretches if stretch.label not in _ASIDES]
     surest = max((stretch.chance(stretch.label) for stretch in telling), default=0)
+    asks_needs = table.divided and tagged.traits["askpref"] > _TRAIT
     for stretch in tagged.stretches:
         label, named = stretch.label, issues_in(stretch.words, table)
-        if label == "askoffer" and table.divided and tagged.traits["askpref"] > _TRAIT:
+        if label == "askoffer" and asks_needs:
             label = "askpref"
         if label == "askpref" and _asks_which(stretch.words) and not table.divided:
             label = "askoffer"
@@ -79,11 +80,7 @@ def talk_in(tagged: Tagged, table: Table) -> list[Act]:
             acts.append(Act(_BARE[label]))
         elif label == "rebut":
             acts.append(Act("rebut_argument"))
-    if (
-        table.divided
-        and tagged.traits["askpref"] > _TRAIT
-        and not any(act.kind.startswith("ask_") for act in acts)
-    ):
+    if asks_needs and not any(act.kind.startswith("ask_") for act in acts):
         acts.append(Act("ask_preference"))
     return [*_argument(tagged, table), *acts]
 
