@@ -42,6 +42,7 @@ class Word:
     kind: Kind = Kind.PLAIN
     meanings: tuple[Meaning, ...] = ()
     value: Decimal | None = None
+    is_sum: bool = False  # a number that is known to be no year, though it looks like one
     role: str = ""  # in training, the true one
     chances: dict[str, float] = field(default_factory=dict)  # of every role, once it is tagged
     labels: dict[str, float] = field(default_factory=dict)  # the chance of every label, at this word
@@ -73,17 +74,17 @@ class Tagged(NamedTuple):
 def pieces_of(word: Word, pieces: Pieces) -> list[int]:
     """Only a number's size shows, and a name shows only where it is made of ordinary words."""
     if word.value is not None:
-        return pieces.of(_size(abs(word.value)))
+        return pieces.of(_size(abs(word.value), word.is_sum))
     found = [piece for part in word.text.split() for piece in pieces.of(part)]
     if word.kind is not Kind.PLAIN and len(found) > min(3, len(word.text.split()) + 1):
         return [pieces.ids[MASK]]
     return found
 
 
-def _size(value: Decimal) -> str:
+def _size(value: Decimal, is_sum: bool) -> str:
     if value <= 3 and value == int(value):
         return digits(value)
-    if 1950 < value < 2035 and value % 50:
+    if 1950 < value < 2035 and value % 50 and not is_sum:
         return "2012"  # most likely a year
     return "8" if value < 13 else "40" if value < 100 else "300" if value < 1000 else "5000"
 

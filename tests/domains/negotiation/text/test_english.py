@@ -223,8 +223,8 @@ def test_a_term_that_is_not_there_is_asked_about(read):
 @pytest.mark.parametrize(
     ("text", "acts"),
     [
-        ("two fifty", "offer price=250"),
-        ("I have two $100 bills", "offer price=200"),
+        ("twelve fifty", "offer price=1250"),
+        ("I have twelve $100 bills", "offer price=1200"),
         ("1 500 euros", "offer price=1500"),
         ("can you knock 100 off?", "offer price=1900"),
         ("10% less and it's a deal", "offer price=1800"),
@@ -347,3 +347,33 @@ def test_whose_other_terms_stay_the_same_is_asked(read):
     question = read(EMPLOYER, line, theirs, own="offer salary=60000 car=no")
     assert question == "? Are you offering a salary of 90,000 and no car?"
     assert read(EMPLOYER, line, theirs) == "offer salary=90000 car=yes"
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("90k, with the rest as I proposed", "offer salary=90000 car=no"),
+        ("a 20% pension on top of what I just offered", "offer salary=60000 pension=20 car=no"),
+        ("90k if everything else stays as in my offer", "offer salary=90000 car=no"),
+    ],
+)
+def test_a_change_to_the_speakers_own_offer(read, text, acts):
+    assert read(EMPLOYER, text, "offer salary=120000 car=yes", own="offer salary=60000 car=no") == acts
+
+
+def test_terms_that_hold_either_way_are_in_each_package(read):
+    acts = read(EMPLOYER, "90k for 9 hours, or 120k for 10 hours. No car either way.")
+    assert acts == "offer salary=90000 hours=9 car=no or salary=120000 hours=10 car=no"
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("How about 2,020?", "offer price=2020"),
+        ("I can do 1990", "offer price=1990"),
+        ("how about 1500", "? Are you offering 1,500?"),  # it goes back on 1,900
+        ("how about 2500", "? Are you offering 2,500?"),  # more than is asked
+    ],
+)
+def test_a_price_is_judged_by_the_offers_so_far(read, text, acts):
+    assert read(BUYER, text, "offer price=2060", own="offer price=1900") == acts

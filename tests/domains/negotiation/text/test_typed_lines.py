@@ -85,3 +85,13 @@ def test_terms_that_both_have_offered_stay_in():
 )
 def test_the_speakers_own_offer_is_taken_up_again(line, salary):
     assert last_turn("offer salary=60000 car=no", "reject", line) == f"offer salary={salary} car=no"
+
+
+def test_an_offer_that_they_have_left_can_be_proposed_to_them():
+    offers = "offer hours=10", "offer salary=90000", "reject", "offer salary=120000"
+    with open_session("job-offer", partner="human", first="employer", seed=0, log=False) as session:
+        for offer in offers:
+            session.say(offer)
+        assert (
+            session.preview("I'll take your previous offer").unread == "Are you offering a salary of 90,000?"
+        )

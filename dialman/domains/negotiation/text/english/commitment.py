@@ -7,10 +7,18 @@ from itertools import dropwhile
 
 from dialman.acts import Act, Argument
 from dialman.domains.negotiation.text.english.caution import has_assent, is_suspect
+from dialman.domains.negotiation.text.english.earlier import (
+    OWN_OFFER,
+    ask_about_old_offer,
+    ask_whose_rest,
+    builds_on_own,
+    is_out_of_turn,
+    keeps_the_rest,
+)
 from dialman.domains.negotiation.text.english.proposal import OFFERING, Proposal, proposal_in, terms_of
 from dialman.domains.negotiation.text.english.table import Package, Table
 from dialman.domains.negotiation.text.english.talk import issues_in
-from dialman.domains.negotiation.text.english.terms import UNCHANGED, Terms, issues_of
+from dialman.domains.negotiation.text.english.terms import Terms, issues_of
 from dialman.language.reading import Doubt, DoubtError
 from dialman.language.tagger import Kind, Stretch
 from dialman.language.thesaurus import ORDINALS
@@ -29,17 +37,14 @@ _PLACES = ("first", "second", "third", "fourth")
 _ACCEPT = Act("accept")
 
 _CONDITION = re.compile(r"\b(?:but|if|unless|only|except|however|though)\b")
-_OWN_OFFER = re.compile(
-    r"\b(?:my|our) (?:last|previous|earlier|original|first) (?:offer|proposal|quote)\b|\bmine to\b"
-)
-_AS_BEFORE = re.compile(r"\b(?:before|again|last time)\b")
 _THE_OTHERS = re.compile(r"\b(?:rest|else|everything|all|otherwise|deal)\b")
-_POINTS_TO_THEIRS = re.compile(r"\b(?:your|yours|ok|fine|yes|good|deal|instead|but)\b")
 _THE_WHOLE = re.compile(r"\b(?:deal|it|that|offer|done|sold|sign)\b|\b(?:i|we) (?:accept|agree)\W*$")
 # No score is trusted against a reservation that follows the last word of assent.
 _ASSENT = re.compile(r"\b(?:accept|agreed?|deal|fine|good|ok|sure|take|works|yes|do)\b")
 _RESERVATION = re.compile(r"\b(?:but|if|unless|except|no|whatever|cancel)\b")
-_MOCK_ASSENT = re.compile(r"^yes (?:, )?right\b|\bwould accept\W*$|\bnot say no\W*$|^you said\b")
+_MOCK_ASSENT = re.compile(
+    r"^yes (?:, )?right\b|\bwould accept\W*$|\bnot say no\W*$|^you said\b|\byou know it\b"
+)
 
 _CLOSING_QUESTION = re.compile(
     r"\b(?:(?:do|have) we (?:have|got)|is (?:it|that)) (?:a deal|an agreement)\b(?! break)"
@@ -57,6 +62,7 @@ class Commitment:
         self._theirs = table.offered
 
     def acts(self) -> list[Act]:
+        ask_about_old_offer(self._text, self._table)
         proposal = proposal_in(self._stretches, self._table)
         if choice := self._choice(proposal):
             return choice
@@ -105,7 +111,7 @@ class Commitment:
     def _choice(self, proposal: Proposal) -> list[Act]:
         """One of the partner's several packages, taken by its place: "the second one"."""
         said = re.sub(r"option ([1-4])", lambda option: _PLACES[int(option[1]) - 1], self._text)
-        said = _OWN_OFFER.sub("", said)
+        said = OWN_OFFER.sub("", said)
         places = [ORDINALS[text] for text in said.split() if text in ORDINALS]
         if (
             not self._choices
@@ -150,6 +156,7 @@ class Commitment:
         is_sure &= not (is_echo and " if " in f" {self._text}" and "keep" not in self._labels)
         is_sure &= min(terms.certainty for terms in proposal.drafts) >= SURE_OF_TERM
         is_sure &= not is_suspect(self._stretches, packages, proposal.words)
+        is_sure &= not is_out_of_turn(packages[0], self._table)
         restates = is_echo and "accept" in self._labels and not self._choices
         if restates and self._table.is_open and self._chance("accept") > SURE_OF_ECHO:
             packages, is_sure = [self._theirs], not _CONDITION.search(self._text)  # "90k is fair. I accept"
@@ -183,10 +190,7 @@ class Commitment:
     def _with_their_offer(self, packages: list[Package]) -> list[Act]:
         """A yes with a change accepts nothing: it offers the partner's terms with that change."""
         table, theirs = self._table, self._theirs
-        changes_nothing = packages[0].items() <= theirs.items()
-        is_own = "repeat" in self._labels or bool(_OWN_OFFER.search(self._text))
-        is_own |= changes_nothing and bool(_AS_BEFORE.search(self._text))
-        if table.own and (is_own or (UNCHANGED.search(self._text) and not table.is_open)):
+        if table.own and ("repeat" in self._labels or builds_on_own(self._text, packages[0], table)):
             return [table.offer([table.own | package for package in packages])]
         if table.is_open and not any(package.keys() & theirs.keys() for package in packages):
             agrees = (
@@ -201,21 +205,11 @@ class Commitment:
         )
         words = [word for stretch in self._stretches for word in stretch.words]
         keeps |= sum(word.labels["keep"] > KEEPING for word in words) > 1
-        if UNCHANGED.search(self._text) and not _POINTS_TO_THEIRS.search(self._text):
-            self._ask_whose_rest(packages)
-        if (keeps or UNCHANGED.search(self._text)) and "reject" not in self._labels:
+        if keeps_the_rest(self._text):
+            ask_whose_rest(self._text, packages, table)
+        if (keeps or keeps_the_rest(self._text)) and "reject" not in self._labels:
             packages = [self._kept(package) | package for package in packages]
         return [table.offer(packages)]
-
-    def _ask_whose_rest(self, changes: Sequence[Package]) -> None:
-        """Where both have made offers, "everything else the same" can mean either's."""
-        table = self._table
-        own, theirs = ([rest | change for change in changes] for rest in (table.own, self._theirs))
-        if table.own.keys() - changes[0].keys() and own != theirs:
-            otherwise = Doubt(f"Are you offering {table.said(theirs)}?", guess=[table.offer(theirs)])
-            raise DoubtError(
-                Doubt(f"Are you offering {table.said(own)}?", guess=[table.offer(own)], otherwise=otherwise)
-            )
 
     def _kept(self, changes: Package) -> Package:
         """Of the partner's terms, "the salary is fine, but..." keeps only the one that it names."""
@@ -272,10 +266,9 @@ class Commitment:
 
     def _offer_instead(self, terms: Terms, chance: float) -> list[Act]:
         packages = self._packages([terms])
-        acts = [self._table.offer(packages)]
         if chance < SURE_OF_ENDING or terms.certainty < SURE_OF_TERM:
-            raise DoubtError(Doubt(f"Are you offering {self._table.said(packages)}?", guess=acts))
-        return acts
+            raise DoubtError(self._table.doubt_of_offering(packages))
+        return [self._table.offer(packages)]
 
     def _is_reserved(self) -> bool:
         _, *following = _ASSENT.split(self._text)

@@ -24,10 +24,28 @@ _WITH_NO_OFFER = {"keep": -2.0, "askmove": -1.0}
 _WITH_NEW_VALUES = {"reject": -1.0, "offer": 0.5}
 _WITH_THEIR_VALUES = {"reject": 1.0, "offer": -0.5}
 
+_NEAR = 1.4  # as a ratio
 _PLAINLY = 0.75  # a stretch that is less likely than this must be borne out
 _PARTING = re.compile(
     r"\b(?:goodbye|leav\w+|walk\w*|done|out|off|over|deal|luck|best|thanks|pass|else\w*|other|another|end\w*)\b"
 )
+
+
+def mark_sums(line: str, words: Sequence[Word], table: Table) -> None:
+    """2020 is no year where it has a comma, or where the offers so far or the issue are of that size."""
+    sizes = [
+        float(size)
+        for name, scale in table.scales.items()
+        for size in (
+            *(scale.extent or ()),
+            *(scale.value(side.get(name, "")) for side in (table.own, table.theirs)),
+        )
+        if size
+    ]
+    for word in words:
+        if word.value:
+            is_near = any(1 / _NEAR < size / float(word.value) < _NEAR for size in sizes)
+            word.is_sum = is_near or f"{word.value:,}" in line
 
 
 def leaning(words: Sequence[Word], table: Table) -> Counter[str]:

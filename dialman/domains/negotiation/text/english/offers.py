@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import pairwise
 
+from dialman.domains.negotiation.text.english.earlier import is_out_of_turn
 from dialman.domains.negotiation.text.english.multiples import add_multiples
 from dialman.domains.negotiation.text.english.placing import CHANGES, in_thousands, place_values
 from dialman.domains.negotiation.text.english.scale import Amount, Scale
@@ -122,6 +123,7 @@ def _by_value(words: Sequence[Word], places: list[int], scale: Scale, table: Tab
         terms.ask(scale.question(options), scale.name)
         return
     fresh = [place for place in read if read[place] != table.theirs.get(scale.name)] or list(read)
+    fresh = [place for place in fresh if not is_out_of_turn({scale.name: read[place]}, table)] or fresh
     weights = {place: _certainty(words[place]) * words[place].labels.get("offer", 1) for place in fresh}
     *earlier, last = (place for place in fresh if weights[place] > max(weights.values()) - _CLEAR_LEAD)
     joins = {word.text for word in words[earlier[-1] : last]} if earlier else set()

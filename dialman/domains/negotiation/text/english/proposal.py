@@ -20,6 +20,7 @@ _BACKGROUND = re.compile(
     r"|(?:i|we|you) (?:have )?(?:just |already )?(?:gave|given|asked|wanted|worked))\b"
 )
 _PRESENT_PAY = re.compile(r"\b(?:i|we) (?:currently|already|now) (?:make|earn|get|pay|charge)\b")
+_EITHER_WAY = re.compile(r"\b(?:either (?:way|case)|both cases|(?:for|in|with) both|regardless)\b")
 _CLAUSE_ENDS = frozenset([",", ".", ";", "!", "?", "so", "but", "if", "now", "how"])
 
 
@@ -35,8 +36,12 @@ def proposal_in(stretches: Sequence[Stretch], table: Table) -> Proposal:
         _mark_background(package)
     table = copy(table)
     table.mentioned = _mentioned(stretches, packages[0][0]) if packages else []
-    drafts = [terms_of(words, table) for words in packages[:1]]
-    drafts += [_alternative(words, packages[0], drafts[0], table) for words in packages[1:]]
+    shared = _either_way(packages[-1]) if len(packages) > 1 else []
+    apart = [rest for words in packages if (rest := [word for word in words if word not in shared])]
+    drafts = [terms_of(words, table) for words in apart[:1]]
+    drafts += [_alternative(words, apart[0], drafts[0], table) for words in apart[1:]]
+    for terms in drafts if shared else ():
+        terms.package = terms_of(shared, table).package | terms.package
     words = [word for package in packages for word in package if word.labels]
     # The chance is judged at the words that carry terms, where there are any.
     telling = [word for word in words if is_meant(word)] or words
@@ -96,6 +101,13 @@ def _packages(stretches: Sequence[Stretch]) -> list[list[Word]]:
                 packages[-1].append(Word("."))
             packages[-1].append(word)
     return [words for words in packages if words]
+
+
+def _either_way(words: Sequence[Word]) -> list[Word]:
+    """The last sentence, where it is about every package: "March either way"."""
+    ends = [place for place, word in enumerate(words[:-1]) if word.text in (".", ";")]
+    last = list(words[ends[-1] + 1 :]) if ends else []
+    return last if _EITHER_WAY.search(" ".join(word.text for word in last)) else []
 
 
 def _mark_background(words: Sequence[Word]) -> None:

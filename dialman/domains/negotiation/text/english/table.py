@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dialman.acts import Act, Argument
 from dialman.domains.negotiation.text.english.scale import Scale
 from dialman.language.lexicon import Lexicon
-from dialman.language.reading import Context
+from dialman.language.reading import Context, Doubt
 
 Package = dict[str, str]
 
@@ -23,11 +23,13 @@ class Table:
         self.theirs: Package = {}  # the partner's latest word on each issue
         self.own: Package = {}
         self.standing: list[Package] = []  # the partner's last offer, which may be of several packages
+        self.withdrawn: list[Package] = []  # the partner's offers before that, the oldest first
         self.is_open = False  # no offer of the speaker's has taken its place
         for remark in context.remarks:
             for act in remark.acts:
                 if act.kind == "offer" and (packages := list(self.packages(act, remark.own))):
                     (self.own if remark.own else self.theirs).update(packages[0])
+                    self.withdrawn += self.standing[:1] * (not remark.own and packages != self.standing)
                     self.standing = self.standing if remark.own else packages
                     self.is_open = not remark.own
         # `dialman parse` may be told nothing of the partner, who could then have said anything.
@@ -67,6 +69,9 @@ class Table:
             arguments += [_OR] * bool(arguments)
             arguments += [Argument(name, package[name]) for name in self.scales if name in package]
         return Act("offer", tuple(arguments))
+
+    def doubt_of_offering(self, packages: Sequence[Mapping[str, str]]) -> Doubt:
+        return Doubt(f"Are you offering {self.said(packages)}?", guess=[self.offer(packages)])
 
     def said(self, packages: Sequence[Mapping[str, str]]) -> str:
         return ", or else ".join(map(self._said, packages))

@@ -13,7 +13,7 @@ from dialman.language.units import MONEY, PERCENT, first_unit, unit_of
 
 UNCHANGED = re.compile(
     r"(?:the )?(?:rest|everything else|else|otherwise) (?:(?:can|stays?|is|remains?) )*"
-    r"(?:the same|unchanged|as (?:it is|is|before))\b"
+    r"(?:the same|unchanged|as (?:it is|is|before|in|i|we|you))\b"
 )
 CHATTY = 16  # in an offer of this many words, other things are named only in passing
 _IDLE = ("stray", "no", "new")

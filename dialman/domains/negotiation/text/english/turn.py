@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from dialman.acts import Act, Argument
 from dialman.domains.negotiation.text.english.commitment import Commitment
-from dialman.domains.negotiation.text.english.expecting import borne_out, leaning
+from dialman.domains.negotiation.text.english.expecting import borne_out, leaning, mark_sums
 from dialman.domains.negotiation.text.english.table import Table
 from dialman.domains.negotiation.text.english.talk import talk_in
 from dialman.domains.negotiation.text.english.terms import issues_of
@@ -45,6 +45,7 @@ def read_turn(line: str, lexicon: Lexicon, context: Context) -> list[Act]:
         return available([Act("small_talk")], lexicon.kinds)
     if (doubt := context.doubt) and len(doubt.topics) > 1 and (issue := _issue_alone(words, doubt)):
         return read_turn(doubt.line, lexicon, context._replace(doubt=doubt._replace(topics=[issue])))
+    mark_sums(line, words, table)
     tagged = tagger().tag(words, leaning(words, table))
     if not any(map(_is_known, words)) and not _is_interjection(tagged.stretches[0]):
         raise UnclearError(NOT_FOLLOWED)
