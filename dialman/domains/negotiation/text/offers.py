@@ -66,6 +66,8 @@ class OfferWords:
         voice, state = self._voice, self._voice.state
         # A request on some issues gets no rejection of its own, so it is turned down here.
         if state.offer_by == 1 - voice.side and not is_whole(voice.market, state.offer):
+            if voice.mind and not voice.mind.request:  # it gave ground, and asked for nothing
+                return "" if self._package == voice.partner.position else voice.remark("closer")
             asked = voice.scenario.unpack(state.offer, voice.side)
             if refused := {
                 issue: option for issue, option in asked.items() if self._now.get(issue) != option
@@ -89,6 +91,8 @@ class OfferWords:
             or self._now.keys() != self._was.keys()
         ):
             return [self._retraction(), self._dialogue.say("offer", self._now)]
+        if self._package == voice.partner.position and not is_whole(voice.market, voice.partner.last_offer):
+            return [self._retraction(), voice.remark("summing_up", package=whole)]
         asked = voice.heard(table.ASK_OFFER) and not voice.partner.about[table.ASK_OFFER]
         if not self._changed:
             return [

@@ -8,6 +8,7 @@ from dialman.core.dialogue import Facts, Setup
 from dialman.core.play import Match
 from dialman.domains.negotiation.agents.trading import moves
 from dialman.domains.negotiation.agents.trading.guesswork import PolicyGuesser, UserGuesser
+from dialman.domains.negotiation.agents.trading.packages import offer_of
 from dialman.domains.negotiation.agents.trading.script import TraderScript
 from dialman.domains.negotiation.agents.trading.tactics import TACTICS, aspiration
 from dialman.domains.negotiation.agents.trading.users import SimulatedTrader
@@ -95,7 +96,7 @@ class TradingDialogue(NegotiationDialogue[TradingTable, Preferences]):
         )
 
     def _offer_of(self, move: int) -> int:
-        return moves.offer_of(self.game.market, self.view(self.speaker), self.memory(self.speaker), move)[0]
+        return offer_of(self.game.market, self.view(self.speaker), self.memory(self.speaker), move)[0]
 
     def nearest_move(self, acts: Sequence[Act]) -> tuple[int, int]:
         market, state, side = self.game.market, self.state, self.speaker

@@ -117,6 +117,8 @@ class Voice:
         step = (worth(state.offer, self.side) - worth(before, self.side)) / self.dialogue.view(
             self.side
         ).private.span
+        if step <= 0 and self.mind and self.mind.conduct.moved:
+            return self.remark("missed", spare)
         if step <= 0:
             return self.remark("went_back" if step else "no_better", spare)
         moved = self.mind.conduct.moved if self.mind else step >= SMALL_STEP

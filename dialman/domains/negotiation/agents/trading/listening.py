@@ -132,10 +132,22 @@ def hear_partners_turn(market: Market, prior: Prior, view: TradingView, mind: Mi
     if informed or argued or mind.belief.drift > (CLOSING_DRIFT if left <= CLOSING_TURNS else DRIFT):
         think(market, prior, view, mind)
     conduct.conceded = _conceded(market, prior, mind)
-    mind.request = table.offer if table.turn_offered and not is_whole(market, table.offer) else 0
+    mind.request = table.offer if table.turn_offered and _is_request(market, view) else 0
     if kinds >> ASK_CONCESSION & 1 and partner.about[ASK_CONCESSION] and own.last_offer:
         mind.request = _one_step(market, view, mind, partner.about[ASK_CONCESSION] - 1)
     prepare(market, prior, view, mind, left)
+
+
+@rule
+def _is_request(market: Market, view: TradingView) -> bool:
+    """An offer on some issues asks for them, unless it only gives ground on what the partner asked before."""
+    table, own = view.state, view.private
+    before, last = table.said[1 - view.side].position, table.said[view.side].last_offer
+    if is_whole(market, table.offer):
+        return False
+    if not is_whole(market, before) or merged(market, last, table.offer) == last:
+        return True
+    return utility(market, own, merged(market, before, table.offer)) <= utility(market, own, before) + TINY
 
 
 @rule

@@ -41,7 +41,8 @@ class Reaction(Enum):
 def motive(market: Market, view: TradingView, mind: Mind, package: int) -> Motive:
     """For an offer that it is about to make."""
     own, partner, conduct = view.state.said[view.side], view.state.said[1 - view.side], mind.conduct
-    if mind.request and merged(market, package, mind.request) == package != own.last_offer:
+    asks_more = merged(market, own.last_offer, mind.request) != own.last_offer
+    if asks_more and merged(market, package, mind.request) == package:
         return Motive.GRANTING
     if not own.last_offer:
         return Motive.OPENING

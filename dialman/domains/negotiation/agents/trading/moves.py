@@ -1,22 +1,18 @@
-"""A policy's moves: which are allowed, what each offers, and which the script would make."""
+"""A policy's moves: which are allowed, what each asks, and which the script would make."""
 
 from dialman.core.rules import rule
-from dialman.domains.negotiation.agents.trading.closing import package_at
-from dialman.domains.negotiation.agents.trading.estimate import knows_points
-from dialman.domains.negotiation.agents.trading.menu import next_below, regain, use_slack
+from dialman.domains.negotiation.agents.trading.menu import next_below
 from dialman.domains.negotiation.agents.trading.mind import CLOSING_TURNS, Mind
 from dialman.domains.negotiation.agents.trading.prior import ENOUGH_STEPS
 from dialman.domains.negotiation.agents.trading.reciprocity import NOTICE, is_tired
-from dialman.domains.negotiation.game.history import has_offered, just_made
+from dialman.domains.negotiation.game.history import ARGUMENTS_THAT_COUNT, just_made
 from dialman.domains.negotiation.game.market import Market, elapsed, turns_left
-from dialman.domains.negotiation.game.preferences import TINY, total, utility
+from dialman.domains.negotiation.game.preferences import TINY, utility
 from dialman.domains.negotiation.game.table import (
     ASK_REASON,
     THREATEN,
     is_whole,
     merged,
-    option_of,
-    with_option,
 )
 from dialman.domains.negotiation.game.trading import TradingView, best_choice
 
@@ -53,8 +49,6 @@ WITHIN_REACH = 0.15  # below what `concede` asks, an offer is not worth consider
 
 # An opportunist's curves over time, from its best down to END of its greatest gain.
 END, STEADY_PART, TRADE_POWER, CONCEDE_POWER = 0.25, 0.15, 6.0, 2.5
-TRIES, FRESH_MARGIN, CHOICE_MARGIN = 4, 0.12, 0.08  # how much worse for the partner a variation may look
-_SPREADER = 40503  # 2**16 over the golden ratio: its multiples visit issues and options evenly
 
 SCRIPTED_ARGUMENTS = 4
 SCRIPTED_SLACK, SCRIPTED_LAST_SLACK = 0.02, 0.08  # by which an offer may fall short and be accepted
@@ -107,12 +101,12 @@ def allowed_moves(market: Market, view: TradingView, mind: Mind) -> int:
     mask |= (conduct.moved or last_offer or not principled or mind.character.care > 0) << CONCEDE
     # Programs that only exchange offers may not understand a choice.
     mask |= (conduct.moved and conduct.talks and market.issues > 1) << OFFER_CHOICE
-    firm = _standing_offer(market, view, mind) != 0 and not mind.request and mind.level <= mind.most + TINY
+    firm = standing_offer(market, view, mind) != 0 and not mind.request and mind.level <= mind.most + TINY
     return mask | firm << STAND_FIRM
 
 
 @rule
-def _standing_offer(market: Market, view: TradingView, mind: Mind) -> int:
+def standing_offer(market: Market, view: TradingView, mind: Mind) -> int:
     """Its last offer, unless it is withdrawn. One from a person in its seat may also be partial, or gain nothing."""
     last = view.state.said[view.side].last_offer
     if not is_whole(market, last) or mind.level <= view.private.reservation + 3 * TINY:
@@ -124,7 +118,8 @@ def _standing_offer(market: Market, view: TradingView, mind: Mind) -> int:
 def _remarks(market: Market, view: TradingView, mind: Mind) -> int:
     """It stops asking a partner who does not answer, and argues only with one who talks."""
     own, partner, conduct = view.state.said[view.side], view.state.said[1 - view.side], mind.conduct
-    arguing = conduct.talks and own.arguments < MOST_ARGUMENTS and not just_made(partner, ASK_REASON)
+    arguing = conduct.talks and not just_made(partner, ASK_REASON)
+    arguing &= own.arguments < min(MOST_ARGUMENTS, ARGUMENTS_THAT_COUNT * market.issues)
     if conduct.stalled >= STALLED:
         return arguing << ARGUE | (conduct.talks and not own.threats) << WARN
     asking = own.questions <= partner.statements < min(market.issues - 1, MOST_QUESTIONS)
@@ -165,105 +160,3 @@ def scripted_move(market: Market, view: TradingView, mind: Mind, mask: int) -> i
     if (mind.character.principled or mind.conduct.talks) and mask >> CONCEDE & 1:
         return CONCEDE
     return move
-
-
-@rule
-def offer_of(market: Market, view: TradingView, mind: Mind, move: int) -> tuple[int, int]:
-    """The package that a move offers, and a second to choose from or 0. Each must have something for the partner."""
-    (package, other), last = _packages(market, view, mind, move), _standing_offer(market, view, mind)
-    if last and mind.character.principled and not _gives_something(market, view, mind, package, last):
-        package = last
-    if other and not (
-        _gives_something(market, view, mind, other, package)
-        and _gives_something(market, view, mind, package, other)
-    ):
-        other = 0
-    return package, other
-
-
-@rule
-def _gives_something(market: Market, view: TradingView, mind: Mind, package: int, before: int) -> bool:
-    """Whether the partner is thought to like `package` better than `before` on some issue."""
-    own, theirs, better = view.private, mind.estimate.utility, False
-    for issue in range(market.issues):
-        field = market.field[issue]
-        better |= (
-            total(market, own, theirs, package & field) > total(market, own, theirs, before & field) + TINY
-        )
-    return better
-
-
-@rule
-def _packages(market: Market, view: TradingView, mind: Mind, move: int) -> tuple[int, int]:
-    table, own, theirs = view.state, view.private, mind.estimate.utility
-    if move == STAND_FIRM:
-        return table.said[view.side].last_offer, 0
-    level = level_of(market, view, mind, move)
-    package = mind.closers[move - AIM_HIGH] if move >= AIM_HIGH else package_at(market, view, mind, level)
-    # A person would take a new offer that is no better for them as a step back. To a program it is one more try.
-    probing, last = (
-        not (mind.character.principled and mind.conduct.talks),
-        _standing_offer(market, view, mind),
-    )
-    if last and not probing and mind.belief.seen:
-        package = _without_raising_a_figure(market, view, mind, package, last, level)
-    if (
-        last
-        and not probing
-        and total(market, own, theirs, package) <= total(market, own, theirs, last) + TINY
-    ):
-        package = last
-    if move >= AIM_HIGH:
-        return package, 0
-    # It keeps to what is settled and grants a request where the other issues can pay, and else it reopens them.
-    for kept in (merged(market, table.settled, mind.request), mind.request):
-        granting = regain(market, own, theirs, package, kept, level - TINY) if kept else 0
-        if granting:
-            return use_slack(market, own, theirs, granting, kept, level), 0
-    choosing = move == OFFER_CHOICE
-    if market.issues == 1 or knows_points(market, table.said[1 - view.side]):
-        return package, 0
-    if not (choosing or (probing and has_offered(table.said[view.side], package))):
-        return package, 0
-    other = _variation(market, view, mind, package, level, CHOICE_MARGIN if choosing else FRESH_MARGIN)
-    return (package, other) if choosing or not other else (other, 0)
-
-
-@rule
-def _without_raising_a_figure(
-    market: Market, view: TradingView, mind: Mind, package: int, last: int, level: float
-) -> int:
-    """To go back on a range is a sure loss to the partner, which a guess at its other wishes cannot outweigh."""
-    own, theirs, kept = view.private, mind.estimate.utility, 0
-    for issue in range(market.issues):
-        field = market.field[issue] * (market.ranges >> issue & 1)
-        if total(market, own, own.utility, package & field) > total(market, own, own.utility, last & field):
-            kept |= last & field
-    if not kept:
-        return package
-    package = regain(market, own, theirs, package, kept, level - TINY)
-    return use_slack(market, own, theirs, package, 0, level) if package else last
-
-
-@rule
-def _variation(
-    market: Market, view: TradingView, mind: Mind, package: int, level: float, margin: float
-) -> int:
-    """A package worth `level` that it has not offered yet, and that the partner may like about as well; or 0."""
-    own, theirs, said = view.private, mind.estimate.utility, view.state.said[view.side]
-    best, most = 0, total(market, own, theirs, package) - margin
-    for attempt in range(TRIES):
-        number = (view.state.turns * TRIES + attempt) * _SPREADER >> 3
-        issue = number % market.issues
-        slot = own.first_slot[issue] + (number >> 5) % (own.first_slot[issue + 1] - own.first_slot[issue])
-        if own.option[slot] == option_of(market, package, issue) and attempt & 1 == 0:
-            continue
-        start = merged(market, package, said.last_offer) if attempt & 1 else package
-        other = regain(
-            market, own, theirs, start, with_option(market, 0, issue, own.option[slot]), level - TINY
-        )
-        if other and other != package and not has_offered(said, other):
-            given = total(market, own, theirs, other)
-            if given > most:
-                best, most = other, given
-    return best

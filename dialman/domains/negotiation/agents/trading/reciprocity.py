@@ -48,8 +48,8 @@ GOODWILL_PACE = 1.0  # how much faster full goodwill makes it return concessions
 
 # What it returns.
 SETTLEMENT = (1.08, 0.08)  # of `fair`, with a partner who has no goodwill: the lowest, and the spread
-GESTURE = 0.1  # of the way from its opening to a settlement, once the partner has made an offer
-SMALL_STEP = 0.12  # of its greatest gain
+GESTURE = 0.1  # of the way from its opening to a settlement, once the partner has made a serious offer
+SMALL_STEP = 0.16  # of its greatest gain
 OPENING_MARGIN = 0.6  # at least, of the way from an even split to its best
 EARLY_LEEWAY, LATE_LEEWAY = 0.3, 0.5  # of the way from a settlement to its limit, before the closing turns
 SILENT_LEEWAY = 0.5  # of that way, in the closing turns, for someone with no goodwill who is still moving
@@ -70,7 +70,8 @@ def note_position(market: Market, mind: Mind, worth: float) -> None:
     conduct.retreats = RETREAT_MEMORY * conduct.retreats + (1 - RETREAT_MEMORY) * conduct.went_back
     conduct.latest, conduct.best = worth, max(worth, conduct.best)
     gave = step >= TRADING_STEP + (HAGGLING_STEP - TRADING_STEP) * mind.haggling
-    conduct.moved = gave or conduct.sacrifice - conduct.credited_sacrifice >= SACRIFICE_STEP
+    tried = conduct.sacrifice - conduct.credited_sacrifice >= SACRIFICE_STEP
+    conduct.moved = gave or (tried and not conduct.went_back)
     if conduct.first == NO_OFFER:
         conduct.first = conduct.credited = worth
     elif conduct.moved:
@@ -152,7 +153,9 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind, left
     parting = leaving or left <= PARTING_TURNS
     mind.goodwill, trusted = _goodwill(mind, partner), is_trusted(conduct)
     moving = share(conduct.momentum - IDLE_MOMENTUM)
-    favour = mind.goodwill * moving  # words count for as long as moves go with them
+    # Words count for as long as moves go with them, and for good once those have come a long way.
+    far = share((conduct.latest - conduct.first) / TRADING_DISTANCE - 1) * (conduct.steps > LARGEST_STEP)
+    favour = mind.goodwill * max(moving, far)
 
     fair = fair_gain(market, mind, time, left)
     opening = max(
@@ -163,7 +166,7 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind, left
     limit += mind.haggling * (haggling_limit(mind, left, parting) - limit)
     limit = max(limit, mind.limit - mind.floor)
     rate = drawn(SETTLEMENT, mind.toughness) - GOODWILL_DISCOUNT * favour + SUSPICION_PREMIUM * (not trusted)
-    rate += IDLE_PREMIUM * (1 - moving) * (1 - care)
+    rate += IDLE_PREMIUM * (1 - max(moving, favour, care))
     settlement = max(min(fair * rate, opening), limit)
     if just_doubted(conduct):  # it takes back what false priorities have bought
         mind.level = max(mind.level, mind.floor + settlement)
@@ -174,7 +177,7 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind, left
         1.0 if closing else EARLY_LEEWAY + LATE_LEEWAY * time * time
     )
     come, progress, faith = _progress(prior, mind, fair)
-    free = GESTURE * (partner.offer_count > 0) + care * time
+    free = GESTURE * (partner.offer_count > 0 and conduct.best >= serious_level(mind)) + care * time
     due = min(free + progress * (1 + GOODWILL_PACE * favour), 1.0)
     earned = min(free + min((CLOSING_PACE if closing else LEEWAY_PACE) * progress, faith), 1.0)
     given, allowed = due * (opening - settlement), earned * (opening - lowest)

@@ -7,6 +7,7 @@ from dialman.core.chance import Random
 from dialman.domains.negotiation.agents.trading import features, moves, talk
 from dialman.domains.negotiation.agents.trading.listening import begin_mind, hear_own_turn, hear_partners_turn
 from dialman.domains.negotiation.agents.trading.mind import Character, Mind
+from dialman.domains.negotiation.agents.trading.packages import offer_of
 from dialman.domains.negotiation.agents.trading.prior import Prior
 from dialman.domains.negotiation.game.history import TradingTable
 from dialman.domains.negotiation.game.market import Market
@@ -74,7 +75,7 @@ class TraderScript(Script[TradingTable, Preferences, Mind]):
         elif move in (moves.ASK, moves.WARN):
             say(speech, ASK if move == moves.ASK else THREATEN, 0)
         elif move != moves.ACCEPT:
-            package, other = moves.offer_of(market, view, memory, move)
+            package, other = offer_of(market, view, memory, move)
             say(speech, OFFER, package)
             if other:
                 say(speech, OR, other)
