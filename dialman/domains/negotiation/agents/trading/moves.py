@@ -14,7 +14,7 @@ from dialman.domains.negotiation.game.table import (
     is_whole,
     merged,
 )
-from dialman.domains.negotiation.game.trading import TradingView, best_choice
+from dialman.domains.negotiation.game.trading import NO_OFFER, TradingView, best_choice
 
 MOVES = (
     "accept",
@@ -35,8 +35,9 @@ ACCEPT, ASK, ARGUE, WARN, STAND_FIRM, TRADE, OFFER_CHOICE, CONCEDE, AIM_HIGH, PR
     range(len(MOVES))
 )
 FALLBACK = (
-    "Ask what matters to them, give up to four reasons, warn them if they stall, and concede when they do. In the "
-    "last turns, make the offer with the highest expected gain, or accept one that is worth about as much."
+    "Ask what matters to them, give up to four reasons, warn them if they stall, and concede when they do, or "
+    "else offer a choice. In the last turns, make the offer with the highest expected gain, or accept one that is "
+    "worth about as much."
 )
 
 _CLOSING_MOVES = 1 << TRADE | 1 << AIM_HIGH | 1 << PRESS | 1 << NUDGE | 1 << MATCH
@@ -100,7 +101,8 @@ def allowed_moves(market: Market, view: TradingView, mind: Mind) -> int:
     last_offer = table.turn_acts > 0 and just_made(own, THREATEN)
     mask |= (conduct.moved or last_offer or not principled or mind.character.care > 0) << CONCEDE
     # Programs that only exchange offers may not understand a choice.
-    mask |= (conduct.moved and conduct.talks and market.issues > 1) << OFFER_CHOICE
+    bargaining = conduct.talks and conduct.first != NO_OFFER and conduct.stalled <= STALLED
+    mask |= (bargaining and market.issues > 1) << OFFER_CHOICE
     firm = standing_offer(market, view, mind) != 0 and not mind.request and mind.level <= mind.most + TINY
     return mask | firm << STAND_FIRM
 
@@ -159,4 +161,4 @@ def scripted_move(market: Market, view: TradingView, mind: Mind, mask: int) -> i
         return ARGUE
     if (mind.character.principled or mind.conduct.talks) and mask >> CONCEDE & 1:
         return CONCEDE
-    return move
+    return OFFER_CHOICE if mask >> OFFER_CHOICE & 1 else move

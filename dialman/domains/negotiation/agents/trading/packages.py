@@ -25,7 +25,7 @@ from dialman.domains.negotiation.game.trading import TradingView
 
 TRIES, FRESH_MARGIN, CHOICE_MARGIN = 4, 0.12, 0.08  # how much worse for the partner a variation may look
 _SPREADER = 40503  # 2**16 over the golden ratio: its multiples visit issues and options evenly
-CLEAR_GAIN = 0.08  # to the partner, which makes up for something taken back
+CLEAR_GAIN = 0.06  # to the partner, which makes up for something taken back
 
 
 @rule
@@ -92,7 +92,7 @@ def _packages(market: Market, view: TradingView, mind: Mind, move: int) -> tuple
 
 @rule
 def _as_a_step(market: Market, own: Preferences, mind: Mind, package: int, last: int, level: float) -> int:
-    """`package`, if a person would feel it as a step from `last`. Otherwise a plainer step, or else `last`."""
+    """`package`, if a person would feel it as a step from `last`. Otherwise a plainer step where there is one."""
     theirs, taken_back, figures = mind.estimate.utility, 0, 0
     for issue in range(market.issues):
         field = market.field[issue]
@@ -104,7 +104,8 @@ def _as_a_step(market: Market, own: Preferences, mind: Mind, package: int, last:
     guessing = figures != 0 and mind.belief.seen != 0
     unclear = total(market, own, theirs, package) < before + CLEAR_GAIN and not market.divided
     if taken_back and (guessing or unclear):
-        package = _plain_step(market, own, theirs, last, level)
+        plain = _plain_step(market, own, theirs, last, level)
+        package = plain if guessing or plain != last else package
     return package if total(market, own, theirs, package) > before + TINY else last
 
 

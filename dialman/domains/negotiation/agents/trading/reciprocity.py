@@ -197,6 +197,6 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind, left
         mind.most = mind.level  # nothing falls due in a turn in which it was given nothing
     elif conduct.moved and not market.ranges:
         # Where packages are few, a move is still returned with the next one, or both sides would wait for ever.
-        lower = next_below(mind.menu, mind.level)
-        if lower >= max(mind.most - SMALL_STEP * room, mind.floor + settlement):
+        lower, bottom = next_below(mind.menu, mind.level), min(settlement, fair) if favour else settlement
+        if lower >= max(mind.most - SMALL_STEP * room, mind.floor + max(bottom, limit)):
             mind.most, mind.least = min(mind.most, lower), min(mind.least, lower)
