@@ -210,7 +210,7 @@ if __name__ == "__main__":
     )
     parser.add_argument("--rounds", type=int, default=20)
     parser.add_argument("--scenarios", type=int, default=96, help="half of each kind")
-    parser.add_argument("--seed", type=int, default=7000, help="of the first scenario of each kind")
+    parser.add_argument("--seed", type=int, default=9000, help="of the first scenario of each kind")
     parser.add_argument(
         "--players", nargs="+", choices=("dialman", "script", *FIELD), default=["dialman", "script"]
     )

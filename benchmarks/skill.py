@@ -14,13 +14,14 @@ from sitting import Sitting
 
 from dialman.core.domain import CHARACTER
 from dialman.policy.file import general_policy
+from dialman.policy.table import Policy
 from dialman.scenarios import load_scenario
 from dialman.training.evaluate import compare
 from dialman.training.exploit import best_response
 
 SHIPPED = ("shop", "campsite", "job-offer")
 SEEDS, RANDOM = 24, 48
-FIRST_SEED = int(os.environ.get("FIRST_SEED", "7000"))
+FIRST_SEED = int(os.environ.get("FIRST_SEED", "9000"))
 
 
 def results(sittings, script):
@@ -28,25 +29,32 @@ def results(sittings, script):
     return np.mean([people.play(sitting, script, seed) for seed, sitting in enumerate(sittings)], axis=0)
 
 
-def seated(scenario, role):
+def seated(scenario, role, make=general_policy):
     """The person has `role`."""
-    sitting = Sitting(general_policy(scenario, 1 - scenario.side(role), {}))
+    sitting = Sitting(make(scenario, 1 - scenario.side(role), {}))
     sitting.start(0)
     return sitting
 
 
-def gains():
+def tables(make):
+    """Sittings with the policies that `make` gives, for each shipped role and each kind of random scenario."""
     columns = {
-        f"{name} {role}": [seated(load_scenario(name), role)] * SEEDS
+        f"{name} {role}": [seated(load_scenario(name), role, make)] * SEEDS
         for name in SHIPPED
         for role in load_scenario(name).roles
     }
     for kind in (random_scenarios.opposed, random_scenarios.anac_shaped):
-        sittings = (seated(kind(seed), "them") for seed in range(FIRST_SEED, FIRST_SEED + RANDOM))
+        sittings = (seated(kind(seed), "them", make) for seed in range(FIRST_SEED, FIRST_SEED + RANDOM))
         columns[kind.__name__] = [sitting for sitting in sittings if has_trades(people.desk_for(sitting))]
+    return columns
+
+
+def gains():
+    columns = tables(general_policy)
     print(f"{'':22}", *(f"{name[-14:]:>14}" for name in columns))
-    for name, script in (people.SKILLED | people.STEADY).items():
-        ends = (results(sittings, script) for sittings in columns.values())
+    rows = [(name, script, columns) for name, script in (people.SKILLED | people.STEADY).items()]
+    for name, script, seats in [("skilled, untrained", people.skilled, tables(Policy.untrained)), *rows]:
+        ends = (results(sittings, script) for sittings in seats.values())
         print(
             f"{name:22}", *(f"{gain:.2f}/{left:.2f} {agreed:4.0%}" for gain, left, agreed in ends), flush=True
         )
@@ -74,6 +82,13 @@ def haggles():
         )
         gain, left, agreed = results([seated(scenario, "them") for scenario in scenarios], script)
         print(f"{rounds:2} rounds, {name:24} gains {gain:.2f} and leaves {left:.2f}; {agreed:.0%} agree")
+    car = load_scenario("used-car")
+    for role, (name, script) in product(car.roles, people.HAGGLERS.items()):
+        sitting = seated(car, role)
+        gains = [people.play(sitting, script, seed)[0] for seed in range(SEEDS)]
+        print(
+            f"used-car {role}, {name:24} gains {np.mean(gains):.2f}, from {min(gains):.2f} to {max(gains):.2f}"
+        )
 
 
 def exploit():

@@ -67,7 +67,7 @@ class OfferWords:
         # A request on some issues gets no rejection of its own, so it is turned down here.
         if state.offer_by == 1 - voice.side and not is_whole(voice.market, state.offer):
             if voice.mind and not voice.mind.request:  # it gave ground, and asked for nothing
-                return "" if self._package == voice.partner.position else voice.remark("closer")
+                return ""
             asked = voice.scenario.unpack(state.offer, voice.side)
             if refused := {
                 issue: option for issue, option in asked.items() if self._now.get(issue) != option
@@ -95,10 +95,7 @@ class OfferWords:
             return [self._retraction(), voice.remark("summing_up", package=whole)]
         asked = voice.heard(table.ASK_OFFER) and not voice.partner.about[table.ASK_OFFER]
         if not self._changed:
-            return [
-                self._stand(),
-                voice.remark("whole", package=whole) if asked and len(self._now) > 1 else "",
-            ]
+            return [voice.remark("still", package=whole) if asked else self._stand()]
         if self._motive is Motive.WITHDRAWING:
             return [voice.remark("withdrawing", package=whole)]
         if self._motive is Motive.TAKING_UP:
@@ -120,6 +117,8 @@ class OfferWords:
         # After a warning or a complaint in the same turn, to say that they have not moved would say it twice.
         complained = voice.has_said(table.THREATEN) and self._motive is Motive.UNMOVED
         name = _STANDS.get(self._motive, "firm") if self._motive and not complained else "firm"
+        if self._others or (name == "listening" and voice.has_said(table.ASK)):
+            name = "meanwhile"  # another option follows, or a question has gone before
         if name == "unmoved" and (issue := self._widest_gap()):
             return voice.remark("unmoved_on", REMARKS[name], stand=stand, topic=self._names.topic(issue))
         return voice.remark(name, REMARKS["firm"], stand=stand)

@@ -9,6 +9,7 @@ from dialman.domains.negotiation.game import table
 from dialman.domains.negotiation.game.history import History, just_made
 from dialman.domains.negotiation.game.table import is_whole, merged
 from dialman.domains.negotiation.text.wording import DEFAULTS, REMARKS, Pool, usable
+from dialman.text import joined
 
 if TYPE_CHECKING:
     from dialman.domains.negotiation.text.trading_dialogue import TradingDialogue
@@ -62,6 +63,8 @@ class Voice:
         if felt in _REACTIONS:
             doubted = self.top_issue(self.partner) if felt is Reaction.DOUBTS_PRIORITIES else 0
             return self.remark(_REACTIONS[felt], topic=self.topic(doubted))
+        if topic := self._amended_topic():
+            return self.remark("thanks_for_moving", topic=topic)
         if self.partner.informed and len(self.issues) > 1:
             for kind, name in ((table.STATE, "heard_priority"), (table.INDIFFERENT, "heard_indifference")):
                 if self.heard(kind) and self.partner.about[kind]:
@@ -72,6 +75,13 @@ class Voice:
             topic = "".join(map(self.names.topic, argued))
             return self.remark("heard_reason", REMARKS["heard_reason"], topic=topic)
         return ""
+
+    def _amended_topic(self) -> str:
+        """Where the partner has just given ground on some issues. That gets no rejection, so it is noted here."""
+        partial = self.state.offer_by == 1 - self.side and not is_whole(self.market, self.state.offer)
+        if not partial or not self.mind or self.mind.request:
+            return ""
+        return joined([*map(self.names.topic, self.scenario.unpack(self.state.offer, self.side))])
 
     def top_issue(self, history: History) -> int:
         return history.stated.index(1) + 1 if history.statements else 0

@@ -187,3 +187,12 @@ def test_it_does_not_argue_for_what_it_has_been_given(begin, say):
     dialogue = begin(SHOP)
     say(dialogue, "argue rent; offer temperature=low design=market rent=60 advertising=separate")
     assert "provide_argument advertising=joint" in map(str, dialogue.acts_of(moves.ARGUE))
+
+
+def test_a_step_on_one_issue_is_a_concession_and_not_a_request(talk):
+    for seed in range(4):
+        held, amended = (
+            talk([f"argue rent; {STEPS[2]}", last], seed, firmest)[0]
+            for last in ("pass", "offer temperature=middle")
+        )
+        assert amended.package(0)["temperature"] == "low" and asking(amended) < asking(held)
