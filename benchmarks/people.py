@@ -227,6 +227,14 @@ def haggler(desk):
     return bargain(desk, wanted, "ask_reason; argue; " if desk.turn < 4 else "")
 
 
+def last_leap(desk, end):
+    """Creep from well outside the zone of agreement, and demand `end` of it in the last turn."""
+    zone, span = 2 * desk.gain[desk.nash], np.ptp(desk.gain)
+    if desk.last_answer or desk.turn < desk.rounds - 1:
+        return bargain(desk, zone + span * (0.15 - 0.05 * desk.turn / desk.rounds))
+    return f"offer {desk.words(desk.trade(end * zone))}"
+
+
 def far_out(desk, end):
     """Open at its own end of the range, and come in even steps to a demand of `end` times the zone of agreement."""
     last = min(end * 2 * desk.gain[desk.nash], desk.gain.max())
@@ -282,5 +290,6 @@ HAGGLERS = {
     "far out, just inside": partial(far_out, end=0.9),
     "far out, just outside": partial(far_out, end=1.2),
     "far out, half way": lambda desk: far_out(desk, desk.gain.max() / desk.gain[desk.nash] / 4 + 0.5),
+    "creep, then leap inside": partial(last_leap, end=0.9),
     "one demand, in the zone": partial(one_demand, level=1.0),
 }

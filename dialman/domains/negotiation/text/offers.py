@@ -105,9 +105,9 @@ class OfferWords:
         change = self._change() if self._given else self._retraction()
         if len(self._changed) == len(self._now):
             return [change]
-        if asked:
+        if asked or self._had_choice:  # after a choice, "the rest" would be unclear
             return [change, voice.remark("whole", package=whole)]
-        return [change, voice.remark("rest_of_first" if self._had_choice else "rest")]
+        return [change, voice.remark("rest")]
 
     def _stand(self) -> str:
         voice = self._voice

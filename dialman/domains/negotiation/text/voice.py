@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from dialman.domains.negotiation.text.trading_dialogue import TradingDialogue
 
 SMALL_STEP = 0.015  # of the speaker's span of points
+SMALL_SHARE = 0.03  # of the gap between the two sides
 _REACTIONS = {
     Reaction.DOUBTS_PRIORITIES: "doubts_priorities",
     Reaction.HEEDS_THREAT: "heeds_threat",
@@ -136,7 +137,9 @@ class Voice:
             best = self.mind.conduct.best_package
             earlier = self.terms(best) if len(self.issues) == 1 else "what you offered earlier"
             return self.remark("still_behind", spare, package=earlier)
-        return self.remark("closer" if moved else "barely_closer", spare)
+        gap = worth(self.own.last_offer, self.side) - worth(before, self.side)
+        small = worth(state.offer, self.side) - worth(before, self.side) < SMALL_SHARE * gap
+        return self.remark("closer" if moved and not small else "barely_closer", spare)
 
     def _acceptance(self, package: int) -> str | None:
         if self.state.choice_count > 1:

@@ -35,6 +35,7 @@ PATIENT_TURNS, PATIENT_SHARE = 5.0, 0.28  # the usual patience is the larger; th
 CARE_OPENING, CARE_FAIR = 0.5, 0.6  # the shares of each that full care gives up
 EARLY_AMBITION = 0.1  # of its room, over its target; time wears it off
 SHARE_OF_HEADING = 0.5  # that it claims of the gain that the partner's steps are heading for
+TELLING_LEAP = 0.05  # of its room
 WITHIN_REACH = 0.3  # of the way that the partner has come; one who ends further off than that is not met
 
 
@@ -105,5 +106,8 @@ def haggling_limit(mind: Mind, left: int, parting: bool) -> float:
         return target
     ending = heading(mind, left)
     if ending > 0:
-        return min(target, SHARE_OF_HEADING * ending)
-    return target * share(-ending / max(WITHIN_REACH * (conduct.best - conduct.first), TINY))
+        limit = min(target, SHARE_OF_HEADING * ending)
+    else:
+        limit = target * share(-ending / max(WITHIN_REACH * (conduct.best - conduct.first), TINY))
+    # Someone who creeps and then leaps was not near their own limit.
+    return max(limit, target * share(conduct.leap / (TELLING_LEAP * (1 - mind.floor))))

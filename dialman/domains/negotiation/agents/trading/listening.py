@@ -67,9 +67,9 @@ def forget_conduct(mind: Mind, own: Preferences) -> None:
     conduct = mind.conduct
     conduct.first = conduct.latest = conduct.best = conduct.credited = NO_OFFER
     conduct.steps = conduct.retreats = conduct.credited_sacrifice = conduct.stalled = mind.goodwill = 0.0
-    conduct.momentum = conduct.pace = 0.0
+    conduct.momentum = conduct.pace = conduct.leap = 0.0
     conduct.best_package = conduct.bluffs = conduct.contradictions = 0
-    conduct.moved = conduct.went_back = conduct.belied = False
+    conduct.moved = conduct.went_back = conduct.belied = conduct.corrected = False
     mind.floor = min(max(own.reservation, 0.0), HIGHEST_FLOOR)
 
 
@@ -179,6 +179,10 @@ def _hear_offer(market: Market, prior: Prior, view: TradingView, mind: Mind) -> 
             conduct.best_package = position
         most = max(most, worth)
     note_position(market, mind, most)
+    if conduct.went_back and conduct.talks and mind.character.principled and not conduct.corrected:
+        # The better offer may have been a slip, or misread, so later steps are not measured against it.
+        conduct.corrected, conduct.best_package, conduct.first = True, 0, min(conduct.first, most)
+        conduct.best = conduct.credited = most
     turned_down = table.said[view.side].last_offer
     if partner.statements and belies_priorities(
         market, prior, own, estimate, partner, table.offer, turned_down

@@ -41,6 +41,8 @@ class Conduct(Record):
     steps: float = 0.0  # a large one counts for more than one
     momentum: float = 0.0  # a count of its steps, in which old ones fade
     pace: float = 0.0  # how much better its offers have lately become in each turn
+    leap: float = 0.0  # by how much a recent step broke with its pace
+    corrected: bool = False  # it has taken back an offer, which a person may do once for free
     moved: bool = False  # in its latest turn, as with the next three
     went_back: bool = False
     threatened: bool = False

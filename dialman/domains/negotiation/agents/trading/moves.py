@@ -123,8 +123,12 @@ def _remarks(market: Market, view: TradingView, mind: Mind) -> int:
     arguing = conduct.talks and not just_made(partner, ASK_REASON)
     arguing &= own.arguments < min(MOST_ARGUMENTS, ARGUMENTS_THAT_COUNT * market.issues)
     if conduct.stalled >= STALLED:
-        return arguing << ARGUE | (conduct.talks and not own.threats) << WARN
-    asking = own.questions <= partner.statements < min(market.issues - 1, MOST_QUESTIONS)
+        return arguing << ARGUE | (conduct.talks and not own.threats and not mind.request) << WARN
+    asking = (
+        own.questions
+        <= partner.statements
+        < min(market.issues - 1 - (partner.indifferent != 0), MOST_QUESTIONS)
+    )
     return arguing << ARGUE | asking << ASK
 
 

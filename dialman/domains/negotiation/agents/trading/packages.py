@@ -12,7 +12,7 @@ from dialman.domains.negotiation.agents.trading.moves import (
     level_of,
     standing_offer,
 )
-from dialman.domains.negotiation.game.history import has_offered
+from dialman.domains.negotiation.game.history import OFFERS_KEPT, has_offered
 from dialman.domains.negotiation.game.market import Market
 from dialman.domains.negotiation.game.preferences import TINY, Preferences, total, utility
 from dialman.domains.negotiation.game.table import (
@@ -25,6 +25,7 @@ from dialman.domains.negotiation.game.trading import TradingView
 
 TRIES, FRESH_MARGIN, CHOICE_MARGIN = 4, 0.12, 0.08  # how much worse for the partner a variation may look
 _SPREADER = 40503  # 2**16 over the golden ratio: its multiples visit issues and options evenly
+DEAR_PRICE = 0.08  # it refuses a request sooner than charge the partner more than this beyond its worth
 CLEAR_GAIN = 0.06  # to the partner, which makes up for something taken back
 
 
@@ -32,7 +33,13 @@ CLEAR_GAIN = 0.06  # to the partner, which makes up for something taken back
 def offer_of(market: Market, view: TradingView, mind: Mind, move: int) -> tuple[int, int]:
     """The package that a move offers, and a second to choose from or 0. Each must have something for the partner."""
     (package, other), last = _packages(market, view, mind, move), standing_offer(market, view, mind)
-    if last and mind.character.principled and not _gives_something(market, view, mind, package, last):
+    granting = mind.request != 0 and merged(market, package, mind.request) == package
+    if (
+        last
+        and mind.character.principled
+        and not granting
+        and not _gives_something(market, view, mind, package, last)
+    ):
         package = last
     if other and not (
         _gives_something(market, view, mind, other, package)
@@ -76,10 +83,13 @@ def _packages(market: Market, view: TradingView, mind: Mind, move: int) -> tuple
         return amended, 0
     if move >= AIM_HIGH:
         return package, 0
+    if mind.request and merged(market, package, mind.request) != package:
+        package = _offered_with(market, view, mind.request, level) or package
+    least_liked = total(market, own, theirs, last) - DEAR_PRICE if last else 0.0
     # It keeps to what is settled and grants a request where the other issues can pay, and else it reopens them.
     for kept in (merged(market, table.settled, mind.request), mind.request):
         granting = regain(market, own, theirs, package, kept, level - TINY) if kept else 0
-        if granting:
+        if granting and (granting == package or total(market, own, theirs, granting) >= least_liked):
             return use_slack(market, own, theirs, granting, kept, level), 0
     choosing = move == OFFER_CHOICE
     if market.issues == 1 or knows_points(market, table.said[1 - view.side]):
@@ -88,6 +98,17 @@ def _packages(market: Market, view: TradingView, mind: Mind, move: int) -> tuple
         return package, 0
     other = _variation(market, view, mind, package, level, CHOICE_MARGIN if choosing else FRESH_MARGIN)
     return (package, other) if choosing or not other else (other, 0)
+
+
+@rule
+def _offered_with(market: Market, view: TradingView, terms: int, level: float) -> int:
+    """The latest of its own offers that has these terms and is worth `level`; or 0."""
+    said, found = view.state.said[view.side], 0
+    for place in range(min(said.offer_count, OFFERS_KEPT)):
+        package = said.offers[place]
+        if merged(market, package, terms) == package and is_whole(market, package):
+            found = package if utility(market, view.private, package) >= level - TINY else found
+    return found
 
 
 @rule

@@ -27,12 +27,12 @@ TRADING_STEP, HAGGLING_STEP = 0.015, 0.003  # the least that is noticed
 STEP_BONUS, LARGEST_STEP = 3.0, 1.7
 TRADING_DISTANCE, HAGGLING_DISTANCE = 0.15, 0.04  # that the partner has to come, however near it opens
 NEARLY_THERE = 0.7  # of the way to an even split
-SERIOUS = (
-    0.3  # of its greatest gain: in a haggle, steps from further under no deal than this count for nothing
-)
+# In a haggle, steps from further under no deal than this share of its greatest gain count for this little.
+SERIOUS, FAR_CREDIT = 0.3, 0.3
 # Of the partner's own utility, where its concessions miss their mark.
 SACRIFICE_STEP, FULL_SACRIFICE = 0.03, 0.45
 RETREAT, RETREAT_MEMORY, PACE_MEMORY = 0.03, 0.8, 0.5
+LEAP = 2.5 / PACE_MEMORY  # times its pace, after that has faded for this turn
 MOMENTUM_MEMORY, LEAST_MEMORY = 0.2, 3.0  # a share of the rounds, and turns
 IDLE_MOMENTUM = 0.5  # a partner counts as moving from this many recent steps, and fully from one more
 PATIENCE_PER_STEP = 0.1  # of the rounds
@@ -44,18 +44,19 @@ THREAT_GOODWILL, BLUFF_COST = 0.2, 0.25
 MOST_ARGUMENTS, MOST_STATEMENTS, MOST_BLUFFS = 4, 2, 2
 CONTRADICTIONS_FORGIVEN = 1
 GOODWILL_DISCOUNT, SUSPICION_PREMIUM, IDLE_PREMIUM = 0.22, 0.12, 0.1  # on the settlement
+HAGGLING_DISCOUNT = 0.5  # on its target, where there is nothing to trade and reasons are all that count
 GOODWILL_PACE = 1.0  # how much faster full goodwill makes it return concessions
 
 # What it returns.
 SETTLEMENT = (1.08, 0.08)  # of `fair`, with a partner who has no goodwill: the lowest, and the spread
-GESTURE = 0.1  # of the way from its opening to a settlement, once the partner has made a serious offer
+GESTURE = 0.1  # of the way from its opening to a settlement, once the partner has made an offer
 SMALL_STEP = 0.16  # of its greatest gain
 OPENING_MARGIN = 0.6  # at least, of the way from an even split to its best
 EARLY_LEEWAY, LATE_LEEWAY = 0.3, 0.5  # of the way from a settlement to its limit, before the closing turns
 SILENT_LEEWAY = 0.5  # of that way, in the closing turns, for someone with no goodwill who is still moving
 LEEWAY_PACE, CLOSING_PACE = 1.5, 3.0
 # On a range, for each unit that the partner has given.
-MOST_RETURN, CLOSING_RETURN, GOODWILL_RETURN = 1.25, 4.0, 2.0
+MOST_RETURN, CLOSING_RETURN, GOODWILL_RETURN = 1.25, 4.0, 3.5
 PARTING_RETURN, PARTING_FAVOUR = 1.5, 15.0  # more, with its last offer
 PARTING_TURNS = 2  # of both sides, in which it makes its last offer
 
@@ -65,6 +66,8 @@ def note_position(market: Market, mind: Mind, worth: float) -> None:
     """Take in what the partner's position is now worth. Its first offer is a move, but no step."""
     conduct, step = mind.conduct, worth - mind.conduct.credited
     if conduct.first != NO_OFFER:
+        if conduct.steps > LARGEST_STEP:
+            conduct.leap = max(conduct.leap, worth - conduct.best - LEAP * max(conduct.pace, 0.0))
         conduct.pace += (1 - PACE_MEMORY) * (worth - conduct.latest)
     conduct.went_back = worth < conduct.latest - RETREAT
     conduct.retreats = RETREAT_MEMORY * conduct.retreats + (1 - RETREAT_MEMORY) * conduct.went_back
@@ -86,7 +89,7 @@ def note_turn(market: Market, conduct: Conduct) -> None:
     """Before each turn of the partner is judged, its earlier steps fade a little."""
     conduct.moved = conduct.went_back = conduct.belied = False
     conduct.momentum *= math.exp(-1 / max(MOMENTUM_MEMORY * market.rounds, LEAST_MEMORY))
-    conduct.pace *= PACE_MEMORY
+    conduct.pace, conduct.leap = conduct.pace * PACE_MEMORY, conduct.leap * RETREAT_MEMORY
 
 
 @rule
@@ -132,8 +135,8 @@ def _progress(prior: Prior, mind: Mind, fair: float) -> tuple[float, float, floa
     conduct, faith = mind.conduct, mind.conduct.steps / prior.enough_steps
     if conduct.first == NO_OFFER:
         return 0.0, 0.0, faith
-    start = max(conduct.first, serious_level(mind))
-    come = max((conduct.latest + conduct.best) / 2 - start, 0.0)
+    start, reached = max(conduct.first, serious_level(mind)), (conduct.latest + conduct.best) / 2
+    come = max(reached - start, 0.0) + FAR_CREDIT * max(min(reached, start) - conduct.first, 0.0)
     distance = TRADING_DISTANCE + (HAGGLING_DISTANCE - TRADING_DISTANCE) * mind.haggling
     progress = come / max(mind.floor + fair - start, distance)
     if progress >= NEARLY_THERE and conduct.steps > LARGEST_STEP:
@@ -157,13 +160,14 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind, left
     far = share((conduct.latest - conduct.first) / TRADING_DISTANCE - 1) * (conduct.steps > LARGEST_STEP)
     favour = mind.goodwill * max(moving, far)
 
-    fair = fair_gain(market, mind, time, left)
+    sway = 1 - HAGGLING_DISCOUNT * favour * mind.haggling
+    fair = fair_gain(market, mind, time, left) * sway
     opening = max(
         mind.opening - mind.floor,
         fair + OPENING_MARGIN * (room - fair) * (1 - mind.haggling) * (1 - care) ** 2,
     )
     limit = (drawn(LATER_LIMIT, mind.toughness) if trusted else 1.0) * fair
-    limit += mind.haggling * (haggling_limit(mind, left, parting) - limit)
+    limit += mind.haggling * (haggling_limit(mind, left, parting) * sway - limit)
     limit = max(limit, mind.limit - mind.floor)
     rate = drawn(SETTLEMENT, mind.toughness) - GOODWILL_DISCOUNT * favour + SUSPICION_PREMIUM * (not trusted)
     rate += IDLE_PREMIUM * (1 - max(moving, favour, care))
@@ -177,7 +181,7 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind, left
         1.0 if closing else EARLY_LEEWAY + LATE_LEEWAY * time * time
     )
     come, progress, faith = _progress(prior, mind, fair)
-    free = GESTURE * (partner.offer_count > 0 and conduct.best >= serious_level(mind)) + care * time
+    free = GESTURE * (partner.offer_count > 0) + care * time
     due = min(free + progress * (1 + GOODWILL_PACE * favour), 1.0)
     earned = min(free + min((CLOSING_PACE if closing else LEEWAY_PACE) * progress, faith), 1.0)
     given, allowed = due * (opening - settlement), earned * (opening - lowest)

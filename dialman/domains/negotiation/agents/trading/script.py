@@ -6,6 +6,7 @@ from dialman.core.agent import Script, Speech, say
 from dialman.core.chance import Random
 from dialman.domains.negotiation.agents.trading import features, moves, talk
 from dialman.domains.negotiation.agents.trading.listening import begin_mind, hear_own_turn, hear_partners_turn
+from dialman.domains.negotiation.agents.trading.menu import kindest_at
 from dialman.domains.negotiation.agents.trading.mind import Character, Mind
 from dialman.domains.negotiation.agents.trading.packages import offer_of
 from dialman.domains.negotiation.agents.trading.prior import Prior
@@ -21,6 +22,7 @@ from dialman.domains.negotiation.game.table import (
     RELEASE,
     THREATEN,
     WALK_AWAY,
+    merged,
 )
 from dialman.domains.negotiation.game.trading import NO_OFFER, TradingView, best_choice
 
@@ -71,7 +73,8 @@ class TraderScript(Script[TradingTable, Preferences, Mind]):
         if move == moves.LEAVE:
             say(speech, WALK_AWAY, 0)
         elif move == moves.ARGUE:
-            talk.argue(market, view, 0, speech)
+            plan = kindest_at(view.private, memory.menu, moves.level_of(market, view, memory, moves.CONCEDE))
+            talk.argue(market, view, 0, merged(market, plan, memory.request), speech)
         elif move in (moves.ASK, moves.WARN):
             say(speech, ASK if move == moves.ASK else THREATEN, 0)
         elif move != moves.ACCEPT:

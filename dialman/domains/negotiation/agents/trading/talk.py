@@ -4,7 +4,7 @@ from dialman.core.agent import Speech, say
 from dialman.core.rules import rule
 from dialman.domains.negotiation.game.history import just_made
 from dialman.domains.negotiation.game.market import Market
-from dialman.domains.negotiation.game.preferences import TINY
+from dialman.domains.negotiation.game.preferences import TINY, total
 from dialman.domains.negotiation.game.table import (
     ARGUE,
     ASK,
@@ -16,6 +16,7 @@ from dialman.domains.negotiation.game.table import (
 )
 from dialman.domains.negotiation.game.trading import TradingView
 
+GIVING_WAY = 0.05  # the merit left to an argument on an issue that it is about to concede
 FEWEST_ISSUES_FOR_A_LAST = 3  # with fewer, the last is not a small matter
 
 
@@ -34,7 +35,7 @@ def answer(market: Market, view: TradingView, chatting: bool, speech: Speech) ->
         if asked and view.private.weight[asked - 1] < TINY:
             say(speech, INDIFFERENT, asked)
         else:
-            argue(market, view, asked, speech)
+            argue(market, view, asked, view.private.best, speech)
 
 
 @rule
@@ -51,13 +52,20 @@ def state_priority(market: Market, view: TradingView, asked: int, speech: Speech
 
 
 @rule
-def argue(market: Market, view: TradingView, asked: int, speech: Speech) -> None:
-    """Give a reason for its favourite option of the issue asked about, or else of a weighty one still in dispute."""
+def argue(market: Market, view: TradingView, asked: int, plan: int, speech: Speech) -> None:
+    """Give a reason for its favourite option of the issue asked about, or else of a weighty one still in dispute.
+
+    `plan` is roughly what it is about to offer, and it avoids the issues on which that gives way.
+    """
     own, said, best, most = view.private, view.state.said[view.side], asked - 1, -1.0
     for issue in range(0 if asked else market.issues):
-        merit = own.weight[issue] / (1 + said.argued[issue + 1])
-        granted = view.state.said[1 - view.side].position & market.field[issue]
-        if granted and granted in (own.best & market.field[issue], said.last_offer & market.field[issue]):
+        field = market.field[issue]
+        kept = total(market, own, own.utility, plan & field)
+        merit = (kept + TINY) / (1 + said.argued[issue + 1])
+        if kept < total(market, own, own.utility, said.last_offer & field):
+            merit *= GIVING_WAY
+        granted = view.state.said[1 - view.side].position & field
+        if granted and granted in (own.best & field, said.last_offer & field):
             merit *= TINY
         if merit > most:
             best, most = issue, merit

@@ -177,7 +177,7 @@ def _remark(
         if _BUSINESS >> kind & 1:
             return
         if kind == ARGUE:
-            talk.argue(market, view, 0, speech)
+            talk.argue(market, view, 0, view.private.best, speech)
         elif _STATEMENTS >> kind & 1:
             talk.state_priority(market, view, 0, speech)
             kinds &= ~_STATEMENTS

@@ -166,14 +166,26 @@ def test_a_lie_loses_what_it_bought(talk):
         assert asking(caught) > asking(believed)
 
 
-def test_steps_from_an_absurd_opening_earn_nothing_until_they_are_serious(talk):
+def test_steps_from_an_absurd_opening_earn_little_until_they_are_serious(talk):
     car = load_scenario("used-car")
     for seed in range(4):
         far, near = (
             talk([f"offer price={start + 400 * turn}" for turn in range(6)], seed, softest, car)[0].memory(0)
             for start in (3000, 5400)
         )
-        assert far.level > far.opening - 0.04 and near.level < near.opening - 0.15
+        assert far.opening - far.level < 0.6 * (near.opening - near.level)
+
+
+def test_a_last_leap_to_just_over_its_limit_is_refused(talk):
+    lines = [f"offer price={price}" for price in (*range(6000, 6550, 50), 7700)]
+    for seed in range(6):
+        assert not talk(lines, seed, softest, load_scenario("used-car"))[0].deal()
+
+
+def test_an_amendment_that_suits_it_is_offered_back_whole(talk):
+    for seed in range(4):
+        offered = talk([*STEPS[:3], "offer temperature=low rent=40"], seed, firmest)[0].package(0)
+        assert offered == {"temperature": "low", "design": "market", "rent": "40", "advertising": "joint"}
 
 
 def test_a_haggle_ends_at_different_prices(talk):
