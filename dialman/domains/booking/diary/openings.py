@@ -85,6 +85,14 @@ class Openings:
             taken |= self._meeting(starts - MINUTES_A_DAY, ends - MINUTES_A_DAY, each)
         return entries[:, :0] if taken.all() else entries.compress(~taken, axis=1)
 
+    def used(self, day: int, free: Entries) -> list[int]:
+        """For each resource, how many of its entries on a day are not among the free ones."""
+        every, left = (
+            np.bincount(self.column(entries, self.layout.resource), minlength=len(self._resources))
+            for entries in (self._by_day[day].entries, free)
+        )
+        return list((every - left).tolist())
+
     def _meeting(self, starts: Minutes, ends: Minutes, busy: Busy) -> NDArray[np.bool_]:
         who, first, last = busy.spans
         if not self._resources:

@@ -152,7 +152,10 @@ class Search:
             else:
                 free = set(np.flatnonzero(masks[slot]).tolist() if slot in masks else [0])
             spoken = self._spoken.get(slot, -1)
-            choice[slot] = spoken if spoken in free else next(v for v in self._ranked(slot) if v in free)
+            ranked = [value for value in self._ranked(slot) if value in free]
+            if slot == self._layout.resource:  # so that the work is shared
+                ranked.sort(key=openings.used(found[0], self._free[found[0]]).__getitem__)
+            choice[slot] = spoken if spoken in free else ranked[0]
             if slot in openings.limited:
                 entries = entries[:, openings.column(entries, slot) == choice[slot]]
         return choice

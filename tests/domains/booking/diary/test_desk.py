@@ -58,6 +58,33 @@ def test_an_offer_is_made_again_after_an_aside(call, aside):
     assert talk.last.acts[-1].startswith("offer") and talk.say(aside).acts[-1] == talk.last.acts[-1]
 
 
+def test_anyone_is_the_least_busy_of_those_who_are_free(call):
+    call(TEN, "yes")
+    assert call(f"{CUT} day=2027-01-05 time=14:00; wish_for stylist=any").last.confirm["stylist"] == "ben"
+
+
+def test_a_caller_with_no_reference_is_told_what_to_do(call):
+    assert "speak to our staff" in call("move_booking", "provide_info name=jo").last.text
+
+
+@pytest.mark.parametrize(
+    ("about", "answer"),
+    [
+        ("day=saturday", "We are open 9 am to 12 pm and 1 pm to 3 pm on Saturday."),
+        ("day=2027-01-10", "We are closed on Sundays."),
+        ("day=monday stylist=ben", "Ben does not work on Mondays."),
+    ],
+)
+def test_hours_are_told_for_the_day_and_the_person_in_question(call, about, answer):
+    assert call(f"ask_about hours {about}").last.text.startswith(answer)
+
+
+def test_a_price_that_goes_by_two_slots_is_told_all_the_same(call, tmp_path):
+    table = clinic(tmp_path, TABLE + "Rao,2027-01-09,09:00,free,£75,4 Low Road,\n")
+    assert "£60 or £75 with Rao and £45 with Lee." in call("ask_about price", scenario=table).last.text
+    assert "The price is £75." in call("ask_about price day=saturday", scenario=table).last.text
+
+
 def test_a_yes_that_rules_out_what_was_read_back_books_nothing(call, salon):
     reply = call(f"{CUT} stylist=ana time=10:00; {NEXT_WEEK}", "confirm_pos; rule_out day=monday").last
     assert not held(salon) and "Tuesday 12 January" in reply.text and "taken" not in reply.text

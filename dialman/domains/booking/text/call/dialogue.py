@@ -88,6 +88,8 @@ class CallDialogue(WordedCall):
             )
         if not self.state.walked_away:
             return "I'm sorry, we have run out of time, and nothing is booked. Please call again."
+        if not (self.wishes.wishes or self.holds_another or self.errand.kind):
+            return "Thank you for calling. Goodbye."
         verb = "changed" if self.holds_another or self.errand.kind else "booked"
         return f"All right, I have {verb} nothing. Goodbye."
 

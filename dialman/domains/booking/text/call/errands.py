@@ -16,6 +16,7 @@ class Errand(NamedTuple):
     reference: str = ""
     shifts: Mapping[int, int] = {}  # the days and minutes by which the booking is to move
     is_new: bool = False  # it, or its reference, was given in this turn
+    was_asked_for: bool = False  # its reference
     is_put: bool = False  # the receptionist has just asked whether to cancel
 
     def start_from(self, held: Booking, wishes: WishList) -> None:

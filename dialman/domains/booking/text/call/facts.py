@@ -1,10 +1,12 @@
 """Answers to a caller's questions, from the scenario's facts, hours and durations and the calendar's columns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from datetime import date
 from itertools import groupby
 
 from dialman.domains.booking.calendar.details import Detail
 from dialman.domains.booking.diary.hours import USUAL_STEP, open_spans, weeks
+from dialman.domains.booking.names import is_day
 from dialman.domains.booking.spec import Spec, Week
 from dialman.domains.booking.text.call.wording import CallWording, spoken_minutes
 from dialman.domains.booking.text.vocabulary import Vocabulary
@@ -25,7 +27,7 @@ def answer(words: Vocabulary, wording: CallWording, topic: str, known: Mapping[s
     if told := told or _from_scenario(spec, wording, topic, known):
         return one_line(_sentence(topic, told))
     if topic in wording.details and any(words.slots[slot] not in known for slot in words.calendar.limited):
-        return f"The {topic.replace('_', ' ')} depends on the booking, so I can tell you once we have a time."
+        return f"The {topic.replace('_', ' ')} depends on the booking, so please ask me again once we have a time."
     if topic == "hours" and spec.hours:
         return _hours(words, wording, known)
     return f"That is {wording.label(day, known[day])}." if topic == "day" and day in known else _UNKNOWN
@@ -59,7 +61,10 @@ def _length(minutes: int) -> str:
 
 
 def _from_calendar(words: Vocabulary, wording: CallWording, detail: Detail, known: Mapping[str, str]) -> Told:
-    """Where the answers differ, they go by one slot's values, if they can."""
+    """Where the answers differ, they go by the one slot that tells them apart best."""
+    if (weekday := known.get(words.slots[day := wording.layout.day])) in WEEKDAYS:
+        others = [n for n, value in enumerate(words.values[day]) if _weekday(value) != weekday]
+        detail = detail._replace(entries=detail.entries.without({day: others}))
     choice = {
         slot: words.numbers[slot][known[name]]
         for slot, name in enumerate(words.slots)
@@ -69,29 +74,38 @@ def _from_calendar(words: Vocabulary, wording: CallWording, detail: Detail, know
         del choice[max(choice)]
     if len(texts) < 2:
         return [(text, "") for text in texts if text]
+    ways = [{"": texts}]
     for slot in detail.entries.limited[:-1]:
-        if len(values := detail.entries.options(slot, choice).tolist()) <= MOST_TOLD:
-            name, each = words.slots[slot], {value: detail.given({**choice, slot: value}) for value in values}
-            if all(len(own) == 1 for own in each.values()):
-                return [
-                    (text, wording.term(name, words.values[slot][v])) for v, (text,) in each.items() if text
-                ]
-    return []
+        if 1 < len(values := detail.entries.options(slot, choice).tolist()) <= MOST_TOLD:
+            name, own = words.slots[slot], words.values[slot]
+            ways.append({wording.term(name, own[v]): detail.given({**choice, slot: v}) for v in values})
+    best = min(ways, key=lambda way: max(map(len, way.values())))
+    if max(map(len, best.values())) > MOST_TOLD:
+        return []
+    return [(joined([text or "not listed" for text in own], "or"), case) for case, own in best.items()]
+
+
+def _weekday(day: str) -> str:
+    return WEEKDAYS[date.fromisoformat(day).weekday()] if is_day(day) else day
 
 
 def _hours(words: Vocabulary, wording: CallWording, known: Mapping[str, str]) -> str:
-    """Those of the person who is spoken of, where they have their own."""
-    everyones = weeks(words.spec)
+    """Those of the person and the day that are spoken of, or else of all."""
+    everyones, day = weeks(words.spec), _weekday(known.get(words.slots[wording.layout.day], ""))
+    weekdays = [day] if day in WEEKDAYS else WEEKDAYS
+    closed = f"on {day.title()}s" if day in WEEKDAYS else "at present"
     for slot, value in known.items():
         if value and value in everyones:
-            return f"{wording.label(slot, value)} works {_week([everyones[value]]) or 'no hours at present'}."
-    return f"We are open {_week(list(everyones.values()))}."
+            hours = _week([everyones[value]], weekdays)
+            return f"{wording.label(slot, value)} {f'works {hours}' if hours else f'does not work {closed}'}."
+    hours = _week(list(everyones.values()), weekdays)
+    return f"We are open {hours}." if hours else f"We are closed {closed}."
 
 
-def _week(several: list[Week]) -> str:
+def _week(several: list[Week], weekdays: Sequence[str]) -> str:
     """When any of these weeks is open."""
     days: dict[str, list[str]] = {}
-    for weekday in WEEKDAYS:
+    for weekday in weekdays:
         written = [spans for week in several for day, spans in week.items() if day.casefold() == weekday]
         spans: list[list[int]] = []
         for opens, closes in sorted(span for each in written for span in open_spans(each)):

@@ -94,7 +94,7 @@ class WordedCall(TypedCall, ABC):
         is_whole = desk.filled == desk.every_slot and not desk.loose
         sure = [slot for slot in each(desk.filled) if is_whole or topic == "day" or self.wishes[slot].exact]
         known = self._package(bits(sure)) | (held.values if held and not sure else {})
-        return answer(self.words, self.wording, topic, known | named)
+        return answer(self.words, self.wording, topic, named if topic == "hours" else known | named)
 
     def _echo(self, act: Act) -> str:
         excluding = {
@@ -161,6 +161,17 @@ class WordedCall(TypedCall, ABC):
             return "I'm sorry, I can't look up earlier bookings here. Say no, and we can make a new one."
         if self.errand.is_new and self.errand.reference:
             return "I'm sorry, I have no coming booking with that reference. Could you check it?"
+        if self.errand.was_asked_for and not self.errand.is_new:
+            phone = (self.words.spec.facts or {}).get("phone")
+            staff = (
+                f"ring us on {phone}"
+                if isinstance(phone, str) and phone[-1:].isdigit()
+                else "speak to our staff"
+            )
+            return one_line(
+                f"I'm sorry, I can find a booking only by its reference. If you don't have it, please {staff}, "
+                "or say no to leave that booking as it is."
+            )
         return "What is the reference of your booking? It has ten letters and digits."
 
     def _unavailable(self) -> str:

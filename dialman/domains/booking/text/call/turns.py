@@ -31,6 +31,8 @@ class SearchedCall(NotedCall, ABC):
         if self.speaker != PATIENT:
             if act.kind == "confirm_cancellation":
                 self.errand = self.errand._replace(is_put=True)
+            elif act.kind == "request_reference":
+                self.errand = self.errand._replace(was_asked_for=True)
             elif act == RELEASE_TURN:
                 self.answers, self.unclear, self.errand = (), None, self.errand._replace(is_new=False)
             return super().perform(self.listed(act))

@@ -84,7 +84,8 @@ class CallWording(Wording):
             return spoken_day(date.fromisoformat(word), self._today)
         if TIME.fullmatch(word):
             return spoken_time(word)
-        return super().label(slot, word).title() if slot == self.person else super().label(slot, word)
+        said = super().label(slot, word)
+        return said.title() if slot == self.person else re.sub(" up$", "-up", said)
 
     def phrase(self, slot: str, value: str) -> str:
         """An article suits its value: a cut, an eye test, highlights."""
