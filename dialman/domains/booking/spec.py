@@ -56,6 +56,7 @@ class Spec(Struct, forbid_unknown_fields=True):
     hours: dict[str, str | list[str] | Week] | None = None  # by weekday, or a resource's own week
     diaries: dict[str, str] | None = None  # by resource, an iCalendar file of its own
     days_ahead: int | None = None  # how far the hours reach
+    notice: int | None = None  # the minutes that must be left before a booking starts
     resource: str | None = None  # the slot whose value a booking makes busy
     durations: dict[str, dict[str, int]] | None = None  # minutes, for the values of one slot
     facts: dict[str, str | dict[str, str]] | None = None  # answers to questions, perhaps by a slot's value

@@ -158,6 +158,9 @@ def _meanings(
 ) -> list[Meaning | None]:
     known: dict[str, Meaning] = {**_STATUSES, **_ENDS, **{_letters(slot): slot for slot in slots}, **declared}
     names = [_letters(cell) for cell in cells]
+    for slot, heading in (("day", "date"), ("date", "day")):
+        if slot in slots and not slots[slot] and slot not in names and slot not in declared.values():
+            known.setdefault(heading, slot)
     if "showtimeas" in names:
         known = dict.fromkeys(_OUTLOOK_DETAILS, IGNORE) | known
     return [

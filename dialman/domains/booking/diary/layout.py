@@ -101,12 +101,13 @@ def list_values(spec: Spec, mistakes: Mistakes) -> None:
 
 def check_diary(spec: Spec, limited: tuple[int, ...], mistakes: Mistakes) -> None:
     if day_slot(spec) is None:
-        for key in ("bookings", "texts", "durations", "facts", "resource", "days_ahead", "diaries"):
+        for key in ("bookings", "texts", "durations", "facts", "resource", "days_ahead", "diaries", "notice"):
             if getattr(spec, key):
                 place = "slots" if key == "texts" else key
                 mistakes.add(place, "this needs real dates. Give [hours], or days such as 2030-03-25.")
         return
     mistakes.bounded("days_ahead", spec.days_ahead, 1, MOST_DAYS_AHEAD)
+    mistakes.bounded("notice", spec.notice, 0, MOST_DAYS_AHEAD * MINUTES_A_DAY)
     try:
         if spec.time_zone:
             ZoneInfo(spec.time_zone)

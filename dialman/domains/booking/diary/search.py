@@ -22,6 +22,7 @@ class Search:
     """It asks what is taken only of days that could fit, and of few at first, so a large book costs little.
 
     `spoken` are values that the caller has just heard and left alone, which are kept where they still fit.
+    `near` is the day of a booking that is being moved.
     """
 
     def __init__(
@@ -31,7 +32,9 @@ class Search:
         spoken: Choice,
         now: datetime,
         busy: Callable[[Sequence[date]], list[list[Busy]]],
+        near: date | None = None,
     ) -> None:
+        self._near = near
         self._openings, self._spoken, self._now, self._busy = openings, spoken, now, busy
         self._layout = layout = openings.layout
         self._wishes = {slot: wish for slot, wish in sorted(wishes.items()) if slot not in layout.texts}
@@ -93,6 +96,8 @@ class Search:
         if slot == self._layout.day:
             places = openings.ordinals
             targets = [date.fromisoformat(end).toordinal() for end in ends if is_day(end)]
+            if self._near and not (targets or wish.order):
+                targets = [self._near.toordinal()]
         elif slot == self._layout.time:
             places, targets = openings.times, [minutes_of(end) for end in ends if TIME.fullmatch(end)]
         else:

@@ -129,7 +129,7 @@ def start_booking(terms: Terms, desk: Desk, secrets: Secrets, first: int) -> Non
 @rule
 def clear_slots(desk: Desk, secret: Secret) -> None:
     desk.filled = desk.checked = desk.confirmed = desk.doubted = desk.suspect = desk.taken = desk.wanted = 0
-    desk.ranged = desk.loose = desk.waived = desk.excluded = desk.declined = desk.openings = 0
+    desk.ranged = desk.loose = desk.kept = desk.waived = desk.excluded = desk.declined = desk.openings = 0
     desk.stalled = secret.misheard = 0
 
 

@@ -140,6 +140,9 @@ def _end_turn(terms: Terms, diary: Diary, desk: Desk, secrets: Secrets, rng: Ran
 def _take_wishes(desk: Desk, new: int, offered: int) -> None:
     """A range is loose until the caller has heard a value of it, or was asked to narrow it."""
     desk.declined = desk.declined & ~new | (desk.checking | desk.doubted) & desk.excluding & desk.ranging
+    if focus(desk) & desk.loose and desk.asked & ~desk.filled:
+        desk.kept = desk.loose
+    desk.kept &= ~new
     settled = desk.checking & ~new
     if not desk.options:
         settled |= desk.asked & desk.loose & new

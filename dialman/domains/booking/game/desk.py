@@ -66,6 +66,7 @@ class Desk(ClockedState):
     texts: int = 0
     ranged: int = 0  # given as a range
     loose: int = 0  # filled from a range, of which the caller has heard no value yet
+    kept: int = 0  # loose, but left until the read-back
     waived: int = 0  # given as any, the earliest or the latest
     excluded: int = 0  # with something ruled out
     declined: int = 0  # ranges from which the receptionist's pick was turned down
@@ -127,7 +128,9 @@ def position(slots: int) -> int:
 @rule
 def focus(desk: Desk) -> int:
     """The slot that most needs a question, or 0."""
-    return lowest(desk.wanted or desk.taken or desk.doubted or desk.every_slot & ~desk.filled | desk.loose)
+    return lowest(
+        desk.wanted or desk.taken or desk.doubted or desk.every_slot & ~desk.filled | desk.loose & ~desk.kept
+    )
 
 
 @rule

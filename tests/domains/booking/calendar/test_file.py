@@ -97,7 +97,7 @@ def test_stored_data_holds_the_calendar_without_its_file(load, tmp_path):
         (CLEAN.replace("14:00", "2 am"), 'vet = []\nday = []\ntime = ["09:30", "14:00"]', "no time '02:00'"),
         (f"Booked appointments\n\n{CLEAN}", OPEN, "'Booked appointments' suggests that the rows are taken"),
         (f"bo,2030-03-04,09:30\n{CLEAN}", OPEN, "line 1: this entry stands above the header"),
-        (CLEAN.replace("day", "Date"), OPEN, '"Date" = "day"$'),
+        (CLEAN.replace("day", "Start Date"), OPEN, '"Start Date" = "day"$'),
         ("Subject,Start Date,Start Time\n", OPEN, '"Start Date" = "day" and "Start Time" = "time"'),
         *(
             (f"{DIARY}{name},2030-03-04,09:30,Rex", OPEN, "line 3: .* may stand for another vet")

@@ -83,6 +83,27 @@ def test_a_price_that_goes_by_two_slots_is_told_all_the_same(call, tmp_path):
     table = clinic(tmp_path, TABLE + "Rao,2027-01-09,09:00,free,£75,4 Low Road,\n")
     assert "£60 or £75 with Rao and £45 with Lee." in call("ask_about price", scenario=table).last.text
     assert "The price is £75." in call("ask_about price day=saturday", scenario=table).last.text
+    assert "£75" in call("provide_info doctor=rao day=2027-01-09 time=09:00", scenario=table).last.text
+
+
+@pytest.mark.parametrize(
+    ("change", "day"),
+    [
+        ("provide_info service=colour", "2027-02-16"),
+        ("wish_for day=friday; provide_info time=10:00", "2027-02-19"),
+    ],
+)
+def test_a_move_starts_from_the_bookings_own_day(call, change, day):
+    reference = call(TEN.replace("01-05", "02-16"), "yes").last.deal["reference"]
+    reply = call(f"move_booking; give_reference {reference}; {change}").last
+    assert (reply.confirm["day"], reply.confirm["time"]) == (day, "10:00")
+
+
+def test_notice_is_kept_and_today_is_called_today(call, salon):
+    path = salon.folder / "salon.toml"
+    path.write_text(path.read_text("utf-8").replace("# notice = 60", "notice = 600"), "utf-8")
+    reply = call(f"{CUT} stylist=ana; wish_for day=earliest time=earliest", scenario=path).last
+    assert reply.confirm["time"] == "10:00" and "That is today." in reply.text
 
 
 def test_a_yes_that_rules_out_what_was_read_back_books_nothing(call, salon):
@@ -116,7 +137,7 @@ def test_a_column_that_only_some_rows_fill_may_say_which_are_taken(tmp_path):
 
 def test_a_curled_apostrophe_names_the_same_person(call, tmp_path):
     rows = ["O'Neil,2027-01-05,09:00,free", "O’Neil,2027-01-05,09:00,taken", "O’Neil,2027-01-06,09:00,free"]
-    table = clinic(tmp_path, "\n".join(["Doctor,Day,Time,Status", *rows]))
+    table = clinic(tmp_path, "\n".join(["Doctor,Date,Time,Status", *rows]))
     reply = call("wish_for doctor=any day=earliest time=any", scenario=table).last
     assert reply.confirm == {"doctor": "o'neil", "day": "2027-01-06", "time": "09:00"}
 

@@ -26,9 +26,11 @@ class Errand(NamedTuple):
         start = held.start + timedelta(shifts.get(day, 0), minutes=0 if time is None else shifts.get(time, 0))
         values = {slot: held.values.get(name, "") for slot, name in enumerate(wishes.openings.slots)}
         is_timed = time is not None and wishes[time].is_given
-        values[day] = f"{start:%Y-%m-%d}" if shifts or is_timed else ""
+        others = [slot for slot in values if slot not in (day, time, *layout.texts)]
+        stays = not wishes[day].is_given and any(wishes[s].exact not in ("", values[s]) for s in others)
+        values[day] = f"{start:%Y-%m-%d}" if shifts or is_timed or stays else ""
         if time is not None:
-            values[time] = f"{start:%H:%M}" if time in shifts or shifts.get(day) else ""
+            values[time] = f"{start:%H:%M}" if time in shifts or shifts.get(day) or stays else ""
         for slot, value in values.items():
             if value and not (wishes[slot].is_given or wishes[slot].without):
                 wishes.choose(slot, as_word(value) if slot in layout.texts else value)

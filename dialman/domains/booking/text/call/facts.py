@@ -14,7 +14,9 @@ from dialman.language.tokens import WEEKDAYS
 from dialman.text import joined, one_line
 
 MOST_TOLD = 5  # of a fact's different answers
-_UNKNOWN = "I'm sorry, I don't have that information."
+PRICES = ("price", "cost", "fee")  # a column that is read back with the booking
+_LEADS = {"duration": "It takes", "phone": "Our number is"}
+UNKNOWN = "I'm sorry, I don't have that information."
 
 Told = list[tuple[str, str]]
 """Answers, each with the case in which it holds, such as "for a cut"."""
@@ -30,13 +32,23 @@ def answer(words: Vocabulary, wording: CallWording, topic: str, known: Mapping[s
         return f"The {topic.replace('_', ' ')} depends on the booking, so please ask me again once we have a time."
     if topic == "hours" and spec.hours:
         return _hours(words, wording, known)
-    return f"That is {wording.label(day, known[day])}." if topic == "day" and day in known else _UNKNOWN
+    if topic == "day" and day in known:
+        return f"That is {wording.label(day, known[day])}."
+    if topic == "staff":
+        return one_line(f"I'm sorry, I can't put you through. Please {way_to_staff(spec)}.")
+    return UNKNOWN
+
+
+def way_to_staff(spec: Spec) -> str:
+    phone = (spec.facts or {}).get("phone")
+    return f"ring us on {phone}" if isinstance(phone, str) and phone[-1:].isdigit() else "speak to our staff"
 
 
 def _sentence(topic: str, told: Told) -> str:
     if any(text.endswith((".", "!")) for text, _ in told):  # they are sentences already
         return " ".join(f"{case[:1].upper()}{case[1:]}: {text}" if case else text for text, case in told)
-    lead = "It takes" if topic == "duration" else f"The {topic.replace('_', ' ')} is"
+    name = topic.replace("_", " ")
+    lead = "That would be" if told[0][0].casefold().startswith(name) else _LEADS.get(topic, f"The {name} is")
     return f"{lead} {joined([f'{text} {case}'.strip() for text, case in told])}."
 
 
@@ -99,7 +111,9 @@ def _hours(words: Vocabulary, wording: CallWording, known: Mapping[str, str]) ->
             hours = _week([everyones[value]], weekdays)
             return f"{wording.label(slot, value)} {f'works {hours}' if hours else f'does not work {closed}'}."
     hours = _week(list(everyones.values()), weekdays)
-    return f"We are open {hours}." if hours else f"We are closed {closed}."
+    return (
+        f"We are {'usually ' * bool(words.spec.events)}open {hours}." if hours else f"We are closed {closed}."
+    )
 
 
 def _week(several: list[Week], weekdays: Sequence[str]) -> str:
@@ -117,7 +131,7 @@ def _week(several: list[Week], weekdays: Sequence[str]) -> str:
             days.setdefault(joined([" to ".join(map(spoken_minutes, span)) for span in spans]), []).append(
                 weekday
             )
-    return ", and ".join(f"{hours} {_days(own)}" for hours, own in days.items())
+    return "; ".join(f"{hours} {_days(own)}" for hours, own in days.items())
 
 
 def _days(weekdays: list[str]) -> str:

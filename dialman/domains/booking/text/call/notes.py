@@ -18,6 +18,7 @@ from dialman.domains.booking.diary.openings import Openings
 from dialman.domains.booking.diary.outlook import Finding, Outlook
 from dialman.domains.booking.diary.wishlist import WishList
 from dialman.domains.booking.game import booking as game
+from dialman.domains.booking.game.call import limited
 from dialman.domains.booking.game.desk import EVERYTHING, Desk, Secret
 from dialman.domains.booking.game.kinds import GIVING
 from dialman.domains.booking.game.notepad import Notepad, bits
@@ -36,6 +37,8 @@ class SearchedNotepad(Notepad):
     def alternatives(self, desk: Desk, slot: int, most: int) -> list[int]:
         if not (options := self.options.get(slot)):
             return super().alternatives(desk, slot, most)
+        if most > 2 and not limited(desk) >> slot & 1:  # a list of services is given whole
+            most = len(options)
         fresh = [value for value in options if desk.taken or value not in self.passed.get(slot, ())]
         return (fresh or options)[:most]
 

@@ -4,13 +4,13 @@ from abc import ABC
 
 from dialman.acts import Act
 from dialman.domains.booking.diary.book import Booking
-from dialman.domains.booking.diary.wishes import ANY
+from dialman.domains.booking.diary.wishes import ANY, Wish
 from dialman.domains.booking.game.call import limited
 from dialman.domains.booking.game.desk import ANSWERED, PATIENT, position
 from dialman.domains.booking.game.notepad import bits, each
 from dialman.domains.booking.text.call import acts
 from dialman.domains.booking.text.call.errands import Settlement
-from dialman.domains.booking.text.call.facts import answer
+from dialman.domains.booking.text.call.facts import PRICES, UNKNOWN, answer, way_to_staff
 from dialman.domains.booking.text.call.typed import TypedCall
 from dialman.domains.booking.text.call.wording import CallWording
 from dialman.text import joined, one_line
@@ -87,9 +87,9 @@ class WordedCall(TypedCall, ABC):
 
     def _information(self, topic: str, named: dict[str, str]) -> str:
         desk, held = self.state, self.finding.held
-        if topic == "booking" and held and named:
+        if topic == "booking" and held:
             own = f" Your reference is {held.reference}." * (held.reference == self.finding.reference)
-            return f"I have you down for {self.wording.booking(named)}.{own}"
+            return f"I have you down for {self.described(held)}.{own}"
         # A best fit counts once the caller is about to hear it, or has.
         is_whole = desk.filled == desk.every_slot and not desk.loose
         sure = [slot for slot in each(desk.filled) if is_whole or topic == "day" or self.wishes[slot].exact]
@@ -109,6 +109,8 @@ class WordedCall(TypedCall, ABC):
         ]
         if not wished or self.state.taken:  # then the apology says them back
             return "Thank you." if self.layout.texts.keys() >= set(slots) else ""
+        if all(self.wishes[slot].terms == [ANY] for slot in wished):
+            return "That's fine."
         names = [slot for slot in slots if self.layout.texts.get(slot) == "name"]
         said = " ".join(map(self._wished, self.wording.in_order([*wished, *names])))
         said = self.wording.unprefixed(self.wording.once(said))
@@ -124,8 +126,13 @@ class WordedCall(TypedCall, ABC):
         """Every caller hears that a booking is new, since to tell only those who have one would give them away."""
         lead = f"{_JUST_TAKEN} " if self.just_lost and not self.state.taken else ""
         booking = self.wording.booking(dict(act.arguments))
+        values = dict(act.arguments)
+        prices = [self._information(name, values) for name in PRICES if name in self.wording.details]
+        notes = "".join(f" {price}" for price in prices if price != UNKNOWN)
+        if values.get(self.words.slots[self.layout.day]) == str(self.finding.today):
+            notes = f" That is today.{notes}"
         if self.finding.held:
-            return f"{lead}That would be {booking}. Shall I move it?"
+            return f"{lead}That would be {booking}.{notes} Shall I move it?"
         if self.made:
             question = "Shall I book that as well?"
         elif self.holds_another:
@@ -134,7 +141,7 @@ class WordedCall(TypedCall, ABC):
             question = (
                 "Shall I put that down as a new booking?" if self.finding.reference else "Shall I book it?"
             )
-        return f"{lead}{'I have' if lead else 'So that is'} {booking}. {question}"
+        return f"{lead}{'I have' if lead else 'So that is'} {booking}.{notes} {question}"
 
     def _offer(self, act: Act) -> str:
         desk, options = self.state, sorted(act.arguments)
@@ -162,14 +169,9 @@ class WordedCall(TypedCall, ABC):
         if self.errand.is_new and self.errand.reference:
             return "I'm sorry, I have no coming booking with that reference. Could you check it?"
         if self.errand.was_asked_for and not self.errand.is_new:
-            phone = (self.words.spec.facts or {}).get("phone")
-            staff = (
-                f"ring us on {phone}"
-                if isinstance(phone, str) and phone[-1:].isdigit()
-                else "speak to our staff"
-            )
             return one_line(
-                f"I'm sorry, I can find a booking only by its reference. If you don't have it, please {staff}, "
+                f"I'm sorry, I can find a booking only by its reference. If you don't have it, please "
+                f"{way_to_staff(self.words.spec)}, "
                 "or say no to leave that booking as it is."
             )
         return "What is the reference of your booking? It has ten letters and digits."
@@ -177,7 +179,7 @@ class WordedCall(TypedCall, ABC):
     def _unavailable(self) -> str:
         desk, slots = self.state, self.words.slots
         slot = position(desk.taken)
-        if slot == self.layout.day and (reason := self._unbookable(self.wishes[slot].exact)):
+        if slot == self.layout.day and (reason := self._unbookable(self.wishes[slot])):
             return f"I'm sorry, {reason}."
         parts = []
         for other in self.wording.in_order([*each(desk.filled & (1 << slot) - 1 & ~desk.texts), slot]):
@@ -190,15 +192,15 @@ class WordedCall(TypedCall, ABC):
         )
         return " ".join(filter(None, ["I'm sorry, I have nothing", "else" * bool(is_rest), *parts])) + "."
 
-    def _unbookable(self, day: str) -> str:
+    def _unbookable(self, wish: Wish) -> str:
         """Why nothing could be free on a day, if that is so."""
         name, days = self.words.slots[self.layout.day], self.words.numbers[self.layout.day]
-        if not day:
-            return ""
-        if day < str(self.finding.today or self.began.date()):
-            return f"{self.wording.label(name, day)} has passed"
-        if day > (last := str(max(self.openings.days))):
+        day, last = wish.exact, str(max(self.openings.days))
+        starts = [term.partition("..")[0] for term in wish.terms[-1:] if term[:1].isdigit()]
+        if starts and starts[0] > last:
             return f"I can book only as far as {self.wording.label(name, last)}"
+        if day and day < str(self.finding.today or self.began.date()):
+            return f"{self.wording.label(name, day)} has passed"
         is_closed = self.words.spec.hours and day in days and not self.openings.open_days[days[day]]
         return f"we are closed on {self.wording.label(name, day)}" if is_closed else ""
 

@@ -1,6 +1,8 @@
 """The end of a caller's turn: their errand and wishes go to the game, and the book is searched."""
 
 from abc import ABC
+from datetime import timedelta
+from functools import partial
 
 import msgspec
 
@@ -113,7 +115,8 @@ class SearchedCall(NotedCall, ABC):
         elif held and errand.kind != CANCEL and held != known:
             timing = [self.words.slots[s] for s in (self.layout.day, self.layout.time) if s is not None]
             when = tuple(Argument(name, held.values[name]) for name in timing if name in held.values)
-            self.answers = (Act("inform_about", (Argument("", "booking"), *when)), *self.answers)
+            others = [act for act in self.answers if act.arguments[:1] != (Argument("", "other"),)]
+            self.answers = (Act("inform_about", (Argument("", "booking"), *when)), *others)
         elif held and errand.kind == CHECK and declines:
             desk.said_goodbye = True
         lacks_day = wishes.touched and not wishes[self.layout.day].is_given
@@ -173,6 +176,7 @@ class SearchedCall(NotedCall, ABC):
             wishes.withdraw(slot)
         if self._is_aside():
             desk.stalled = ANSWERED
+            desk.wanted |= bits(self.pad.offers) * (not (giving or desk.taken or wishes.excluded))
 
     def _search(self, outlook: Outlook, spoken: dict[int, int], held: Booking | None) -> Finding:
         reference = self.finding.reference or (new_reference() if outlook.book is not None else "")
@@ -180,8 +184,10 @@ class SearchedCall(NotedCall, ABC):
         # The book has yet to hear of what this turn settled, and without a book it hears of nothing.
         unwritten = self.made if outlook.book is None or self.settled else ()
         also = [(booking.resource, booking.start, booking.end) for booking in unwritten]
+        soonest = outlook.now + timedelta(minutes=self.words.spec.notice or 0)
+        busy = partial(outlook.busy, own=own, also=also)
         search = Search(
-            self.openings, self.wishes.wishes, spoken, outlook.now, lambda days: outlook.busy(days, own, also)
+            self.openings, self.wishes.wishes, spoken, soonest, busy, held.start.date() if held else None
         )
         slot = lowest(bits(search.unmet)) or focus(self.state)
         options = {position(slot): search.options(position(slot))} if slot else {}

@@ -128,7 +128,10 @@ class CallWording(Wording):
     def wish(self, slot: str, groups: Iterable[Iterable[str]]) -> str:
         """All of these groups of alternatives, as they would follow "a cut"."""
         groups = [tuple(group) for group in groups]
+        if groups and all(is_day(term) or TIME.fullmatch(term) for term in groups[-1]):
+            groups = groups[-1:]  # a list of values says it all
         said = [joined([*filter(None, (self.term(slot, term) for term in group))], "or") for group in groups]
+        said = [re.sub(r"(?<=day,) on a|(?<=day or) on a|(?<=m,) at|(?<=m or) at", "", part) for part in said]
         said += [_ORDERS[term] for group in groups for term in group if term in _ORDERS][-1:]
         place, layout = self._names.index(slot), self.layout
         anything = {
