@@ -22,10 +22,11 @@ _FEATURES = (
     Feature("its trouble", ("none", "denied", "unavailable", "options wanted", "a range", "a pick declined")),
     Feature("openings that fit", ("1", "2", "3 or 4", "5 to 8", "more")),
     OTHERS_MISSING,
+    Feature("other ranges open", ("0", "1", "2 or more")),
     Feature("slots not said back", ("none", "some")),
     UNANSWERED,
 )
-_, _TROUBLES, _OPENINGS, _MISSING, _UNCHECKED, _STALLS = (len(each.values) for each in _FEATURES)
+_, _TROUBLES, _OPENINGS, _MISSING, _RANGES, _UNCHECKED, _STALLS = (len(each.values) for each in _FEATURES)
 
 CALL_SPACES = Spaces(
     _FEATURES,
@@ -43,6 +44,7 @@ class CallScript(ReceptionistScript):
         row = _TROUBLES * _kind(desk, slot) + _trouble(desk, slot)
         row = _OPENINGS * row + _openings(desk.openings if slot & limited(desk) else 0)
         row = _MISSING * row + min(count(desk.every_slot & ~desk.filled & ~slot), _MISSING - 1)
+        row = _RANGES * row + min(count(desk.loose & ~slot), _RANGES - 1)
         row = _UNCHECKED * row + (1 if desk.filled & ~desk.checked else 0)
         return _STALLS * row + desk.stalled
 
