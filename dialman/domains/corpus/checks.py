@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from dialman.core.agent import MOST_MOVES
 from dialman.core.shape import Mistakes, within
+from dialman.corpus.columns import plain
 from dialman.domains.corpus.game.talk import FIRST_LABEL, LEAVE
 from dialman.domains.corpus.learning.episodes import (
     Annotated,
@@ -17,9 +18,10 @@ from dialman.domains.corpus.learning.episodes import (
 )
 from dialman.domains.corpus.learning.material import Material, checksum_of
 from dialman.domains.corpus.spec import Spec
-from dialman.text import folded, listed, quoted
+from dialman.text import figure, folded, listed, quoted
 
 FEW_DIALOGUES = 100
+FAR = 3  # times the range of a column's other values
 MOSTLY, CLOSING_TURNS = 0.5, 2
 
 
@@ -45,7 +47,7 @@ def check_names(spec: Spec, material: Material, mistakes: Mistakes) -> None:
             columns = {
                 column for dialogue in material.dialogues for column in numbers_of(dialogue.transcript)
             }
-            if folded(role.column) not in columns:
+            if plain(role.column) not in columns:
                 found = f"It has {listed(sorted(columns), 'and')}." if columns else "It has none."
                 mistakes.add(
                     f"{within('roles', name)}.column",
@@ -55,13 +57,24 @@ def check_names(spec: Spec, material: Material, mistakes: Mistakes) -> None:
     mistakes.report()
 
 
-def blanks(spec: Spec, dialogues: Sequence[Annotated]) -> list[str]:
-    return [
-        f"roles.{name}.column: {role.column} is blank in {blank:,} of {len(dialogues):,} dialogues, where it is "
-        "predicted from the acts. That biases the rewards if those dialogues differ in other ways."
-        for side, (name, role) in enumerate(spec.roles.items())
-        if (blank := sum(math.isnan(column_of(each.transcript, spec, side)) for each in dialogues))
-    ]
+def column_notes(spec: Spec, dialogues: Sequence[Annotated]) -> list[str]:
+    """On blanks, and on numbers that may stand for blanks."""
+    found = []
+    for side, (name, role) in enumerate(spec.roles.items()):
+        values = [column_of(each.transcript, spec, side) for each in dialogues]
+        counts, place = Counter(each for each in values if not math.isnan(each)), f"roles.{name}.column"
+        if blank := len(values) - counts.total():
+            found.append(
+                f"{place}: {role.column} is blank in {blank:,} of {len(values):,} dialogues, where it is "
+                "predicted from the acts. That biases the rewards if those dialogues differ in other ways."
+            )
+        for far, near, *rest in (sorted(counts), sorted(counts, reverse=True)) if len(counts) > 2 else ():
+            if counts[far] > 1 and abs(far - near) > FAR * abs(rest[-1] - near):
+                found.append(
+                    f"{place}: {role.column} is {figure(far / role.column_weight)} in {counts[far]:,} dialogues, far "
+                    "from its other values. If that means no answer, blank those cells and import the corpus again."
+                )
+    return found
 
 
 def _doubtful_acts(spec: Spec, material: Material) -> list[str]:
@@ -102,7 +115,7 @@ def warnings(spec: Spec, material: Material, test_corpus: str) -> list[str]:
         found.append("roles: neither has rewards or a column, so there is nothing to aim for.")
     if spec.test_corpus and checksum_of(test_corpus) == checksum_of(material.source.corpus):
         found.append("test_corpus: it is the same as `corpus`, so nothing is left to test on. Leave it out.")
-    found += blanks(spec, material.dialogues) + _doubtful_acts(spec, material)
+    found += column_notes(spec, material.dialogues) + _doubtful_acts(spec, material)
     for side, (name, role) in enumerate(spec.roles.items()):
         if role.turn_cost < 0:
             found.append(

@@ -21,7 +21,7 @@ from dialman.core.shape import Mistakes
 from dialman.domains.corpus import checks
 from dialman.domains.corpus.agents.speakers import CorpusScript, Situations, Speaker
 from dialman.domains.corpus.game.talk import FIRST_LABEL, LEAVE, Talking
-from dialman.domains.corpus.learning.episodes import FEWEST_TO_PART, Episode, episodes_of
+from dialman.domains.corpus.learning.episodes import FEWEST_TO_PART, Episode, episodes_of, unseen
 from dialman.domains.corpus.learning.estimate import Estimate, Player, estimate, mean_of, reconciled
 from dialman.domains.corpus.learning.material import Material, dialogues_of, recipe_for
 from dialman.domains.corpus.learning.simulator import Simulator, extras_of, within_memory
@@ -186,7 +186,7 @@ class CorpusScenario(Scenario, Offline):
         self, side: int, recipe: Recipe, seed: int, carry_on: CarryOn
     ) -> tuple[NDArray[np.float64], NDArray[np.uint32]]:
         spaces, situations = self.spaces(side, {}), self.situations(side)
-        for note in checks.blanks(self.spec, self.material.dialogues):
+        for note in checks.column_notes(self.spec, self.material.dialogues):
             report(note)
         taught, held_out = map(len, self.material.parts())
         if held_out:
@@ -209,6 +209,8 @@ class CorpusScenario(Scenario, Offline):
 
     def _evidence(self, side: int, choose: Choose | None, users: UserSource, seed: int) -> Evidence:
         speakers = self.study.sides[side].reward
+        if self._is_stored and self.has_goal(side):
+            report(f"The rewards are those that it was trained with: {self.spec.role(side).in_words()}.")
         if not self._are_own(users):
             everyone = list(episodes_of(dialogues_of(users, self.spec), self.spec, self.labels))
             speakers = mean_of(self.simulator.real_scores(everyone, side))
@@ -252,11 +254,12 @@ class CorpusScenario(Scenario, Offline):
         except InputError as error:
             report(str(error))
             return []
+        dialogues = self.material.dialogues
         if not self._are_own(users):
-            known = {(dialogue.transcript.start.id, repr(dialogue.turns)) for dialogue in taught}
-            others = dialogues_of(users, self.spec)
-            held_out = [each for each in others if (each.transcript.start.id, repr(each.turns)) not in known]
-        for note in checks.blanks(self.spec, self.material.dialogues if self._are_own(users) else others):
+            held_out = unseen(dialogues := dialogues_of(users, self.spec), taught)
+            if held_out and (known := len(dialogues) - len(held_out)):
+                report(f"{users.corpus}: {known:,} dialogues were learned from, so they are no test.")
+        for note in checks.column_notes(self.spec, dialogues):
             report(note)
         if not held_out:
             tested = self.spec.test_corpus or not self._are_own(users)

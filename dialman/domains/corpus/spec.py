@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from dialman.core.shape import Mistakes, shaped, within
-from dialman.text import folded
+from dialman.text import figure, folded, listed
 
 MOST_ROUNDS, MOST_COUNTED, MOST_COMBINATIONS = 200, 20, 256
 LARGEST_REWARD = 1e9
@@ -22,6 +22,13 @@ class Role(msgspec.Struct, kw_only=True, omit_defaults=True):
     @property
     def has_goal(self) -> bool:
         return bool(self.turn_cost or self.column or any(self.rewards.values()))
+
+    def in_words(self) -> str:
+        terms = [f"{act} is worth {figure(reward)}" for act, reward in self.rewards.items() if reward]
+        weight = f", times {figure(self.column_weight)}," * (self.column_weight != 1)
+        terms += [f"{self.column}{weight} is added at the end"] * bool(self.column)
+        terms += [f"each turn costs {figure(self.turn_cost)}"] * bool(self.turn_cost)
+        return listed(terms, "and") if terms else ""
 
 
 class Count(msgspec.Struct, kw_only=True, omit_defaults=True):

@@ -215,6 +215,30 @@ def test_a_rule_is_told_without_the_denials_that_change_nothing():
     assert needed({0: (1, None), 1: (0, 0), 2: (0, 0)}, choices, alike) == {0: (1, None), 2: (0, 0)}
 
 
+def test_a_code_for_no_answer_is_warned_of(visits, written):
+    rated = [
+        Transcript(Start(str(n), {"buyer": {"rating_1_10": n % 10 or -99}}), turns)
+        for n, turns in enumerate(visits)
+    ]
+    (found,) = dialman.load_scenario(
+        written(rated, ("turn_cost = 10", 'column = "Rating (1-10)"'))
+    ).warnings()
+    assert "is -99 in 40 dialogues" in found
+
+
+def test_a_copy_under_other_ids_is_not_held_out(shop, visits, written):
+    def held_out(dialogues):
+        renamed = [Transcript(Start(f"T{n}"), turns) for n, turns in enumerate(dialogues)]
+        return shop.evidence(
+            0, None, UserSource(str(written(renamed).with_suffix(".jsonl"))), 0
+        ).held_out_dialogues
+
+    luck = random.Random(5)
+    fresh = [[Turn(turn.role, turn.acts, f"{luck.random()}") for turn in turns] for turns in visits]
+    assert held_out(visits) == 80
+    assert held_out(fresh) == 400
+
+
 def test_blanks_in_a_column_are_reported(visits, written, caplog):
     rated = [
         Transcript(Start(str(n), {"buyer": {"tip": len(turns)} if n % 4 else {}}), turns)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dialman.acts import RELEASE_TURN, Act
+from dialman.corpus.columns import plain
 from dialman.corpus.format import Transcript
 from dialman.domains.corpus.game.talk import FIRST_LABEL, LEAVE, MOST_KINDS, RELEASE
 from dialman.domains.corpus.spec import Spec
@@ -20,6 +21,7 @@ from dialman.users.source import UserSource
 END_DIALOGUE = "end_dialogue"
 MOST_FORMS = 8  # of one act with its arguments; past that, they are values and not labels
 LONGEST_TURN = 64
+COPIED = 0.75  # chance gives 1 / e at most
 FEWEST_TO_PART, ENOUGH_TO_LEARN, ENOUGH_TO_TEST = 10, 1000, 2000  # dialogues
 
 Labels = Sequence[Sequence[str]]
@@ -165,7 +167,7 @@ def numbers_of(dialogue: Transcript) -> dict[str, dict[str, float]]:
     for role, attributes in dialogue.start.participants.items():
         for name, value in attributes.items():
             if isinstance(value, int | float) and math.isfinite(value) and name != "id":
-                found[folded(name)][folded(role)] = float(value)
+                found[plain(name)][folded(role)] = float(value)
     return found
 
 
@@ -173,8 +175,29 @@ def column_of(dialogue: Transcript, spec: Spec, side: int) -> float:
     """The role's own value, or else its partner's."""
     if not (role := spec.role(side)).column:
         return 0.0
-    values, roles = numbers_of(dialogue).get(folded(role.column), {}), [*map(folded, spec.roles)]
+    values, roles = numbers_of(dialogue).get(plain(role.column), {}), [*map(folded, spec.roles)]
     return role.column_weight * values.get(roles[side], values.get(roles[1 - side], math.nan))
+
+
+def unseen(others: Sequence[Annotated], taught: Sequence[Annotated]) -> list[Annotated]:
+    """Those that were not learned from, under their own ids or under new ones.
+
+    Short dialogues recur by chance. But that does not bring back most of the unique ones exactly once, as a copy does.
+    """
+    theirs, ours = ([repr(each.turns) for each in dialogues] for dialogues in (others, taught))
+    counts, unique = Counter(theirs), [turns for turns, count in Counter(ours).items() if count == 1]
+    if len(unique) >= FEWEST_TO_PART and sum(counts[turns] == 1 for turns in unique) > COPIED * len(unique):
+        copies, kept = Counter(ours), []
+        for each, turns in zip(others, theirs, strict=True):
+            copies[turns] -= 1
+            kept += [each] * (copies[turns] < 0)
+        return kept
+    known = {(each.transcript.start.id, turns) for each, turns in zip(taught, ours, strict=True)}
+    return [
+        each
+        for each, turns in zip(others, theirs, strict=True)
+        if (each.transcript.start.id, turns) not in known
+    ]
 
 
 def parted(dialogues: Sequence[Annotated]) -> tuple[list[Annotated], list[Annotated]]:

@@ -13,7 +13,7 @@ from dialman.domains.corpus.learning.batch import Choices, Rewards, earned
 from dialman.domains.corpus.learning.effects import MOST_CUES, beliefs, places, steps
 from dialman.domains.corpus.learning.simulator import Simulator
 
-SIGNIFICANCE = 0.03  # the most that corpora in which acts have no effect are taken to show one
+SIGNIFICANCE = 0.03  # the share of corpora with no effects that may seem to have one
 MOST_CHOICES = 30_000
 RIDGE = 100
 KNACK_VARIANCE = 0.04  # that is expected, where a reward's is 1
@@ -34,22 +34,25 @@ class Experience:
         self._usual = np.stack(
             [made[begun == each].sum(axis=0) / max((begun == each).sum(), 1) for each in (0, 1)]
         )
+        self._followed = self._unexpected(scores)
 
-        # What followed each choice: the rest of the reward, the reward until the next turn, and whether there was one.
-        closing = np.flatnonzero(some.last | ~np.roll(begun, -1))
-        closing = closing[np.searchsorted(closing, np.arange(len(begun)))]
-        before, total, ended = (
-            earned(self._game, some.measures, side),
-            scores[some.dialogues],
-            some.last[closing],
+    def _unexpected(self, scores: Rewards) -> Rewards:
+        """What followed each choice, less what its position led one to expect.
+
+        The columns are the rest of the reward, the reward until the next turn, and whether there was no next turn.
+        """
+        some, inputs = self._some, self._inputs
+        closing = np.flatnonzero(some.last | (np.roll(some.measures[:, LENGTH], -1) == 0))
+        closing = closing[np.searchsorted(closing, np.arange(len(some.kinds)))]
+        before, total = earned(self._game, some.measures, self._side), scores[some.dialogues]
+        soon = np.where(ended := some.last[closing], total, np.roll(before, -1)[closing])
+        followed: Rewards = np.stack(
+            [(total - before) / self.spread, (soon - before) / self.spread, ended], axis=1
         )
-        soon = np.where(ended, total, np.roll(before, -1)[closing])
-        followed = np.stack([(total - before) / self.spread, (soon - before) / self.spread, ended], axis=1)
         followed -= followed.sum(axis=0) / max(len(followed), 1)
-        inputs = self._inputs
-        self._followed = followed - inputs.T @ np.linalg.solve(
-            inputs @ inputs.T + RIDGE * np.eye(len(inputs)), inputs @ followed
-        )
+        weights = np.linalg.solve(inputs @ inputs.T + RIDGE * np.eye(len(inputs)), inputs @ followed)
+        followed -= inputs.T @ weights
+        return followed
 
     def matters(self) -> bool:
         """Whether some move changes what follows, with all partners or with those of a type or who said something."""
@@ -81,6 +84,7 @@ class Experience:
 
     @cached_property
     def _knack(self) -> float:
+        """What a move earned for each unit of its lift, which is the log of how much likelier it was than usual."""
         lifts = self._lifts(self._some.measures, self._chances)[
             np.arange(len(self._chances)), self._some.kinds
         ]

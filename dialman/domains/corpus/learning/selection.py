@@ -23,7 +23,6 @@ HEAVY = (
     0.6  # the share of a weight's square that is added to its variance, which gives the priors heavy tails
 )
 DOGMA = 1.5  # a family's expected variance counts for so many well-known weights
-LEAST_SUPPORT = -2.0  # the log of the Bayes factor below which the families are left out
 STEPS, RESIZINGS = 25, 3
 
 Term = tuple[int, ...]
@@ -86,7 +85,7 @@ def select(
         slope, curvature = fit.improve()
         if len(chosen) == before:
             break
-    if fit.support < LEAST_SUPPORT:
+    if fit.support < 0:
         (fit := _Fit(inputs, loss, prior, [])).improve()
         fit.improve()
     return fit.weights()

@@ -11,7 +11,7 @@ from dialman.domains.corpus.agents.speakers import Chances, weigh
 from dialman.domains.corpus.game.talk import FIRST_LABEL, LEAVE, RELEASE, SO_FAR, TURNS, Talk, block
 from dialman.domains.corpus.learning.episodes import END_DIALOGUE, kind_of
 from dialman.errors import UnclearError, UnknownActError
-from dialman.text import figure, listed, nearest, quoted, rough
+from dialman.text import listed, nearest, quoted, rough
 
 if TYPE_CHECKING:
     from dialman.domains.corpus.scenario import CorpusScenario
@@ -96,13 +96,10 @@ class CorpusDialogue(Dialogue[Talk, Nothing]):
 
     def briefing(self, side: int) -> str:
         spec, roles = self.scenario.spec, self.scenario.roles
-        role = spec.role(side)
-        terms = [f"{act} is worth {figure(reward)}" for act, reward in role.rewards.items() if reward]
-        terms += [f"you get the {role.column} that is predicted at the end"] * bool(role.column)
-        terms += [f"each turn costs {figure(role.turn_cost)}"] * bool(role.turn_cost)
+        terms = spec.role(side).in_words()
         lines = [
             self.scenario.story or f"You are talking to the {roles[1 - side]}.",
-            f"For you, {listed(terms, 'and')}." if terms else "",
+            f"For you, {terms}." if terms else "",
             f"The dialogue ends with {listed(spec.ends)}." if spec.ends else "",
             f"Your acts: {', '.join(self.scenario.labels[side][FIRST_LABEL:])}.",
         ]

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dialman.core.recipe import Spaces
+from dialman.domains.corpus.game.talk import LENGTH, TURNS
 from dialman.domains.corpus.learning.batch import Choices, Flags, rows_of
 from dialman.domains.corpus.learning.estimate import DIALOGUES, Player
 from dialman.domains.corpus.learning.study import Study
@@ -15,6 +16,9 @@ from dialman.domains.corpus.text.situations import ANY, Answers, Wording, answer
 MOST_TOLD, MOST_ACTS = 8, 6  # situations under each heading, and acts
 SURE = 0.8  # the share of its choices in a situation from which one move is the policy's rule there
 ALIKE = 0.95  # the share of its choices in which a shortened rule must still hold
+
+Told = tuple[float, str]
+"""The mean turn in which a rule applies, and its words."""
 
 
 def nothing_to_learn(spec: Spec, side: int) -> str:
@@ -31,7 +35,7 @@ def account(
     player: Player, spaces: Spaces, visits: NDArray[np.uint32], spec: Spec, study: Study
 ) -> dict[str, list[str]]:
     """The situations that the policy meets most, parted by whether people did the same in them."""
-    if not visits.any():
+    if not study.sides[player.side].matters:
         return {"Its strategy:": [nothing_to_learn(spec, player.side)]}
     _, choices = player.dialogues()
     rows = rows_of(player.situations, choices.measures)
@@ -47,7 +51,10 @@ def account(
             *(f"{name}: {value}" for name, value in features.items() if name != SITUATION),
         ]
         rules["; ".join(clauses).removeprefix(f"{ANY}; "), move].append(row)
-    differs, agrees, left = list[str](), list[str](), made[~visits.any(axis=1)].any()
+    turns = np.bincount(
+        rows, choices.measures[:, TURNS + player.side] + (choices.measures[:, LENGTH] == 0), len(visits)
+    )
+    differs, agrees, left = list[Told](), list[Told](), made[~visits.any(axis=1)].any()
     for (when, move), same in sorted(rules.items(), key=lambda rule: -made[rule[1]].sum()):
         mine, people = made[same].sum(axis=0), visits[same].sum(axis=0)
         usual, seen = int(people.argmax()), int(people.sum())
@@ -56,18 +63,17 @@ def account(
         )
         opening = "Anywhere" if when == ANY else f"When {when}"
         line = f"{opening}: {does}. People chose that in {people[move] / seen:.0%} of {seen:,} cases"
-        if usual == move:
-            agrees.append(f"{line}.")
-        else:
-            differs.append(
-                f"{line}, and {spaces.moves[usual] if usual else 'ended the turn'} in {people[usual] / seen:.0%}."
+        if usual != move:
+            line += (
+                f", and {spaces.moves[usual] if usual else 'ended the turn'} in {people[usual] / seen:.0%}"
             )
+        (agrees if usual == move else differs).append((turns[same].sum() / mine.sum(), f"{line}."))
     own, theirs = made.sum(axis=0) / DIALOGUES, np.resize(study.sides[player.side].made, len(spaces.moves))
     changed = [
         move for move in np.argsort(-abs(own - theirs), kind="stable").tolist() if move and theirs[move]
     ]
     rest = "Elsewhere no move is known to be better, so it does as people did."
-    differs, agrees = _shortened(differs), [*_shortened(agrees), *[rest] * bool(left)]
+    changes, habits = _shortened(differs), [*_shortened(agrees), *[rest] * bool(left)]
     return {
         "Whether this beats the speakers:": [
             "Only dialman evaluate can tell. From a small corpus, some of these rules will be noise."
@@ -76,13 +82,13 @@ def account(
             f"{spaces.moves[move]}: {own[move]:.1f} times, and people {theirs[move]:.1f}"
             for move in changed[:MOST_ACTS]
         ],
-        "The types that it tells apart by their replies:": [
+        "The types that it guesses at. Every reply is a clue, and these are the clearest:": [
             f"A {role} of {name} often {mark}."
             for role, name, mark in types_in_words(spec, study)
-            if any(name in line for line in differs + agrees)
+            if any(name in line for line in changes + habits)
         ],
-        "Where it differs from what people mostly did, the commonest first:": differs,
-        "Where it does what people mostly did:": agrees,
+        "Where it differs from what people mostly did, in the order of a dialogue:": changes,
+        "Where it does what people mostly did:": habits,
     }
 
 
@@ -105,6 +111,8 @@ def needed(answers: Answers, choices: Choices, alike: Flags) -> Answers:
     return answers
 
 
-def _shortened(lines: list[str]) -> list[str]:
-    rest = len(lines) - MOST_TOLD
-    return [*lines[:MOST_TOLD], f"And in {rest} rarer situations."] if rest > 1 else lines
+def _shortened(rules: list[Told]) -> list[str]:
+    """The commonest, which come first, put in the order of their turns."""
+    rest = len(rules) - MOST_TOLD
+    told = [line for _, line in sorted(rules[:MOST_TOLD] if rest > 1 else rules)]
+    return told + [f"And in {rest} rarer situations."] * (rest > 1)
