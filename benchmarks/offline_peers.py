@@ -14,6 +14,7 @@ from dialman.domains.corpus.learning.batch import earned
 from dialman.domains.corpus.learning.episodes import episodes_of
 
 CHECKPOINTS = 5
+DISCOUNT = 0.9  # without one, both kinds put off the close and do worse
 
 
 class Transitions:
@@ -45,7 +46,7 @@ def boosted_trees(data):
     chances, later = habits.chances(game.inputs.of(real.measures), real.measures), 0
     for _ in range(game.rounds):
         trees = HistGradientBoostingRegressor(max_iter=40, max_leaf_nodes=12, early_stopping=False)
-        trees.fit(given(real.measures, data.actions), data.rewards + later)
+        trees.fit(given(real.measures, data.actions), data.rewards + DISCOUNT * later)
         later = np.where(real.last, 0, np.roll(values(real.measures, chances).max(axis=1), -1))
     return lambda measures, _, chances: data.kinds[values(measures, chances).argmax(axis=1)]
 
@@ -56,7 +57,7 @@ def d3rlpy_checkpoints(data, name, steps):
 
     algos, common = d3rlpy.algos, {"batch_size": 128, "learning_rate": 1e-3}
     common["encoder_factory"] = d3rlpy.models.VectorEncoderFactory([64, 64])
-    learning = {"gamma": 1.0, "target_update_interval": 100, **common}
+    learning = {"gamma": DISCOUNT, "target_update_interval": 100, **common}
     config = {
         "CQL": algos.DiscreteCQLConfig(alpha=0.05, **learning),
         "BCQ": algos.DiscreteBCQConfig(action_flexibility=0.3, **learning),

@@ -51,6 +51,8 @@ COLUMN_VARIANCE = 0.1  # of an effect on a column, in its standard deviations, f
 OVERFITTED = (
     80  # dialogues' worth of a column's variance is added to its errors, which fitting makes too small
 )
+# Outcomes are few and tell little, so small effects on them get the benefit of the doubt.
+OUTCOME_SUPPORT, COLUMN_SUPPORT = -2.0, 0.0
 UNLIKELY = 0.02  # the belief below which a type is taken not to have made a choice
 SUPPORT = 0.7  # divided by the root of the number of examples: the least chance of a supported move
 RAREST = (0.01, 0.05)
@@ -132,7 +134,7 @@ def fit_habits(game: Talking, side: int, both: Sequence[Choices], endings: Measu
         asking = [cue for cue in cues if replies.inputs[cue] @ replies.good >= FEWEST_OUTCOMES][:MOST_CUES]
         allow(prior, [(), *zip(asking)], WIDE * np.eye(kinds + 2, dtype=np.float32)[-1])
         effects = families(game, 1 - side, both, endings, asking)
-    weights = select(replies.inputs, replies.loss, prior, [*zip(cues), *typed], effects)
+    weights = select(replies.inputs, replies.loss, prior, [*zip(cues), *typed], effects, OUTCOME_SUPPORT)
     return Habits(replies.odds(weights), possible, longest, rarest)
 
 
@@ -216,6 +218,8 @@ def fit_columns(game: Talking, choices: Sequence[Choices], endings: Measures, co
             for each in families(game, side, choices, endings)
         ]
         inputs = game.inputs.of(endings[~np.isnan(column)])
-        for term, weight in select(inputs, loss, {(): np.full(1, WIDE, np.float32)}, [], effects).items():
+        for term, weight in select(
+            inputs, loss, {(): np.full(1, WIDE, np.float32)}, [], effects, COLUMN_SUPPORT
+        ).items():
             weights.setdefault(term, np.zeros(2, np.float32))[side] += weight[0] * known.std()
     return regression_of(weights)

@@ -57,11 +57,17 @@ def regression_of(weights: Mapping[Term, Floats]) -> Regression:
 
 
 def select(
-    inputs: Floats, loss: Loss, prior: Prior, stems: Sequence[Term], families: Sequence[Family]
+    inputs: Floats,
+    loss: Loss,
+    prior: Prior,
+    stems: Sequence[Term],
+    families: Sequence[Family],
+    least_support: float,
 ) -> dict[Term, Floats]:
     """From the terms of `prior`, each round gives each output what it lacks most. The families bear on the last.
 
-    A new term is an input times one of the `stems`, or times a term that was chosen before.
+    A new term is an input times one of the `stems`, or times a term that was chosen before. The families are left
+    out where the log of their Bayes factor is below `least_support`.
     """
     outputs, fit = len(prior[()]), _Fit(inputs, loss, prior, families)
     by_case, chosen = np.ascontiguousarray(inputs[:ONE].T), list[Term]()
@@ -85,7 +91,7 @@ def select(
         slope, curvature = fit.improve()
         if len(chosen) == before:
             break
-    if fit.support < 0:
+    if fit.support < least_support:
         (fit := _Fit(inputs, loss, prior, [])).improve()
         fit.improve()
     return fit.weights()
