@@ -18,7 +18,7 @@ _ASSENT = re.compile(
 _SCORN = re.compile(
     r"\b(?:as if|come on|you wish|dream on|nice try|yes right|joking|kidding|no|pass)[ .!?]*$"
 )
-_EMBEDDING = re.compile(r"\bno way that\b|^why (?!not|do not)[^.,?]*[.?]?$")
+_EMBEDDING = re.compile(r"\bno way that\b|\bhalfway there\b|^why (?!not|do not)[^.,?]*[.?]?$")
 _DESCRIBING = ("is", "pays", "has", "comes")  # as in "the job is 10 hours a day"
 _MAYBE_OFFERED, _NAMED = 0.25, 0.1
 

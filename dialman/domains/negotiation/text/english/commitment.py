@@ -18,14 +18,14 @@ from dialman.domains.negotiation.text.english.earlier import (
 from dialman.domains.negotiation.text.english.proposal import OFFERING, Proposal, proposal_in, terms_of
 from dialman.domains.negotiation.text.english.table import Package, Table
 from dialman.domains.negotiation.text.english.talk import issues_in
-from dialman.domains.negotiation.text.english.terms import Terms, issues_of
+from dialman.domains.negotiation.text.english.terms import Terms, is_meant, issues_of
 from dialman.language.reading import Doubt, DoubtError
 from dialman.language.tagger import Kind, Stretch
 from dialman.language.thesaurus import ORDINALS
 from dialman.text import listed, quoted
 
 # The least chance at which each is taken without a question.
-SURE_OF_OFFER, SURE_OF_TERM, SURE_OF_ENDING = 0.45, 0.55, 0.7
+SURE_OF_OFFER, SURE_OF_TERM, SURE_OF_ENDING = 0.5, 0.6, 0.8
 SURE_OF_ECHO = 0.9  # people repeat the partner's terms to mock or query them more often than to offer them
 CERTAIN = 0.93  # of an acceptance that has no word of assent
 KEEPING = 0.3  # in a word or two, too few to make a stretch
@@ -38,6 +38,7 @@ _ACCEPT = Act("accept")
 
 _CONDITION = re.compile(r"\b(?:but|if|unless|only|except|however|though)\b")
 _THE_OTHERS = re.compile(r"\b(?:rest|else|everything|all|otherwise|deal)\b")
+_RECAP = re.compile(r"(?:ok |wait )?so .*\?$")
 _THE_WHOLE = re.compile(r"\b(?:deal|it|that|offer|done|sold|sign)\b|\b(?:i|we) (?:accept|agree)\W*$")
 # No score is trusted against a reservation that follows the last word of assent.
 _ASSENT = re.compile(r"\b(?:accept|agreed?|deal|fine|good|ok|sure|take|works|yes|do)\b")
@@ -162,6 +163,7 @@ class Commitment:
             packages, is_sure = [self._theirs], not _CONDITION.search(self._text)  # "90k is fair. I accept"
         if len(packages) == 1 and self._table.is_open and packages[0] in self._table.standing:
             is_qualified = any(word.chance("new") > 0.5 for word in proposal.words)
+            is_qualified |= bool(_RECAP.match(self._text))
             if not is_sure or is_qualified or self._labels & _HOLDING_BACK - {"keep"}:
                 raise self._doubt_of_accepting(packages[0])
             return [self._taking(packages[0])]
@@ -215,7 +217,12 @@ class Commitment:
         """Of the partner's terms, "the salary is fine, but..." keeps only the one that it names."""
         words = [word for stretch in self._stretches for word in stretch.words]
         agreeing = dropwhile(lambda word: word.labels["keep"] + word.labels["accept"] < KEEPING, words[::-1])
-        named = issues_in(list(agreeing), self._table)
+        agreed = list(agreeing)
+        if any(
+            word.kind is not Kind.TOPIC and word.labels["offer"] > 0.5 and is_meant(word) for word in agreed
+        ):
+            return self._theirs  # the change came first, as in "50 less and I'm in"
+        named = issues_in(agreed, self._table)
         is_changed = any((self._theirs | changes).get(name) != self._theirs.get(name) for name in named)
         if not named or is_changed or _THE_OTHERS.search(self._text):
             return self._theirs

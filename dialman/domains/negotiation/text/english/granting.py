@@ -11,6 +11,8 @@ _SUITS = re.compile(
     r"(?: (?:for|with|by) (?:me|us))?(?: too| as well)?[ .!]*"
 )
 _BARE = re.compile(r"(?:no )?NEW(?: [?.])?")
+_MOVE_TO = re.compile(r"\b(?:down|up|it|go|come) to (?:dollar |euro |pound )?NEW")
+_MAYBE = 0.25
 _UNDERTAKES = re.compile(
     r"(?:i|we) (?:can|will|could) (?:(?:do|handle|arrange|sort) (?:the )?)?EXTRA (?:myself|ourselves)[ .!,]*"
 )
@@ -20,8 +22,7 @@ def as_granted(stretch: Stretch, table: Table, *, is_alone: bool) -> Stretch:
     """ "Sunday is great for us", "we can do the cleanup ourselves" and "55?" as offers."""
     shape = " ".join(_shape(word, table) for word in stretch.words).replace("no EXTRA", "VALUE")
     undertakes = _UNDERTAKES.fullmatch(shape)
-    suits = stretch.label != "accept" and _SUITS.fullmatch(shape)
-    if not (undertakes or suits or (is_alone and _BARE.fullmatch(shape))):
+    if not (undertakes or _offers_a_value(stretch, shape) or (is_alone and _BARE.fullmatch(shape))):
         return stretch
     chances = dict.fromkeys(stretch.chances, 0.0) | {"offer": 1.0}
     for word in stretch.words:
@@ -31,7 +32,16 @@ def as_granted(stretch: Stretch, table: Table, *, is_alone: bool) -> Stretch:
     return Stretch("offer", stretch.words, chances)
 
 
+def _offers_a_value(stretch: Stretch, shape: str) -> bool:
+    if stretch.label == "askmove" and _MOVE_TO.search(shape):
+        return True
+    if stretch.label in ("question", "chat") and shape.startswith(("VALUE", "NEW")):
+        return stretch.words[0].labels["offer"] > _MAYBE or bool(_SUITS.fullmatch(shape))
+    return stretch.label != "accept" and bool(_SUITS.fullmatch(shape))
+
+
 def _shape(word: Word, table: Table) -> str:
+    """NEW is a number that the partner has not offered."""
     if word.kind is Kind.OPTION:
         return "VALUE"
     if word.value is not None and not table.divided:

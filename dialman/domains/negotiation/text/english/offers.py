@@ -28,6 +28,7 @@ _DEMAND = re.compile(r"\b(?:if|can|could|would|will|and) you(?: (?!i\b|have\b)[a
 _BUYERS_DEMAND = re.compile(rf"{_DEMAND.pattern}|\d (?:with|and|plus|including)(?: (?!i\b)[a-z]+){{0,2}}$")
 _ADDING = re.compile(r"\b(?:and|plus|then)(?: another| the other| an extra)?(?: dollar| euro| pound)?$")
 _ALTERNATIVES = frozenset(["or", "and", "to"])
+_DURING = frozenset(["in", "for", "within"])
 _SLIGHTLY = frozenset(["bit", "little", "slightly", "touch", "tad"])
 _CLEAR_LEAD = 0.15
 
@@ -101,7 +102,9 @@ def _is_value(words: Sequence[Word], place: int, table: Table) -> bool:
         named = [name for other in words[max(0, place - 1) : place] for name in issues_of(other)]
     elif word.kind is Kind.PLAIN and word.text != "single":
         is_rate = any(other.kind is not Kind.PLAIN for other in words[max(0, place - 2) : place])
-        if not amount.unit or (word.text in ("a", "an") and is_rate):  # as in "900 a month"
+        if not amount.unit or (
+            word.text in ("a", "an") and is_rate and words[place - 1].text not in _DURING
+        ):  # as in "900 a month"
             return False
         is_share = amount.unit == PERCENT and role_of(word) != "half" and len(table.scales) > 1
         if is_meant(word) and (is_share or role_of(word) in CHANGES):

@@ -62,6 +62,8 @@ def _mark_possessions(words: Sequence[Word]) -> None:
         behind = " ".join(other.text for other in words[place + 1 : place + 5])
         if word.kind is Kind.NUMBER and role_of(word) in CHANGES and (part := _PART_OF.match(behind)):
             word.chances = {"me+" if part[1] == "your" else "you+": 1.0}
+        if word.text == "a" and behind.startswith(("second ", "third ")) and role_of(word) in ("me", "you"):
+            word.chances = {f"{role_of(word)}+": 1.0}  # "a second log" is one more
         if word.kind is Kind.TOPIC and (owned := _BELONGING.match(behind)):
             amounts = takewhile(_is_of_amount, reversed(words[:place]))
             counts = [other for other in amounts if other.text not in ("of", "the")]

@@ -17,10 +17,11 @@ _OBJECTING = ("reject", "rebut", "askwhy", "question")
 
 _BACKGROUND = re.compile(
     r"(?:because|seeing as|given that|no agreement"
-    r"|(?:i|we|you) (?:have )?(?:just |already )?(?:gave|given|asked|wanted|worked))\b"
+    r"|(?:i|we|you) (?:have )?(?:just |already )?(?:gave|given|asked|wanted)|i have worked)\b"
 )
 _PRESENT_PAY = re.compile(r"\b(?:i|we) (?:currently|already|now) (?:make|earn|get|pay|charge)\b")
 _EITHER_WAY = re.compile(r"\b(?:either (?:way|case)|both cases|(?:for|in|with) both|regardless)\b")
+_SEEMING = {Kind.NUMBER: 0.5, Kind.TOPIC: 0.5, Kind.OPTION: 0.7}  # an option's name is often a common word
 _CLAUSE_ENDS = frozenset([",", ".", ";", "!", "?", "so", "but", "if", "now", "how"])
 
 
@@ -79,7 +80,7 @@ def _offering(stretches: Sequence[Stretch]) -> list[Stretch]:
     for place, stretch in enumerate(stretches):
         values = [word for word in stretch.words if word.kind is not Kind.PLAIN and is_meant(word)]
         goes_on = {place - 1, place + 1} & sure and stretch.chance(*OFFERING) > 0.25
-        seems_offered = goes_on or any(_chance(word, *OFFERING) > 0.5 for word in values)
+        seems_offered = goes_on or any(_chance(word, *OFFERING) > _SEEMING[word.kind] for word in values)
         seems_offered = seems_offered and not _PRESENT_PAY.search(stretch.text)
         is_ultimatum = stretch.label == "threat" and values and "or" in _following(values[-1], stretch)
         if place in sure or is_ultimatum or (seems_offered and stretch.label not in _OBJECTING):
@@ -112,12 +113,15 @@ def _either_way(words: Sequence[Word]) -> list[Word]:
 
 def _mark_background(words: Sequence[Word]) -> None:
     """In "because I gave you the car, I need 10 hours", only the hours are proposed."""
-    background, is_background = [], False
+    background, is_background, is_supposed = [], False, False
     for place, word in enumerate(words):
         if _BACKGROUND.match(" ".join(other.text for other in words[place : place + 4])):
-            is_background = True
+            is_supposed = place > 0 and words[place - 1].text == "if"
+            is_background = not is_supposed
         elif word.text in _CLAUSE_ENDS:
-            is_background = False
+            is_background = is_supposed = False
+        if is_supposed and word.kind is not Kind.PLAIN and word.chance("no") > 0.5:
+            word.chances = {"plain": 1.0}  # "if I gave you the car" does propose it
         background += [word] * is_background
     if any(word.kind is not Kind.PLAIN and is_meant(word) and word not in background for word in words):
         for word in background:

@@ -29,10 +29,12 @@ _ENDING = re.compile(
     r"\b(?:or|otherwise|else|if|unless|final|last|leav\w+|walk\w*|out|off|done|gone|elsewhere|deal|nothing)\b"
 )
 _LESS_THAN = re.compile(r"less (?:so )?than|not (?:nearly )?as \w+ as")
+_CONCLUDING = re.compile(r"\bso (?:i|we) (?:really )?need (?:more|extra) \w+\W*$")
 _MATTERING = frozenset(["matter", "matters", "important", "priority", "care"])
 _TRAIT = 0.5  # the least chance at which a line is taken to have one
 _REASON = 0.8  # more, as talk about terms is easily taken for one where no goods are divided
 _HINTED = 0.1  # enough, where the line does nothing else
+_BARE_NEED = 8  # words, as in "oh no, I need the food too"
 _FAINT = 0.65  # beside other stretches, one that is less likely than this says nothing
 _SAME_REASON = 0.75  # the share of its words that an earlier line had
 _CLEARLY_CLOSER, _ALIKE = 0.08, 0.5  # in cosine
@@ -78,6 +80,8 @@ def talk_in(tagged: Tagged, table: Table) -> list[Act]:
             continue
         elif label in _BARE:
             acts.append(Act(_BARE[label]))
+        elif label == "reason" and named and _CONCLUDING.search(stretch.text) and table.divided:
+            acts.append(_about("state_preference", named[-1]))
         elif label == "rebut":
             acts.append(Act("rebut_argument"))
     if asks_needs and not any(act.kind.startswith("ask_") for act in acts):
@@ -168,10 +172,11 @@ def _argument(tagged: Tagged, table: Table) -> Iterator[Act]:
 
 
 def _gives_a_reason(tagged: Tagged, reasons: Sequence[Stretch], table: Table) -> bool:
-    """Only where goods are divided is a bare need a reason. Elsewhere some words must give one."""
+    """Where goods are divided, the line as a whole can be a reason. Elsewhere some words must give one."""
     labels, chance = {stretch.label for stretch in tagged.stretches}, tagged.traits["reason"]
     if table.divided:
-        return chance > _TRAIT and bool(reasons or "nonsense" not in labels)
+        may_have_one = "nonsense" not in labels and len(_words(tagged.stretches)) > _BARE_NEED
+        return chance > _TRAIT and bool(reasons or may_have_one)
     return bool(reasons) and chance > (_HINTED if labels <= {"reason", *_ASIDES} else _REASON)
 
 

@@ -21,6 +21,7 @@ _CONCEDING = re.compile(r"\b(?:i|we)(?: will| can)? (?:accept|agree to|agree wit
 _UNDERTAKING = re.compile(r"\b(?:i|we|ill)(?: will| can)? do the$")
 _DELEGATING = re.compile(r"\byou(?: will| can)? do the$")
 _APPROVAL = re.compile(r"(?:is |are |looks? |sounds? )?(?:fine|ok|good|great) (?:,|but|and)")
+_EXCEPTING = re.compile(r"(?:^from|apart from|except|except for) the$")
 _CLAIM = re.compile(r"\b(i|we|you)(?: \w+)? (?:need|want|get|keep|take|have) (?:the|my|your)$")
 
 
@@ -79,6 +80,12 @@ def _role_at(words: Sequence[Word], place: int, scale: Scale, table: Table) -> s
         return _EXTREMES[previous]
     if scale.name in table.theirs and not scale.present and _is_approved(words, place):
         return "theirs"
+    if (
+        scale.present
+        and scale.name in table.theirs
+        and _EXCEPTING.search(" ".join(word.text for word in words[:place]))
+    ):
+        return "without" if table.theirs[scale.name] == scale.present else "with"
     if previous == "same" or (role in ("me", "you") and _is_granted(words, place)):
         return "me" if previous == "my" else "you"
     is_own_work = {"myself", "ourselves"} & {word.text for word in words[place + 1 : place + 2]}
