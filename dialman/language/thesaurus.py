@@ -11,6 +11,7 @@ _OTHER_WORDS = {
     "high": "highest, maximum",
     "fast": "quick, rapid, accelerated",
     "slow": "gradual",
+    "remote": "remotely, from home",
     "small": "little, tiny",
     "large": "big, huge",
     "big": "large, huge",

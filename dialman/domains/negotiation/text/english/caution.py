@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 
 from dialman.domains.negotiation.text.english.proposal import OFFERING
 from dialman.domains.negotiation.text.english.table import Package
-from dialman.domains.negotiation.text.english.terms import CHATTY, is_meant, issues_of
+from dialman.domains.negotiation.text.english.terms import CHATTY, issues_of
 from dialman.language.tagger import Kind, Stretch, Word
 
 _ASSENT = re.compile(
@@ -19,8 +19,9 @@ _SCORN = re.compile(
     r"\b(?:as if|come on|you wish|dream on|nice try|yes right|joking|kidding|no|pass)[ .!?]*$"
 )
 _EMBEDDING = re.compile(r"\bno way that\b|\bhalfway there\b|^why (?!not|do not)[^.,?]*[.?]?$")
+_POINTING = ("this", "that")
 _DESCRIBING = ("is", "pays", "has", "comes")  # as in "the job is 10 hours a day"
-_MAYBE_OFFERED, _NAMED = 0.25, 0.1
+_MAYBE_OFFERED, _NAMED, _IDLE = 0.25, 0.1, 0.85
 
 
 def has_assent(text: str) -> bool:
@@ -37,10 +38,11 @@ def is_suspect(stretches: Sequence[Stretch], packages: Sequence[Package], offer:
 
 def _names_more(offer: Sequence[Word], offered: set[str]) -> bool:
     """Whether the offer names an issue as one of its terms, and no value was found for it."""
-    return any(
+    texts = ["", *(word.text for word in offer), ""]
+    return len(offer) < CHATTY and any(
         word.kind is Kind.TOPIC and word.chance("stray", "no") < _NAMED and not offered & {*issues_of(word)}
-        for word, following in zip_longest(offer, offer[1:])
-        if len(offer) < CHATTY and not (following and following.text in _DESCRIBING)
+        for previous, word, following in zip(texts, offer, texts[2:], strict=False)
+        if previous not in _POINTING and following not in _DESCRIBING
     )
 
 
@@ -63,7 +65,9 @@ def _omits(stretches: Sequence[Stretch], offered: set[str]) -> bool:
         is_condition = stretch.label not in OFFERING and stretch.words[0].text in ("if", "provided")
         for word in stretch.words:
             may_be_offered = (
-                word.kind is Kind.OPTION and is_meant(word) and word.labels["offer"] > _MAYBE_OFFERED
+                word.kind is Kind.OPTION
+                and word.chance("no", "stray") < _IDLE
+                and word.labels["offer"] > _MAYBE_OFFERED
             )
             if word.meanings and (is_condition or may_be_offered) and not offered & {*issues_of(word)}:
                 return True

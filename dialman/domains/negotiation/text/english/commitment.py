@@ -25,7 +25,7 @@ from dialman.language.thesaurus import ORDINALS
 from dialman.text import listed, quoted
 
 # The least chance at which each is taken without a question.
-SURE_OF_OFFER, SURE_OF_TERM, SURE_OF_ENDING = 0.5, 0.6, 0.8
+SURE_OF_OFFER, SURE_OF_TERM, SURE_OF_ENDING = 0.5, 0.55, 0.75
 SURE_OF_ECHO = 0.9  # people repeat the partner's terms to mock or query them more often than to offer them
 CERTAIN = 0.93  # of an acceptance that has no word of assent
 KEEPING = 0.3  # in a word or two, too few to make a stretch
@@ -229,7 +229,7 @@ class Commitment:
         return {name: option for name, option in self._theirs.items() if name in named}
 
     def _acceptance(self) -> list[Act]:
-        table, theirs, chance = self._table, self._theirs, self._chance(*_ASSENTING)
+        table, theirs, chance = self._table, self._theirs, self._chance(*_ASSENTING, "keep")
         words = [word for stretch in self._stretches if stretch.label in _ASSENTING for word in stretch.words]
         terms = terms_of(words, table)
         if terms.package.items() == theirs.items():  # to offer the same again would be to accept as well

@@ -14,7 +14,9 @@ OWN_OFFER = re.compile(
 )
 _AS_BEFORE = re.compile(r"\b(?:before|again|last time|same)\b")
 _SAME_TERMS = re.compile(r"\bsame terms\b")
-_POINTS_TO_THEIRS = re.compile(r"\b(?:your|yours|you said|as you|ok|fine|yes|good|deal|instead|but)\b")
+_POINTS_TO_THEIRS = re.compile(
+    r"\b(?:your|yours|you said|as you|ok|fine|yes|good|deal|instead|but|almost|take|as is)\b"
+)
 _THEIR_OLD_OFFER = re.compile(
     r"\b(?:take|accept|have|back to|go with) your (?:(previous|earlier|old)|first|original) (?:offer|proposal|one)\b"
 )

@@ -28,6 +28,10 @@ _DEMAND = re.compile(r"\b(?:if|can|could|would|will|and) you(?: (?!i\b|have\b)[a
 _BUYERS_DEMAND = re.compile(rf"{_DEMAND.pattern}|\d (?:with|and|plus|including)(?: (?!i\b)[a-z]+){{0,2}}$")
 _ADDING = re.compile(r"\b(?:and|plus|then)(?: another| the other| an extra)?(?: dollar| euro| pound)?$")
 _ALTERNATIVES = frozenset(["or", "and", "to"])
+_CHANGING = re.compile(
+    r"\b(?:more|less|fewer|extra|additional|another|off|up|down|by|plus|minus|over|under|above|below|add\w*|\w+er"
+    r"|raise|rise|cut|drop|lose|knock|shave|bump|increase|reduce|discount|take|top)\b"
+)
 _DURING = frozenset(["in", "for", "within"])
 _SLIGHTLY = frozenset(["bit", "little", "slightly", "touch", "tad"])
 _CLEAR_LEAD = 0.15
@@ -40,6 +44,8 @@ def terms_in(words: Sequence[Word], table: Table) -> Terms:
         unread=unknown_terms(words, None if others else _DEMAND if first.likes_more() else _BUYERS_DEMAND)
     )
     words = add_multiples(words, table, terms)
+    if not _CHANGING.search(" ".join(word.text for word in words)):
+        _mark_options(words, table)
     places = [place for place in range(len(words)) if _is_value(words, place, table)]
     valued: dict[str, list[int]] = {}
     for place, issues in place_values(words, places, table):
@@ -61,6 +67,15 @@ def terms_in(words: Sequence[Word], table: Table) -> Terms:
     if not (terms.package or terms.question or terms.unread):  # all that is offered is unknown
         terms.unread = [word.text for word in words if word.kind is Kind.PLAIN and word.chance("new") > 0.7]
     return terms
+
+
+def _mark_options(words: Sequence[Word], table: Table) -> None:
+    """With no word of change, a number that is an option is that option, and not a step of that size."""
+    listed_scales = [scale for scale in table.scales.values() if not scale.topic.range]
+    for word in words:
+        is_step = word.value is not None and is_meant(word) and word.chance(*CHANGES) > 0.3
+        if is_step and any(scale.option(Amount(word.value or Decimal(0))) for scale in listed_scales):
+            word.chances = {"plain": 1.0}
 
 
 def _add_second_sum(words: Sequence[Word], scale: Scale, terms: Terms) -> None:

@@ -102,7 +102,8 @@ def _role_at(words: Sequence[Word], place: int, scale: Scale, table: Table) -> s
         return "with"
     if role not in ("with", "plain"):
         return role
-    if any(map(is_halfway, words[max(0, place - 4) : place + 4])):
+    is_split = [word.text for word in words[place + 1 : place + 4]] == ["down", "the", "middle"]
+    if is_split or any(map(is_halfway, words[max(0, place - 4) : place + 4])):
         return "half"
     if scale.present:
         return "with"
