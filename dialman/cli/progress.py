@@ -12,6 +12,7 @@ from dialman.progress import watching
 from dialman.text import one_line
 
 QUIET_SECONDS = 1.0  # work that ends sooner shows nothing
+BRIEF_SECONDS = 0.3  # a step of it that ends sooner leaves no line behind
 REDRAW_SECONDS, LINE_SECONDS = 0.1, 5.0
 
 
@@ -20,9 +21,12 @@ def shown_progress() -> Iterator[None]:
     """One line that is rewritten in a terminal, and a new line every few seconds elsewhere."""
     in_terminal, due, drawn = sys.stderr.isatty(), time.monotonic() + QUIET_SECONDS, False
 
+    began: dict[str, float] = {}
+
     def show(task: str, share: float) -> None:
         nonlocal due, drawn
-        if (now := time.monotonic()) < due or share < 0.01:  # a task that has just begun may end at once
+        now = time.monotonic()
+        if now < max(due, began.setdefault(task, now) + BRIEF_SECONDS * (not in_terminal)):
             return
         due, drawn = now + (REDRAW_SECONDS if in_terminal else LINE_SECONDS), in_terminal
         line = f"{one_line(task)[: shutil.get_terminal_size().columns - 8]}: {share:.0%}"
