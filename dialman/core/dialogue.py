@@ -214,10 +214,6 @@ class Dialogue(ABC, Generic[S, P]):
         """Whether the deal was put together from parts, so that nobody has yet said it whole."""
         return False
 
-    def with_common_ground(self, act: Act) -> Act:
-        """An offer with the terms that both sides have put forward alike, which people do not repeat."""
-        return act
-
     def still_open(self) -> list[str]:
         """What has yet to be agreed, where the last turn agreed to the rest."""
         return []

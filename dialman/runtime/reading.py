@@ -54,14 +54,9 @@ def read_turn(
 
     A person can make sense of what the reader cannot, so English is never kept from one.
     """
-
-    def completing(dialogue: Dialogue, line: str, context: Context) -> list[Act]:
-        """A program answers with whole packages, but two people would leave their common ground unsaid."""
-        return [dialogue.with_common_ground(act) for act in reader(dialogue, line, context)]
-
     line = _cleaned(line)
     try:
-        return *_turn(dialogue, line, context, completing if to_person else reader), None
+        return *_turn(dialogue, line, context, reader), None
     except InputError as error:
         unread = str(error) if to_person else None
         doubt = error.doubt if isinstance(error, DoubtError) else None

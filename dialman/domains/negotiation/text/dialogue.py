@@ -48,7 +48,7 @@ class NegotiationDialogue(Dialogue[T, P]):
             (),
             (),
         ]  # each side's packages, even once they are answered
-        self._stands = [0, 0]  # all that each side has offered, the later in place of the earlier
+
         self._accepted_in = -1  # the turn of the last acceptance of an offer
         self._whole_offer = True  # whether the last offer was said whole, in one act
 
@@ -67,7 +67,7 @@ class NegotiationDialogue(Dialogue[T, P]):
     def copy(self) -> Self:
         twin = super().copy()
         twin.variety = [variety.copy() for variety in self.variety]
-        twin.latest_offers, twin._stands = self.latest_offers.copy(), self._stands.copy()
+        twin.latest_offers = self.latest_offers.copy()
         return twin
 
     def encode(self, act: Act) -> list[tuple[int, int]]:
@@ -132,7 +132,6 @@ class NegotiationDialogue(Dialogue[T, P]):
                 len(words) == len(self.scenario.issues) for words in self.scenario.packages(act)
             )
             self.latest_offers[side] = tuple(self.choices())
-            self._stands[side] = table.merged(self.scenario.terms, self._stands[side], self.state.offer)
 
     def sentence(self, act: Act) -> str:
         return self.plain_sentence(act)
@@ -202,14 +201,6 @@ class NegotiationDialogue(Dialogue[T, P]):
 
     def assembled(self) -> bool:
         return not self._whole_offer
-
-    def with_common_ground(self, act: Act) -> Act:
-        if act.kind != KINDS[OFFER]:
-            return act
-        scenario, settled = self.scenario, self.scenario.unpack(self.state.settled, self.speaker)
-        one, other = (scenario.unpack(stand, self.speaker) for stand in self._stands)
-        common = {issue: option for issue, option in one.items() & other.items() if issue not in settled}
-        return self.resolve(self.proposal(*(common | package for package in scenario.packages(act))))
 
     def still_open(self) -> list[str]:
         state, names = self.state, self.scenario.wording.names
