@@ -25,6 +25,18 @@ def next_such(weekday: str, start: date) -> date:
     return start + timedelta((WEEKDAYS.index(weekday) - start.weekday()) % 7)
 
 
+def are_apart(terms: Sequence[str]) -> bool:
+    """Whether no day or time can fit all of these terms. Weekdays are left out of account."""
+    ends = [
+        ("", stepped(term.removeprefix(FINISHED_BY), -1))
+        if term.startswith(FINISHED_BY)
+        else term.split("..")
+        for term in terms
+        if term not in WEEKDAYS
+    ]
+    return bool(ends) and max(own[0] for own in ends) > min(own[-1] or "~" for own in ends)
+
+
 def as_ranges(found: Sequence[Named], today: date) -> list[Named]:
     """With each bound, or pair of bounds, as a range that is wanted or not."""
     ranged: list[Named] = []

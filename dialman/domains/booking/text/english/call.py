@@ -12,6 +12,7 @@ from dialman.domains.booking.text.call.errands import CANCEL, CHECK, MOVE
 from dialman.domains.booking.text.english import details
 from dialman.domains.booking.text.english.errands import ERRAND_QUESTIONS, errand_in
 from dialman.domains.booking.text.english.heard import Heard
+from dialman.domains.booking.text.english.named import ASIDES
 from dialman.domains.booking.text.english.questions import ASKING, facts_asked, what_is_free
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.english.vague import open_terms, slots_meant
@@ -100,6 +101,17 @@ def _act(kind: str, pairs: Iterable[tuple[str, str]]) -> list[Act]:
     return [Act(kind, arguments)] if arguments else []
 
 
+def _two_bookings(heard: Heard, setting: Setting) -> tuple[list[Word], list[Word]]:
+    """The words about this booking, and those about the next. Where none has begun, "another one" is this one."""
+    words = heard.words
+    start = next((words.index(stretch.words[0]) for stretch in heard.doing("another")), len(words))
+    has_wish = any(word in words[:start] for word in heard.playing("want"))
+    if start == len(words) or has_wish or setting.is_underway or setting.kinds & ERRAND_QUESTIONS:
+        return words[:start], words[start:]
+    is_plural = any(word.text in ("2", "3", "both", "each") and heard.roles[word] in ASIDES for word in words)
+    return words, words * is_plural
+
+
 class _Turn:
     def __init__(self, text: str, setting: Setting, facts: Sequence[str]) -> None:
         self.text, self.setting = text, setting
@@ -108,10 +120,7 @@ class _Turn:
         self.heard = heard = Heard(rest, setting)
         self.errand = errand_in(heard, setting, referenced=bool(self.reference))
         self.questions = facts_asked(heard, setting, facts)
-        another = [heard.words.index(stretch.words[0]) for stretch in heard.doing("another")]
-        self.own, self.further = (
-            (heard.words[: another[0]], heard.words[another[0] :]) if another else (heard.words, [])
-        )
+        self.own, self.further = _two_bookings(heard, setting)
         is_of_old = self.errand in (CANCEL, CHECK)
         self.wishes = Wishes(heard, setting, [] if is_of_old else self.own, moving=self.errand == MOVE)
 

@@ -61,7 +61,7 @@ class Dates:
         line, take = self.line, self.line.take
         # "12 to 14 March" and "March 12 or 14" name one month for both.
         line.text = re.sub(
-            rf"(?<![:.])(?<!at )\b(\d\d?(?:th)?) {_JOIN} (?:the )?(\d\d?(?:th)? (?:of )?({MONTH}))\b",
+            rf"(?<![:.])(?<!\bat )\b(\d\d?(?:th)?) {_JOIN} (?:the )?(\d\d?(?:th)? (?:of )?({MONTH}))\b",
             r"\1 \4 \2 \3",
             line.text,
         )
@@ -74,7 +74,7 @@ class Dates:
         take(rf"{_NAMED}(?P<a>\d\d?) slash (?P<b>\d\d?)(?: slash (?P<year>\d{{4}}|\d\d))?", self._numeric)
         day = r"(?P<day>\d\d?)(?:th)?"
         take(
-            rf"{_NAMED}(?<!at ){day} (?:day )?(?:of |in )?(?P<month>{MONTH})(?! \d\d?th| i\b){_YEAR}",
+            rf"{_NAMED}(?<!\bat ){day} (?:day )?(?:of |in )?(?P<month>{MONTH})(?! \d\d?th| i\b){_YEAR}",
             self._dated,
         )
         take(rf"{_NAMED}(?P<month>{MONTH}) (?:the )?{day}{_NO_TIME}{_YEAR}", self._dated)
@@ -86,7 +86,7 @@ class Dates:
             rf"(?P<weekday>{WEEKDAY}) (?:the|(?=(?:2[4-9]|3[01]|\d\d? at)\b)) ?(?P<day>\d\d?){_NO_TIME}",
             self._dated,
         )
-        take(rf"(?<=on )(?:the )?(?P<day>\d\d?)(?:th)?{_AFTER_A_DATE}(?! morning| afternoon)", self._dated)
+        take(rf"(?<=\bon )(?:the )?(?P<day>\d\d?)(?:th)?{_AFTER_A_DATE}(?! morning| afternoon)", self._dated)
 
     def _coming(self, month: int, day: int, year: int = 0) -> date | None:
         """A date that has only just passed is meant as that, and not as next year's."""

@@ -13,7 +13,7 @@ from dialman.domains.booking.text.english.dates import (
     place_in,
     some_days,
 )
-from dialman.domains.booking.text.english.line import DAY, Line, Mention
+from dialman.domains.booking.text.english.line import DAY, NOT_CAUGHT, Line, Mention
 from dialman.language.tokens import MONTHS, WEEKDAYS
 
 _COUNT = r"(?P<count>\d{1,3}|a few|few|a|another|the) (?:(?:or|to) \d )?"
@@ -21,6 +21,7 @@ _AMOUNT = rf"(?:{_COUNT})?(?P<unit>day|week|month)s?(?: or (?:2|so))?"
 _PART = r"(?:(?P<part>early|late|later|mid|(?:the )?(?:very )?(?:end|start|beginning|middle|[12]th half) of) (?:in )?)"
 _WEEK = r"(?:the )?(?P<week>week after next|(?:this coming|this|next|following|that|same|coming|last) week)"
 _MARK = f"(?P<mark>{Line.MARK.pattern})"
+_HOLIDAY = rf"(?:(?<=\bon )good|black|easter|ash|shrove|palm|mothering|bank holiday) (?:{WEEKDAY})"
 _DAYS_IN = {"day": 1, "week": 7, "month": 28}
 
 
@@ -63,6 +64,8 @@ class Days:
         take(rf"(?:the )?(?P<nth>[1-5]th|last) (?P<weekday>{WEEKDAY}) (?:of|in) {month}", self._nth_weekday)
         take(rf"(?:the )?(?P<nth>[1-4]th|last) (?P<unit>week|weekend|day) (?:of|in) {month}", self._nth_week)
         Dates(self.line, today, self.held).read()
+        take(_HOLIDAY, lambda _: Mention(DAY, "friday", question=NOT_CAUGHT))
+        take(r"same day next week|(?<=same time )next week", lambda _: Mention(DAY, "then", shift=7))
         take(r"today|this(?= morning| afternoon| evening| lunchtime)", lambda _: one_day(today))
         take("tomorrow", lambda _: one_day(today + timedelta(1)))
         take("yesterday", lambda _: one_day(today - timedelta(1)))
@@ -70,7 +73,8 @@ class Days:
         self._read_weeks()
         months = "|".join(month for month in MONTHS if month != "may")
         take(
-            rf"{_PART}{month}|(?<=in )(?P<short>{MONTH})|(?P<whole>(?:next|this) month|{months})", self._month
+            rf"{_PART}{month}|(?<=\bin )(?P<short>{MONTH})|(?P<whole>(?:next|this) month|{months})",
+            self._month,
         )
         self._read_counted()
 
@@ -80,7 +84,7 @@ class Days:
         take(rf"{_WEEK} (?:on )?(?P<weekday>{WEEKDAY})(?! or| and| to)", self._in_week)
         take(rf"(?:the )?(?P<weekday>{WEEKDAY}) (?P<week>after next)", self._in_week)
         take(
-            rf"{_PART}?(?:{_WEEK}|(?<!day of )(?<=of )the week|(?<=in )the week(?! of| after| before))",
+            rf"{_PART}?(?:{_WEEK}|(?<!day of )(?<=\bof )the week|(?<=\bin )the week(?! of| after| before))",
             self._week,
         )
         take(
@@ -104,7 +108,7 @@ class Days:
     def _read_counted(self) -> None:
         take, today = self.line.take, self.today
         take(
-            rf"(?<!any )(?<!what )(?<!which ){_AMOUNT}(?: (?P<way>after|before|from|on))? {_MARK}",
+            rf"(?<!\bany )(?<!what )(?<!which ){_AMOUNT}(?: (?P<way>after|before|from|on))? {_MARK}",
             self._counted,
         )
         take(rf"{_MARK} week", lambda m: one_day(day + timedelta(7)) if (day := self._marked(m)) else None)
@@ -115,7 +119,7 @@ class Days:
         take(rf"{_AMOUNT} (?:from now|time)", lambda match: one_day(_shifted(today, match)))
         take(rf"{_AMOUNT} ago", lambda match: one_day(_shifted(today, match, -1)))
         way = r"(?P<way>later|earlier|sooner|after(?: that)?|before(?: that|hand)?)"
-        counted = rf"(?=\d|a |the |week|day |few)(?<!any )(?<!in )(?<!all )(?<!every ){_AMOUNT}"
+        counted = rf"(?=\d|a |the |week|day |few)(?<!\bany )(?<!\bin )(?<!\ball )(?<!every ){_AMOUNT}"
         take(rf"{counted} {way}(?! \d| noon| lunch| work| <)", self._relative)
         take(r"(?:the )?(?:next|following) day", lambda _: Mention(DAY, "then", shift=1))
         take(r"(?:the )?previous day", lambda _: Mention(DAY, "then", shift=-1))
@@ -188,6 +192,8 @@ class Days:
 
     def _weekday(self, match: re.Match[str]) -> Mention:
         number, which, today = place_in(match["weekday"], WEEKDAYS), match["which"], self.today
+        if re.search(rf"\bnext (?:(?:{WEEKDAY}) (?:or|and|to|,) )+$", match.string[: match.start()]):
+            which = which or "next"
         coming = today + timedelta((number - today.weekday() - 1) % 7 + 1)
         if which == "following" or match["after"]:
             day = self._spoken_of() or coming

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Collection, Sequence
+from datetime import timedelta
 
 from dialman.domains.booking.text.english.heard import SURE, Heard
-from dialman.domains.booking.text.english.named import ASIDES, BOUNDS, NOT_CAUGHT, Named, is_exact
+from dialman.domains.booking.text.english.line import NOT_CAUGHT
+from dialman.domains.booking.text.english.named import ASIDES, BOUNDS, Named, is_exact
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.language.tagger import Word
 
 _POSSIBLE = 0.3  # a role of this chance cannot be passed over
+_NEAR = timedelta(270)  # a later day is more likely one of the past year
 _LEADS = frozenset(["when", "whenever", "once", "after", "before"])
 
 
@@ -57,7 +60,7 @@ def _may_be_when(named: Named, heard: Heard, setting: Setting) -> bool:
     if named.slot == setting.time:
         return named.word.labels["wish"] > SURE and named.word.value is None and named.shift is None
     term = "".join(named.terms[:1])
-    is_to_come = named.slot == setting.day and term[:1].isdigit() and term > str(setting.today)
+    is_to_come = named.slot == setting.day and str(setting.today) < term < str(setting.today + _NEAR)
     return is_to_come and setting.dated and not setting.held_day
 
 

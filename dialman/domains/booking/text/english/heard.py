@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from dialman.domains.booking.text.english.line import DAY, VALUE
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.english.weights import tagger
 from dialman.domains.booking.text.english.words import NAME_ASKED, words_of
@@ -27,15 +28,23 @@ class Heard:
     def __init__(self, text: str, setting: Setting) -> None:
         self.words, self.mentions = words_of(text, setting, setting.held_day, tagger().knows)
         self.stretches: list[Stretch] = []
+        is_asked = any(setting.texts.get(slot) == "name" for slot in setting.focus)
         if not any(word.text.isalnum() for word in self.words):
             self.words = []
         else:
-            is_asked = any(setting.texts.get(slot) == "name" for slot in setting.focus)
             lead = [Word(NAME_ASKED, Kind.OPTION)] * is_asked
             stretches = tagger().tag([*lead, *self.words]).stretches
             stretches[0] = stretches[0]._replace(words=stretches[0].words[len(lead) :])
             self.stretches = [stretch for stretch in stretches if stretch.words]
         self.roles = {word: self._role(word) for word in self.words}
+        if (
+            is_asked
+            and self.playing("name")
+            and all(word.istitle() for word in text.split())
+            and "," not in text
+        ):
+            # A name may hold a word that is spelt like a day, as Thu is.
+            self.roles |= {word: "name" for word in self.mentions if self.mentions[word].kind in (DAY, VALUE)}
 
     def _role(self, word: Word) -> str:
         """A word plays no part unless it more likely does, and a mention takes the likeliest family's best."""

@@ -11,6 +11,7 @@ from dialman.language.numbers import in_digits
 from dialman.language.tokens import MONTHS, WEEKDAYS, tokens_of
 
 DAY, TIME, VALUE, NUMBER, DETAIL = "<day>", "<time>", "<value>", "<number>", "<detail>"
+NOT_CAUGHT = "Sorry, I did not catch when you would like to come. Which day or time suits you?"
 ORDINALS = (
     *("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"),
     *("eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth", "seventeenth"),
@@ -42,8 +43,8 @@ _AS_TOKENS = [
     (r"\b([ap]) m\b", r"\1m"),
     (r"\b(?:till?|untill)\b", "until"),
     (r"\b([b-hj-z]) ([a-z]) ([b-hj-z])\b", r"\1\2\3"),  # spelt out, as "m o t" is
-    (r"(?<=at )(?:to|too)(?= oclock| pm| thirty)", "2"),  # as speech is sometimes written down
-    (r"(?<=at )for(?= oclock| pm| thirty)", "4"),
+    (r"(?<=\bat )(?:to|too)(?= oclock| pm| thirty)", "2"),  # as speech is sometimes written down
+    (r"(?<=\bat )for(?= oclock| pm| thirty)", "4"),
     (r"\bnxt\b", "next"),
     (r"\bwk(s?)\b", r"week\1"),
     (r"\bwke?nd\b|\bweek end\b", "weekend"),

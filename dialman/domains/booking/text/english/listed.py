@@ -4,8 +4,9 @@ import re
 from datetime import date
 
 from dialman.acts import Act, Argument
-from dialman.domains.booking.diary.wishes import FINISHED_BY, LATEST
+from dialman.domains.booking.diary.wishes import LATEST
 from dialman.domains.booking.names import is_day
+from dialman.domains.booking.text.english.bounds import are_apart
 from dialman.domains.booking.text.english.heard import Heard
 from dialman.domains.booking.text.english.line import plain
 from dialman.domains.booking.text.english.questions import ASKING, what_is_free
@@ -31,7 +32,7 @@ def caller_acts(text: str, setting: Setting) -> list[Act]:
     wishes = Wishes(heard, setting, heard.words)
     if wishes.question:
         raise UnclearError(wishes.question)
-    if any(
+    if setting.day in setting.values and any(
         re.search("today|tomorrow", mention.said)
         for word, mention in heard.mentions.items()
         if heard.roles[word] == "want"
@@ -61,6 +62,7 @@ def _business(heard: Heard, setting: Setting, wishes: Wishes) -> list[Act]:
             # The next line is read without this one, so "morning" alone would not settle "Monday".
             raise UnclearError(setting.which(slot, values) + " Say it in full." * bool(values))
     changed = any(value not in put.get(slot, [value]) for slot, value in given.items())
+    changed |= setting.is_checking and any(slot not in setting.values for slot in wishes.wanted)
     refused = any(slot in put for slot in wishes.avoided) and not (given and not setting.is_checking)
     acts = []
     wants_other = (heard.playing("other") or heard.doing("move")) and setting.kinds and not given
@@ -87,7 +89,7 @@ def _business(heard: Heard, setting: Setting, wishes: Wishes) -> list[Act]:
 def _agrees(heard: Heard, setting: Setting, wishes: Wishes, put: Values, given: dict[str, str]) -> bool:
     is_answer = setting.is_checking or "offer" in setting.kinds or (bool(put) and not setting.asked)
     is_plain = not wishes.avoided and not (setting.is_checking and wishes.has_vague_words)
-    harmless = ASKING if setting.is_checking else (*ASKING, "wish")
+    harmless = ASKING if setting.is_checking else (*ASKING, "wish", "chat")  # only a read-back's yes books
     return (is_answer or not (setting.kinds or given)) and is_plain and heard.agrees(*harmless)
 
 
@@ -125,15 +127,8 @@ def _part_of(value: str) -> str:
     return next((PARTS[token] for token in sorted(_tokens(value)) if token in PARTS), "")
 
 
-def _ends(term: str) -> tuple[str, str]:
-    if term.startswith(FINISHED_BY):
-        return "", term.removeprefix(FINISHED_BY)[:-1]  # which sorts just before that time
-    first, is_range, last = term.partition("..")
-    return first, (last or "~") if is_range else first
-
-
-def _overlap(one: str, other: str) -> bool:
-    return not one or (_ends(one)[0] <= _ends(other)[1] and _ends(other)[0] <= _ends(one)[1])
+def _overlap(part: str, term: str) -> bool:
+    return not part or not are_apart([part, term])
 
 
 def _fits(value: str, term: str) -> bool:

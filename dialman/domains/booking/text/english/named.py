@@ -1,5 +1,6 @@
 """What each mention comes to, given its role and the rest of the line: a slot, and values or ranges of it."""
 
+import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -8,15 +9,17 @@ from dialman.domains.booking.diary.wishes import FINISHED_BY
 from dialman.domains.booking.names import clock, is_day, minutes_of
 from dialman.domains.booking.text.english.dates import numbered, one_day
 from dialman.domains.booking.text.english.heard import Heard, family_of
-from dialman.domains.booking.text.english.line import DAY, DETAIL, NUMBER, TIME, Mention
+from dialman.domains.booking.text.english.line import DAY, DETAIL, NOT_CAUGHT, NUMBER, TIME, Mention
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.english.times import likelier
 from dialman.language.tagger import Word
 from dialman.language.tokens import WEEKDAYS
 from dialman.text import nearest
 
-NOT_CAUGHT = "Sorry, I did not catch when you would like to come. Which day or time suits you?"
 BOUNDS = ("after", "beyond", "from", "before", "by", "done", "since", "till")
+_BEFORE_A_PRONOUN = re.compile(
+    "me|us|find|book|get|have|got|want|need|like|make|for|just|only|good|new"
+)  # "one"
 ASIDES = family_of("mention")
 
 
@@ -99,6 +102,14 @@ def _as_timing(word: Word, heard: Heard, setting: Setting) -> Mention | None:
     mention, role = heard.mentions[word], heard.roles[word]
     if is_count(word, heard, setting) or (
         role in ASIDES and role not in ("old", "else") and heard.is_sure(word)
+    ):
+        return None
+    previous = heard.words[: heard.words.index(word)][-1:]
+    if (
+        mention.said == "1"
+        and role not in BOUNDS
+        and previous
+        and _BEFORE_A_PRONOUN.fullmatch(previous[0].text)
     ):
         return None
     has_day = any(other.kind == DAY for other in heard.mentions.values())

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from dialman.acts import Act, Argument
-from dialman.domains.booking.text.english.heard import Heard
+from dialman.domains.booking.text.english.heard import SURE, Heard
 from dialman.domains.booking.text.english.named import is_exact, named_in
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.english.vague import slots_meant
@@ -45,7 +45,7 @@ def _topics(stretch: Stretch, facts: Collection[str], heard: Heard) -> list[str]
     stems = {word.text[:_STEM] for word in stretch.words if word not in heard.mentions}
     named = [fact for fact in facts if {part[:_STEM] for part in fact.split("_")} <= stems]
     if stretch.label == "question":
-        return named or ["other"]
+        return named or ["other"] * all(word.chance("want") < 1 - SURE for word in stretch.words)
     return (
         named
         if stretch.label in ("free", "wish", "chat")

@@ -37,16 +37,19 @@ _LENGTH = (
     r"|(?P<count>an|a|another|\d{1,3}(?:\.5)?) (?P<unit>hours?|min(?:ute)?s?))"
 )
 _BEFORE_A_TIME = ("", "at", "about", "around", "by", "before", "after", "until", "say", "it")
+_AFTER_A_TIME = re.compile(r"\W?|<.*|on|please|is|but|and|if|for|with")
 _USUAL_OPENING = (8 * 60, 19 * 60)
 
 
-def read_times(line: Line) -> None:
+def read_times(line: Line, held: Sequence[str]) -> None:
     """The terms of a time are its readings: two where it could be before or after noon."""
     line.take(
         r"\d\d? \d (?:morning|afternoon)",
         lambda _: Mention(TIME, "noon", question="Which time did you mean?"),
     )
     line.take(rf"{_LENGTH}(?! (?:past|to) \d)", lambda match: Mention(TIME, "hour", shift=_minutes(match)))
+    if len(hours := {time[:2] for time in held}) == 1:  # "half past" is of the hour that was put
+        line.text = re.sub(r"\b(half|quarter|20|10) past(?! \d| noon)", rf"\1 past {min(hours)}", line.text)
     _read_clock(line)
     mark = Line.MARK.pattern
     line.take(
@@ -78,7 +81,15 @@ def _read_clock(line: Line) -> None:
         if time and "".join(tokens[end : end + 1]) in HALVES:
             end += 1
         terms = tuple(clock(reading % (2 * NOON)) for reading in time.readings) if time else ()
-        if token.isdecimal() and end == at + 1:
+        if (
+            time
+            and "".join(marked[-1:]) in HALVES
+            and _AFTER_A_TIME.fullmatch("".join(tokens[end : end + 1]))
+        ):
+            token = line.mark(
+                Mention(TIME, "noon", terms), " ".join([marked.pop(), *tokens[at:end]])
+            )  # "evening 6"
+        elif token.isdecimal() and end == at + 1:
             token = line.mark(Mention(NUMBER, token, terms), token)
         elif time:
             token = line.mark(Mention(TIME, "noon", terms), " ".join(tokens[at:end]))

@@ -6,19 +6,20 @@ from datetime import date, timedelta
 from itertools import pairwise
 
 from dialman.domains.booking.names import is_day
-from dialman.domains.booking.text.english.bounds import as_ranges, next_such
+from dialman.domains.booking.text.english.bounds import are_apart, as_ranges, next_such
 from dialman.domains.booking.text.english.doubts import unplaced, weighed
 from dialman.domains.booking.text.english.heard import Heard
+from dialman.domains.booking.text.english.line import NOT_CAUGHT
 from dialman.domains.booking.text.english.named import (
     ASIDES,
     BOUNDS,
-    NOT_CAUGHT,
     Named,
     is_count,
     is_exact,
     named_in,
 )
 from dialman.domains.booking.text.english.setting import Setting, Values
+from dialman.domains.booking.text.english.times import PARTS
 from dialman.domains.booking.text.english.vague import picked, vague_ranges
 from dialman.language.tagger import Word
 from dialman.language.tokens import WEEKDAYS
@@ -28,12 +29,6 @@ _ALTERNATIVE = frozenset(["or", "also", "too", "either", "both"])
 _ONE_AT_A_TIME = "I can book one at a time."
 
 Group = tuple[str, ...]
-
-
-def _are_apart(groups: Sequence[Group]) -> bool:
-    """Whether no day can be in all of these ranges, so that one of them was misread."""
-    ranges = [group[0].split("..") for group in groups if len(group) == 1 and ".." in group[0]]
-    return bool(ranges) and max(first for first, _ in ranges) > min(last or "~" for _, last in ranges)
 
 
 class Wishes:
@@ -128,44 +123,41 @@ class Wishes:
         return "or" in self._between(first, second)
 
     def _want(self, found: list[Named]) -> None:
-        setting, last = self.setting, dict[str, Named]()
-        for named in self._first_pair(found):
-            groups, previous = self.wanted.setdefault(named.slot, []), last.get(named.slot)
-            last[named.slot] = named
-            if not previous or named.terms == previous.terms:
-                groups += [] if previous else [named.terms]
-                continue
-            timing = setting.is_timing(named.slot)
-            exact = [is_exact(each.terms[0]) or not timing for each in (previous, named)]
-            alike = (
-                all(exact)
-                or {previous.terms[0], named.terms[0]} <= {*WEEKDAYS}
-                or previous.word.text == named.word.text == "mornings"
-            )
-            is_listed = _LISTING.fullmatch(" ".join(self._between(previous, named))) and (
-                timing or named.slot == setting.resource
-            )
-            is_either = any(word.text in _ALTERNATIVE for word in self.words)
-            if (
-                self._are_alternatives(previous, named)
-                or (alike and is_either)
-                or (alike and is_listed and len(named.terms + previous.terms) == 2)
-            ):
-                groups[-1] = tuple(dict.fromkeys(groups[-1] + named.terms))
-            elif all(exact) and not {*named.terms} & {*previous.terms}:
-                both = (*groups[-1], *named.terms)
-                self._ask(f"{_ONE_AT_A_TIME} {setting.which(named.slot, both)}", both * timing)
-                groups[-1] = ()
-            else:
-                groups.append(named.terms)
-        for slot, groups in list(self.wanted.items()):
-            groups[:] = [group for group in groups if len(group) == 1 and is_exact(group[0])][-1:] or groups
-            if slot == setting.day and _are_apart(groups):
-                self._ask(NOT_CAUGHT)
-                groups[:] = [()]
-            if not all(groups):
-                del self.wanted[slot]
-        self._choose_among(setting.choices)
+        found = self._first_pair(found)
+        for slot in dict.fromkeys(named.slot for named in found):
+            own = [named for named in found if named.slot == slot]
+            groups = [own[0].terms]
+            for previous, named in pairwise(own):
+                if self._are_alternatives(previous, named) or self._are_listed(previous, named):
+                    groups[-1] = tuple(dict.fromkeys(groups[-1] + named.terms))
+                else:
+                    groups.append(named.terms)
+            self._settle(slot, list(dict.fromkeys(groups)))
+        self._choose_among(self.setting.choices)
+
+    def _are_listed(self, first: Named, second: Named) -> bool:
+        """As in "Monday, Tuesday" and "Monday is fine, and Tuesday too", or hours on both sides of a busy time."""
+        setting, terms = self.setting, [*first.terms, *second.terms]
+        are_bounds = all(self.heard.roles[named.word] in BOUNDS for named in (first, second))
+        if first.slot == setting.time and are_bounds:
+            return are_apart(terms)
+        are_alike = all(map(is_exact, terms)) or {*terms} <= {*WEEKDAYS} or {*terms} <= {*PARTS.values()}
+        has_joint = _LISTING.fullmatch(" ".join(self._between(first, second))) and len(terms) == 2
+        is_either = any(word.text in _ALTERNATIVE for word in self.words)
+        is_service = not setting.is_timing(first.slot) and first.slot != setting.resource
+        return are_alike and bool(is_either or has_joint) and not is_service
+
+    def _settle(self, slot: str, groups: list[Group]) -> None:
+        """Wishes that cannot all be met were misread, or are of two bookings."""
+        setting, timing = self.setting, self.setting.is_timing(slot)
+        singles = [group[0] for group in groups if len(group) == 1]
+        exact = [term for term in singles if is_exact(term) or not timing]
+        if len(exact) > 1:
+            self._ask(f"{_ONE_AT_A_TIME} {setting.which(slot, exact)}", tuple(exact) * timing)
+        elif timing and are_apart([term for term in singles if not (exact and term in PARTS.values())]):
+            self._ask(NOT_CAUGHT)
+        else:
+            self.wanted[slot] = [(exact[0],)] if exact else groups
 
     def _first_pair(self, found: list[Named]) -> list[Named]:
         """ "Tuesday morning or Friday afternoon" is met by the first, and not by Tuesday afternoon."""
@@ -186,16 +178,17 @@ class Wishes:
 
     def _avoid(self, found: list[Named]) -> None:
         """Of "not Tuesday at 10", the day is ruled out, unless it is the very day that is spoken of."""
-        setting, held = self.setting, self.exact(self.setting.day) or str(self.setting.held_day)
-        spared = set()
+        setting, spared = self.setting, set()
         for one, other in pairwise(found):
-            if {one.slot, other.slot} == {setting.day, setting.time} and {*self._between(one, other)} <= {
-                "at",
-                "on",
-                "in",
-            }:
+            is_joined = {*self._between(one, other)} <= {"at", "on", "in"}
+            if is_joined and {one.slot, other.slot} == {setting.day, setting.time}:
                 day, time = (one, other) if one.slot == setting.day else (other, one)
-                spared.add(day if held in self.heard.mentions[day.word].terms else time)
+                dates = self.heard.mentions[day.word].terms
+                if (
+                    setting.time in self.wanted and setting.dated and len(dates) == 1
+                ):  # "but the afternoon is fine"
+                    self.wanted.setdefault(setting.day, [dates])
+                spared.add(day if (self.exact(setting.day) or str(setting.held_day)) in dates else time)
         for named in found:
             if named not in spared:
                 self.avoided.setdefault(named.slot, []).extend(named.terms)

@@ -43,7 +43,7 @@ def words_of(
     line.take(PHONE_WORD, lambda _: Mention(DETAIL, "number"))
     line.take(REFERENCE_WORD, lambda _: Mention(DETAIL, "code"))
     Days(line, setting.today, held).read()
-    read_times(line)
+    read_times(line, setting.held(setting.time))
     words, mentions = [], {}
     for token in line.text.split():
         if mention := line.found.get(token):

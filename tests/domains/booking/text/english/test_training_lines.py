@@ -21,7 +21,7 @@ def test_a_slip_in_a_mark_is_refused(line):
 
 def test_the_lines_teach_just_what_the_shipped_tagger_tells_apart():
     rng = random.Random(0)
-    examples = [drawn(line, rng) for line in written()]
+    examples = [drawn(line, rng) for line in written() for _ in range(1 + 4 * ("/" in line))]
     with np.load(WEIGHTS) as stored:
         assert (tuple(stored["names.labels"]), tuple(stored["names.roles"])) == (LABELS, ROLES)
     assert {label for example in examples for labels in example.labels for label in labels} == set(LABELS)
