@@ -108,7 +108,7 @@ class BookingScenario(Scenario):
     def understand(self, text: str, side: int, context: "Context") -> list[Act]:
         from dialman.domains.booking.text.english.turn import read_turn
 
-        return read_turn(text, self.lexicon(side), context)
+        return read_turn(text, self.lexicon(side), context, self.words.wording.label)
 
     def profiles(self, side: int) -> tuple[str, ...]:
         return RECEPTIONISTS if side == RECEPTIONIST else fitting.PATIENTS

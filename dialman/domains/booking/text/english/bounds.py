@@ -4,21 +4,12 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 
 from dialman.domains.booking.diary.wishes import FINISHED_BY
-from dialman.domains.booking.names import TIME, clock, is_day, minutes_of
-from dialman.domains.booking.text.english.named import BOUNDS, Named
+from dialman.domains.booking.names import TIME, is_day
+from dialman.domains.booking.text.english.named import BOUNDS, Named, stepped
 from dialman.language.tokens import WEEKDAYS
 
 ENGAGEMENT = 60  # the minutes that "a meeting at 10" is taken to last
 _OPENING, _CLOSING = ("after", "beyond", "from"), ("before", "by", "done")
-
-
-def stepped(value: str, steps: int) -> str:
-    """So many days or minutes on."""
-    return (
-        str(date.fromisoformat(value) + timedelta(steps))
-        if is_day(value)
-        else clock(minutes_of(value) + steps)
-    )
 
 
 def next_such(weekday: str, start: date) -> date:

@@ -59,6 +59,11 @@ class Heard:
     def said(self, word: Word) -> str:
         return self.mentions[word].said if word in self.mentions else word.text
 
+    def beside(self, word: Word, step: int) -> str:
+        """The word before it or after it, if there is one."""
+        place = self.words.index(word) + step
+        return self.words[place].text if 0 <= place < len(self.words) else ""
+
     def playing(self, *roles: str) -> list[Word]:
         return [word for word in self.words if self.roles[word] in roles]
 

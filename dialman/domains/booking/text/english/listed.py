@@ -9,6 +9,7 @@ from dialman.domains.booking.names import is_day
 from dialman.domains.booking.text.english.bounds import are_apart
 from dialman.domains.booking.text.english.heard import Heard
 from dialman.domains.booking.text.english.line import plain
+from dialman.domains.booking.text.english.named import BOUNDS
 from dialman.domains.booking.text.english.questions import ASKING, what_is_free
 from dialman.domains.booking.text.english.setting import Setting, Values
 from dialman.domains.booking.text.english.times import HALVES, PARTS
@@ -57,8 +58,10 @@ def _business(heard: Heard, setting: Setting, wishes: Wishes) -> list[Act]:
     given = {slot: values[0] for slot, values in fitting.items() if len(values) == 1}
     terms = open_terms(heard, setting, heard.words, fitting, given)
     given |= {slot: values[-(terms[slot] == LATEST)] for slot, values in choices.items() if slot in terms}
+    is_halved = setting.day in given and not heard.playing(*BOUNDS)  # "afternoon" has then been used
     for slot, values in fitting.items():
-        if not values or not given:
+        is_needed = setting.is_checking or not given or (slot == setting.time and heard.playing(*BOUNDS))
+        if not values or (slot not in given and is_needed and not (slot == setting.time and is_halved)):
             # The next line is read without this one, so "morning" alone would not settle "Monday".
             raise UnclearError(setting.which(slot, values) + " Say it in full." * bool(values))
     changed = any(value not in put.get(slot, [value]) for slot, value in given.items())

@@ -12,14 +12,15 @@ from dialman.domains.booking.text.english.heard import Heard, family_of
 from dialman.domains.booking.text.english.line import DAY, DETAIL, NOT_CAUGHT, NUMBER, TIME, Mention
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.english.times import likelier
+from dialman.domains.booking.text.english.words import THING
 from dialman.language.tagger import Word
 from dialman.language.tokens import WEEKDAYS
 from dialman.text import nearest
 
 BOUNDS = ("after", "beyond", "from", "before", "by", "done", "since", "till")
-_BEFORE_A_PRONOUN = re.compile(
-    "me|us|find|book|get|have|got|want|need|like|make|for|just|only|good|new"
-)  # "one"
+# After these, "one" is a pronoun.
+_BEFORE_A_PRONOUN = re.compile("me|us|find|book|get|have|got|want|need|like|make|for|just|only|good|new")
+_FURTHEST = 1440  # days or minutes by which anything is shifted
 ASIDES = family_of("mention")
 
 
@@ -37,6 +38,15 @@ def is_exact(term: str) -> bool:
     return ".." not in term and not term.startswith(FINISHED_BY) and term not in WEEKDAYS
 
 
+def stepped(value: str, steps: int) -> str:
+    """So many days or minutes on."""
+    return (
+        str(date.fromisoformat(value) + timedelta(steps))
+        if is_day(value)
+        else clock(minutes_of(value) + steps)
+    )
+
+
 def named_in(heard: Heard, setting: Setting, *, moving: bool) -> list[Named]:
     """While `moving`, a shift is left to be counted from the old booking."""
     found = list(_each_named(heard, setting))
@@ -47,7 +57,9 @@ def named_in(heard: Heard, setting: Setting, *, moving: bool) -> list[Named]:
                 *(later for later in found[place:] if later.role != "want"),
             ]
             anchors = [other for other in nearest_first if other.slot == named.slot and other.terms]
-            if not moving or (anchors and anchors[0].role != "old"):
+            if abs(named.shift) > _FURTHEST:
+                found[place] = named._replace(question=NOT_CAUGHT, shift=None)
+            elif not moving or (anchors and anchors[0].role != "old"):
                 found[place] = _counted(named, anchors, setting)
     return found
 
@@ -57,8 +69,9 @@ def _each_named(heard: Heard, setting: Setting) -> Iterator[Named]:
         role, mention = heard.roles[word], heard.mentions.get(word)
         if role == "who" and not mention and (named := _person(word, setting)):
             yield named
-        if not mention or mention.kind == DETAIL or role in ("count", "pick", "name"):
+        if not mention or mention.kind == DETAIL or role == "name":
             continue
+        role = "want" if role in ("count", "pick") else role  # unless it proves to be that
         if mention.kind == NUMBER and not (mention := _as_timing(word, heard, setting)):
             continue
         slot = {DAY: setting.day, TIME: setting.time}.get(mention.kind, mention.slot)
@@ -93,24 +106,23 @@ def is_count(word: Word, heard: Heard, setting: Setting) -> bool:
 
 
 def _is_led(word: Word, heard: Heard) -> bool:
-    place = heard.words.index(word)
-    return place > 0 and heard.words[place - 1].text in ("at", "around", "about", "by")
+    return heard.beside(word, -1) in ("at", "around", "about", "by")
 
 
 def _as_timing(word: Word, heard: Heard, setting: Setting) -> Mention | None:
     """A bare number is a time, unless the day was asked for or it can be no time."""
     mention, role = heard.mentions[word], heard.roles[word]
-    if is_count(word, heard, setting) or (
-        role in ASIDES and role not in ("old", "else") and heard.is_sure(word)
-    ):
+    is_for = heard.beside(word, -1) == "for" and heard.beside(word, 1) not in (
+        "people",
+        "persons",
+        "of",
+        THING,
+    )
+    if is_count(word, heard, setting) and (setting.counted or not is_for):
         return None
-    previous = heard.words[: heard.words.index(word)][-1:]
-    if (
-        mention.said == "1"
-        and role not in BOUNDS
-        and previous
-        and _BEFORE_A_PRONOUN.fullmatch(previous[0].text)
-    ):
+    if role in ASIDES and role not in ("old", "else") and heard.is_sure(word):
+        return None
+    if mention.said == "1" and role not in BOUNDS and _BEFORE_A_PRONOUN.fullmatch(heard.beside(word, -1)):
         return None
     has_day = any(other.kind == DAY for other in heard.mentions.values())
     is_day_asked = (
@@ -140,13 +152,7 @@ def _counted(named: Named, anchors: list[Named], setting: Setting) -> Named:
         return named._replace(role="from", terms=(str(setting.today + timedelta(shift)),), shift=None)
     if not start[:1].isdigit() or (named.slot == setting.time and ".." in start and shift):
         return named._replace(question=NOT_CAUGHT, shift=None)
-    ends = [
-        end
-        and (
-            str(date.fromisoformat(end) + timedelta(shift)) if is_day(end) else clock(minutes_of(end) + shift)
-        )
-        for end in start.split("..")
-    ]
+    ends = [end and stepped(end, shift) for end in start.split("..")]
     if len(ends) == 2 and is_day(ends[0]) and abs(shift) < 7 and shift:  # the day after a week
         ends = [ends[shift > 0]]
     return named._replace(terms=("..".join(ends),), shift=None)

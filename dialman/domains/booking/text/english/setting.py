@@ -19,7 +19,7 @@ Values = dict[str, list[str]]
 """By slot."""
 
 
-def _as_it_is(_: str, value: str) -> str:
+def as_it_is(_: str, value: str) -> str:
     return value
 
 
@@ -42,7 +42,7 @@ class Setting:
     time: str = ""
     resource: str = ""
     texts: Mapping[str, str] = field(default_factory=dict)  # the kind of each slot of free text
-    label: Callable[[str, str], str] = _as_it_is
+    label: Callable[[str, str], str] = as_it_is
     choices: Sequence[str] = ()  # the days or times that the reader has just asked between
     dated: bool = False  # it has real dates, and takes wishes as well as values
 
@@ -142,8 +142,6 @@ class Setting:
     def which(self, slot: str, values: Sequence[str] = ()) -> str:
         if slot not in self.values:
             return NOT_FOLLOWED
-        if not self.dated:
-            return f"For {slot}, do you mean {listed(values or self.values[slot])}?"
         return f"Which would you like: {listed([self.label(slot, value) for value in values or self.values[slot]])}?"
 
     def about_which(self, word: str, slots: Sequence[str]) -> str:

@@ -5,16 +5,15 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from dialman.domains.booking.diary.wishes import ANY, EARLIEST, LATEST
-from dialman.domains.booking.text.english.bounds import stepped
 from dialman.domains.booking.text.english.heard import Heard
 from dialman.domains.booking.text.english.line import ORDINALS
+from dialman.domains.booking.text.english.named import stepped
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.language.tagger import Word
 
 _PLACES = {word: place for place, word in enumerate(ORDINALS)}
-_PLACES |= dict.fromkeys(("former", "earlier", "earliest"), 0) | dict.fromkeys(
-    ("latter", "later", "latest", "last"), -1
-)
+_PLACES |= dict.fromkeys(("former", "earlier", "earliest"), 0)
+_PLACES |= dict.fromkeys(("latter", "later", "latest", "last"), -1)
 _HOURS = {"early": "..10:59", "first": "..10:59", "late": "15:00.."}
 _NOT_TOO = {"later": "10:00..", "earlier": "..15:00"}  # where there is no time to be later or earlier than
 _PEOPLE = re.compile(r"who\w*|(?:any|some)(?:one|body)|her|him|person")
@@ -58,8 +57,8 @@ def vague_ranges(
         elif role.startswith(("later", "earlier")):
             is_of_days = role.endswith("day") or setting.day in setting.offers or not setting.time
             slot, is_later = setting.day if is_of_days else setting.time, role.startswith("later")
-            held = [] if moving else setting.held(slot)
-            if held and (slot not in wanted or slot == setting.day) and not (slot in wanted and is_of_days):
+            held = [] if moving and "request_errand" not in setting.kinds else setting.held(slot)
+            if held and slot not in wanted:
                 yield slot, f"{stepped(held[-1], 1)}.." if is_later else f"..{stepped(held[0], -1)}"
             elif not (is_of_days or moving or held):
                 yield slot, _NOT_TOO[role]
@@ -67,14 +66,13 @@ def vague_ranges(
 
 def slots_meant(heard: Heard, setting: Setting, word: Word) -> list[str]:
     """Those that a word such as "anyone" or "day" stands for, or else those in question."""
-    place = heard.words.index(word)
     if meanings := setting.vocabulary.meanings(heard.said(word)):
         return [meanings[0].topic]
     if _TIMES.fullmatch(word.text):
         return [setting.time, *[setting.day] * (setting.day in setting.focus)]
     if _DAYS.fullmatch(word.text):
         return [setting.day]
-    is_noun = place > 0 and heard.words[place - 1].text in ("any", "which", "another", "different", "other")
+    is_noun = heard.beside(word, -1) in ("any", "which", "another", "different", "other")
     if setting.resource and (_PEOPLE.fullmatch(word.text) or (is_noun and word.text not in ("one", "of"))):
         return [setting.resource]
     phones = [

@@ -197,9 +197,8 @@ class Wishes:
         """Numbers are of the slot that they stand by or that was asked for, and are added up within it."""
         setting, heard, totals = self.setting, self.heard, dict[str, int]()
         for word in (word for word in self.words if setting.counted and is_count(word, heard, setting)):
-            place = heard.words.index(word)
-            near = [*heard.words[place + 1 : place + 2], *heard.words[max(place - 1, 0) : place]]
-            slots = [meaning.topic for other in near for meaning in setting.vocabulary.meanings(other.text)]
+            near = (heard.beside(word, step) for step in (1, -1))
+            slots = [meaning.topic for text in near for meaning in setting.vocabulary.meanings(text)]
             slots = [slot for slot in (*slots, *setting.focus) if slot in setting.counted][
                 :1
             ] or setting.counted

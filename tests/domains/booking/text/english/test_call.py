@@ -1,6 +1,8 @@
 """A caller's English, on Monday 4 January 2027."""
 
+import random
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -132,3 +134,16 @@ def test_the_manuals_questions_are_asked_as_it_says():
     for text, question in rows:
         with pytest.raises(UnclearError, match=re.escape(question)):
             read(text)
+
+
+def test_any_jumble_gives_acts_of_the_scenario_or_a_question():
+    rng = random.Random(0)
+    words = (
+        "yes,no,not,but,or,and,to,until,from,before,after,by,between,the,at,on,Friday,weekends,next week,the 31st,4/3,"
+        "tomorrow,May,0,1,12,99,1430,23:59,12 am,half past,morning,evening,an hour,999 months,later,the day after,"
+        "same time,the second one,Ben,Priya,cut,colour,anyone,move my booking,cancel,I work,away,another,how much,?,."
+    )
+    asked = ["request_info day", "request_info name", "request_errand", OFFER, READ_BACK]
+    for _ in range(250):
+        with suppress(UnclearError):  # any other error, as for an act that cannot be resolved, fails the test
+            assert read(" ".join(rng.choices(words.split(","), k=rng.randint(1, 9))), rng.choice(asked))

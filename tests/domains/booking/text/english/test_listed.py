@@ -24,10 +24,10 @@ TIMES = "offer time=09:30 time=10:00"
         (TIMES, "option 2", "provide_info time=10:00"),
         (TIMES, "either", "provide_info time=09:30"),
         (TIMES, "neither", "confirm_neg"),
-        (TIMES, "yes", "? For time, do you mean 09:30 or 10:00?"),
+        (TIMES, "yes", "? Which would you like: 09:30 or 10:00?"),
         ("offer half_day=monday-am half_day=tuesday-pm", "monday", "provide_info half_day=monday-am"),
-        ("", "monday", "? For half_day, do you mean monday-am or monday-pm? Say it in full."),
-        ("", "a nurse", "? For professional, do you mean community-nurse or diabetes-nurse? Say it in full."),
+        ("", "monday", "? Which would you like: monday-am or monday-pm? Say it in full."),
+        ("", "a nurse", "? Which would you like: community-nurse or diabetes-nurse? Say it in full."),
         (READ_BACK, "yes please, thanks, bye", "confirm_pos; thank; goodbye"),
         (READ_BACK, "no, Tuesday", "confirm_neg; provide_info half_day=tuesday-am"),
         (READ_BACK, "yes but at 10", "confirm_neg; provide_info time=10:00"),
@@ -48,7 +48,7 @@ def test_ways_to_write_a_time(read, text):
 
 @pytest.mark.parametrize("text", ["doctor at 9:15", "quarter to ten", "9:30 pm"])
 def test_a_time_that_is_not_on_the_list_is_asked_about(read, text):
-    assert read(PATIENT, text).startswith("? For time")
+    assert read(PATIENT, text).startswith("? Which would you like: 09:00,")
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_receptionist(read, text, acts):
 def test_a_number_is_told_from_a_time(read):
     assert read("restaurant guest", "friday at 8 for 8") == "provide_info party=8 day=friday time=20:00"
     assert read("restaurant guest", "me and 3 friends") == "provide_info party=4"
-    assert read("restaurant guest", "a table for 7").startswith("? For party")
+    assert read("restaurant guest", "a table for 7").startswith("? Which would you like: 2, 3,")
 
 
 @pytest.mark.parametrize("text", ["2027-03-08", "March 8th", "the 8th of march", "8 Mar", "Monday"])
@@ -95,3 +95,15 @@ def test_dates(read, text):
 def test_with_no_dates_a_mention_or_a_bound_is_asked_about(scenario, after, text):
     with pytest.raises(dialman.InputError):
         dialman.parse(scenario, text, after=after)
+
+
+def test_a_bound_that_leaves_a_choice_is_not_dropped_beside_a_value(read):
+    assert (
+        read(PATIENT, "the doctor, after 3")
+        == "? Which would you like: 15:30, 16:00 or 16:30? Say it in full."
+    )
+
+
+def test_a_question_has_the_scenarios_own_words():
+    with pytest.raises(dialman.InputError, match="Monday morning or Monday afternoon"):
+        dialman.parse("appointment", "Monday")
