@@ -157,10 +157,13 @@ class DatedScenario(BookingScenario):
         return CallDialogue(twin, twin.words, twin.openings, now, match, setup)
 
     def understand(self, text: str, side: int, context: "Context") -> list[Act]:
-        if side != PATIENT or self.day is None:
+        if self.day is None:
             return super().understand(text, side, context)
-        from dialman.domains.booking.text.english.call import read_call
+        from dialman.domains.booking.text.english.call import dated_setting, read_call
+        from dialman.domains.booking.text.english.receptionist import receptionist_acts
 
+        if side != PATIENT:
+            return receptionist_acts(text, dated_setting(self.words, self.layout, self.day, context))
         return read_call(text, self.words, self.layout, self.day, context)
 
     def paraphrase(self, act: Act) -> str:

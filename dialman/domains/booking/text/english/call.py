@@ -40,14 +40,7 @@ def read_call(text: str, words: Vocabulary, layout: Layout, today: date, context
         raise DoubtError(Doubt("That is a lot to take in. Could you tell me a little at a time?"))
     context = _questions_set_aside(context)
     doubt = context.doubt
-    day, time, resource = (
-        "" if slot is None else words.slots[slot] for slot in (layout.day, layout.time, layout.resource)
-    )
-    texts = {words.slots[slot]: kind for slot, kind in layout.texts.items()}
-    choices = doubt.topics if doubt else ()
-    setting = Setting(
-        words.topics, today, context, day, time, resource, texts, words.wording.label, choices, dated=True
-    )
+    setting = dated_setting(words, layout, today, context)
     turn = _Turn(text, setting, list(words.spec.facts or ()))
     acts = turn.acts()
     sure = [act for act in acts if act.kind in _STATING]
@@ -59,6 +52,17 @@ def read_call(text: str, words: Vocabulary, layout: Layout, today: date, context
     if not acts:
         raise UnclearError(_prompt(setting))
     return acts
+
+
+def dated_setting(words: Vocabulary, layout: Layout, today: date, context: Context) -> Setting:
+    day, time, resource = (
+        "" if slot is None else words.slots[slot] for slot in (layout.day, layout.time, layout.resource)
+    )
+    texts = {words.slots[slot]: kind for slot, kind in layout.texts.items()}
+    choices = context.doubt.topics if context.doubt else ()
+    return Setting(
+        words.topics, today, context, day, time, resource, texts, words.wording.label, choices, dated=True
+    )
 
 
 def _questions_set_aside(context: Context) -> Context:

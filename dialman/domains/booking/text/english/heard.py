@@ -1,8 +1,8 @@
 """A caller's line once it is tagged: what its stretches do, and what part each word plays."""
 
+import re
 from collections.abc import Iterable
 
-from dialman.domains.booking.text.english.line import DAY, VALUE
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.english.weights import tagger
 from dialman.domains.booking.text.english.words import NAME_ASKED, words_of
@@ -37,14 +37,22 @@ class Heard:
             stretches[0] = stretches[0]._replace(words=stretches[0].words[len(lead) :])
             self.stretches = [stretch for stretch in stretches if stretch.words]
         self.roles = {word: self._role(word) for word in self.words}
-        if (
-            is_asked
-            and self.playing("name")
-            and all(word.istitle() for word in text.split())
-            and "," not in text
-        ):
-            # A name may hold a word that is spelt like a day, as Thu is.
-            self.roles |= {word: "name" for word in self.mentions if self.mentions[word].kind in (DAY, VALUE)}
+        if is_asked and self._is_all_a_name(text):
+            self.roles = dict.fromkeys(self.words, "name")
+
+    def _is_all_a_name(self, text: str) -> bool:
+        """A name may be too short or too strange for the tagger, or hold a word that is spelt like a day."""
+        has_capitals = all(word.istitle() for word in text.split()) and re.fullmatch(r"[^\d,!?]+", text)
+        is_led = (
+            self.roles
+            and self.roles[self.words[0]] != "name"
+            and len(self.words[0].text) > 2
+            and self.is_english()
+        )
+        is_detail = self.playing("name") or (
+            self.stretches == self.doing("detail", "chat") and not self.mentions
+        )
+        return bool(has_capitals and is_detail and not is_led and len(self.words) < 6)
 
     def _role(self, word: Word) -> str:
         """A word plays no part unless it more likely does, and a mention takes the likeliest family's best."""

@@ -12,6 +12,7 @@ from dialman.domains.booking.text.english.weights import tagger
 from dialman.domains.booking.text.english.words import words_of
 from dialman.errors import UnclearError
 from dialman.language.cues import NEGATION, cue
+from dialman.language.reading import NOT_FOLLOWED
 
 _READING_BACK = cue(
     r"(?:shall|should|can|may|will|me|have|are|is) (?:\w+ ){0,3}book(?:ed)?|read (?:\w+ )?back"
@@ -23,7 +24,7 @@ _OFFERING = cue(
 _TAKEN = cue(
     r"(?:not|no longer) (?:free|available|possible)|taken|fully booked|unavailable|nothing (?:free|available)"
 )
-_OPENING = cue(r"(?:can|may) i (?:help|do for)|when")
+_OPENING = cue(r"(?:can|may) i (?:help|do for)|when|what would you like")
 _QUESTION = re.compile(
     r"\?$|^(?:(?:and|so|ok) )*(?:what|which|how|when|who|(?:can|would|do|is|shall) (?:i|you|that))\b"
 )
@@ -52,7 +53,9 @@ def receptionist_acts(line: str, setting: Setting) -> list[Act]:
     leaves = _GOODBYE.search(text) and all(act.kind.startswith("confirm_") for act in acts)
     greets, thanks = (bool(re.search(rf"\b{word}\b", text)) for word in ("hello", "thanks?"))
     acts = [Act("greet")] * greets + acts + [Act("thank")] * thanks + [Act("goodbye")] * bool(leaves)
-    return acts or [Act(kind) for kind, pattern in _FAINT.items() if pattern.search(text)][:1]
+    if acts := acts or [Act(kind) for kind, pattern in _FAINT.items() if pattern.search(text)][:1]:
+        return acts
+    raise UnclearError(NOT_FOLLOWED)
 
 
 def _sentences(line: str, setting: Setting) -> list[list[_Clause]]:
@@ -93,6 +96,8 @@ def _with_sentence(acts: list[Act], sentence: list[_Clause], setting: Setting) -
     for clause in (clause for clause in questions if not _pairs(clause, setting, heard)):
         spans = setting.vocabulary.spans(clause.text.split())
         slots = dict.fromkeys(span.meanings[0].topic for span in spans)
+        if setting.resource and re.search(r"\bwho\b", clause.text):
+            slots = slots or {setting.resource: None}
         if slots or _OPENING.search(clause.text):
             acts = [*acts, Act("request_info", tuple(Argument("", slot) for slot in slots))]
     return acts
@@ -113,7 +118,9 @@ def _pairs(clause: _Clause, setting: Setting, heard: Values) -> list[Argument]:
         elif slot == setting.time and len(terms) == 2:
             terms = (likelier(terms, (), setting.values.get(slot, ())),)
         if terms:
-            wanted.setdefault(slot, []).append((mention.weekday,) if mention.weekday else terms)
+            wanted.setdefault(slot, []).append(
+                (mention.weekday,) if mention.weekday and not setting.dated else terms
+            )
     fitting = fitting_values(wanted, {}, setting, heard)
     for slot in (slot for slot, values in fitting.items() if not values):
         raise UnclearError(setting.which(slot))

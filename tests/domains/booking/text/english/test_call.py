@@ -147,3 +147,21 @@ def test_any_jumble_gives_acts_of_the_scenario_or_a_question():
     for _ in range(250):
         with suppress(UnclearError):  # any other error, as for an act that cannot be resolved, fails the test
             assert read(" ".join(rng.choices(words.split(","), k=rng.randint(1, 9))), rng.choice(asked))
+
+
+@pytest.mark.parametrize(
+    "name", ["Bo Ek", "Cy", "Ben", "April Jones", "Nguyen Thi Thu", "Mr. J. R. Hartley", "will smith", "李娜"]
+)
+def test_a_name_is_taken_whole(name):
+    assert read(name, "request_info name") == f"name={as_word(name)}"
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("Who would you like to see?", ["request_info stylist"]),
+        ("I have tomorrow or Friday", ["offer day=2027-01-05 day=2027-01-08"]),
+    ],
+)
+def test_someone_who_plays_the_receptionist_has_the_same_dates(text, acts):
+    assert dialman.parse(SALON, text, role="receptionist", today="2027-01-04") == acts
