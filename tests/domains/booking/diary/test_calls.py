@@ -298,6 +298,11 @@ def test_a_change_to_the_read_back_is_kept(call, lines, values):
     assert call(TEN, *lines).last.confirm.items() >= values.items()
 
 
+def test_one_is_what_was_just_asked_about(call):
+    talk = call("how much is a colour?", "I'm Al, can I book one with Ana on Friday at 10?")
+    assert talk.last.confirm["service"] == "colour"
+
+
 def test_a_caller_who_can_only_do_one_weekday_is_given_the_next(call, salon):
     salon.ledger().put(Booking("full", "", datetime(2027, 1, 9), datetime(2027, 1, 10), {}))
     talk = call("I'm Al, a cut on Saturday at 10 with Ana, I can only do Saturdays")

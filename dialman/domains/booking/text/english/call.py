@@ -13,7 +13,7 @@ from dialman.domains.booking.text.english import details
 from dialman.domains.booking.text.english.errands import ERRAND_QUESTIONS, errand_in
 from dialman.domains.booking.text.english.heard import Heard
 from dialman.domains.booking.text.english.named import ASIDES
-from dialman.domains.booking.text.english.questions import ASKING, facts_asked, what_is_free
+from dialman.domains.booking.text.english.questions import ASKING, UNKNOWN, Facts, facts_asked, what_is_free
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.english.vague import open_terms, slots_meant
 from dialman.domains.booking.text.english.wishes import Wishes
@@ -41,7 +41,7 @@ def read_call(text: str, words: Vocabulary, layout: Layout, today: date, context
     context = _questions_set_aside(context)
     doubt = context.doubt
     setting = dated_setting(words, layout, today, context)
-    turn = _Turn(text, setting, list(words.spec.facts or ()))
+    turn = _Turn(text, setting, words.spec.facts or {})
     acts = turn.acts()
     sure = [act for act in acts if act.kind in _STATING]
     if turn.wishes.question:
@@ -116,14 +116,31 @@ def _two_bookings(heard: Heard, setting: Setting) -> tuple[list[Word], list[Word
     return words, words * is_plural
 
 
+def _last_asked_about(heard: Heard, setting: Setting) -> dict[str, str]:
+    """After "How much is a colour?", "I'll book one" is of a colour."""
+    own = next((remark.acts for remark in reversed(setting.context.remarks) if remark.own), ())
+    refers = any(
+        word.text in ("1", "one", "it", "that") for stretch in heard.doing("wish") for word in stretch.words
+    )
+    named = {mention.slot for mention in heard.mentions.values()}
+    pairs = [pair for act in own if act.kind == "ask_about" and refers for pair in act.arguments]
+    return {
+        slot: value
+        for slot, value in pairs
+        if slot in setting.services and slot in setting.focus and slot not in named
+    }
+
+
 class _Turn:
-    def __init__(self, text: str, setting: Setting, facts: Sequence[str]) -> None:
+    def __init__(self, text: str, setting: Setting, facts: Facts) -> None:
         self.text, self.setting = text, setting
         self.reference, rest = details.reference(text, asked="request_reference" in setting.kinds)
         self.phone, rest = details.phone(rest)
         self.heard = heard = Heard(rest, setting)
         self.errand = errand_in(heard, setting, referenced=bool(self.reference))
-        self.questions = facts_asked(heard, setting, facts)
+        self.questions = [
+            act for act in facts_asked(heard, setting, facts) if not (self.reference and act == UNKNOWN)
+        ]
         self.own, self.further = _two_bookings(heard, setting)
         is_of_old = self.errand in (CANCEL, CHECK)
         self.wishes = Wishes(heard, setting, [] if is_of_old else self.own, moving=self.errand == MOVE)
@@ -170,7 +187,8 @@ class _Turn:
             "provide_info",
             [(slots[kind], as_word(text)) for kind, text in found.items() if text and kind in slots],
         )
-        if heard.doing("number") and not self.phone and "phone" in slots:  # so the whole of it is asked for
+        is_wrong = any(re.search(r"\d|number|phone|digit", stretch.text) for stretch in heard.doing("number"))
+        if is_wrong and not self.phone and "phone" in slots:  # so the whole of it is asked for
             given += _act("confirm_neg", [("", slots["phone"])])
         return given
 
@@ -188,6 +206,7 @@ class _Turn:
     def _stated(self, wishes: Wishes) -> list[Act]:
         setting, slots = self.setting, [slot for slot in self.setting.values if slot in wishes.wanted]
         exact = {slot: wishes.exact(slot) for slot in slots if wishes.exact(slot)}
+        exact = _last_asked_about(self.heard, setting) | exact
         terms = open_terms(self.heard, setting, wishes.words, slots, exact)
         if setting.resource in wishes.avoided.keys() - slots:
             terms[setting.resource] = ANY
@@ -218,6 +237,11 @@ class _Turn:
 
     def _refusal(self, stated: list[Act]) -> list[Act]:
         heard, setting = self.heard, self.setting
+        if {*setting.focus} & {*setting.texts} and not re.match(r"(?i)\W*no", self.text):
+            others = [slot for slot in self._others(self.own) if slot not in setting.focus]
+            return _act(
+                "confirm_neg", [("", slot) for slot in others]
+            )  # not to give a name is to refuse nothing
         others = self._others(self.own) if not self.errand else []
         if others and not (others[0] in setting.offers and not stated):
             return _act("confirm_neg", [("", slot) for slot in others])

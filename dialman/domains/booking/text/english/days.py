@@ -124,7 +124,10 @@ class Days:
         take(r"(?:the )?(?:next|following) day", lambda _: Mention(DAY, "then", shift=1))
         take(r"(?:the )?previous day", lambda _: Mention(DAY, "then", shift=-1))
         take(r"(?:the )?same (?:day|date)|that (?:same )?day", lambda _: Mention(DAY, "then", shift=0))
-        take(rf"(?=\d|a ){_AMOUNT}", lambda m: Mention(DAY, "weeks", shift=_count(m) * _DAYS_IN[m["unit"]]))
+        take(
+            rf"(?=\d|a )(?!1 day\b){_AMOUNT}",
+            lambda m: Mention(DAY, "weeks", shift=_count(m) * _DAYS_IN[m["unit"]]),
+        )
 
     def _marked(self, match: re.Match[str]) -> date | None:
         return self.line.found[match["mark"]].day

@@ -12,6 +12,7 @@ from dialman.language.tagger import Word
 
 _POSSIBLE = 0.3  # a role of this chance cannot be passed over
 _NEAR = timedelta(270)  # a later day is more likely one of the past year
+ONE_AT_A_TIME = "I can book one at a time."
 _LEADS = frozenset(["when", "whenever", "once", "after", "before"])
 
 
@@ -46,7 +47,7 @@ def _is_adopted(named: Named, found: Sequence[Named], setting: Setting) -> bool:
     rivals = [other for other in found if other.slot == named.slot and other is not named]
     if named.role == "else" and not any(other.role in ("want", *BOUNDS) for other in rivals):
         return True
-    is_service = not setting.is_timing(named.slot) and named.slot != setting.resource
+    is_service = named.slot in setting.services
     is_lone = all(other.terms == named.terms for other in rivals) and not setting.is_underway
     has_wish = any(other.role in ("want", *BOUNDS) for other in found if other is not named)
     is_likely = named.word.chance("want") >= _POSSIBLE or (named.role == "asked" and has_wish)
@@ -58,10 +59,10 @@ def _may_be_when(named: Named, heard: Heard, setting: Setting) -> bool:
     if named.role != "mention" or heard.doing("yes") or heard.playing("soonest"):
         return False
     if named.slot == setting.time:
-        return named.word.labels["wish"] > SURE and named.word.value is None and named.shift is None
+        return named.word.labels["wish"] > SURE and named.shift is None
     term = "".join(named.terms[:1])
     is_to_come = named.slot == setting.day and str(setting.today) < term < str(setting.today + _NEAR)
-    return is_to_come and setting.dated and not setting.held_day
+    return is_to_come and setting.dated and not setting.held_day and heard.beside(named.word, -1) != "since"
 
 
 def _asked_about(named: Named, heard: Heard, setting: Setting) -> Named:
@@ -73,16 +74,18 @@ def _asked_about(named: Named, heard: Heard, setting: Setting) -> Named:
 
 def unplaced(heard: Heard, setting: Setting, words: Sequence[Word], wanted: Collection[str]) -> str:
     """The question about a time that the code cannot work out, as "after Easter", or a service that is not offered."""
-    services = [
-        slot
-        for slot in setting.values
-        if not setting.is_timing(slot) and slot not in (setting.resource, *setting.texts, *setting.counted)
-    ]
+    services = setting.services
     for word in (word for word in words if word not in heard.mentions):
         is_explained = word.text in _LEADS and (setting.time in wanted or heard.playing(*BOUNDS))
         is_garbled = re.fullmatch(r"\d+:\d+|slash", word.text) and word.labels["wish"] > _POSSIBLE
         if is_garbled or (word.chance("when") > _POSSIBLE and not is_explained):
             return NOT_CAUGHT
-        if heard.roles[word] == "what" and services and {*services}.isdisjoint(wanted):
-            return f"I don't have '{word.text}' on my list. {setting.which(services[0])}"
+        if heard.roles[word] == "what" and len(word.text) > 2 and services and {*services}.isdisjoint(wanted):
+            return f"I'm not sure that we do that. {setting.which(services[0])}"
+        if (
+            word.text == "both"
+            and heard.roles[word] == "any"
+            and (asked := [s for s in services if s in setting.focus])
+        ):
+            return f"{ONE_AT_A_TIME} {setting.which(asked[0])}"
     return ""

@@ -9,7 +9,7 @@ from dialman.domains.booking.text.english.setting import Setting
 ERRAND_QUESTIONS = frozenset(["request_reference", "request_errand", "confirm_cancellation"])
 _LABELS = ("cancel", "move", "check")
 _SUSPECTED = 0.35  # a second booking by mistake is worse than a needless question for the reference
-_CHANGING = ("want", *BOUNDS, "later", "earlier", "laterday", "earlierday", "soonest", "other")
+_CHANGING = ("want", *BOUNDS, "later", "earlier", "laterday", "earlierday", "soonest")
 
 
 def errand_in(heard: Heard, setting: Setting, *, referenced: bool) -> str:
@@ -23,9 +23,10 @@ def errand_in(heard: Heard, setting: Setting, *, referenced: bool) -> str:
         return ""
     if heard.doing("another") and not labels & {"cancel", "move"}:
         return ""
-    has_one = (
-        labels or referenced or (any(olds) and not heard.doing("keep")) or "request_errand" in setting.kinds
-    )
-    if "move" in labels or (has_one and heard.playing(*_CHANGING) and not heard.doing("yes")):
+    is_known = setting.kinds & {"request_errand", "confirm_cancellation"}
+    has_one = labels or referenced or (any(olds) and not heard.doing("keep")) or is_known
+    # "I only want the time" asks for no other time.
+    changes = heard.playing(*_CHANGING) or (heard.playing("other") and is_known)
+    if "move" in labels or (has_one and changes and not heard.doing("yes", "keep")):
         return MOVE
     return CANCEL if "cancel" in labels else CHECK * bool(labels and not is_asked)

@@ -21,6 +21,7 @@ _FAMILIES = (
 )
 # Whatever the tagger makes of them, a yes that has one of these is not taken.
 _RESERVATIONS = frozenset(["?", "but", "if", "unless", "though", "although", "except", "instead", "however"])
+_BEFORE_A_NAME = frozenset(["yes", "no", "ok", "sure", "hello", "just", "under", "for", "its", "is", "am", "thanks"])
 _COURTESIES = ("yes", "thank", "bye", "greet", "detail", "sorry")
 
 
@@ -43,16 +44,11 @@ class Heard:
     def _is_all_a_name(self, text: str) -> bool:
         """A name may be too short or too strange for the tagger, or hold a word that is spelt like a day."""
         has_capitals = all(word.istitle() for word in text.split()) and re.fullmatch(r"[^\d,!?]+", text)
-        is_led = (
-            self.roles
-            and self.roles[self.words[0]] != "name"
-            and len(self.words[0].text) > 2
-            and self.is_english()
-        )
+        is_led = any(word.text in _BEFORE_A_NAME for word in self.words)
         is_detail = self.playing("name") or (
             self.stretches == self.doing("detail", "chat") and not self.mentions
         )
-        return bool(has_capitals and is_detail and not is_led and len(self.words) < 6)
+        return bool(has_capitals and is_detail and not is_led and len(text.split()) < 6)
 
     def _role(self, word: Word) -> str:
         """A word plays no part unless it more likely does, and a mention takes the likeliest family's best."""

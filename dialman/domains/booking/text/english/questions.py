@@ -1,7 +1,7 @@
 """What a caller asks: about the business, or what is free."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Mapping
 
 from dialman.acts import Act, Argument
 from dialman.domains.booking.text.english.heard import SURE, Heard
@@ -19,10 +19,12 @@ _TOPICS = {
     "weekday": ("day", r"^day$"),
 }
 ASKING = (*_TOPICS, "question")
+UNKNOWN = Act("ask_about", (Argument("", "other"),))
+Facts = Mapping[str, object]
 _STEM = 4  # letters, by which "park" finds the fact "parking"
 
 
-def facts_asked(heard: Heard, setting: Setting, facts: Collection[str]) -> list[Act]:
+def facts_asked(heard: Heard, setting: Setting, facts: Facts) -> list[Act]:
     named = [
         each for each in named_in(heard, setting, moving=False) if len(each.terms) == 1 and not each.question
     ]
@@ -38,20 +40,24 @@ def facts_asked(heard: Heard, setting: Setting, facts: Collection[str]) -> list[
     return list(dict.fromkeys(acts))
 
 
-def _topics(stretch: Stretch, facts: Collection[str], heard: Heard) -> list[str]:
-    if stretch.label in _TOPICS:
+def _topics(stretch: Stretch, facts: Facts, heard: Heard) -> list[str]:
+    """A fact that is named, or whose text has a proper noun that is, goes before the label's own topic."""
+    words = {word.text for word in stretch.words if word not in heard.mentions}
+    stems = {word[:_STEM] for word in words}
+    named = [
+        name
+        for name, fact in facts.items()
+        if {part[:_STEM] for part in name.split("_")} <= stems
+        or words & {noun.casefold() for noun in re.findall(r"(?<=[a-z,] )[A-Z]\w\w+", str(fact))}
+    ]
+    if stretch.label in _TOPICS and not (named and stretch.label == "address"):
         topic, names = _TOPICS[stretch.label]
-        return [next((fact for fact in facts if re.search(names, fact)), topic)]
-    stems = {word.text[:_STEM] for word in stretch.words if word not in heard.mentions}
-    named = [fact for fact in facts if {part[:_STEM] for part in fact.split("_")} <= stems]
-    if stretch.label == "question":
+        return [topic if topic in facts else next((name for name in facts if re.match(names, name)), topic)]
+    if stretch.label in ASKING:
         return named or ["other"] * all(word.chance("want") < 1 - SURE for word in stretch.words)
-    return (
-        named
-        if stretch.label in ("free", "wish", "chat")
-        and not any(word in heard.mentions for word in stretch.words)
-        else []
-    )
+    names_nothing = not any(word in heard.mentions for word in stretch.words)
+    is_asked = "?" in words or stretch.label == "free"
+    return named * (stretch.label in ("free", "wish", "chat") and names_nothing and is_asked)
 
 
 def what_is_free(heard: Heard, setting: Setting) -> list[Act]:

@@ -71,6 +71,12 @@ class Setting:
         ]
 
     @cached_property
+    def services(self) -> list[str]:
+        """The slots that say what is booked."""
+        others = (self.day, self.time, self.resource, *self.texts, *self.counted)
+        return [slot for slot in self.values if slot not in others]
+
+    @cached_property
     def kinds(self) -> set[str]:
         """Of the acts in the partner's last turn."""
         return {act.kind for act in self.context.after}

@@ -76,7 +76,8 @@ def _read_clock(line: Line) -> None:
             and "".join(marked[-1:]) not in _BEFORE_A_TIME
             and "to" in tokens[at + 1 : at + 2]
         ):
-            time = time_at([token], 0)  # "I work 10 to 6"
+            is_clock = token == "5" and "".join(tokens[at + 2 : at + 3]) in ("1", "2", "3", "4")
+            time = time if is_clock else time_at([token], 0)  # "I work 10 to 6"
         end = at + (time.length if time else 1)
         if time and "".join(tokens[end : end + 1]) in HALVES:
             end += 1

@@ -90,7 +90,7 @@ def open_terms(
         slots = slots_meant(heard, setting, word)
         is_aside = slots is setting.focus and setting.resource not in slots and {*wanted} - {*slots}
         terms |= {slot: ANY for slot in slots if slot not in wanted and not is_aside}
-    if not setting.offers:
+    if not setting.offers and (wanted or all(map(setting.is_timing, setting.focus))):
         picks = {_PLACES.get(word.text) for word in words if heard.roles[word] == "pick"}
         roles |= {"earliest"} if 0 in picks else {"latest"} if -1 in picks else set()
     is_of_the_day = setting.time in setting.focus or setting.is_checking

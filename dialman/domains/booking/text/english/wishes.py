@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from dialman.domains.booking.names import is_day
 from dialman.domains.booking.text.english.bounds import are_apart, as_ranges, next_such
-from dialman.domains.booking.text.english.doubts import unplaced, weighed
+from dialman.domains.booking.text.english.doubts import ONE_AT_A_TIME, unplaced, weighed
 from dialman.domains.booking.text.english.heard import Heard
 from dialman.domains.booking.text.english.line import NOT_CAUGHT
 from dialman.domains.booking.text.english.named import (
@@ -26,7 +26,7 @@ from dialman.language.tokens import WEEKDAYS
 
 _LISTING = re.compile(r"(?:(?:,|and|on|at|in|with|the|a|maybe) ?)*")
 _ALTERNATIVE = frozenset(["or", "also", "too", "either", "both"])
-_ONE_AT_A_TIME = "I can book one at a time."
+_CORRECTING = frozenset(["sorry", "mean", "meant", "actually", "wait"])
 
 Group = tuple[str, ...]
 
@@ -128,7 +128,9 @@ class Wishes:
             own = [named for named in found if named.slot == slot]
             groups = [own[0].terms]
             for previous, named in pairwise(own):
-                if self._are_alternatives(previous, named) or self._are_listed(previous, named):
+                if _CORRECTING & {*self._between(previous, named)} and is_exact(named.terms[0]):
+                    groups[-1] = named.terms
+                elif self._are_alternatives(previous, named) or self._are_listed(previous, named):
                     groups[-1] = tuple(dict.fromkeys(groups[-1] + named.terms))
                 else:
                     groups.append(named.terms)
@@ -140,11 +142,11 @@ class Wishes:
         setting, terms = self.setting, [*first.terms, *second.terms]
         are_bounds = all(self.heard.roles[named.word] in BOUNDS for named in (first, second))
         if first.slot == setting.time and are_bounds:
-            return are_apart(terms)
+            return are_apart(terms) and self._between(first, second) != ["to"]
         are_alike = all(map(is_exact, terms)) or {*terms} <= {*WEEKDAYS} or {*terms} <= {*PARTS.values()}
         has_joint = _LISTING.fullmatch(" ".join(self._between(first, second))) and len(terms) == 2
         is_either = any(word.text in _ALTERNATIVE for word in self.words)
-        is_service = not setting.is_timing(first.slot) and first.slot != setting.resource
+        is_service = first.slot in setting.services
         return are_alike and bool(is_either or has_joint) and not is_service
 
     def _settle(self, slot: str, groups: list[Group]) -> None:
@@ -153,7 +155,7 @@ class Wishes:
         singles = [group[0] for group in groups if len(group) == 1]
         exact = [term for term in singles if is_exact(term) or not timing]
         if len(exact) > 1:
-            self._ask(f"{_ONE_AT_A_TIME} {setting.which(slot, exact)}", tuple(exact) * timing)
+            self._ask(f"{ONE_AT_A_TIME} {setting.which(slot, exact)}", tuple(exact) * timing)
         elif timing and are_apart([term for term in singles if not (exact and term in PARTS.values())]):
             self._ask(NOT_CAUGHT)
         else:

@@ -30,6 +30,9 @@ PERSON, THING = "anna", "service"  # stand for the scenario's values
 NAME_ASKED = "name"  # leads a line that answers the question for a name
 _KINDS = {DAY: Kind.TOPIC, TIME: Kind.TOPIC, VALUE: Kind.OPTION, NUMBER: Kind.NUMBER, DETAIL: Kind.NUMBER}
 _TIMELY = re.compile(rf"\d.*|{'|'.join((*WEEKDAYS, *HALVES))}|am|pm|minute|hour|day|week|lunch")
+_EVERYDAY = re.compile(
+    "check|change|move|book|booking|appointment|visit|call|general|first|last|early|late|quick"
+)
 
 Mentions = dict[Word, Mention]
 
@@ -75,7 +78,7 @@ def _with_values(
     marked = [token if is_word(token) else word for token, word in zip(tokens, mended, strict=True)]
     for span in reversed(list(vocabulary.spans(mended))):
         meanings = [meaning for meaning in span.meanings if meaning.option]
-        if meanings and not _is_timely(span, mended, setting):
+        if meanings and not _is_timely(span, mended, setting) and not _is_everyday(span, mended, setting):
             slots = list(dict.fromkeys(meaning.topic for meaning in meanings))
             slot = next((slot for slot in slots if slot in setting.focus), slots[0])
             mention = Mention(
@@ -95,7 +98,7 @@ def _mended(pair: tuple[str, str], setting: Setting, is_word: Callable[[str], bo
     """The second word as the scenario has it: "trimmed" is a trim, and "with Anna" is with Ana."""
     (previous, token), vocabulary = pair, setting.vocabulary
     cuts = (2, 1, 3) if token.endswith("ed") else (3, 4) if token.endswith("ing") else ()
-    for form in (token, *(token[:-cut] for cut in cuts)):
+    for form in (token, *(token[:-cut] + ending for cut in cuts for ending in ("", "ing"))):
         if any(meaning.option for meaning in vocabulary.meanings(form)):
             return form
     may_be_a_person = (
@@ -104,6 +107,13 @@ def _mended(pair: tuple[str, str], setting: Setting, is_word: Callable[[str], bo
     if may_be_a_person and (close := nearest(token, setting.values[setting.resource], 1, 0.85)):
         return close[0]
     return token if is_word(token) else vocabulary.speller.mended(token)
+
+
+def _is_everyday(span: Span, tokens: list[str], setting: Setting) -> bool:
+    """Whether it is only a word of a value's name that callers use anyway, as "check" is of a check-up."""
+    said, (slot, value) = " ".join(tokens[span.start : span.end]), span.meanings[0]
+    synonyms = next(topic.synonyms for topic in setting.topics if topic.name == slot)
+    return bool(_EVERYDAY.fullmatch(said)) and said not in (value, *synonyms.get(value or "", ()))
 
 
 def _is_timely(span: Span, tokens: list[str], setting: Setting) -> bool:

@@ -51,6 +51,12 @@ def read(text, after="request_info day"):
         ("I had Ben last time and didn't like it", "wish_for stylist=any; rule_out stylist=ben"),
         ("Hi, this is Ben Carter, I'd like a haircut", "name=^ben_^carter; service=cut"),
         ("I need to cancel my haircut on January 8th", "cancel_booking"),
+        ("can I move my booking from Tuesday to Friday?", "move_booking day=+3"),
+        (
+            "I can't do tomorrow morning but the afternoon's fine",
+            "rule_out time=..11:59; day=01-05; wish_for time=12:00..17:59",
+        ),
+        ("Tuesday at 10, no sorry, I mean Wednesday", "day=01-06 time=10:00"),
         ("how much is a colour?", "ask_about price service=colour"),
     ],
 )
@@ -86,7 +92,7 @@ def test_an_answer_to_an_offer(text, acts):
         ("cut and colour please", "one at a time"),
         ("my sister arrives on Tuesday", "You mentioned"),
         ("a cut with Priya", "nobody called Priya"),
-        ("a massage please", "don't have 'massage'"),
+        ("a massage please", "not sure that we do that"),
     ],
 )
 def test_what_is_in_doubt_is_asked_about(text, question):

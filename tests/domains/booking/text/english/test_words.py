@@ -11,7 +11,10 @@ from dialman.domains.booking.text.english.words import words_of
 from dialman.language.lexicon import Topic
 
 TODAY = date(2027, 1, 4)  # a Monday
-TOPICS = [Topic("service", ("trim", "blow-dry", "sunday-roast"), {}), Topic("who", ("april", "dr-patel"), {})]
+TOPICS = [
+    Topic("service", ("trim", "blow-dry", "sunday-roast", "check-up"), {}),
+    Topic("who", ("april", "dr-patel"), {}),
+]
 
 
 def found(text, today=TODAY):
@@ -57,6 +60,9 @@ def test_any_time_is_found_however_it_is_written():
         ("a blowdry, and trimmed by Patel", ["blow-dry", "trim", "dr-patel"]),
         ("April on April 3rd", ["april", "04-03"]),
         ("the Sunday roast on Sunday", ["sunday-roast", "01-10"]),
+        ("I want to check my check up", ["check-up"]),
+        ("my son's 8", ["08:00 20:00"]),
+        ("next Thursday or Friday", ["01-14", "01-15"]),
         ("may I have the second one", []),
     ],
 )
