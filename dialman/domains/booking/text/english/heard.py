@@ -21,7 +21,9 @@ _FAMILIES = (
 )
 # Whatever the tagger makes of them, a yes that has one of these is not taken.
 _RESERVATIONS = frozenset(["?", "but", "if", "unless", "though", "although", "except", "instead", "however"])
-_BEFORE_A_NAME = frozenset(["yes", "no", "ok", "sure", "hello", "just", "under", "for", "its", "is", "am", "thanks"])
+_BEFORE_A_NAME = frozenset(
+    ["yes", "no", "ok", "sure", "hello", "just", "under", "for", "its", "is", "am", "thanks"]
+)
 _COURTESIES = ("yes", "thank", "bye", "greet", "detail", "sorry")
 
 

@@ -50,8 +50,6 @@ def stepped(value: str, steps: int) -> str:
 def named_in(heard: Heard, setting: Setting, *, moving: bool) -> list[Named]:
     """While `moving`, a shift is left to be counted from the old booking."""
     found = list(_each_named(heard, setting))
-    if moving:
-        found = _from_the_old_day(found, setting.day)
     for place, named in enumerate(found):
         if named.shift is not None and named.role not in ASIDES:
             nearest_first = [
@@ -73,17 +71,6 @@ def named_in(heard: Heard, setting: Setting, *, moving: bool) -> list[Named]:
                         role="old"
                     )  # it only served to count from
     return found
-
-
-def _from_the_old_day(found: list[Named], slot: str) -> list[Named]:
-    """ "From Tuesday to Friday" is three days on, in whichever week the booking is."""
-    olds = [named.weekday for named in found if named.weekday and named.role == "old"]
-    days = [named for named in found if named.role not in ASIDES and named.slot == slot]
-    if len(olds) != 1 or len(days) != 1 or not days[0].weekday or days[0].role != "want":
-        return found
-    apart = WEEKDAYS.index(days[0].weekday) - WEEKDAYS.index(olds[0])
-    shifted = days[0]._replace(terms=(), weekday="", shift=apart + 7 * (apart < -3 or apart == 0))
-    return [shifted if named is days[0] else named for named in found]
 
 
 def _each_named(heard: Heard, setting: Setting) -> Iterator[Named]:

@@ -9,6 +9,7 @@ from dialman.domains.booking.text.english.named import is_exact, named_in
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.english.vague import slots_meant
 from dialman.language.tagger import Stretch
+from dialman.language.tokens import WEEKDAYS
 
 # By label, the topic to ask about, and the names that a scenario may have for it.
 _TOPICS = {
@@ -21,6 +22,9 @@ _TOPICS = {
 ASKING = (*_TOPICS, "question")
 UNKNOWN = Act("ask_about", (Argument("", "other"),))
 Facts = Mapping[str, object]
+_FOR_STAFF = re.compile(
+    r"\b(?:(?:speak|talk) (?:to|with)|through to) (?:\w+ ){0,2}(?:person|human|someone|staff|manager)\b"
+)
 _STEM = 4  # letters, by which "park" finds the fact "parking"
 
 
@@ -33,7 +37,7 @@ def facts_asked(heard: Heard, setting: Setting, facts: Facts) -> list[Act]:
         about = {
             each.slot: each.terms[0]
             for each in named
-            if each.word in stretch.words and is_exact(each.terms[0])
+            if each.word in stretch.words and (is_exact(each.terms[0]) or each.terms[0] in WEEKDAYS)
         }
         for topic in _topics(stretch, facts, heard):
             acts.append(Act("ask_about", (Argument("", topic), *(Argument(*pair) for pair in about.items()))))
@@ -42,6 +46,8 @@ def facts_asked(heard: Heard, setting: Setting, facts: Facts) -> list[Act]:
 
 def _topics(stretch: Stretch, facts: Facts, heard: Heard) -> list[str]:
     """A fact that is named, or whose text has a proper noun that is, goes before the label's own topic."""
+    if _FOR_STAFF.search(stretch.text):
+        return ["staff"]
     words = {word.text for word in stretch.words if word not in heard.mentions}
     stems = {word[:_STEM] for word in words}
     named = [

@@ -37,7 +37,7 @@ class Wishes:
     def __init__(
         self, heard: Heard, setting: Setting, words: Sequence[Word], *, moving: bool = False
     ) -> None:
-        self.heard, self.setting, self.words = heard, setting, words
+        self.heard, self.setting, self.words, self.moving = heard, setting, words, moving
         self.wanted: dict[str, list[Group]] = {}  # a value must fit one term of each group
         self.avoided: Values = {}
         self.shifts: dict[str, int] = {}  # the days and minutes by which an old booking is to move
@@ -103,7 +103,8 @@ class Wishes:
             on_offer = [
                 day for day in offered if WEEKDAYS[date.fromisoformat(day).weekday()] == named.weekday
             ]
-            if named.role == "not":
+            is_of_the_old_week = self.moving and named.role == "want" and not (weeks or setting.held_day)
+            if named.role == "not" or is_of_the_old_week:
                 return named._replace(terms=(named.weekday,))
             if weeks and setting.dated:
                 first, last = map(date.fromisoformat, weeks[0].split(".."))

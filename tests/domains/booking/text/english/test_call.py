@@ -51,7 +51,7 @@ def read(text, after="request_info day"):
         ("I had Ben last time and didn't like it", "wish_for stylist=any; rule_out stylist=ben"),
         ("Hi, this is Ben Carter, I'd like a haircut", "name=^ben_^carter; service=cut"),
         ("I need to cancel my haircut on January 8th", "cancel_booking"),
-        ("can I move my booking from Tuesday to Friday?", "move_booking day=+3"),
+        ("can I move my booking from Tuesday to Friday?", "move_booking; wish_for day=friday"),
         (
             "I can't do tomorrow morning but the afternoon's fine",
             "rule_out time=..11:59; day=01-05; wish_for time=12:00..17:59",
