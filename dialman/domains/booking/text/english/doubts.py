@@ -50,7 +50,8 @@ def _is_adopted(named: Named, found: Sequence[Named], setting: Setting) -> bool:
     is_service = named.slot in setting.services
     is_lone = all(other.terms == named.terms for other in rivals) and not setting.is_underway
     has_wish = any(other.role in ("want", *BOUNDS) for other in found if other is not named)
-    is_likely = named.word.chance("want") >= _POSSIBLE or (named.role == "asked" and has_wish)
+    is_at_hand = named.role == "asked" or (named.role == "mention" and named.word.labels["wish"] > SURE)
+    is_likely = named.word.chance("want") >= _POSSIBLE or (is_at_hand and has_wish)
     return is_service and is_lone and is_likely and named.word.chance("not") < _POSSIBLE
 
 

@@ -21,6 +21,10 @@ _FAMILIES = (
 )
 # Whatever the tagger makes of them, a yes that has one of these is not taken.
 _RESERVATIONS = frozenset(["?", "but", "if", "unless", "though", "although", "except", "instead", "however"])
+# As in "yes, with the dentist", where the scenario has no dentist.
+_UNKNOWN_TERM = re.compile(
+    r"\b(?:with|(?<!go )(?<!spot )on|at) (?:(?:the|an?|my) )?+(?!(?:me|us|you|it|that|this|them|all|time|thanks)\b)\w"
+)
 _BEFORE_A_NAME = frozenset(
     ["yes", "no", "ok", "sure", "hello", "just", "under", "for", "its", "is", "am", "thanks"]
 )
@@ -80,6 +84,9 @@ class Heard:
         """What is not, the tagger takes for small talk."""
         return any(word.text.isalpha() and tagger().knows(word.text) for word in self.words)
 
+    def _plain_text(self, stretch: Stretch) -> str:
+        return " ".join("#" if word in self.mentions else word.text for word in stretch.words)
+
     def agrees(self, *harmless: str, words: Iterable[Word] | None = None) -> bool:
         """Whether these words are a yes and nothing more, besides stretches with `harmless` labels.
 
@@ -97,6 +104,8 @@ class Heard:
             if sum(chances) / len(chances) < _SURE_OF_A_YES or min(chances) < 1 - SURE:
                 return False
             if any(word.text in _RESERVATIONS for word in stretch.words) or REFUSAL.search(stretch.text):
+                return False
+            if stretch.label == "yes" and _UNKNOWN_TERM.search(self._plain_text(stretch)):
                 return False
         return any(not within.isdisjoint(stretch.words) for stretch in self.doing("yes"))
 

@@ -56,6 +56,7 @@ _AS_TOKENS = [
     (r"\bone(?= (?:[ap]m|oclock|fifteen|thirty|forty|ish|week|in the)\b)", "1"),
     (r"\b(tomorrow|today|sat|sun|\d+th) pm\b", r"\1 afternoon"),
     (r"\b(tomorrow|today|sat|sun|\d+th) am\b(?! i)", r"\1 morning"),
+    (r"\bone(?= morning| afternoon| evening)", "some"),
     (r"\btonight\b", "this evening"),
     (r"\b(?:12 )?(?:noon|midday)\b", "noon"),
     (r"\bmidnight\b", "12 am"),

@@ -104,6 +104,11 @@ def test_a_bound_that_leaves_a_choice_is_not_dropped_beside_a_value(read):
     )
 
 
+@pytest.mark.parametrize("text", ["yes, with the dentist", "yes, make it tomorrow", "yes, on Saturday"])
+def test_a_yes_with_what_the_scenario_lacks_is_no_yes(read, text):
+    assert "confirm_pos" not in read(PATIENT, text, READ_BACK)
+
+
 def test_a_question_has_the_scenarios_own_words():
     with pytest.raises(dialman.InputError, match="Monday morning or Monday afternoon"):
         dialman.parse("appointment", "Monday")

@@ -63,6 +63,7 @@ def test_any_time_is_found_however_it_is_written():
         ("I want to check my check up", ["check-up"]),
         ("my son's 8", ["08:00 20:00"]),
         ("next Thursday or Friday", ["01-14", "01-15"]),
+        ("one morning next week", ["..11:59", "01-11..01-17"]),
         ("may I have the second one", []),
     ],
 )
