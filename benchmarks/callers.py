@@ -17,7 +17,9 @@ from datetime import date, datetime
 from pathlib import Path
 
 import dialman
-from dialman.scenarios import load_scenario
+from dialman.language.reading import DoubtError
+from dialman.language.tokens import WEEKDAYS
+from dialman.scenarios import load_scenario, scenario_from
 from reader.example import DATA
 
 CALLS = Path(__file__).with_name("calls")
@@ -124,11 +126,19 @@ def library_readers():
 
 
 def dates(options):
-    clinic = load_scenario(CALLS / "tuning" / "salon.toml")
+    hours = dict.fromkeys(WEEKDAYS, "09:00-19:00")
+    slots = {"stylist": ["ana"], "day": [], "time": []}
+    salon = scenario_from({"kind": "booking", "resource": "stylist", "slots": slots, "hours": hours}, "salon")
+
+    asked = set()
 
     def by_dialman(text):
+        """A question about something else, such as a doctor whom the scenario lacks, keeps the date."""
         try:
-            acts = dialman.parse(clinic, text, today=str(SGD_TODAY.date()))
+            acts = dialman.parse(salon, text, today=str(SGD_TODAY.date()))
+        except DoubtError as error:
+            asked.add(text)
+            acts = map(str, error.doubt.sure)
         except dialman.InputError:
             return []
         return [day for act in acts if act.startswith("provide") for day in re.findall(r"day=(\S+)", act)]
@@ -145,6 +155,7 @@ def dates(options):
             print(
                 f"{name}, given {given}: of {len(cases)}, {dict(counts)}; {counts['right'] / len(cases):.1%} right"
             )
+    print(f"dialman asked a question about {len(asked)} of the turns")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,8 @@ from dialman.language.tagger import Word
 _POSSIBLE = 0.3  # a role of this chance cannot be passed over
 _NEAR = timedelta(270)  # a later day is more likely one of the past year
 ONE_AT_A_TIME = "I can book one at a time."
+# "A dental appointment" and "a therapist" name no service.
+_GENERAL = re.compile(r"appointment|visit|booking|doctor|ists?\b")
 _LEADS = frozenset(["when", "whenever", "once", "after", "before"])
 
 
@@ -81,7 +83,8 @@ def unplaced(heard: Heard, setting: Setting, words: Sequence[Word], wanted: Coll
         is_garbled = re.fullmatch(r"\d+:\d+|slash", word.text) and word.labels["wish"] > _POSSIBLE
         if is_garbled or (word.chance("when") > _POSSIBLE and not is_explained):
             return NOT_CAUGHT
-        if heard.roles[word] == "what" and len(word.text) > 2 and services and {*services}.isdisjoint(wanted):
+        is_general = len(word.text) < 3 or _GENERAL.search(f"{word.text} {heard.beside(word, 1)}")
+        if heard.roles[word] == "what" and not is_general and services and {*services}.isdisjoint(wanted):
             return f"I'm not sure that we do that. {setting.which(services[0])}"
         if (
             word.text == "both"
