@@ -28,4 +28,4 @@ def train(layers: int, passes: int, seed: int, start: Path | None) -> Network:
 
 
 if __name__ == "__main__":
-    run(train, __doc__, WEIGHTS, layers=4, passes=18)
+    run(train, __doc__, WEIGHTS, layers=4, passes=22)
