@@ -104,6 +104,7 @@ def allowed_moves(market: Market, view: TradingView, mind: Mind) -> int:
     bargaining = conduct.talks and conduct.first != NO_OFFER and conduct.stalled <= STALLED
     mask |= (bargaining and market.issues > 1) << OFFER_CHOICE
     firm = standing_offer(market, view, mind) != 0 and not mind.request and mind.level <= mind.most + TINY
+    firm &= conduct.latest < mind.level or not principled  # an amended position may already be enough
     return mask | firm << STAND_FIRM
 
 

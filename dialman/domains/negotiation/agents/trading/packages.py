@@ -12,10 +12,11 @@ from dialman.domains.negotiation.agents.trading.moves import (
     level_of,
     standing_offer,
 )
-from dialman.domains.negotiation.game.history import OFFERS_KEPT, has_offered
+from dialman.domains.negotiation.game.history import OFFERS_KEPT, has_offered, just_made
 from dialman.domains.negotiation.game.market import Market
 from dialman.domains.negotiation.game.preferences import TINY, Preferences, total, utility
 from dialman.domains.negotiation.game.table import (
+    OFFER,
     is_whole,
     merged,
     option_of,
@@ -34,6 +35,7 @@ def offer_of(market: Market, view: TradingView, mind: Mind, move: int) -> tuple[
     """The package that a move offers, and a second to choose from or 0. Each must have something for the partner."""
     (package, other), last = _packages(market, view, mind, move), standing_offer(market, view, mind)
     granting = mind.request != 0 and merged(market, package, mind.request) == package
+    granting |= package == view.state.said[1 - view.side].position
     if (
         last
         and mind.character.principled
@@ -76,8 +78,9 @@ def _packages(market: Market, view: TradingView, mind: Mind, move: int) -> tuple
     if last and not probing:
         package = _as_a_step(market, own, mind, package, last, level)
     # Nobody can accept a partner's amendment to its last offer, so it offers the whole of that back.
-    amended = table.said[1 - view.side].position
-    amending = table.offer_by == 1 - view.side and not is_whole(market, table.offer)
+    partner = table.said[1 - view.side]
+    amended = partner.position
+    amending = just_made(partner, OFFER) and not is_whole(market, partner.last_offer)
     wanted = level if move < AIM_HIGH else utility(market, own, package)
     if amending and is_whole(market, amended) and utility(market, own, amended) >= wanted:
         return amended, 0
@@ -92,7 +95,7 @@ def _packages(market: Market, view: TradingView, mind: Mind, move: int) -> tuple
         if granting and (granting == package or total(market, own, theirs, granting) >= least_liked):
             return use_slack(market, own, theirs, granting, kept, level), 0
     choosing = move == OFFER_CHOICE
-    if market.issues == 1 or knows_points(market, table.said[1 - view.side]):
+    if market.issues == 1 or knows_points(market, partner):
         return package, 0
     if not (choosing or (probing and has_offered(table.said[view.side], package))):
         return package, 0
