@@ -20,19 +20,23 @@ class Student:
 
     def __init__(self, browser, link):
         self.page, self.problems = browser.new_page(viewport={"width": 900, "height": 600}), []
-        self.screen = pyte.Screen(130, 40)
+        self.screen, self.connections = pyte.Screen(130, 40), 0
         self.page.on("websocket", self._connected)
         self.page.on("pageerror", self.problems.append)
         self.page.goto(link)
 
     def _connected(self, websocket):
+        self.connections += 1
         self.screen.reset()
         stream = pyte.ByteStream(self.screen)
         websocket.on("framereceived", lambda data: isinstance(data, bytes) and stream.feed(data))
 
-    def sees(self, text):
+    def sees(self, text, connection=1):
         end = time.monotonic() + 60
-        while text not in (shown := "\n".join(line.rstrip() for line in self.screen.display)):
+        while (
+            text not in (shown := "\n".join(line.rstrip() for line in self.screen.display))
+            or self.connections < connection
+        ):
             assert time.monotonic() < end, f"No {text!r} in:\n{shown}"
             self.page.wait_for_timeout(100)
 
@@ -83,9 +87,7 @@ def test_two_students_reach_a_deal_although_the_server_is_killed(serve):
 
         serve()
         for student in (ana, ben):
-            student.screen.reset()
-        for student in (ana, ben):
-            student.sees("let it go for 8,400")
+            student.sees("let it go for 8,400", connection=2)
         ben.say("ok, deal")
         for student in (ben, ana):
             student.sees("The deal would be")
