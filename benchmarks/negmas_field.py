@@ -1,7 +1,7 @@
 """The opportunist, told nothing, against NegMAS's negotiators and ports of ANAC finalists, inside NegMAS.
 
     pip install negmas==0.16.0 negmas-negolog==0.3.0 negmas-genius-agents==0.3.0
-    python benchmarks/negmas_field.py [--rounds 20] [--scenarios 96] [--cache FOLDER]
+    python benchmarks/negmas_field.py [--rounds 20] [--scenarios 64] [--cache FOLDER]
     python benchmarks/negmas_field.py --rate
 
 Each player meets the whole field in each scenario, opening against half of it. Every peer plays the first
@@ -209,7 +209,7 @@ if __name__ == "__main__":
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--rounds", type=int, default=20)
-    parser.add_argument("--scenarios", type=int, default=96, help="half of each kind")
+    parser.add_argument("--scenarios", type=int, default=64, help="half of each kind")
     parser.add_argument("--seed", type=int, default=9000, help="of the first scenario of each kind")
     parser.add_argument(
         "--players", nargs="+", choices=("dialman", "script", *FIELD), default=["dialman", "script"]
