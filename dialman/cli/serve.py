@@ -105,7 +105,7 @@ def _locked(folder: Path) -> Iterator[None]:
     with explained(folder, "write"):
         folder.mkdir(0o700, parents=True, exist_ok=True)
         try:
-            lock = FileLock(folder / ".lock", blocking=False).acquire()
+            lock = FileLock(folder / ".lock").acquire(blocking=False)
         except Timeout:
             raise InputError(
                 f"Another dialman serve is using {folder}. Stop it, or choose another."

@@ -1,6 +1,9 @@
 import stat
+import subprocess
+import sys
 
 import pytest
+from filelock import FileLock
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -72,3 +75,11 @@ def test_links_are_private_and_a_teachers_additions_are_never_lost(tmp_path):
     assert write_links(tmp_path, register, "http://a").read_text() == edited
     assert "http://b/s/" in write_links(tmp_path, register, "http://b").read_text()
     assert (tmp_path / "links-old.csv").read_text() == edited
+
+
+def test_two_servers_cannot_share_a_folder(tmp_path):
+    (tmp_path / "roster.csv").write_text("name\nAna\n")
+    command = [sys.executable, *"-m dialman serve used-car --roster roster.csv --port 0 -o .".split()]  # noqa: SIM905
+    with FileLock(tmp_path / ".lock"):
+        second = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
+    assert (second.returncode, "Another dialman serve" in second.stderr) == (2, True)

@@ -4,6 +4,7 @@ import pytest
 
 from dialman.errors import UnclearError
 from dialman.runtime.replay import open_log
+from dialman.scenarios import load_scenario
 from dialman.serve.terminal import OPEN_ELSEWHERE
 
 OFFER = "offer rent=high pets=allowed"
@@ -200,3 +201,12 @@ async def test_a_screen_cannot_be_made_huge(lesson):
     await ana.say("\x1b[48;9000;9000;9000;9000task_preference", "‹ask_preference›")
     assert max(len(line.rstrip()) for line in ana.screen.display) == 250
     assert not "".join(ana.screen.display[80:]).strip()
+
+
+@pytest.mark.parametrize("name", ["temperature", "campsite", "appointment"])
+async def test_other_kinds_of_scenario_can_be_served(lesson, name):
+    lesson.scenario = load_scenario(name)
+    await lesson.start("Ana")
+    await (await lesson.open("Ana")).say("hello there", "▎hello there")
+    *_, own, reply = logged(lesson).turns
+    assert (own.said, bool(reply.decisions)) == ("hello there", True)
