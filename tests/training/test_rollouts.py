@@ -35,7 +35,7 @@ def test_a_move_that_is_allowed_only_in_good_times_gains_no_edge_from_that():
 
 def test_from_an_empty_table_it_learns_what_the_script_does_not_know():
     """The script gives an altruist as much as anyone else, though it would settle for less."""
-    recipe = SHOP.recipe(0, None).changed({"start": "empty"}, dialogues=60_000)
+    recipe = SHOP.recipe(0, None).changed({"start": "empty", "character": "opportunist"}, dialogues=60_000)
     score = compare([train(SHOP, 0, recipe=recipe, against="altruist")], "altruist")[0]
     assert score.total_reward - score.untrained_reward > 2 * score.untrained_lead_ci95
 
