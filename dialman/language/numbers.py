@@ -16,6 +16,7 @@ NUMBER_WORDS = {word: value for value, word in enumerate(_UNITS.split())} | {
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "k": 1000, "grand": 1000}
 _SCALES |= dict.fromkeys(("million", "mil"), 1_000_000)
 _VAGUE = {("a",): "1", ("half", "a"): "0.5", ("a", "couple"): "2", ("a", "couple", "of"): "2"}
+_VAGUE |= {("a", "quarter", "of", "a"): "0.25", ("three", "quarters", "of", "a"): "0.75"}
 # After these, "one" is a pronoun.
 _BEFORE_PRONOUN = re.compile(
     r"that|this|the|which|no|any|another|other|without|first|second|third|fourth|last|middle|\w+(?:ier|est)"
@@ -54,14 +55,14 @@ def in_digits(tokens: list[str], *, prices: bool = False) -> list[str]:
 
 
 def _first_part(tokens: list[str], at: int) -> tuple[Decimal | None, int]:
-    if tokens[at] in NUMBER_WORDS:
-        return Decimal(NUMBER_WORDS[tokens[at]]), at + 1
-    if tokens[at] in ("hundred", "thousand"):
-        return Decimal(1), at
     for words, value in _VAGUE.items():
         end = at + len(words)
         if tuple(tokens[at:end]) == words and "".join(tokens[end : end + 1]) in _SCALES:
             return Decimal(value), end
+    if tokens[at] in NUMBER_WORDS:
+        return Decimal(NUMBER_WORDS[tokens[at]]), at + 1
+    if tokens[at] in ("hundred", "thousand", "million"):
+        return Decimal(1), at
     return number(tokens[at]), at + 1
 
 
@@ -91,7 +92,7 @@ def _number_at(tokens: list[str], at: int, prices: bool) -> tuple[Decimal | None
             part += NUMBER_WORDS[word]
         elif prices and _drops_its_hundred(previous, word) and part < 100:
             part = 100 * part + NUMBER_WORDS[word]
-        elif not (word == "and" and previous == "hundred" and following in NUMBER_WORDS):
+        elif not (word == "and" and previous in ("hundred", "thousand") and following in NUMBER_WORDS):
             break
         end += 1
     return total + part, end

@@ -23,6 +23,7 @@ _OTHER_WORDS = {
     "deadline": "timeline, timing, schedule, turnaround",
     "delivery": "deliver, delivered, shipping",
     "warranty": "guarantee",
+    "meal": "food, dinner, feed",
     "pets": "pet, dog, cat, animal",
     "furnished": "furniture",
     "lease": "term, tenancy, contract",

@@ -18,7 +18,7 @@ _TOKEN = re.compile(
     r"|\d{1,15}(?:\.\d{1,6})?|[^\W\d_]+(?:'[a-z]+)?|[.,;!?%$€£]"
 )
 _ENDINGS = {"ll": "will", "ve": "have", "re": "are", "d": "would", "m": "am"}
-_IS = frozenset(["it", "that", "what", "there", "here", "he", "she", "how", "who"])
+_IS = frozenset(["it", "that", "what", "there", "here", "he", "she", "how", "who", "mine"])
 _SPELLINGS = {
     written: plain.split()
     for plain, spellings in {

@@ -20,6 +20,8 @@ _LABEL_WORDS = frozenset(_GLUE.split())
 _GRAMMAR = frozenset(
     ["a", "i", "may", "will", "can", "on", "in", "it", "us", "me", "you", "we", "some", "any"]
 )
+# Alone, these are no short way to say an option: "the team" is not the team manager.
+_COMMON_NOUNS = frozenset(["team", "project"])
 _SHORT_LABEL = 5  # words. A longer one says whose its number is: "40% of the rent from the florist"
 _SWITCHES = ("yes", "no", "true", "false", "with", "without")
 
@@ -160,6 +162,12 @@ class Vocabulary:
         said, previous = " ".join(tokens[span.start : span.end]), tokens[span.start - 1] if span.start else ""
         if span.meanings[0].option is None:
             return True
+        if (
+            said in _COMMON_NOUNS
+            and previous in ("the", "our", "my", "this")
+            and said != span.meanings[0].option
+        ):
+            return False
         if said not in _GRAMMAR or len(tokens) == 1:
             return previous != "how"
         introduced = previous == "option" or (

@@ -6,18 +6,22 @@ from collections.abc import Callable
 from dialman.language.numbers import digits, in_digits, number
 from dialman.language.tagger import Kind, Word
 from dialman.language.tokens import tokens_of
-from dialman.language.vocabulary import Vocabulary
+from dialman.language.units import MONEY, unit_of
+from dialman.language.vocabulary import Span, Vocabulary
 
 _SHORTEST_PART = 2  # letters
+_MILLION = 1_000_000
+_MISSPELT_THAN = re.compile(r"\b(more|less|higher|lower|better) then (?=[$€£]?\d)", re.IGNORECASE)
 
 
 def words_of(text: str, vocabulary: Vocabulary, is_word: Callable[[str], bool]) -> list[Word]:
     """What `is_word` knows is never taken for a typo."""
+    text = _MISSPELT_THAN.sub(r"\1 than ", text)
     if vocabulary.signed:
         text = re.sub(r"(?<![\w%])[-−](?=\d)", " minus ", text)
     tokens = [token if is_word(token) else vocabulary.speller.mended(token) for token in tokens_of(text)]
     tokens = _joined(in_digits(tokens, prices=True), vocabulary)
-    spans = {span.start: span for span in vocabulary.spans(tokens)}
+    spans = {span.start: span for span in vocabulary.spans(tokens) if not _is_currency(span, tokens)}
     words, at = [], 0
     while at < len(tokens):
         if span := spans.get(at):
@@ -29,13 +33,19 @@ def words_of(text: str, vocabulary: Vocabulary, is_word: Callable[[str], bool]) 
     return words
 
 
+def _is_currency(span: Span, tokens: list[str]) -> bool:
+    """Beside a number it is that number's unit, even where the scenario has it as a name for the price."""
+    beside = tokens[max(0, span.start - 1) : span.end + 1]
+    return span.end == span.start + 1 and unit_of(tokens[span.start]) == MONEY and any(map(number, beside))
+
+
 def unnamed(token: str) -> Word:
     value = number(token)
     return Word(token, Kind.PLAIN if value is None else Kind.NUMBER, value=value)
 
 
 def _joined(tokens: list[str], vocabulary: Vocabulary) -> list[str]:
-    """ "minus 5" and "1 500" as one number each, where the scenario has such numbers.
+    """ "minus 5", "2m" and "1 500" as one number each, where the scenario has such numbers.
 
     "Clean up" or "mid-roll" is one word where that is one of the scenario's names.
     """
@@ -44,6 +54,8 @@ def _joined(tokens: list[str], vocabulary: Vocabulary) -> list[str]:
         previous, value = "".join(joined[-1:]), number(token)
         if value and vocabulary.signed and previous in ("minus", "negative"):
             joined[-1] = digits(-value)
+        elif token == "m" and (count := number(previous)) and vocabulary.spans_number(int(count * _MILLION)):
+            joined[-1] = digits(count * _MILLION)
         elif (
             re.fullmatch(r"[0-9]{1,3} [0-9]{3}", f"{previous} {token}")
             and vocabulary.spans_number(int(previous + token))

@@ -1,3 +1,4 @@
+import re
 from decimal import Decimal
 
 import pytest
@@ -378,3 +379,63 @@ def test_terms_that_hold_either_way_are_in_each_package(read):
 )
 def test_a_price_is_judged_by_the_offers_so_far(read, text, acts):
     assert read(BUYER, text, "offer price=2060", own="offer price=1900") == acts
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("my offer but with a car", "offer salary=60000 hours=10 car=yes"),
+        ("90k, other terms as I stated", "offer salary=90000 hours=10 car=no"),
+        ("fine if you work 9 hours", "offer salary=120000 hours=9 car=yes"),
+        ("everything you asked for except the salary, that's 90k", "offer salary=90000 hours=8 car=yes"),
+    ],
+)
+def test_the_offer_that_a_line_points_to_supplies_the_rest(read, text, acts):
+    theirs, own = "offer salary=120000 hours=8 car=yes", "offer salary=60000 hours=10 car=no"
+    assert read(EMPLOYER, text, theirs, own=own) == acts
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Welcome to the team! You're hired.",
+        "60,000 is a lot more then 0",
+        "I'd have to check whether 90k is possible",
+    ],
+)
+def test_a_value_that_is_only_mentioned_is_no_offer(read, text):
+    assert not re.search(r"\boffer \w+=", read(EMPLOYER, text, "offer car=yes"))
+
+
+def test_a_refusal_keeps_its_reason(read):
+    acts = read(
+        EMPLOYER, "yes, well, we don't have any project manager vacancies.", "offer position=project-manager"
+    )
+    assert acts.startswith("reject; provide_argument position=")
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("one thousand and fifty", "offer price=1050"),
+        ("how about 2500", "? Are you offering 2,500?"),  # more than is asked
+    ],
+)
+def test_a_first_price(read, text, acts):
+    assert read(BUYER, text, "offer price=2060") == acts
+
+
+@pytest.mark.parametrize(
+    ("text", "after", "acts"),
+    [
+        ("all of it ideally", "ask_offer water", "offer water=3"),
+        ("food 2-1 to me, water 2-1 to you", "ask_offer", "offer food=2 water=1"),
+        (
+            "so id get 2 food and 1 water?",
+            "offer food=1 water=2 firewood=3",
+            "? Are you offering to keep 2 food and 1 water?",
+        ),
+    ],
+)
+def test_shares_in_few_words(read, text, after, acts):
+    assert read(CAMPER, text, after) == acts

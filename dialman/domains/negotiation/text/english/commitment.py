@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from dialman.acts import Act, Argument
-from dialman.domains.negotiation.text.english.caution import has_assent, is_suspect
+from dialman.domains.negotiation.text.english.caution import RECAP, has_assent, is_suspect
 from dialman.domains.negotiation.text.english.earlier import (
     OWN_OFFER,
+    agrees_on_condition,
     ask_about_old_offer,
+    ask_about_the_rest,
     ask_whose_rest,
     builds_on_own,
     is_out_of_turn,
@@ -38,7 +40,6 @@ _ACCEPT = Act("accept")
 
 _CONDITION = re.compile(r"\b(?:but|if|unless|only|except|however|though)\b")
 _THE_OTHERS = re.compile(r"\b(?:rest|else|everything|all|otherwise|deal)\b")
-_RECAP = re.compile(r"(?:ok |wait )?so .*\?$")
 _THE_WHOLE = re.compile(r"\b(?:deal|it|that|offer|done|sold|sign)\b|\b(?:i|we) (?:accept|agree)\W*$")
 # No score is trusted against a reservation that follows the last word of assent.
 _ASSENT = re.compile(r"\b(?:accept|agreed?|deal|fine|good|ok|sure|take|works|yes|do)\b")
@@ -163,7 +164,7 @@ class Commitment:
             packages, is_sure = [self._theirs], not _CONDITION.search(self._text)  # "90k is fair. I accept"
         if len(packages) == 1 and self._table.is_open and packages[0] in self._table.standing:
             is_qualified = any(word.chance("new") > 0.5 for word in proposal.words)
-            is_qualified |= bool(_RECAP.match(self._text))
+            is_qualified |= bool(RECAP.match(self._text))
             if not is_sure or is_qualified or self._labels & _HOLDING_BACK - {"keep"}:
                 raise self._doubt_of_accepting(packages[0])
             return [self._taking(packages[0])]
@@ -207,10 +208,13 @@ class Commitment:
         )
         words = [word for stretch in self._stretches for word in stretch.words]
         keeps |= sum(word.labels["keep"] > KEEPING for word in words) > 1
+        keeps |= table.is_open and agrees_on_condition(self._text)
         if keeps_the_rest(self._text):
             ask_whose_rest(self._text, packages, table)
         if (keeps or keeps_the_rest(self._text)) and "reject" not in self._labels:
             packages = [self._kept(package) | package for package in packages]
+        else:
+            ask_about_the_rest(self._text, packages, table)
         return [table.offer(packages)]
 
     def _kept(self, changes: Package) -> Package:

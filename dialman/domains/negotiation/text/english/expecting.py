@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from dialman.domains.negotiation.text.english.granting import as_granted
 from dialman.domains.negotiation.text.english.proposal import OFFERING, proposal_in
 from dialman.domains.negotiation.text.english.scale import Amount
 from dialman.domains.negotiation.text.english.table import Table
-from dialman.language.tagger import Stretch, Word, relabelled
+from dialman.language.tagger import Kind, Stretch, Word, relabelled
 
 # Log-odds, which are added to the tagger's own.
 _AFTER = {
@@ -24,6 +25,8 @@ _WITH_NO_OFFER = {"keep": -2.0, "askmove": -1.0}
 _WITH_NEW_VALUES = {"reject": -1.0, "offer": 0.5}
 _WITH_THEIR_VALUES = {"reject": 1.0, "offer": -0.5}
 
+_OPPOSITES = {"prefer": "indifferent", "indifferent": "prefer"}
+_DENIED_OF_ANOTHER = re.compile(r"(?:\w+ ){1,4}(?:is|are|does|do) not[ .!]*")
 _NEAR = 1.4  # as a ratio
 _PLAINLY = 0.75  # a stretch that is less likely than this must be borne out
 _PARTING = re.compile(
@@ -76,11 +79,26 @@ def _terms_for(word: Word, table: Table) -> set[tuple[str, str]]:
 def borne_out(stretches: Sequence[Stretch], table: Table) -> list[Stretch]:
     """A doubtful offer with no terms, or departure with no word of parting, is whatever is next most likely."""
     stretches = [as_granted(stretch, table, is_alone=len(stretches) == 1) for stretch in stretches]
+    stretches[1:] = [_in_contrast(*pair) for pair in pairwise(stretches)]
     if _is_doubtful(stretches, *OFFERING) and not _has_terms(stretches, table):
         stretches = _without(stretches, *OFFERING, "keep")
     if _is_doubtful(stretches, "leave") and not any(_PARTING.search(stretch.text) for stretch in stretches):
         stretches = _without(stretches, "leave")
     return stretches
+
+
+def _in_contrast(previous: Stretch, stretch: Stretch) -> Stretch:
+    """In "the salary matters. The car does not", the second part says the opposite of the first."""
+    label = _OPPOSITES.get(previous.label)
+    if not (
+        label
+        and _DENIED_OF_ANOTHER.fullmatch(stretch.text)
+        and Kind.TOPIC in {word.kind for word in stretch.words}
+    ):
+        return stretch
+    if label == "prefer" and " not " in previous.text:  # "the car does not matter. The pension does not"
+        return stretch
+    return Stretch(label, stretch.words, dict.fromkeys(stretch.chances, 0.0) | {label: 1.0})
 
 
 def _is_doubtful(stretches: Sequence[Stretch], *labels: str) -> bool:

@@ -12,6 +12,7 @@ _SUITS = re.compile(
 )
 _BARE = re.compile(r"(?:no )?NEW(?: [?.])?")
 _MOVE_TO = re.compile(r"\b(?:down|up|it|go|come) to (?:dollar |euro |pound )?NEW")
+_NO_BUT = re.compile(r"no(?: way| chance| thanks)? [,.] (?:VALUE|NEW)(?: please)?[ .!]*")
 _MAYBE = 0.25
 _UNDERTAKES = re.compile(
     r"(?:i|we) (?:can|will|could) (?:(?:do|handle|arrange|sort) (?:the )?)?EXTRA (?:myself|ourselves)[ .!,]*"
@@ -22,7 +23,7 @@ def as_granted(stretch: Stretch, table: Table, *, is_alone: bool) -> Stretch:
     """ "Sunday is great for us", "we can do the cleanup ourselves" and "55?" as offers."""
     shape = " ".join(_shape(word, table) for word in stretch.words).replace("no EXTRA", "VALUE")
     undertakes = _UNDERTAKES.fullmatch(shape)
-    if not (undertakes or _offers_a_value(stretch, shape) or (is_alone and _BARE.fullmatch(shape))):
+    if not (undertakes or _offers_a_value(stretch, shape, table) or (is_alone and _BARE.fullmatch(shape))):
         return stretch
     chances = dict.fromkeys(stretch.chances, 0.0) | {"offer": 1.0}
     for word in stretch.words:
@@ -32,9 +33,11 @@ def as_granted(stretch: Stretch, table: Table, *, is_alone: bool) -> Stretch:
     return Stretch("offer", stretch.words, chances)
 
 
-def _offers_a_value(stretch: Stretch, shape: str) -> bool:
+def _offers_a_value(stretch: Stretch, shape: str, table: Table) -> bool:
     if stretch.label == "askmove" and _MOVE_TO.search(shape):
         return True
+    if stretch.label == "reject" and _NO_BUT.fullmatch(shape):
+        return not table.theirs.items() & {meaning for word in stretch.words for meaning in word.meanings}
     if stretch.label in ("question", "chat") and shape.startswith(("VALUE", "NEW")):
         return stretch.words[0].labels["offer"] > _MAYBE or bool(_SUITS.fullmatch(shape))
     return stretch.label != "accept" and bool(_SUITS.fullmatch(shape))

@@ -1,6 +1,7 @@
 """The package that an offer's words name: by their values, or by changes from the last offers."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 from itertools import pairwise
@@ -11,6 +12,7 @@ from dialman.domains.negotiation.text.english.placing import CHANGES, in_thousan
 from dialman.domains.negotiation.text.english.scale import Amount, Scale
 from dialman.domains.negotiation.text.english.table import Table
 from dialman.domains.negotiation.text.english.terms import (
+    CHATTY,
     Terms,
     amount_at,
     is_exceeded,
@@ -32,6 +34,10 @@ _CHANGING = re.compile(
     r"\b(?:more|less|fewer|extra|additional|another|off|up|down|by|plus|minus|over|under|above|below|add\w*|\w+er"
     r"|raise|rise|cut|drop|lose|knock|shave|bump|increase|reduce|discount|take|top)\b"
 )
+_DENYING = re.compile(r"\b(?:no|not|never|without|instead|except|than|too|forget|drop|skip|from|but)\b")
+_BY = re.compile(
+    r"\b(?:(?P<down>drop|down|lower|reduce|cut)|(?P<up>up|raise|increase))(?: it)? by(?: dollar| euro| pound)?$"
+)
 _DURING = frozenset(["in", "for", "within"])
 _SLIGHTLY = frozenset(["bit", "little", "slightly", "touch", "tad"])
 _CLEAR_LEAD = 0.15
@@ -43,6 +49,8 @@ def terms_in(words: Sequence[Word], table: Table) -> Terms:
     terms = Terms(
         unread=unknown_terms(words, None if others else _DEMAND if first.likes_more() else _BUYERS_DEMAND)
     )
+    _mark_undenied(words, table)
+    _mark_steps(words)
     words = add_multiples(words, table, terms)
     if not _CHANGING.search(" ".join(word.text for word in words)):
         _mark_options(words, table)
@@ -67,6 +75,25 @@ def terms_in(words: Sequence[Word], table: Table) -> Terms:
     if not (terms.package or terms.question or terms.unread):  # all that is offered is unknown
         terms.unread = [word.text for word in words if word.kind is Kind.PLAIN and word.chance("new") > 0.7]
     return terms
+
+
+def _mark_steps(words: Sequence[Word]) -> None:
+    """A number after "drop by" or "go up by" is a change, whatever its size."""
+    for place, word in enumerate(words):
+        if word.kind is Kind.NUMBER and (step := _BY.search(" ".join(other.text for other in words[:place]))):
+            word.chances = {step.lastgroup or "": 1.0}
+
+
+def _mark_undenied(words: Sequence[Word], table: Table) -> None:
+    """In a bare list of terms, nothing turns an option down unless the partner has offered it."""
+    is_list = sum(word.text == "," for word in words) > 1 and len(words) < 2 * CHATTY
+    if not is_list or _DENYING.search(" ".join(word.text for word in words)):
+        return
+    named = Counter(issue for word in words if word.kind is Kind.OPTION for issue in issues_of(word))
+    for word in words:
+        is_alone = word.kind is Kind.OPTION and named[issues_of(word)[0]] == 1
+        if is_alone and word.chance("no") > 0.5 and not table.theirs.items() & {*word.meanings}:
+            word.chances = {"plain": 1.0}
 
 
 def _mark_options(words: Sequence[Word], table: Table) -> None:
@@ -95,7 +122,9 @@ def _add_second_sum(words: Sequence[Word], scale: Scale, terms: Terms) -> None:
 
 
 def _is_run_together(words: Sequence[Word], place: int) -> bool:
-    """As "7-8k" and "seven two" are, which have no one value."""
+    """As "7-8k", "8,3" and "seven two" are, which have no one value."""
+    if [word.text for word in words[place + 1 : place + 2]] == [","] and len(words) == place + 3:
+        words = [*words[: place + 1], words[-1]]
     pair = [word.value for word in words[max(0, place - 1) : place + 2] if word.value is not None]
     following = amount_at(words, place + 1) if place + 1 < len(words) else None
     return len(pair) > 1 and min(pair) < 100 and not (following and following.unit)
@@ -104,7 +133,7 @@ def _is_run_together(words: Sequence[Word], place: int) -> bool:
 def _is_value(words: Sequence[Word], place: int, table: Table) -> bool:
     """The tagger cannot know that "3 sets" or "a month" is one of this scenario's options, so that counts too."""
     word, amount = words[place], amount_at(words, place)
-    if word.kind is Kind.TOPIC or word.chance("no") > 0.5:
+    if word.kind is Kind.TOPIC or word.chance("no") > 0.5 or _is_compared_with(words, place):
         return False
     if word.kind is Kind.OPTION and place and _qualifies(words[place - 1], word):
         return False
@@ -126,6 +155,14 @@ def _is_value(words: Sequence[Word], place: int, table: Table) -> bool:
             return True
     counted = (scale for name, scale in table.scales.items() if scale.counts(amount) or name in named)
     return any(scale.option(amount) or scale.unit == PERCENT == amount.unit for scale in counted)
+
+
+def _is_compared_with(words: Sequence[Word], place: int) -> bool:
+    """As the 0 is in "60,000 is more than 0"."""
+    before = words[max(0, place - 6) : place]
+    return is_exceeded(words, place) and any(
+        subject.kind is not Kind.PLAIN and verb.text == "is" for subject, verb in pairwise(before)
+    )
 
 
 def _qualifies(word: Word, following: Word) -> bool:
@@ -153,7 +190,12 @@ def _by_value(words: Sequence[Word], places: list[int], scale: Scale, table: Tab
     ):
         terms.ask(scale.question([read[earlier[-1]], read[last]]), scale.name)
     terms.package[scale.name] = read[last]
-    terms.rely_on(0 if is_exceeded(words, last) else _certainty(words[last]))
+    # It does not matter whether "a year" is a length or a step, where both come to the same option.
+    roles = [
+        role for role in ("plain", *CHANGES) if _option_at(words, last, scale, table, role) == read[last]
+    ]
+    certainty = max(_certainty(words[last]), words[last].chance(*roles))
+    terms.rely_on(0 if is_exceeded(words, last) else certainty)
 
 
 def _could_be(words: Sequence[Word], place: int, scale: Scale) -> bool:
@@ -169,14 +211,16 @@ def _certainty(word: Word) -> float:
     return word.chance(role_of(word)) if role_of(word) in CHANGES else 1 - word.chance("no", *CHANGES)
 
 
-def _option_at(words: Sequence[Word], place: int, scale: Scale, table: Table) -> str | None:
-    word, role = words[place], role_of(words[place])
+def _option_at(words: Sequence[Word], place: int, scale: Scale, table: Table, role: str = "") -> str | None:
+    word, role = words[place], role or role_of(words[place])
     if word.kind is Kind.OPTION:
         options = [option for issue, option in word.meanings if issue == scale.name and option]
         if len(options) == 1 and word.text.endswith("er") and place and words[place - 1].text in _SLIGHTLY:
             return scale.towards(
                 table.start(scale, options[0] == scale.topic.favourite) or options[0], options[0]
             )
+        if len(options) > 1 and place and words[place - 1].text == "your":
+            options = [option for option in options if option == table.theirs.get(scale.name)]
         return options[0] if len(options) == 1 else None
     if word.text in ("yes", "no", "none"):
         return scale.present if word.text == "yes" else scale.absent

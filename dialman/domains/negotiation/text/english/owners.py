@@ -19,20 +19,17 @@ _GAINING = re.compile(r"\b(?:i (?:can )?(?:get|have|take)|give me|my \w+ for) yo
 _BELONGING = re.compile(r"(?:is|are|(?:will|can|would) be) (?:all )?(yours|mine|ours)\b")
 _PART_OF = re.compile(r"of (your|my)\b")
 _OPPOSITES = {"me": "you", "you": "me", "me+": "you+", "you+": "me+"}
-_HANDING_OVER = frozenset(["you", "your", "yours", "take", "have", "keep", "give", "spare", "offer", "for"])
+_HANDING_OVER = re.compile(r"\b(?:you|yours?|take|have|keep|gets|give|spare|offer|for(?! me| us))\b")
 _CONCEIVABLE = 0.03
 
 
 def mark_owners(words: Sequence[Word]) -> None:
     _mark_possessions(words)
     _mark_exchanges(words)
-    if not _HANDING_OVER & {word.text for word in words}:  # a bare list is of what the speaker keeps
-        for word in words:
-            if (
-                word.kind is Kind.NUMBER
-                and word.chance("me", "you", "plain") > 0.5 > word.chance("you") - 0.2
-            ):
-                word.chances = {"me": word.chance("me", "you", "plain")}
+    if not _HANDING_OVER.search(" ".join(word.text for word in words)):
+        for word in words:  # a bare list is of what the speaker keeps, and is in doubt if it seems otherwise
+            if word.kind is Kind.NUMBER and (owned := word.chance("me", "you", "plain")) > 0.5:
+                word.chances = {"me": owned if word.chance("you") < 0.7 else 0.5}
 
 
 def reconcile(counts: Mapping[Word, int], total: int) -> None:

@@ -80,12 +80,17 @@ def _offering(stretches: Sequence[Stretch]) -> list[Stretch]:
     for place, stretch in enumerate(stretches):
         values = [word for word in stretch.words if word.kind is not Kind.PLAIN and is_meant(word)]
         goes_on = {place - 1, place + 1} & sure and stretch.chance(*OFFERING) > 0.25
+        goes_on = goes_on or (sure and stretch.label == "prefer" and any(map(_is_claimed, values)))
         seems_offered = goes_on or any(_chance(word, *OFFERING) > _SEEMING[word.kind] for word in values)
         seems_offered = seems_offered and not _PRESENT_PAY.search(stretch.text)
         is_ultimatum = stretch.label == "threat" and values and "or" in _following(values[-1], stretch)
         if place in sure or is_ultimatum or (seems_offered and stretch.label not in _OBJECTING):
             found.append(stretch)
     return found
+
+
+def _is_claimed(word: Word) -> bool:
+    return word.kind is Kind.NUMBER and word.chance("me") > 0.8
 
 
 def _following(word: Word, stretch: Stretch) -> list[str]:
@@ -115,7 +120,8 @@ def _mark_background(words: Sequence[Word]) -> None:
     """In "because I gave you the car, I need 10 hours", only the hours are proposed."""
     background, is_background, is_supposed = [], False, False
     for place, word in enumerate(words):
-        if _BACKGROUND.match(" ".join(other.text for other in words[place : place + 4])):
+        goes_on_a_reason = word.text == "who" and (place == 0 or words[place - 1].text == ".")
+        if goes_on_a_reason or _BACKGROUND.match(" ".join(other.text for other in words[place : place + 4])):
             is_supposed = place > 0 and words[place - 1].text == "if"
             is_background = not is_supposed
         elif word.text in _CLAUSE_ENDS:

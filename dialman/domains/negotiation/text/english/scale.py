@@ -35,6 +35,7 @@ class Scale:
             next((option for option in topic.options if option in words), None)
             for words in (_PRESENT, _ABSENT)
         )
+        self.absent = self.absent or next((name for name in topic.options if name.startswith("no-")), None)
         if len(topic.options) == 2 and bool(self.present) != bool(self.absent) and "0" not in topic.options:
             other = next(option for option in topic.options if option not in (self.present, self.absent))
             self.present, self.absent = self.present or other, self.absent or other

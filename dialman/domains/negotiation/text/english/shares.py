@@ -20,8 +20,9 @@ from dialman.domains.negotiation.text.english.terms import (
 from dialman.language.tagger import Kind, Word
 from dialman.text import listed
 
-_HALF = frozenset(["half", "halfway", "evenly", "equally"])
+_HALF = frozenset(["half", "halves", "halfway", "evenly", "equally"])
 _OF_ANY_GOOD = frozenset(["items", "things", "percent", "total", "priority"])
+_SHORT_ANSWER = 3  # words, as in "all 4"
 _GAINS = ("me+", "up")
 _OWNERS = {"me": ("me", "plain"), "plain": ("me", "plain"), "me+": ("me+", "up"), "up": ("me+", "up")}
 
@@ -35,6 +36,13 @@ class _Share(NamedTuple):
 def shares_in(words: Sequence[Word], table: Table) -> Terms:
     """What the speaker keeps."""
     terms = Terms()
+    numbers = [word for word in words if word.kind is Kind.NUMBER]
+    if (
+        len(table.asked) == len(numbers) == 1
+        and len(words) <= _SHORT_ANSWER
+        and numbers[0].chance("stray") > 0.5
+    ):
+        numbers[0].chances = {"plain": 1.0}
     mark_owners(words)
     shares = list(_shares(words, table, terms))
     for issue, word, _ in shares:
@@ -106,7 +114,14 @@ def _shares(words: Sequence[Word], table: Table, terms: Terms) -> Iterator[_Shar
         names = _names_for(words, place, counted, whole=count is None)
         counted.update(names)
         issues: list[str | None] = [issues_of(words[at])[0] for at in names]
-        if not names and (count is None or {"each", "everything"} & {*following[:3]}):
+        if (
+            not names
+            and word.text == "all"
+            and following[:2] in (["of", "it"], ["of", "them"])
+            and len(table.asked) == 1
+        ):
+            issues = [table.asked[0]]
+        elif not names and (count is None or {"each", "everything"} & {*following[:3]}):
             issues = [None]
         elif not names and not (issues := [last] if last else _in_question(words, place, table)):
             terms.ask(
@@ -141,6 +156,12 @@ def _is_total(words: Sequence[Word], place: int) -> bool:
     """As the last amount is in "2 of the 3 waters", "2 of everything" and "1 each of the other 2"."""
     before = words[max(0, place - 3) : place]
     texts = [word.text for word in (*before, words[place])]
+    if (
+        before
+        and before[-1].kind is words[place].kind is Kind.NUMBER
+        and role_of(before[-1]) == role_of(words[place])
+    ):
+        return role_of(before[-1]) in ("me", "you")  # the other's share, in "2-1 to me"
     if texts[:-1] == ["of", "the", "other"] or texts[-3:] == ["of", "the", "others"]:
         return True
     return texts[-2:] == ["of", "everything"] or (

@@ -6,16 +6,19 @@ from functools import lru_cache
 from itertools import pairwise
 
 from dialman.acts import Act, Argument
-from dialman.domains.negotiation.text.english.placing import in_thousands
-from dialman.domains.negotiation.text.english.scale import Amount, Scale
+from dialman.domains.negotiation.text.english.allusions import (
+    alluded_to,
+    issues_for,
+    telling_words,
+    tokens_in,
+)
+from dialman.domains.negotiation.text.english.scale import Scale
 from dialman.domains.negotiation.text.english.table import Table
 from dialman.domains.negotiation.text.english.terms import issues_of
 from dialman.domains.negotiation.text.english.weights import tagger
 from dialman.language.numbers import in_digits
 from dialman.language.tagger import Kind, Stretch, Tagged, Word
-from dialman.language.thesaurus import PLAIN_WORDS, other_words
 from dialman.language.tokens import tokenize
-from dialman.language.units import MONEY
 from dialman.language.vocabulary import stem
 
 _QUESTIONS = {
@@ -33,11 +36,12 @@ _CONCLUDING = re.compile(r"\bso (?:i|we) (?:really )?need (?:more|extra) \w+\W*$
 _MATTERING = frozenset(["matter", "matters", "important", "priority", "care"])
 _TRAIT = 0.5  # the least chance at which a line is taken to have one
 _REASON = 0.8  # more, as talk about terms is easily taken for one where no goods are divided
+_REASONED = 0.3  # enough, for a refusal of some length
 _HINTED = 0.1  # enough, where the line does nothing else
 _BARE_NEED = 8  # words, as in "oh no, I need the food too"
 _FAINT = 0.65  # beside other stretches, one that is less likely than this says nothing
 _SAME_REASON = 0.75  # the share of its words that an earlier line had
-_CLEARLY_CLOSER, _ALIKE = 0.08, 0.5  # in cosine
+_CLEARLY_CLOSER = 0.08  # in cosine
 _ASIDES = ("chat", "greet", "ack", "yes")
 
 
@@ -57,18 +61,18 @@ def talk_in(tagged: Tagged, table: Table) -> list[Act]:
         elif stretch.chance(stretch.label, *["reason"] * (label == "prefer")) < min(_FAINT, surest):
             continue
         if label == "askoffer" and "budget" in stretch.text.split():
-            named = [name for name, scale in table.scales.items() if scale.unit == MONEY] or named
+            named = alluded_to([word for word in stretch.words if word.kind is Kind.PLAIN], table) or named
         if label in _QUESTIONS:
-            about = named[:1] or _alluded_to(stretch.words, table)
+            about = named[:1] or alluded_to(stretch.words, table)
             about = about or (_sole(table.raised, table) if label == "askwhy" else [])
             acts.append(_about(_QUESTIONS[label], *about[: len(table.scales) - 1]))
         elif label in ("prefer", "indifferent"):
             kind = "state_preference" if label == "prefer" else "state_indifference"
             outweighs = label == "prefer" and _LESS_THAN.match(stretch.text)
             issues = (
-                (_alluded_to(stretch.words, table) if outweighs else named)
+                (alluded_to(stretch.words, table) if outweighs else named)
                 or table.asked[:1]
-                or _alluded_to(stretch.words, table)
+                or alluded_to(stretch.words, table)
                 or _closest(stretch.words, table, _CLEARLY_CLOSER)
                 or _sole(issues_in(_words(tagged.stretches), table) or table.raised, table)
             )
@@ -107,33 +111,9 @@ def issues_in(words: Sequence[Word], table: Table) -> list[str]:
     valued = [
         issues[0]
         for word in meant
-        if word.kind is not Kind.TOPIC and len(issues := _owners(word, table)) == 1
+        if word.kind is not Kind.TOPIC and len(issues := issues_for(word, table)) == 1
     ]
     return list(dict.fromkeys(named or valued))
-
-
-def _alluded_to(words: Sequence[Word], table: Table) -> list[str]:
-    """The issue that has a name much like one of the words, as "design" is like "decorate"."""
-    if loosely := [issues_of(word)[0] for word in words if word.kind is Kind.TOPIC]:
-        return loosely[:1]
-    if not (said := sorted(_telling(_tokens(words)))):
-        return []
-    scores = {}
-    for name, scale in table.scales.items():
-        names = [name, scale.label, *scale.topic.synonyms.get(name, ()), *other_words(name, name)]
-        scores[name] = tagger().likeness(said, [word for word in names if word.isalpha()] or [name]).max()
-    return [max(scores, key=scores.__getitem__)] * bool(max(scores.values()) > _ALIKE)
-
-
-def _owners(word: Word, table: Table) -> list[str]:
-    if word.value is None or table.divided:
-        return issues_of(word)
-    return [
-        name
-        for name, scale in table.scales.items()
-        if (scale.extent and scale.extent[0] <= word.value <= scale.extent[1])
-        or in_thousands(Amount(word.value), scale)
-    ]
 
 
 def _words(stretches: Sequence[Stretch]) -> list[Word]:
@@ -151,7 +131,7 @@ def _about(kind: str, *issues: str) -> Act:
 def _argument(tagged: Tagged, table: Table) -> Iterator[Act]:
     """At most one for a line, and none for a reason that has been given before."""
     reasons = [stretch for stretch in tagged.stretches if stretch.label == "reason"]
-    if not _gives_a_reason(tagged, reasons, table):
+    if not _gives_a_reason(tagged, reasons, table) and not (reasons := _reasoned_refusals(tagged)):
         return
     words = _words(reasons or [max(tagged.stretches, key=lambda stretch: stretch.chance("reason", "prefer"))])
     if _is_repeated(words, table):
@@ -169,6 +149,16 @@ def _argument(tagged: Tagged, table: Table) -> Iterator[Act]:
     )
     if option := _argued_for(words, table.scales[issues[0]], table):
         yield Act("provide_argument", (Argument(issues[0], option),))
+
+
+def _reasoned_refusals(tagged: Tagged) -> list[Stretch]:
+    """A stretch has one label, though "our singer can't manage three sets" both refuses and says why."""
+    return [
+        stretch
+        for stretch in tagged.stretches
+        if stretch.label == "reject" and len(stretch.words) > _BARE_NEED
+        if max(tagged.traits["reason"], stretch.chance("reason")) > _REASONED
+    ]
 
 
 def _gives_a_reason(tagged: Tagged, reasons: Sequence[Stretch], table: Table) -> bool:
@@ -190,22 +180,13 @@ def _argued_for(words: Sequence[Word], scale: Scale, table: Table) -> str | None
     return scale.topic.favourite
 
 
-def _telling(tokens: Sequence[str]) -> set[str]:
-    """The words that say what a sentence is about."""
-    return {stem(token) for token in tokens if len(token) > 3 and token.isalpha()} - PLAIN_WORDS
-
-
 @lru_cache(maxsize=256)
 def _telling_in(text: str) -> list[str]:
-    return sorted(_telling(tokenize(text)))
-
-
-def _tokens(words: Sequence[Word]) -> list[str]:
-    return [token for word in words for token in word.text.split()]
+    return sorted(telling_words(tokenize(text)))
 
 
 def _is_repeated(words: Sequence[Word], table: Table) -> bool:
-    said = _telling(_tokens(words)) or set(_tokens(words))
+    said = telling_words(tokens_in(words)) or set(tokens_in(words))
     for line in table.earlier:
         tokens = in_digits(tokenize(line), prices=True)
         if len(said & {*tokens, *map(stem, tokens)}) >= _SAME_REASON * len(said):
@@ -215,7 +196,7 @@ def _is_repeated(words: Sequence[Word], table: Table) -> bool:
 
 def _closest(words: Sequence[Word], table: Table, lead: float) -> list[str]:
     """The issue whose name and stock arguments are most like the reason, where one has that `lead`."""
-    said = sorted(_telling(_tokens(words)))
+    said = sorted(telling_words(tokens_in(words)))
     if len(table.scales) == 1 or not said:
         return _sole([], table)
     scores = []

@@ -19,6 +19,7 @@ CHATTY = 16  # in an offer of this many words, other things are named only in pa
 _IDLE = ("stray", "no", "new")
 _TIMES = {"once": 1, "twice": 2}
 _FRACTIONS = {"half": 50, "quarter": 25, "quarters": 25}  # in percent
+_NTH = {"second": 2, "third": 3, "fourth": 4, "fifth": 5, "tenth": 10}  # "a third set", "a fifth of the firm"
 _COUNTS = {
     "a": 1,
     "an": 1,
@@ -87,6 +88,12 @@ def amount_at(words: Sequence[Word], place: int) -> Amount | None:
         return Amount(Decimal("0.5"), unit)
     if ahead[0] in _TIMES:
         return Amount(Decimal(_TIMES[ahead[0]]))
+    if ahead[0] == "a" and "".join(ahead[1:2]) in _NTH:
+        return None
+    if place and words[place - 1].text == "a" and ahead[0] in _NTH and len(ahead) > 1:
+        if ahead[1:] == ["of", "the"]:
+            return Amount(Decimal(100) / _NTH[ahead[0]], PERCENT)
+        return Amount(Decimal(_NTH[ahead[0]])) if words[place + 1].kind is Kind.TOPIC else None
     if ahead[0] in _FRACTIONS:
         times = words[place - 1].value if place and ahead[0].endswith("s") else None
         return Amount(_FRACTIONS[ahead[0]] * (times or Decimal(1)), PERCENT)
