@@ -45,6 +45,7 @@ def agreeing(say, line):
         if reply.acts[-1] == "inform_full":
             return None
         line = "I don't mind" if reply.acts[-1].startswith("request") else "yes"
+        line = "the first one" if reply.acts[-1].startswith("ask_meaning") else line
     return reply.deal
 
 

@@ -28,6 +28,18 @@ def are_apart(terms: Sequence[str]) -> bool:
     return bool(ends) and max(own[0] for own in ends) > min(own[-1] or "~" for own in ends)
 
 
+def with_journey(found: Sequence[Named], lengths: Sequence[int]) -> list[Named]:
+    """A length beside a bound, as in "I finish at 1 and it's a 20 minute walk", is time to be left free."""
+    minutes = max((length for length in lengths if length <= ENGAGEMENT), default=0)
+
+    def moved(named: Named) -> Named:
+        sign = (named.role in _OPENING) - (named.role in _CLOSING)
+        is_clock = TIME.fullmatch("".join(named.terms))
+        return named._replace(terms=(stepped(named.terms[0], sign * minutes),)) if is_clock else named
+
+    return [moved(named) for named in found] if minutes else list(found)
+
+
 def as_ranges(found: Sequence[Named], today: date) -> list[Named]:
     """With each bound, or pair of bounds, as a range that is wanted or not."""
     ranged: list[Named] = []

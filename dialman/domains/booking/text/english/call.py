@@ -10,9 +10,9 @@ from dialman.domains.booking.diary.wishes import ANY
 from dialman.domains.booking.text.call.acts import as_text, as_word
 from dialman.domains.booking.text.call.errands import CANCEL, CHECK, MOVE
 from dialman.domains.booking.text.english import details
+from dialman.domains.booking.text.english.another import two_bookings
 from dialman.domains.booking.text.english.errands import ERRAND_QUESTIONS, errand_in
 from dialman.domains.booking.text.english.heard import Heard
-from dialman.domains.booking.text.english.named import ASIDES
 from dialman.domains.booking.text.english.questions import ASKING, UNKNOWN, Facts, facts_asked, what_is_free
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.english.vague import open_terms, slots_meant
@@ -43,7 +43,7 @@ def read_call(text: str, words: Vocabulary, layout: Layout, today: date, context
     setting = dated_setting(words, layout, today, context)
     turn = _Turn(text, setting, words.spec.facts or {})
     acts = turn.acts()
-    sure = [act for act in acts if act.kind in _STATING]
+    sure = [act for act in acts if act.kind in (*_STATING, "book_another")]
     if turn.wishes.question:
         raise DoubtError(Doubt(turn.wishes.question, text, sure=sure, topics=turn.wishes.choices))
     answers = any(slot in dict(act.arguments) for act in acts for slot in setting.offers)
@@ -105,17 +105,6 @@ def _act(kind: str, pairs: Iterable[tuple[str, str]]) -> list[Act]:
     return [Act(kind, arguments)] if arguments else []
 
 
-def _two_bookings(heard: Heard, setting: Setting) -> tuple[list[Word], list[Word]]:
-    """The words about this booking, and those about the next. Where none has begun, "another one" is this one."""
-    words = heard.words
-    start = next((words.index(stretch.words[0]) for stretch in heard.doing("another")), len(words))
-    has_wish = any(word in words[:start] for word in heard.playing("want"))
-    if start == len(words) or has_wish or setting.is_underway or setting.kinds & ERRAND_QUESTIONS:
-        return words[:start], words[start:]
-    is_plural = any(word.text in ("2", "3", "both", "each") and heard.roles[word] in ASIDES for word in words)
-    return words, words * is_plural
-
-
 def _last_asked_about(heard: Heard, setting: Setting) -> dict[str, str]:
     """After "How much is a colour?", "I'll book one" is of a colour."""
     own = next((remark.acts for remark in reversed(setting.context.remarks) if remark.own), ())
@@ -141,7 +130,7 @@ class _Turn:
         self.questions = [
             act for act in facts_asked(heard, setting, facts) if not (self.reference and act == UNKNOWN)
         ]
-        self.own, self.further = _two_bookings(heard, setting)
+        self.own, self.further = two_bookings(heard, setting)
         is_of_old = self.errand in (CANCEL, CHECK)
         self.wishes = Wishes(heard, setting, [] if is_of_old else self.own, moving=self.errand == MOVE)
 
@@ -162,6 +151,8 @@ class _Turn:
         if self._agrees() and not errand:
             if setting.context.doubt:  # a yes is no answer to the question
                 return stated
+            if "request_errand" in setting.kinds and re.search(r"(?i)thank|fine|bye", self.text):
+                return [NO]  # "that's fine, thanks" keeps it
             return [*(self._agreement(given) or stated or [Act("acknowledge")]), *further]
         acts = [*self._refusal(stated), *stated, *self.questions, *further]
         return acts or what_is_free(heard, setting) or self._faint()
@@ -231,6 +222,9 @@ class _Turn:
     def _agreement(self, given: list[Act]) -> list[Act]:
         setting = self.setting
         for slot, values in setting.offers.items():
+            if len(values) > 1 and "inform_unavailable" in setting.kinds:  # none is what they asked for
+                choices = values * setting.is_timing(slot)
+                raise DoubtError(Doubt(setting.which(slot, values), self.text, sure=given, topics=choices))
             if len(values) > 1:  # the read-back will say which
                 return [*_act("provide_info", [(slot, values[0])]), *given]
         return [YES, *given] if setting.is_checking or setting.offers or not setting.kinds else []

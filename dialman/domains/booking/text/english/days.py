@@ -39,6 +39,8 @@ def _shifted(day: date, match: re.Match[str], sign: int = 1) -> date:
 def _share(first: date, length: int, part: str | None) -> Mention:
     """The start, the middle or the end of a week or a month, or all of it."""
     start, end, third = 0, length, length // 2 if "half" in (part or "") else 3 if length == 7 else 10
+    if re.search("end|start|beginning|mid", part or ""):
+        third = min(third, 7)  # the end of a month is nearer to it than "late" is
     if part and "mid" in part:
         start, end = (1, 4) if length == 7 else ((length - third) // 2, (length + third) // 2)
     elif part and re.search("late|end|2th", part):
@@ -77,6 +79,7 @@ class Days:
             self._month,
         )
         self._read_counted()
+        take(r"the (?:1|one) after(?: that)?(?= [,.?!]| instead| please| for|$)", self._one_after)
 
     def _read_weeks(self) -> None:
         take = self.line.take
@@ -111,6 +114,7 @@ class Days:
             rf"(?<!\bany )(?<!what )(?<!which ){_AMOUNT}(?: (?P<way>after|before|from|on))? {_MARK}",
             self._counted,
         )
+        take(rf"(?P<weekday>{Line.MARK.pattern}) (?P<way>before|after) {_MARK}", self._weekday_beside)
         take(rf"{_MARK} week", lambda m: one_day(day + timedelta(7)) if (day := self._marked(m)) else None)
         take(
             rf"in (?:about |around |roughly )?(?!the){_AMOUNT}(?: time| from now)?",
@@ -229,6 +233,20 @@ class Days:
     def _relative(self, match: re.Match[str]) -> Mention:
         sign = 1 if match["way"].startswith(("later", "after")) else -1
         return Mention(DAY, "then", shift=sign * _count(match) * _DAYS_IN[match["unit"]])
+
+    def _weekday_beside(self, match: re.Match[str]) -> Mention | None:
+        """As in "the Friday before the 20th"."""
+        named, day = self.line.found[match["weekday"]], self._marked(match)
+        if not (day and named.weekday and named.said.startswith("the ")):
+            return None
+        sign = 1 if match["way"] == "after" else -1
+        gap = (sign * (WEEKDAYS.index(named.weekday) - day.weekday()) - 1) % 7 + 1
+        return one_day(day + timedelta(sign * gap))
+
+    def _one_after(self, _: re.Match[str]) -> Mention | None:
+        """As in "not this Saturday, the one after"."""
+        days = [found.day for found in self.line.found.values() if re.search(WEEKDAY, found.said)]
+        return one_day(days[-1] + timedelta(7)) if days and days[-1] else None
 
     def _within(self, match: re.Match[str]) -> Mention:
         return some_days(self.today, _shifted(self.today, match))

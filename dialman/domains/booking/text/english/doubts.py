@@ -1,26 +1,35 @@
 """Which of a line's mentions can be acted on, and what to ask about the others."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 
+from dialman.domains.booking.text.english.bounds import are_apart
 from dialman.domains.booking.text.english.heard import SURE, Heard
-from dialman.domains.booking.text.english.line import NOT_CAUGHT
+from dialman.domains.booking.text.english.line import ASK_WHEN
 from dialman.domains.booking.text.english.named import ASIDES, BOUNDS, Named, is_exact
 from dialman.domains.booking.text.english.setting import Setting
-from dialman.language.tagger import Word
+from dialman.domains.booking.text.english.times import PARTS
+from dialman.language.tokens import WEEKDAYS
 
-_POSSIBLE = 0.3  # a role of this chance cannot be passed over
+POSSIBLE = 0.3  # a role of this chance cannot be passed over
 _NEAR = timedelta(270)  # a later day is more likely one of the past year
 ONE_AT_A_TIME = "I can book one at a time."
-# "A dental appointment" and "a therapist" name no service.
-_GENERAL = re.compile(r"appointment|visit|booking|doctor|ists?\b")
-_LEADS = frozenset(["when", "whenever", "once", "after", "before"])
+_WISHING = ("wish", "another")
+_POINTS_BACK = re.compile(
+    r"\b(?:(?:with|see|back to) (?:her|him|them)|(?:her|him) again|same(?! time| day))\b"
+)
+_REPEATS = re.compile(r"\b(?:again|same(?! time| day)|another|due|next one|(?:it|them) done)\b")
+_DENIES = re.compile(r"\b(?:no|not|never|but|except|without|else|other|different|avoid)\b")
 
 
 def weighed(found: Sequence[Named], heard: Heard, setting: Setting) -> list[Named]:
     """Those that bear on the booking, each with a question where it is in doubt."""
-    adopted = [named._replace(role="want") for named in found if _is_adopted(named, found, setting)]
+    adopted = [
+        named._replace(role="want")
+        for named in found
+        if _is_adopted(named, found, setting) or _is_pointed_at(named, found, heard, setting)
+    ]
     found = [next((own for own in adopted if own.word is named.word), named) for named in found]
     sure = [named for named in found if heard.is_sure(named.word) or named in adopted]
     wished = {named.slot for named in sure if named.role in ("want", *BOUNDS)}
@@ -28,15 +37,24 @@ def weighed(found: Sequence[Named], heard: Heard, setting: Setting) -> list[Name
     kept = []
     for named in found:
         timing = setting.is_timing(named.slot)
-        if named not in sure and named.slot in settled and named.word.chance("want") < _POSSIBLE:
+        if named not in sure and named.slot in settled and named.word.chance("want") < POSSIBLE:
+            continue
+        if named not in sure and _is_implied(named, sure):
             continue
         if named in sure and named.role in ASIDES:
-            if named.slot not in wished and _may_be_when(named, heard, setting):
+            if named.slot not in wished and _may_be_meant(named, heard, setting):
                 kept.append(_asked_about(named, heard, setting))
         elif not named.question and (
             named not in sure or named.role not in ("want", "not", "busy", *BOUNDS * timing)
         ):
             kept.append(_asked_about(named, heard, setting))
+        elif (
+            named.role == "not"
+            and named.slot == setting.resource
+            and named.slot not in wished
+            and _is_referred_to(named, heard, setting)
+        ):
+            kept.append(_asked_about(named, heard, setting))  # ruled out, and yet "with him"
         elif not timing and len(named.terms) > 1 and named.role == "want" and setting.dated:
             kept.append(named._replace(question=setting.which(named.slot, named.terms)))
         else:
@@ -53,43 +71,65 @@ def _is_adopted(named: Named, found: Sequence[Named], setting: Setting) -> bool:
     is_lone = all(other.terms == named.terms for other in rivals) and not setting.is_underway
     has_wish = any(other.role in ("want", *BOUNDS) for other in found if other is not named)
     is_at_hand = named.role == "asked" or (named.role == "mention" and named.word.labels["wish"] > SURE)
-    is_likely = named.word.chance("want") >= _POSSIBLE or (is_at_hand and has_wish)
-    return is_service and is_lone and is_likely and named.word.chance("not") < _POSSIBLE
+    is_likely = named.word.chance("want") >= POSSIBLE or (is_at_hand and has_wish)
+    return is_service and is_lone and is_likely and named.word.chance("not") < POSSIBLE
 
 
-def _may_be_when(named: Named, heard: Heard, setting: Setting) -> bool:
-    """A time within a wish is seldom mentioned idly, and nor is a day to come by a caller who names no other."""
-    if named.role != "mention" or heard.doing("yes") or heard.playing("soonest"):
+def _is_pointed_at(named: Named, found: Sequence[Named], heard: Heard, setting: Setting) -> bool:
+    """As Nora is by "with her", a colour by "the same again", and Friday by "Are you open on Friday? I need a cut"."""
+    is_lone = all(other is named or other.slot != named.slot for other in found)
+    if not (setting.dated and is_lone) or named.slot in setting.given:
+        return False
+    if named.role == "asked":
+        return named.slot != setting.time and any(other.role == "want" for other in found)
+    if named.role == "old":  # with no word of an old booking, it is of the new one
+        return bool(heard.doing("another")) and not (_speaks_of_old(heard) or heard.is_past(named.word))
+    return named.role == "mention" and _is_referred_to(named, heard, setting)
+
+
+def _speaks_of_old(heard: Heard) -> bool:
+    return bool(heard.doing("cancel", "move", "check", "keep")) or any(
+        word.text in ("already", "booked", "have", "got") for word in heard.words
+    )
+
+
+def _is_referred_to(named: Named, heard: Heard, setting: Setting) -> bool:
+    wishes = " ".join(stretch.text for stretch in heard.doing(*_WISHING))
+    cue = _POINTS_BACK if named.slot == setting.resource else _REPEATS
+    return not setting.is_timing(named.slot) and bool(cue.search(wishes)) and not _DENIES.search(wishes)
+
+
+def _is_implied(named: Named, sure: Sequence[Named]) -> bool:
+    """A part of the day adds nothing to a time within it, as in "the evening, I mean 7 pm"."""
+    return "".join(named.terms) in PARTS.values() and any(
+        other.slot == named.slot
+        and other.role in ("want", *BOUNDS)
+        and other.terms
+        and is_exact(other.terms[0])
+        and not are_apart([*named.terms, other.terms[0]])
+        for other in sure
+    )
+
+
+def _may_be_meant(named: Named, heard: Heard, setting: Setting) -> bool:
+    """Whether something that seems only to be mentioned could bear on a slot that the line leaves open."""
+    if named.role not in ("mention", "stray") or heard.doing("yes"):
+        return False
+    is_open = setting.dated and named.slot not in setting.given
+    if not setting.is_timing(named.slot):
+        return is_open and bool(heard.doing(*_WISHING)) and not heard.playing("any", "other")
+    if heard.playing("soonest") or named.shift is not None:
         return False
     if named.slot == setting.time:
-        return named.word.labels["wish"] > SURE and named.shift is None
+        is_ahead = is_open and is_exact("".join(named.terms)) and not heard.is_past(named.word)
+        return is_ahead or named.word.labels["wish"] > SURE
     term = "".join(named.terms[:1])
-    is_to_come = named.slot == setting.day and str(setting.today) < term < str(setting.today + _NEAR)
+    is_to_come = term in WEEKDAYS or str(setting.today) < term < str(setting.today + _NEAR)
     return is_to_come and setting.dated and not setting.held_day and heard.beside(named.word, -1) != "since"
 
 
 def _asked_about(named: Named, heard: Heard, setting: Setting) -> Named:
     is_value = len(named.terms) == 1 and is_exact(named.terms[0])
     label = setting.label(named.slot, named.terms[0]) if is_value else f"'{heard.said(named.word)}'"
-    question = "When would you like to come?" if setting.is_timing(named.slot) else setting.which(named.slot)
+    question = ASK_WHEN if setting.is_timing(named.slot) else setting.which(named.slot)
     return named._replace(question=f"You mentioned {label}. {question}", terms=())
-
-
-def unplaced(heard: Heard, setting: Setting, words: Sequence[Word], wanted: Collection[str]) -> str:
-    """The question about a time that the code cannot work out, as "after Easter", or a service that is not offered."""
-    services = setting.services
-    for word in (word for word in words if word not in heard.mentions):
-        is_explained = word.text in _LEADS and (setting.time in wanted or heard.playing(*BOUNDS))
-        is_garbled = re.fullmatch(r"\d+:\d+|slash", word.text) and word.labels["wish"] > _POSSIBLE
-        if is_garbled or (word.chance("when") > _POSSIBLE and not is_explained):
-            return NOT_CAUGHT
-        is_general = len(word.text) < 3 or _GENERAL.search(f"{word.text} {heard.beside(word, 1)}")
-        if heard.roles[word] == "what" and not is_general and services and {*services}.isdisjoint(wanted):
-            return f"I'm not sure that we do that. {setting.which(services[0])}"
-        if (
-            word.text == "both"
-            and heard.roles[word] == "any"
-            and (asked := [s for s in services if s in setting.focus])
-        ):
-            return f"{ONE_AT_A_TIME} {setting.which(asked[0])}"
-    return ""

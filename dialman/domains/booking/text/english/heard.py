@@ -28,6 +28,7 @@ _UNKNOWN_TERM = re.compile(
 _BEFORE_A_NAME = frozenset(
     ["yes", "no", "ok", "sure", "hello", "just", "under", "for", "its", "is", "am", "thanks"]
 )
+_PAST = frozenset(["had", "was", "were", "did", "saw", "came", "went", "rang"])
 _COURTESIES = ("yes", "thank", "bye", "greet", "detail", "sorry")
 
 
@@ -73,6 +74,11 @@ class Heard:
         """The word before it or after it, if there is one."""
         place = self.words.index(word) + step
         return self.words[place].text if 0 <= place < len(self.words) else ""
+
+    def is_past(self, word: Word) -> bool:
+        """Whether its stretch has so far been in the past tense."""
+        own = next(stretch.words for stretch in self.stretches if word in stretch.words)
+        return any(earlier.text in _PAST for earlier in own[: own.index(word)])
 
     def playing(self, *roles: str) -> list[Word]:
         return [word for word in self.words if self.roles[word] in roles]

@@ -11,6 +11,7 @@ from dialman.language.numbers import in_digits
 from dialman.language.tokens import MONTHS, WEEKDAYS, tokens_of
 
 DAY, TIME, VALUE, NUMBER, DETAIL = "<day>", "<time>", "<value>", "<number>", "<detail>"
+ASK_WHEN = "When would you like to come?"
 NOT_CAUGHT = "Sorry, I did not catch when you would like to come. Which day or time suits you?"
 ORDINALS = (
     *("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"),
@@ -45,6 +46,14 @@ _AS_TOKENS = [
     (r"\b([b-hj-z]) ([a-z]) ([b-hj-z])\b", r"\1\2\3"),  # spelt out, as "m o t" is
     (r"(?<=\bat )(?:to|too)(?= oclock| pm| thirty)", "2"),  # as speech is sometimes written down
     (r"(?<=\bat )for(?= oclock| pm| thirty)", "4"),
+    (r"(?<=\bat )ate\b", "8"),
+    (r"(?<=\bat )won\b", "1"),
+    (
+        r"(?<=\bnot this week)( ,)? (?:but )?(?:next|the one after)(?= [,.?!]| please| for|$)",
+        " but next week",
+    ),
+    (r"\b1th half of the day\b", "morning"),
+    (r"\b2th half of the day\b", "afternoon"),
     (r"\bnxt\b", "next"),
     (r"\bwk(s?)\b", r"week\1"),
     (r"\bwke?nd\b|\bweek end\b", "weekend"),

@@ -57,7 +57,13 @@ def named_in(heard: Heard, setting: Setting, *, moving: bool) -> list[Named]:
                 *(later for later in found[place:] if later.role != "want"),
             ]
             anchors = [other for other in nearest_first if other.slot == named.slot and other.terms]
-            if abs(named.shift) > _FURTHEST:
+            # "The 6th" is read as a day to come, which it is not in "she had it on the 6th".
+            is_misdated = any(
+                other.role == "mention" and heard.is_past(other.word) and other.terms[0] > str(setting.today)
+                for other in anchors
+                if other.slot == setting.day
+            )
+            if abs(named.shift) > _FURTHEST or is_misdated:
                 found[place] = named._replace(question=NOT_CAUGHT, shift=None)
             elif not moving or (anchors and anchors[0].role != "old"):
                 found[place] = _counted(named, anchors, setting)

@@ -7,6 +7,7 @@ from datetime import date
 from functools import cached_property
 
 from dialman.domains.booking.names import is_day
+from dialman.domains.booking.text.english.line import ASK_WHEN, NOT_CAUGHT
 from dialman.language.lexicon import Lexicon, Topic
 from dialman.language.reading import NOT_FOLLOWED, Context
 from dialman.language.vocabulary import Vocabulary, vocabulary_of
@@ -83,7 +84,16 @@ class Setting:
 
     @cached_property
     def asked(self) -> list[str]:
-        return [] if self.choices else list(self.named_by("request_info"))
+        return [] if self.choices else self._doubted or list(self.named_by("request_info"))
+
+    @cached_property
+    def _doubted(self) -> list[str]:
+        """The slot that the reader's own question was about, which "I don't mind" then answers."""
+        question = self.context.doubt.question if self.context.doubt and self.dated else ""
+        if question.endswith((ASK_WHEN, NOT_CAUGHT)):
+            return [self.time if self.time and self.day in self.given else self.day]
+        others = [*self.services, self.resource] if question else []
+        return [slot for slot in others if slot and question.endswith(self.which(slot))]
 
     @cached_property
     def offers(self) -> Values:
@@ -106,6 +116,13 @@ class Setting:
         begun = any(act.kind in _STATING for remark in self.context.remarks for act in remark.acts)
         return begun or bool(self.is_checking or self.offers or self.named_by("confirm_implicit"))
 
+    @cached_property
+    def given(self) -> set[str]:
+        """The slots that the caller has already said something about, or has just had put to them."""
+        own = [act for remark in self.context.remarks if remark.own for act in remark.acts]
+        stated = {name for act in own if act.kind in _STATING for name, _ in act.arguments}
+        return stated | {*self.named_by("confirm_implicit", *CHECKS)}
+
     @property
     def has_ranged_days(self) -> bool:
         """Whether the caller's last wish about the day was a range, such as next week."""
@@ -116,6 +133,8 @@ class Setting:
     @cached_property
     def focus(self) -> list[str]:
         """The slots that a short answer is about."""
+        if self._doubted and not self.choices:
+            return self._doubted
         return [*self.offers, *self.asked] if len(self.asked) < 2 else []
 
     def is_timing(self, slot: str) -> bool:

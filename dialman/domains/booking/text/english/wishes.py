@@ -6,10 +6,11 @@ from datetime import date, timedelta
 from itertools import pairwise
 
 from dialman.domains.booking.names import is_day
-from dialman.domains.booking.text.english.bounds import are_apart, as_ranges, next_such
-from dialman.domains.booking.text.english.doubts import ONE_AT_A_TIME, unplaced, weighed
+from dialman.domains.booking.text.english.bounds import are_apart, as_ranges, next_such, with_journey
+from dialman.domains.booking.text.english.doubts import ONE_AT_A_TIME, weighed
 from dialman.domains.booking.text.english.heard import Heard
-from dialman.domains.booking.text.english.line import NOT_CAUGHT
+from dialman.domains.booking.text.english.leftovers import unplaced, unspent
+from dialman.domains.booking.text.english.line import NOT_CAUGHT, TIME
 from dialman.domains.booking.text.english.named import (
     ASIDES,
     BOUNDS,
@@ -29,6 +30,12 @@ _ALTERNATIVE = frozenset(["or", "also", "too", "either", "both"])
 _CORRECTING = frozenset(["sorry", "mean", "meant", "actually", "wait"])
 
 Group = tuple[str, ...]
+
+
+def _is_other_weekday(day: str, groups: Sequence[Group]) -> bool:
+    """As in "in a fortnight, on a Tuesday", said on a Monday."""
+    weekday = WEEKDAYS[date.fromisoformat(day).weekday()] if is_day(day) else ""
+    return bool(weekday) and any({*group} <= {*WEEKDAYS} - {weekday} for group in groups)
 
 
 class Wishes:
@@ -53,6 +60,8 @@ class Wishes:
             self._ask(named.question, named.terms * setting.is_timing(named.slot))
         found = [named for named in found if not named.question]
         self.shifts |= {named.slot: named.shift for named in found if named.shift is not None}
+        lengths = [heard.mentions[word] for word in heard.playing("mention") if word in heard.mentions]
+        found = with_journey(found, [length.shift or 0 for length in lengths if length.kind == TIME])
         ranged = as_ranges(self._redated([named for named in found if named.terms]), setting.today)
         self._want([named for named in ranged if named.role == "want"])
         self._avoid([named for named in ranged if named.role == "not"])
@@ -62,6 +71,8 @@ class Wishes:
             self.wanted.setdefault(slot, []).append((term,))
         self._ask(chosen.question)
         self._ask(unplaced(heard, setting, words, self.wanted))
+        if setting.dated and not moving:
+            self._ask(unspent(heard, setting, words, self.wanted))
 
     def exact(self, slot: str) -> str:
         groups = self.wanted.get(slot, [])
@@ -155,9 +166,10 @@ class Wishes:
         setting, timing = self.setting, self.setting.is_timing(slot)
         singles = [group[0] for group in groups if len(group) == 1]
         exact = [term for term in singles if is_exact(term) or not timing]
+        ranges = [term for term in singles if not (exact and term in PARTS.values())]
         if len(exact) > 1:
             self._ask(f"{ONE_AT_A_TIME} {setting.which(slot, exact)}", tuple(exact) * timing)
-        elif timing and are_apart([term for term in singles if not (exact and term in PARTS.values())]):
+        elif timing and (are_apart(ranges) or (exact and _is_other_weekday(exact[0], groups))):
             self._ask(NOT_CAUGHT)
         else:
             self.wanted[slot] = [(exact[0],)] if exact else groups

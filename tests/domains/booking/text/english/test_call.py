@@ -61,6 +61,21 @@ def read(text, after="request_info day"):
         ("I have a cut with Ana on Jan 8 at 10am and need to move it", "move_booking"),
         ("whoever is free on Jan 9th", "wish_for stylist=any; day=01-09"),
         ("are you open on Saturdays?", "ask_about hours day=saturday"),
+        ("Ana asked me to book a cut with her on Friday", "service=cut stylist=ana day=01-08"),
+        ("Not this Saturday, the one after", "rule_out day=01-09; day=01-16"),
+        ("not this week but next", "rule_out day=01-04..01-10; wish_for day=01-11..01-17"),
+        ("the Friday before the 20th", "day=01-15"),
+        ("near the end of the month", "wish_for day=01-25..01-31"),
+        ("Friday at ate a m", "day=01-08 time=08:00"),
+        (
+            "My train gets in at 1:15 and you're half an hour's walk, so any time after I get there",
+            "wish_for time=13:46..",
+        ),
+        (
+            "Can I book cuts for me and my daughter on Thursday with Ana?",
+            "service=cut stylist=ana day=01-07; book_another; service=cut stylist=ana day=01-07",
+        ),
+        ("A cut for me and my daughter", "service=cut; book_another; service=cut"),
         ("who do you have?", "request_info stylist"),
         ("can I speak to a person?", "ask_about staff"),
         ("how much is a colour?", "ask_about price service=colour"),
@@ -101,6 +116,17 @@ def test_an_answer_to_an_offer(text, acts):
         ("cut and colour please", "one at a time"),
         ("my sister arrives on Tuesday", "You mentioned"),
         ("a cut with Priya", "nobody called Priya"),
+        ("Ana suggested I come in for a colour on the 12th", "You mentioned Ana"),
+        (
+            "Ben did a great job last time so I'd like to go back to him for a trim on Friday",
+            "You mentioned Ben",
+        ),
+        ("a cut on Friday with the man", "not sure who"),
+        ("cut on wednesday at elevin", "did not catch when"),
+        ("cut on the twelth at 2", "did not catch when"),
+        ("a cut on Thursday between my 10 o'clock and my 2 o'clock meetings", "did not catch when"),
+        ("I had a cut on the 2nd and need another three weeks after that", "did not catch when"),
+        ("a cut in a couple of weeks, a Tuesday ideally", "did not catch when"),
         ("a massage please", "not sure that we do that"),
     ],
 )
@@ -133,6 +159,15 @@ def test_a_yes_that_carries_anything_else_is_no_yes(text):
     except UnclearError:
         acts = ""
     assert "confirm_pos" not in acts
+
+
+def test_a_yes_picks_none_of_several_times_that_were_not_asked_for():
+    with pytest.raises(UnclearError, match="Which would you like: 9 am or 9:30 am"):
+        read("yes", "inform_unavailable time=08:00; offer time=09:00 time=09:30")
+
+
+def test_one_who_is_content_with_their_booking_keeps_it():
+    assert read("that's fine, thanks", "request_errand") == "confirm_neg"
 
 
 @pytest.mark.parametrize("text", ["yes please", "perfect, see you then", "Yes, Friday at 10 with Ana"])
@@ -184,3 +219,20 @@ def test_a_name_is_taken_whole(name):
 )
 def test_someone_who_plays_the_receptionist_has_the_same_dates(text, acts):
     assert dialman.parse(SALON, text, role="receptionist", today="2027-01-04") == acts
+
+
+@pytest.mark.parametrize(
+    "line", ["Ana suggested I come in for a colour on the 12th", "a colour after Easter"]
+)
+def test_only_an_answer_passes_a_question_and_it_changes_nothing_else(line, tmp_path):
+    talk = dialman.Conversation(SALON, today="2027-01-04", bookings=tmp_path / "book.db")
+    question = talk.say(line).text
+    assert talk.say("yes").text in question
+    reply = talk.say("I don't mind")
+    for _ in range(8):
+        if not reply.done:
+            asked = reply.acts[-1]
+            reply = talk.say(
+                "Jo Li" if "info name" in asked else "I don't mind" if "request" in asked else "yes"
+            )
+    assert reply.deal["service"] == "colour"

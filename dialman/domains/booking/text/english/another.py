@@ -1,0 +1,31 @@
+"""A line that asks for more than one booking."""
+
+import re
+
+from dialman.domains.booking.text.english.errands import ERRAND_QUESTIONS
+from dialman.domains.booking.text.english.heard import Heard
+from dialman.domains.booking.text.english.named import ASIDES
+from dialman.domains.booking.text.english.setting import Setting
+from dialman.language.tagger import Word
+
+_KIN = "daughter|son|wife|husband|partner|mum|mother|dad|father|sister|brother|friend|child|kid|boy|girl"
+_OTHER = rf"(?:my|our) (?:\w+ )?(?:{_KIN})s?"
+_PAIR = rf"(?:(?:me|myself) and {_OTHER}|{_OTHER} and (?:me|myself|i)|(?:both|the 2) of us)"
+# Both bookings then share the line's wishes. "Friday works for me and my wife will drive" is of one.
+_FOR_TWO = re.compile(
+    rf"(?<!works )(?<!fine )(?<!good )\bfor {_PAIR}\b(?! (?:needs|wants|would|will|is|has|can)\b)"
+    rf"|\b{_PAIR} (?:would )?(?:both|each) (?:need|want|like)\b"
+)
+
+
+def two_bookings(heard: Heard, setting: Setting) -> tuple[list[Word], list[Word]]:
+    """The words about this booking, and those about the next. Where none has begun, "another one" is this one."""
+    words = heard.words
+    if not setting.counted and _FOR_TWO.search(" ".join(map(heard.said, words))):
+        return words, words
+    start = next((words.index(stretch.words[0]) for stretch in heard.doing("another")), len(words))
+    has_wish = any(word in words[:start] for word in heard.playing("want"))
+    if start == len(words) or has_wish or setting.is_underway or setting.kinds & ERRAND_QUESTIONS:
+        return words[:start], words[start:]
+    is_plural = any(word.text in ("2", "3", "both", "each") and heard.roles[word] in ASIDES for word in words)
+    return words, words * is_plural

@@ -1,0 +1,72 @@
+"""The last check of a line: words that look like part of a wish, and that no wish accounts for, get a question."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from dialman.domains.booking.text.english.doubts import ONE_AT_A_TIME, POSSIBLE
+from dialman.domains.booking.text.english.heard import Heard
+from dialman.domains.booking.text.english.line import NOT_CAUGHT
+from dialman.domains.booking.text.english.named import BOUNDS
+from dialman.domains.booking.text.english.setting import Setting
+from dialman.domains.booking.text.english.weights import tagger
+from dialman.language.tagger import Word
+
+# "A dental appointment" and "a therapist" name no service.
+_GENERAL = re.compile(r"appointment|visit|booking|doctor|ists?\b")
+_LEADS = frozenset(["when", "whenever", "once", "after", "before"])
+# Whatever the tagger makes of them, these are pieces of a time, a day or a person. Each ends a run of words.
+_OF_A_TIME = re.compile(r"(?:(?:at|around|about|by) \w+ [ap]m|\b(?:pm|oclock|(?:half|quarter) (?:past|to)))$")
+_OF_A_DAY = re.compile(
+    r"\b(?:(?:next|following|that|of|of the) (?:week|month|year)|easter|christmas|half term|payday|holidays?)$"
+)
+_OF_A_PERSON = re.compile(
+    r"\b(?:(?<!come )(?<!be )with (?:her|him)|(?:fe)?male"
+    r"|(?:same|usual|other|with the|with a) (?:person|lady|woman|man|guy|girl))$"
+)
+_SHIFTS = ("later", "earlier", "laterday", "earlierday")
+
+
+def unplaced(heard: Heard, setting: Setting, words: Sequence[Word], wanted: Collection[str]) -> str:
+    """The question about a time that the code cannot work out, as "after Easter", or a service that is not offered."""
+    services = setting.services
+    for word in (word for word in words if word not in heard.mentions):
+        is_explained = word.text in _LEADS and (setting.time in wanted or heard.playing(*BOUNDS))
+        is_garbled = re.fullmatch(r"\d+:\d+|slash", word.text) and word.labels["wish"] > POSSIBLE
+        if is_garbled or (word.chance("when") > POSSIBLE and not is_explained):
+            return NOT_CAUGHT
+        is_general = len(word.text) < 3 or _GENERAL.search(f"{word.text} {heard.beside(word, 1)}")
+        if heard.roles[word] == "what" and not is_general and services and {*services}.isdisjoint(wanted):
+            return f"I'm not sure that we do that. {setting.which(services[0])}"
+        if (
+            word.text == "both"
+            and heard.roles[word] == "any"
+            and (asked := [s for s in services if s in setting.focus])
+        ):
+            return f"{ONE_AT_A_TIME} {setting.which(asked[0])}"
+    return ""
+
+
+def unspent(heard: Heard, setting: Setting, words: Sequence[Word], wanted: Collection[str]) -> str:
+    """The question about a piece of a wish, such as "pm" or "with her", whose slot the line has left open."""
+    lacking = {setting.day, setting.time, setting.resource} - {"", *wanted}
+    if len(heard.playing(*BOUNDS)) == 1 and any(word.text == "between" for word in words):
+        return NOT_CAUGHT
+    run = ""
+    for word in words:
+        run = "" if word in heard.mentions else f"{run} {word.text}"
+        if word.labels["wish"] < POSSIBLE:
+            continue
+        is_adrift = heard.roles[word] in _SHIFTS and not setting.is_underway
+        is_strange = heard.roles[word] == "want" or (word.text.isalpha() and not tagger().knows(word.text))
+        lead = run.split()[-3:-1] if is_strange else []  # as in "at elevin"
+        is_last = re.fullmatch(r"\W*|please|on|with|for", heard.beside(word, 1))
+        is_cut_short = is_last and (lead[-1:] == ["at"] or run.endswith((" at for", " at to", " at too")))
+        if (
+            (setting.time in lacking and (_OF_A_TIME.search(run) or is_cut_short))
+            or (setting.day in lacking and (_OF_A_DAY.search(run) or lead == ["on", "the"]))
+            or (is_adrift and {setting.day, setting.time} <= lacking)
+        ):
+            return NOT_CAUGHT
+        if setting.resource in lacking - setting.given and _OF_A_PERSON.search(run):
+            return f"I'm not sure who you mean. {setting.which(setting.resource)}"
+    return ""
