@@ -42,7 +42,8 @@ def weighed(found: Sequence[Named], heard: Heard, setting: Setting) -> list[Name
         if named not in sure and _is_implied(named, sure):
             continue
         if named in sure and named.role in ASIDES:
-            if named.slot not in wished and _may_be_meant(named, heard, setting):
+            is_length = named.slot == setting.day and named.shift is not None
+            if named.slot not in (settled if is_length else wished) and _may_be_meant(named, heard, setting):
                 kept.append(_asked_about(named, heard, setting))
         elif not named.question and (
             named not in sure or named.role not in ("want", "not", "busy", *BOUNDS * timing)
@@ -118,11 +119,14 @@ def _may_be_meant(named: Named, heard: Heard, setting: Setting) -> bool:
     is_open = setting.dated and named.slot not in setting.given
     if not setting.is_timing(named.slot):
         return is_open and bool(heard.doing(*_WISHING)) and not heard.playing("any", "other")
-    if heard.playing("soonest") or named.shift is not None:
+    if heard.playing("soonest"):
         return False
+    is_ahead = is_open and not heard.is_past(named.word)
+    if named.shift is not None:  # a length of days, as in "every six weeks", and not an age
+        return is_ahead and named.slot == setting.day and heard.beside(named.word, 1) != "old"
     if named.slot == setting.time:
-        is_ahead = is_open and is_exact("".join(named.terms)) and not heard.is_past(named.word)
-        return is_ahead or named.word.labels["wish"] > SURE
+        is_idle = named.word.text == "morning" or "night" in heard.said(named.word)  # a greeting, or a shift
+        return (is_ahead and not is_idle) or named.word.labels["wish"] > SURE
     term = "".join(named.terms[:1])
     is_to_come = term in WEEKDAYS or str(setting.today) < term < str(setting.today + _NEAR)
     return is_to_come and setting.dated and not setting.held_day and heard.beside(named.word, -1) != "since"

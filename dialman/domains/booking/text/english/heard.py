@@ -28,7 +28,7 @@ _UNKNOWN_TERM = re.compile(
 _BEFORE_A_NAME = frozenset(
     ["yes", "no", "ok", "sure", "hello", "just", "under", "for", "its", "is", "am", "thanks"]
 )
-_PAST = frozenset(["had", "was", "were", "did", "saw", "came", "went", "rang"])
+_PAST = frozenset(["had", "was", "were", "did", "saw", "came", "went", "rang", "been"])
 _COURTESIES = ("yes", "thank", "bye", "greet", "detail", "sorry")
 
 

@@ -17,7 +17,7 @@ _LEADS = frozenset(["when", "whenever", "once", "after", "before"])
 # Whatever the tagger makes of them, these are pieces of a time, a day or a person. Each ends a run of words.
 _OF_A_TIME = re.compile(r"(?:(?:at|around|about|by) \w+ [ap]m|\b(?:pm|oclock|(?:half|quarter) (?:past|to)))$")
 _OF_A_DAY = re.compile(
-    r"\b(?:(?:next|following|that|of|of the) (?:week|month|year)|easter|christmas|half term|payday|holidays?)$"
+    r"\b(?:(?:next|following|that|of|the) (?:week|month|year)|easter|christmas|half term|payday|holidays?)$"
 )
 _OF_A_PERSON = re.compile(
     r"\b(?:(?<!come )(?<!be )with (?:her|him)|(?:fe)?male"

@@ -64,6 +64,7 @@ def read(text, after="request_info day"):
         ("Ana asked me to book a cut with her on Friday", "service=cut stylist=ana day=01-08"),
         ("Not this Saturday, the one after", "rule_out day=01-09; day=01-16"),
         ("not this week but next", "rule_out day=01-04..01-10; wish_for day=01-11..01-17"),
+        ("I can't do this week or next", "rule_out day=01-04..01-10 day=01-11..01-17"),
         ("the Friday before the 20th", "day=01-15"),
         ("near the end of the month", "wish_for day=01-25..01-31"),
         ("Friday at ate a m", "day=01-08 time=08:00"),
@@ -127,6 +128,8 @@ def test_an_answer_to_an_offer(text, acts):
         ("a cut on Thursday between my 10 o'clock and my 2 o'clock meetings", "did not catch when"),
         ("I had a cut on the 2nd and need another three weeks after that", "did not catch when"),
         ("a cut in a couple of weeks, a Tuesday ideally", "did not catch when"),
+        ("I'm away from the 11th for a week, cut when I'm back", "You mentioned 'a week'"),
+        ("I work mornings, cut on Friday", "You mentioned 'mornings'"),
         ("a massage please", "not sure that we do that"),
     ],
 )
