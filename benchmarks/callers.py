@@ -17,6 +17,7 @@ from datetime import date, datetime
 from pathlib import Path
 
 import dialman
+from dialman.domains.booking.names import value_name
 from dialman.language.reading import DoubtError
 from dialman.language.tokens import WEEKDAYS
 from dialman.scenarios import load_scenario, scenario_from
@@ -52,7 +53,7 @@ def fits(deal, resource, service, who, days, times):
     first, last = (times or "00:00-24:00").split("-")
     right_day = not spans or any(span[0] <= day <= span[-1] for span in spans)
     return (
-        deal["service"] == service
+        deal["service"] == value_name(service)
         and who in ("", deal[resource])
         and right_day
         and first <= deal["time"] <= last
