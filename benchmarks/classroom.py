@@ -1,7 +1,7 @@
 """`dialman serve` on loopback: how long a class waits for replies, and whether a killed server loses a turn.
 
 python benchmarks/classroom.py load [--students 60] [--pairs] [--scenario job-offer] [--turns 5]
-python benchmarks/classroom.py kill [--students 20] [--kills 5]
+python benchmarks/classroom.py kill [--students 60] [--kills 5]
 
 Each student is a WebSocket that sends what a browser's terminal would, one key at a time, in model-written English.
 """
@@ -9,7 +9,6 @@ Each student is a WebSocket that sends what a browser's terminal would, one key 
 import argparse
 import asyncio
 import csv
-import itertools
 import json
 import random
 import re
@@ -136,20 +135,20 @@ async def load(server, options):
     print(f"The server used {busy:.0f}% of one core, and {memory:.0f} MB")
 
 
-async def chatter(student, numbers):
-    for number in numbers:
-        await student.say(f"line {number} of mine: hi", student, 0.002)
+async def chatter(student):
+    for line in LINES:
+        await student.say(line, student, 0.002)
         await asyncio.sleep(student.rng.uniform(0, 0.3))
 
 
 async def kill(server, options):
     """Each round has a new class, so that no dialogue has ended by the time of the kill."""
-    rng, numbers, shown, lost = random.Random(0), itertools.count(), 0, 0
+    rng, shown, lost = random.Random(0), 0, 0
     for _ in range(options.kills):
         students = [Student(row, rng) for row in server.start()]
         async with aiohttp.ClientSession() as client:
             await asyncio.gather(*(student.connect(client) for student in students))
-            talking = [asyncio.create_task(chatter(student, numbers)) for student in students]
+            talking = [asyncio.create_task(chatter(student)) for student in students]
             while sum(len(student.shown) for student in students) < 3 * len(students):
                 await asyncio.sleep(rng.uniform(0, 0.3))
             server.kill()
