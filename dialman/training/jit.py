@@ -120,6 +120,9 @@ def _hurried() -> Iterator[None]:
             yield
     finally:
         if collecting:
+            # This makes them all old at once. Sorting through them as young ones would hold every thread for a second.
+            gc.freeze()
+            gc.unfreeze()
             gc.enable()
 
 
