@@ -10,7 +10,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
+
+from fillers import afresh
 
 from dialman.runtime.history import list_logs, search
 from dialman.runtime.opening import open_session
@@ -32,7 +35,7 @@ def ready_seconds(name: str) -> float:
         return time.perf_counter() - started
 
 
-def reply_seconds(name: str, line: str) -> float:
+def reply_seconds(name: str, line: str, worded: Callable[[str], str] = str) -> float:
     """The median from writing a line to reading its answer, logging included."""
     times = []
     with subprocess.Popen([*COMMAND, "chat", name, "--jsonl", "--seed", "0"], **PIPES) as chat:
@@ -44,7 +47,7 @@ def reply_seconds(name: str, line: str) -> float:
         chat.stdout.readline()
         for number in range(1, REPLIES + 1):
             started = time.perf_counter()
-            reply = ask(line)
+            reply = ask(worded(line))
             times.append(time.perf_counter() - started)
             assert "error" not in reply, reply
             if reply["done"] or "confirm" in reply or number % 5 == 0:
@@ -76,7 +79,7 @@ def main() -> None:
             typed = next(example for example in examples if " " in example)
             english = ENGLISH.get(name, f"how about {typed.split()[1].replace('=', ' ')}?")
             ready = statistics.median(ready_seconds(name) for _ in range(STARTS))
-            replies = [1000 * reply_seconds(name, line) for line in (typed, english)]
+            replies = [1000 * reply_seconds(name, typed), 1000 * reply_seconds(name, english, afresh)]
             print(f"{name:12} {ready:9.2f} {replies[0]:10.2f} {replies[1]:12.2f}")
         listing, searching, size = history_seconds(Path(folder))
         print(f"{LOGS:,} logs of {size // 1000} kB: listed {listing:.2f} s, searched {searching:.2f} s")

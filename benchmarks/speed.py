@@ -17,6 +17,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from fillers import afresh
+
 CASES = Path(__file__).with_name("speed_cases.py").resolve()
 MEGABYTE = 1 << 20 if sys.platform == "darwin" else 1 << 10  # in the units of `ru_maxrss`
 
@@ -31,15 +33,23 @@ class Row(NamedTuple):
     typed: Callable[[int], str] | None = None  # standard input
 
 
-def saying(*turns: str) -> Callable[[int], str]:
-    return lambda lines: "".join(f"{line}\n" for line in [*turns, "/new"]) * (lines // (len(turns) + 1))
+def saying(*turns: str, worded: Callable[[str], str] = str) -> Callable[[int], str]:
+    def dialogue() -> str:
+        return "".join(f"{line}\n" for line in [*map(worded, turns), "/new"])
+
+    return lambda lines: "".join(dialogue() for _ in range(lines // (len(turns) + 1)))
+
+
+def parsing(lines: int) -> str:
+    asked = ({"text": afresh("ok, but only 9 hours"), "after": "offer salary=90000"} for _ in range(lines))
+    return "".join(f"{json.dumps(line)}\n" for line in asked)
 
 
 HAGGLING = saying("greet", "ask_preference", "argue rent", "offer rent=60 design=market")
-ENGLISH = saying("hello", "what matters most to you?", "I need 120k", "90k if I work 9 hours")
-BOOKING = saying("physio on Monday morning", "half past nine", "yes")
+ENGLISH = saying("hello", "what matters most to you?", "I need 120k", "90k if I work 9 hours", worded=afresh)
+BOOKING = saying("physio on Monday morning", "half past nine", "yes", worded=afresh)
 CALL = lambda _: "a cut as soon as possible\nthe first one\nJo Li\nyes\n"  # noqa: E731
-PARSING = json.dumps({"text": "ok, but only 9 hours", "after": "offer salary=90000"}) + "\n"
+
 CLI, JSONL, PYTHON, TUI = "command line", "JSON Lines", "Python", "TUI"
 PAPER = "temperature --role florist --preset paper"
 ROWS = [
@@ -81,7 +91,7 @@ ROWS = [
     Row(
         JSONL, "chat, a salon's call", "dialman chat salon-{n}.toml --jsonl", 2000, "bookings", "salon", CALL
     ),
-    Row(JSONL, "parse", "dialman parse job-offer", 100, "lines", typed=lambda lines: PARSING * lines),
+    Row(JSONL, "parse", "dialman parse job-offer", 100, "lines", typed=parsing),
     Row(JSONL, "replay --json", "dialman replay log-{n}.jsonl --json", 10, "dialogues", "log"),
     Row(PYTHON, "converse and undo", "converse {n}", 100, "lines"),
     Row(PYTHON, "watch", "watch {n}", 10, "dialogues"),
