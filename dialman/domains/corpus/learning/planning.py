@@ -38,7 +38,12 @@ class Plan(NamedTuple):
     least_gain: float = 0.0  # over that, for which a move is worth a rule
 
     def joined(self, other: "Plan") -> "Plan":
-        return Plan._make([*map(np.concatenate, zip(self[:-1], other[:-1], strict=True)), self.least_gain])
+        return self._replace(
+            measures=np.concatenate([self.measures, other.measures]),
+            values=np.concatenate([self.values, other.values]),
+            supported=np.concatenate([self.supported, other.supported]),
+            usual=np.concatenate([self.usual, other.usual]),
+        )
 
 
 class Planner:
