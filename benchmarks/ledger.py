@@ -20,6 +20,8 @@ from datetime import date, datetime, timedelta
 from itertools import pairwise, product
 from pathlib import Path
 
+from fillers import afresh
+
 from dialman import Conversation
 from dialman.domains.booking.diary.book import Booking
 from dialman.domains.booking.diary.ledger import Ledger
@@ -180,7 +182,7 @@ def speed(scratch, count="20"):
                 spent.clear()
             log = salon.folder / f"{number}.jsonl"
             with timed("opening a call", Conversation, path, today=TODAY, log=log) as talk:
-                timed("the first reply", talk.say, line)
+                timed("the first reply", talk.say, afresh(line))
             with timed("resuming", Conversation.resume, log, today=TODAY) as talk:
                 assert agreeing(
                     lambda line, talk=talk: timed("a later reply", talk.say, line), "confirm_neg time"
