@@ -202,7 +202,7 @@ def _evidence(score: "Score") -> list[str]:
         verdict = f"That is {'better' if gain > 0 else 'worse'} than the speakers"
     return [
         *lines,
-        f"Estimated from {score.held_out_dialogues:,} held-out real dialogues, it would earn "
+        f"Estimated from {score.held_out_dialogues:,} held-out dialogues of the corpus, it would earn "
         f"{rough(score.held_out_reward)} ±{rough(score.held_out_ci95)}.",
         f"{verdict}: the difference is {'+' * (gain > 0)}{rough(gain)} ±{rough(margin)}.",
         "Whatever the speakers went by that the labels omit, such as tone or wording, can bias this estimate.",
