@@ -51,7 +51,7 @@ def logged_results(path: Path, file: str, problems: list[str], *, judging: bool)
             yield from [result] if result.rows else []
 
 
-def _result(case: Case, final: Dialogue | None, file: str, number: int, judging: bool) -> Result:
+def _result(case: Case, after_turns: list[Dialogue], file: str, number: int, judging: bool) -> Result:
     transcript, seats = case.transcript, seats_of(case.scenario, case.transcript.start)
     people = [side for side, seat in enumerate(seats) if seat.kind == "human"]
     result = Result(case.scenario, _SETTINGS[len(people)], "unfinished")
@@ -68,15 +68,16 @@ def _result(case: Case, final: Dialogue | None, file: str, number: int, judging:
         result.rows.append(row)
     if all(row.outcome == "no dialogue" for row in result.rows):
         result.outcome = "no dialogue"
-    if not (final and transcript.end):
+    if not (after_turns and transcript.end):
         return result
+    final = after_turns[-1]
     result.outcome = "deal" if transcript.end.deal else "no deal"
     result.deal = deal_of(final, 0) or transcript.end.deal
     for side, row in zip(students, result.rows, strict=True):
         row.outcome, row.deal = result.outcome, deal_of(final, side) or transcript.end.deal
         row.score = round(float(final.score(side)), 6)
     if stakes := final.stakes(0):
-        result.settle(stakes, offers_made(case.positions(), transcript.turns, 0, stakes))
+        result.settle(stakes, offers_made(after_turns, transcript.turns, 0, stakes))
     for side in people or [case.side]:
         result.scores[side] = result.points[side] if stakes else float(final.score(side))
     return result

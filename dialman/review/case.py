@@ -56,8 +56,8 @@ class Case(NamedTuple):
         return cls.replayed(log, number)[0]
 
     @classmethod
-    def replayed(cls, log: Log, number: int) -> tuple["Case", Dialogue | None]:
-        """The usual case, and the dialogue after its last turn if it has one."""
+    def replayed(cls, log: Log, number: int) -> tuple["Case", list[Dialogue]]:
+        """The usual case, and the dialogue after each of its turns."""
         if not (log.scenario and log.dialogues and log.has_state(number)):
             raise InputError(f"{log.path} has no dialogue that can be judged. Give a log from dialman chat.")
         steps = log.steps(number)  # refuses a log that was altered
@@ -66,7 +66,8 @@ class Case(NamedTuple):
             (seat.kind == "human", seat.kind != "simulated")
             for seat in seats_of(log.scenario, transcript.start)
         ]
-        return cls(log.scenario, transcript, int(ranks[1] >= ranks[0])), steps[-1].after if steps else None
+        after_turn = {step.turn: step.after for step in steps if step.after}
+        return cls(log.scenario, transcript, int(ranks[1] >= ranks[0])), list(after_turn.values())
 
     @property
     def viewer(self) -> Viewer:

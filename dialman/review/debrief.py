@@ -102,7 +102,7 @@ def debrief(positions: Sequence[Dialogue], turns: Sequence[Turn], side: int) -> 
     deal, roles = deal_of(final, side), final.scenario.roles
     left, plotted = unclaimed(stakes, deal), sampled(stakes, deal)
     best, shown = frontier(plotted), sampled(stakes, deal, left.package if left else None, count=0).points
-    offers = offers_made(positions, turns, side, stakes)
+    offers = offers_made(positions[1:], turns, side, stakes)
     fair, haggle = nash(stakes), _haggle(stakes)
     marked = [fair, *({haggle.issue: limit} for limit in haggle.limits)] if haggle else [fair]
     named = sampled(
@@ -152,12 +152,12 @@ def unclaimed(stakes: Stakes, deal: Package | None) -> Unclaimed | None:
 
 
 def offers_made(
-    positions: Sequence[Dialogue], turns: Sequence[Turn], side: int, stakes: Stakes
+    after_turns: Sequence[Dialogue], turns: Sequence[Turn], side: int, stakes: Stakes
 ) -> list[Offer]:
     """An offer on some issues keeps the speaker's earlier terms on the rest, and is left out until it has all."""
     offers = []
     stands: dict[str, Package] = {}
-    for place, (turn, after) in enumerate(zip(turns, positions[1:], strict=True)):
+    for place, (turn, after) in enumerate(zip(turns, after_turns, strict=True)):
         offering = {Act.parse(act).kind for act in turn.acts} & after.COMMITTING - after.ANSWERS.keys()
         if offering and (terms := after.package(side)):
             stand = stands[turn.role] = stands.get(turn.role, {}) | terms
