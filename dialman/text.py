@@ -46,6 +46,10 @@ def rough(value: float) -> str:
     return figure(value, 0 if abs(value) >= 100 else 1 if abs(value) >= 1 else 2)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def no_formula(text: str) -> str:
     """Text for a CSV cell, which a spreadsheet will not run as a formula."""
     line = one_line(text)

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from dialman.classroom.results import SETTINGS, Result, Setting
 from dialman.core.dialogue import Stakes
-from dialman.core.frontier import cloud, evenly, frontier, sampled, worth
+from dialman.core.frontier import cloud, sampled, worth
 from dialman.core.zone import limits, nash, only_range
 from dialman.review.charts import round_ticks
-from dialman.review.debrief import MOST_FRONTIER_POINTS, Point
+from dialman.review.debrief import Point, thinned_frontier
 from dialman.text import figure
 
 MARGIN = 28  # keeps a mark at either end of an axis clear of the frame
@@ -106,8 +106,7 @@ class Plane(NamedTuple):
 
 
 def frontier_of(stakes: Stakes) -> tuple[Point, ...]:
-    points = frontier(sampled(stakes)).points
-    return tuple((x, y) for x, y in points[evenly(len(points), MOST_FRONTIER_POINTS)].tolist())
+    return tuple(thinned_frontier(sampled(stakes)))
 
 
 def plane(results: Sequence[Result], frontiers: Sequence[Sequence[Point]], width: int, height: int) -> Plane:

@@ -15,7 +15,7 @@ from dialman.classroom.trades import commonest_trades, priorities
 from dialman.classroom.versions import Version
 from dialman.core.zone import limits
 from dialman.review.debrief import Point
-from dialman.text import figure, folded, harmless, rough
+from dialman.text import counted, figure, folded, harmless, rough
 
 WIDTH, HEIGHT = 1280, 600
 MOST_PLANES = 6
@@ -135,10 +135,6 @@ def _planes(results: Sequence[Result]) -> list[Plane]:
     return [drawings.plane(groups[line], [line], 640, 370) for line in ordered]
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def _plain(value: object) -> object:
     return harmless(value) if type(value) is str else value
 
@@ -153,7 +149,7 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"figure": figure, "rough": rough, "counted": _counted, "median": median}
+    templates.filters |= {"figure": figure, "rough": rough, "counted": counted, "median": median}
     templates.globals |= {
         "WIDTH": WIDTH,
         "anchors": anchors,

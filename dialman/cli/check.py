@@ -8,7 +8,7 @@ import click
 
 from dialman.errors import InputError
 from dialman.files import explained, shipped_names
-from dialman.text import harmless, listed, one_line, quoted
+from dialman.text import counted, harmless, listed, one_line, quoted
 
 Findings = tuple[str, list[str]]
 """What a sound file is, and its warnings."""
@@ -93,4 +93,4 @@ def _log(file: str) -> Findings:
         if log.has_state(number):
             log.steps(number)  # refuses turns that the rules do not allow
     kind = f"log of {log.scenario.name}" if log.scenario else "corpus"
-    return f"{kind}, with {count:,} dialogue{'s' * (count != 1)}", log.notes
+    return f"{kind}, with {counted(count, 'dialogue')}", log.notes

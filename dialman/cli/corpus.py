@@ -10,7 +10,7 @@ from dialman.cli import options
 from dialman.cli.output import note, print_json, print_table
 from dialman.cli.progress import shown_progress
 from dialman.errors import InputError
-from dialman.text import harmless, listed, quoted
+from dialman.text import counted, harmless, listed, quoted
 
 if TYPE_CHECKING:
     from dialman.corpus.importing import Import
@@ -150,12 +150,8 @@ def _print_import(found: "Import", target: Path, as_json: bool) -> None:
         findings = [{"finding": text, "count": counts[text], "places": places[text]} for text in counts]
         print_json({"output": str(target), **totals, "roles": roles, "findings": findings})
     else:
-        sizes = listed((_counted(count, what) for what, count in totals.items()), "and")
+        sizes = listed((counted(count, what.removesuffix("s")) for what, count in totals.items()), "and")
         click.echo(harmless(f"Wrote {target}: {sizes}. Roles: {listed(roles, 'and')}."))
-
-
-def _counted(count: int, plural: str) -> str:
-    return f"{count:,} {plural[:-1] if count == 1 else plural}"
 
 
 @corpus.command()
@@ -186,7 +182,7 @@ def _print_stats(found: "Stats") -> None:
         click.echo("; ".join(found.about.values()))
     sizes = {"dialogues": found.dialogues, "turns": found.turns, "acts": total}
     sizes |= {"participants": found.participants} if found.participants else {}
-    click.echo(listed((_counted(count, what) for what, count in sizes.items()), "and") + ".")
+    click.echo(listed((counted(count, what.removesuffix("s")) for what, count in sizes.items()), "and") + ".")
     if found.turns_without_acts:
         click.echo(f"Turns without an act: {found.turns_without_acts:,}.")
     if found.partly_annotated:
@@ -257,7 +253,7 @@ def score(
 
 def _print_scores(scores: "Scores", test: str | None) -> None:
     how = f"Tested on {test}" if test else f"{scores.folds}-fold cross-validation by {scores.split}"
-    click.echo(harmless(f"{how}: {_counted(scores.dialogues, 'dialogues')}, {scores.vocabulary} symbols."))
+    click.echo(harmless(f"{how}: {counted(scores.dialogues, 'dialogue')}, {scores.vocabulary} symbols."))
     rows = [
         [
             one.model,

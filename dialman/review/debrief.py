@@ -101,7 +101,7 @@ def debrief(positions: Sequence[Dialogue], turns: Sequence[Turn], side: int) -> 
         return None
     deal, roles = deal_of(final, side), final.scenario.roles
     left, plotted = unclaimed(stakes, deal), sampled(stakes, deal)
-    best, shown = frontier(plotted), sampled(stakes, deal, left.package if left else None, count=0).points
+    shown = sampled(stakes, deal, left.package if left else None, count=0).points
     offers = offers_made(positions[1:], turns, side, stakes)
     fair, haggle = nash(stakes), _haggle(stakes)
     marked = [fair, *({haggle.issue: limit} for limit in haggle.limits)] if haggle else [fair]
@@ -114,7 +114,7 @@ def debrief(positions: Sequence[Dialogue], turns: Sequence[Turn], side: int) -> 
         no_deal=stakes.no_deal,
         count=math.prod(len(stakes.ranges.get(issue, options)) for issue, options in stakes.points.items()),
         packages=[(x, y) for x, y in cloud(plotted).tolist()],
-        frontier=[(x, y) for x, y in best.points[evenly(len(best.points), MOST_FRONTIER_POINTS)].tolist()],
+        frontier=thinned_frontier(plotted),
         offers=offers,
         deal=deal,
         result=worth(stakes, deal),
@@ -125,6 +125,11 @@ def debrief(positions: Sequence[Dialogue], turns: Sequence[Turn], side: int) -> 
         haggle=haggle,
         divided=final.scenario.divides,
     )
+
+
+def thinned_frontier(plotted: Stakes) -> list[Point]:
+    points = frontier(plotted).points
+    return [(x, y) for x, y in points[evenly(len(points), MOST_FRONTIER_POINTS)].tolist()]
 
 
 def _haggle(stakes: Stakes) -> Haggle | None:

@@ -9,7 +9,7 @@ from dialman.review.charts import reward_chart
 from dialman.review.debrief import Debrief
 from dialman.review.opening import feedback_blocks, offers_blocks
 from dialman.review.results import COSTLY, FirstLook, Hint, Option, Review, Step
-from dialman.text import listed, rough
+from dialman.text import counted, listed, rough
 
 MOST_OPTIONS_SHOWN = 12  # of one issue, in the table of points
 
@@ -80,7 +80,7 @@ def overview(review: Review) -> str:
         f"{n} {verdict if n == 1 else plural[verdict]}" for verdict in COSTLY if (n := verdicts[verdict])
     ]
     unsure = f", with too little experience to judge {verdicts['unsure']}" if verdicts["unsure"] else ""
-    turns = f"{verdicts.total()} turn{'s' * (verdicts.total() != 1)}"
+    turns = counted(verdicts.total(), "turn")
     start = f"at the start, good play could expect {rough(review.opening)}"
     scored = start.capitalize() if review.score is None else f"The score is {rough(review.score)}; {start}"
     return (

@@ -14,6 +14,7 @@ from textual.widgets import Static
 from dialman.runtime.history import Entry, list_logs, search
 from dialman.runtime.replay import open_log
 from dialman.runtime.resuming import Sequel, resume
+from dialman.text import counted
 from dialman.tui.lines import GOOD, MUTED, WARNING, cell, plain
 from dialman.tui.screens.base import Play
 from dialman.tui.screens.dialogs import Wait
@@ -66,7 +67,7 @@ class PastTab(Widget):
             else "Nothing yet. Your dialogues will be kept here."
         )
         self.rows.fill(len(found), self._row, empty=empty)
-        total = f"{len(self._entries):,} log{'s' * (len(self._entries) != 1)}"
+        total = counted(len(self._entries), "log")
         self.rows.border_title = f"{len(found):,} of {total}" if query.strip() else total
         self.on_rows_moved()
 

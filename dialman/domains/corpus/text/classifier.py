@@ -17,8 +17,12 @@ STEM = 5  # letters, by which a word's other forms are known
 _WORD = re.compile(r"[\u2e80-\u9fff]|\w+|[?!$]")  # Chinese and Japanese have no spaces
 
 
+def _words(text: str) -> list[str]:
+    return _WORD.findall(re.sub(r"\d+", "0", folded(text)))
+
+
 def _terms(text: str, cue: str) -> list[str]:
-    words = _WORD.findall(re.sub(r"\d+", "0", folded(text)))
+    words = _words(text)
     stems = [f"{word[:STEM]}-" for word in words if len(word) >= STEM]
     return list(dict.fromkeys([*words, *stems, *map(" ".join, pairwise(["^", *words])), f"after: {cue}"]))
 
@@ -40,7 +44,7 @@ class Classifier:
 
     def chances(self, text: str, cue: str) -> NDArray[np.float64] | None:
         """None where fewer than half of its words are known."""
-        words = [word for word in _WORD.findall(re.sub(r"\d+", "0", folded(text))) if word.isalnum()]
+        words = [word for word in _words(text) if word.isalnum()]
         terms = self._vectors.vocabulary_
         known = sum(word in terms or f"{word[:STEM]}-" in terms for word in words)
         if not known or 2 * known < len(words):
