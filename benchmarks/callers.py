@@ -50,13 +50,13 @@ def agreeing(say, line, changes=()):
 def fits(deal, resource, service, who, days, times):
     day = (date.fromisoformat(deal["day"]) - date(2026, 12, 31)).days
     spans = [list(map(int, span.split("-"))) for span in days.split()]
-    first, last = (times or "00:00-24:00").split("-")
+    hours = [span.split("-") for span in times.split()]
     right_day = not spans or any(span[0] <= day <= span[-1] for span in spans)
     return (
         deal["service"] == value_name(service)
-        and who in ("", deal[resource])
+        and (not who or deal[resource] in who.split())
         and right_day
-        and first <= deal["time"] <= last
+        and (not hours or any(first <= deal["time"] <= last for first, last in hours))
     )
 
 
