@@ -22,7 +22,7 @@ from pathlib import Path
 
 from fillers import afresh
 
-from dialman import Conversation
+from dialman import Conversation, FinishedError
 from dialman.domains.booking.diary.book import Booking
 from dialman.domains.booking.diary.ledger import Ledger
 from dialman.scenarios import load_scenario
@@ -109,10 +109,12 @@ def race(scratch, rounds="5"):
         told = {path.read_text() for path in salon.folder.glob("*.told")}
         untold = len(salon.ledger().bookings()) - len(told)
         for n in killed:
-            log = salon.folder / f"{n}.jsonl"
-            if '"end"' not in log.read_text():
-                with Conversation.resume(log, today=TODAY) as talk:
-                    told |= {deal["reference"]} if (deal := agreeing(talk.say, "yes")) else set()
+            try:
+                with Conversation.resume(salon.folder / f"{n}.jsonl", today=TODAY) as talk:
+                    deal = agreeing(talk.say, "yes")
+            except FinishedError as finished:
+                deal = finished.reply.deal
+            told |= {deal["reference"]} if deal else set()
         held = salon.ledger().bookings()
         with closing(sqlite3.connect(salon.folder / "b.db")) as database:
             assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]

@@ -17,6 +17,8 @@ else:
     def __getattr__(name: str) -> Any:
         if name == "Conversation":
             return importlib.import_module("dialman.runtime.conversation").Conversation
+        if name == "FinishedError":
+            return importlib.import_module("dialman.runtime.reply").FinishedError
         if name == "LanguageModel":
             return importlib.import_module("dialman.runtime.model.settings").LanguageModel
         # `from dialman import module` asks here first, and must not load the whole API.

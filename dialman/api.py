@@ -37,7 +37,7 @@ from dialman.runtime.opening import open_session
 from dialman.runtime.parsing import parsed
 from dialman.runtime.partners import Who
 from dialman.runtime.replay import Log, open_log
-from dialman.runtime.reply import Reply
+from dialman.runtime.reply import FinishedError, Reply
 from dialman.scenarios import load_scenario, scenario_names
 from dialman.training import train as trainer
 from dialman.training.evaluate import Score, compare
@@ -54,6 +54,7 @@ __all__ = [
     "Chooser",
     "Conversation",
     "Feedback",
+    "FinishedError",
     "Hint",
     "InputError",
     "LanguageModel",

@@ -35,5 +35,12 @@ class Records(ABC):
         """Write what the dialogue has settled, if anything. False where its last turn must be made again."""
 
     @abstractmethod
+    def lost_line(self, before: "Dialogue[Any, Any]", after: "Dialogue[Any, Any] | None") -> str:
+        """One that was kept here but not logged, as the process died, where the next line would hide that.
+
+        `after` is where the next line leads, or None if it is not understood.
+        """
+
+    @abstractmethod
     def take_back(self, dialogue: "Dialogue[Any, Any]") -> None:
         """Reverse `keep`. Raises `InputError` where that is no longer possible."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from dialman.core.dialogue import Package
+from dialman.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,3 +31,15 @@ class Reply(Mapping[str, Any]):
 
     def __len__(self) -> int:
         return 4 if self.confirm is None else 5
+
+
+class FinishedError(InputError):
+    """A finished dialogue cannot be resumed. `reply` has its deal and, for a call, its last words."""
+
+    def __init__(self, message: str, reply: Reply) -> None:
+        super().__init__(message)
+        self.reply = reply
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that it can pass from a pool's worker to its parent."""
+        return type(self), (str(self), self.reply)

@@ -14,7 +14,8 @@ from dialman.runtime.meeting import Meeting, Past, Plan
 from dialman.runtime.model.settings import LanguageModel
 from dialman.runtime.opening import interpreter_for, people_among, writer_for
 from dialman.runtime.partners import Report, Who, is_trainable, logged_policy, seat
-from dialman.runtime.replay import Log
+from dialman.runtime.replay import Log, positions
+from dialman.runtime.reply import FinishedError, Reply
 from dialman.runtime.seats import Player, PolicyPlayer, begin, seats_of
 from dialman.runtime.session import Session
 from dialman.runtime.viewer import Viewer
@@ -47,9 +48,7 @@ def resume(log: Log, sequel: Sequel = AS_IT_WAS) -> Session:
         raise InputError("With --resume, the log decides --role. Leave it out, or add --from TURN.")
     scenario, transcript = _playable(log, -1), log.dialogues[-1]
     if transcript.end:
-        raise InputError(
-            f"The last dialogue in {log.path} is finished. To replay part of it, add --from TURN."
-        )
+        raise _finished(log, scenario)
     start, seats = transcript.start, seats_of(scenario, transcript.start)
     side = 0 if seats[0].kind == "human" else 1
     if sequel.partner is not None and seats[1 - side].kind == "human":
@@ -122,6 +121,17 @@ def _playable(log: Log, number: int) -> Scenario:
         raise InputError(f"{log.path} has no dialogue that can be played on. Give a log from dialman chat.")
     log.steps(number)  # refuses a log that was altered
     return log.scenario
+
+
+def _finished(log: Log, scenario: Scenario) -> FinishedError:
+    """A caller may not have heard how their call ended, if the process died just after logging it."""
+    transcript = log.dialogues[-1]
+    last = positions(begin(scenario, transcript.start), transcript)[-1]
+    reply = Reply([], last.ending() if transcript.start.records else "", True, last.deal())
+    ending = f" It ended: “{reply.text}”" * bool(reply.text)
+    return FinishedError(
+        f"The last dialogue in {log.path} is finished.{ending} To replay part of it, add --from TURN.", reply
+    )
 
 
 def _newcomer(sequel: Sequel, scenario: Scenario, side: int, viewer: Viewer) -> Player:

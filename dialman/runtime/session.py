@@ -182,7 +182,7 @@ class Session:
         reader = self.interpreter.reader(self.start, self.turns) if self.interpreter else english_acts
         records = self.meeting.records
         try:
-            turn, after, unread = self._read(line, reader)
+            turn, after, unread = self._read_or_recover(line, reader)
             while records and not records.keep(after):  # somebody else was quicker
                 turn, after, _ = self._read(line, reader)
         except InputError as error:
@@ -274,6 +274,18 @@ class Session:
         context, records = context_for(self.role, self.turns, self._doubt), self.meeting.records
         dialogue = records.attached(self.dialogue) if records else self.dialogue
         return read_turn(dialogue, line, context, reader, to_person=self.players[1 - self.side].is_person)
+
+    def _read_or_recover(self, line: str, reader: Reader) -> tuple[Turn, Dialogue, str | None]:
+        """A line that a crash kept from the log is said again, so that the person gets its answer."""
+        records = self.meeting.records
+        try:
+            read = self._read(line, reader)
+        except UnclearError:
+            if not (lost := records and records.lost_line(self.dialogue, None)):
+                raise
+            return self._read(lost, english_acts)
+        lost = records and records.lost_line(self.dialogue, read[1])
+        return self._read(lost, english_acts) if lost else read
 
     def _yes_or_no(self, line: str) -> bool:
         if (answer := yes_or_no(self.dialogue, line)) is None:

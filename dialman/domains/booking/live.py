@@ -56,6 +56,22 @@ class LiveDiary(Records):
         self._refused = []
         return True
 
+    def lost_line(self, before: Dialogue[Any, Any], after: Dialogue[Any, Any] | None) -> str:
+        """A call that goes on tells of a booking by itself, and lets the caller change it."""
+        if self._book is None or not isinstance(before, CallDialogue):
+            return ""
+        if isinstance(after, CallDialogue) and after.settled:
+            return ""
+        held = before.finding.held
+        if held and before.errand.is_put:
+            is_lost = self._book.find(held.reference) is None
+        elif (put := before.read_back()) and (after is None or after.over):
+            written = self._book.find(held.reference if held else before.finding.reference)
+            is_lost = written is not None and written != held and written.values == put
+        else:
+            is_lost = False
+        return "yes" * is_lost
+
     def take_back(self, dialogue: Dialogue[Any, Any]) -> None:
         if self._book is None or not isinstance(dialogue, CallDialogue) or not dialogue.settled:
             return

@@ -2,12 +2,14 @@
 
 import random
 import re
+import subprocess
+import sys
 from contextlib import suppress
 
 import pytest
 from click.testing import CliRunner
 
-from dialman import Conversation, InputError
+from dialman import Conversation, FinishedError, InputError
 from dialman.cli import dialman
 from dialman.runtime.replay import open_log
 from dialman.scenarios import load_scenario
@@ -225,6 +227,60 @@ def test_a_booking_that_a_crash_hid_is_not_replaced_by_the_next(crashed, salon):
 def test_a_cancellation_that_a_crash_hid_is_confirmed(call, crashed, salon):
     with crashed(f"cancel_booking; give_reference {call(TEN, 'yes').last.deal['reference']}") as talk:
         assert talk.say("yes").text.startswith("Cancelled") and not held(salon)
+
+
+KILLED_AT_A_YES = """
+import os, signal, sys
+from dialman import Conversation
+from dialman.runtime.log import LogWriter
+
+def write_and_die(log, lines, write=LogWriter.write, **_):
+    if sys.argv[2] == "logged":
+        write(log, lines)
+    os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
+
+talk = Conversation.resume(sys.argv[1])
+LogWriter.write = write_and_die
+talk.say("confirm_pos")
+"""
+
+
+def killed(call, log, moment):
+    call(TEN, log=log).close()
+    assert subprocess.run(
+        [sys.executable, "-c", KILLED_AT_A_YES, log, moment], check=False
+    ).returncode not in (0, 1)
+
+
+def test_a_call_killed_between_the_ledger_and_the_log_tells_its_one_booking(call, salon, tmp_path):
+    killed(call, log := tmp_path / "call.jsonl", "unlogged")
+    [booking] = salon.ledger().bookings()
+    for line in ("yes", "hello?", "forget it", "bye"):
+        with Conversation.resume(log, new_log=False) as talk:
+            reply = talk.say(line)
+        assert reply.text.startswith("Booked") and reply.deal["reference"] == booking.reference
+        assert salon.ledger().bookings() == [booking]
+
+
+def test_a_call_killed_just_after_its_last_line_was_logged_still_gives_the_reply(call, salon, tmp_path):
+    killed(call, log := tmp_path / "call.jsonl", "logged")
+    [booking] = salon.ledger().bookings()
+    with pytest.raises(FinishedError, match=booking.reference) as finished:
+        Conversation.resume(log)
+    reply = finished.value.reply
+    assert reply.done and reply.text.startswith("Booked") and reply.deal["reference"] == booking.reference
+
+
+@pytest.mark.parametrize(
+    ("errand", "line", "told", "left"),
+    [
+        ("cancel_booking", "no", "Cancelled", []),
+        ("move_booking time=+60", "bye", "Moved", ["05 11:00 jo"]),
+    ],
+)
+def test_a_change_that_a_crash_hid_is_never_denied(call, crashed, salon, errand, line, told, left):
+    with crashed(f"{errand}; give_reference {call(TEN, 'yes').last.deal['reference']}") as talk:
+        assert talk.say(line).text.startswith(told) and held(salon) == left
 
 
 ACTS = """confirm_pos|confirm_pos|confirm_pos|confirm_neg|confirm_neg day|confirm_neg name|book_another|thank
