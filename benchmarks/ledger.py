@@ -159,7 +159,7 @@ def speed(scratch, count="20"):
         "anyone on June 9th at 10",
         "Ana on a Friday morning",
     ]
-    spent = defaultdict(list)
+    spent, rng = defaultdict(list), random.Random(0)
 
     def timed(what, work, *arguments, **options):
         began = time.process_time()
@@ -168,10 +168,10 @@ def speed(scratch, count="20"):
         return result
 
     books = {
-        "scattered": lambda: sorted(random.Random(0).sample(entries, size), key=lambda entry: entry[1]),
+        "scattered": lambda: sorted(rng.sample(entries, size), key=lambda entry: entry[1]),
         "the first 250 days full": lambda: entries[:size],
-        "the same, with five minutes after each booking": lambda: (
-            (who, start, start[:-2] + {"00": "25", "30": "55"}[start[-2:]])
+        "the same, with up to ten minutes after each booking": lambda: (  # so that no two days are alike
+            (who, start, f"{start[:-2]}{int(start[-2:]) + rng.randrange(20, 30)}")
             for who, start, _ in entries[:size]
         ),
     }

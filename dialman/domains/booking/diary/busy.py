@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -12,12 +13,13 @@ from dialman.domains.booking.calendar.spans import MINUTES_A_DAY
 Span = tuple[str, datetime, datetime]
 """Who is busy, or "" for everyone, from when and until when."""
 
+DAYS_REMEMBERED = 1024  # few of a book's days change between one call and the next
 _A_MINUTE = timedelta(minutes=1)
 
 
 class Busy(NamedTuple):
-    names: tuple[str, ...]
-    spans: NDArray[np.int64]  # three rows: a place in `names`, the first minute, and the first that is free
+    names: str  # one a line
+    spans: bytes  # three rows: a place in `names`, the first minute, and the first that is free
 
     @classmethod
     def of(cls, day: date, taken: Iterable[Span]) -> Self:
@@ -33,15 +35,17 @@ class Busy(NamedTuple):
                 spans[-1][2] = max(spans[-1][2], last)
             else:
                 spans.append([place, first, last])
-        return cls(tuple(places), np.array(spans, np.int64).reshape(-1, 3).T)
+        return cls("\n".join(places), np.array(spans, "<u2").reshape(-1, 3).T.tobytes())
 
-    def packed(self) -> tuple[str, bytes]:
-        return "\n".join(self.names), self.spans.astype("<u2").tobytes()
+    @property
+    def rows(self) -> NDArray[np.int64]:
+        return np.frombuffer(self.spans, "<u2").reshape(3, -1).astype(np.int64)
 
-    @classmethod
-    def unpacked(cls, names: object, spans: object) -> Self | None:
-        """None where it is missing or damaged."""
-        if not (isinstance(names, str) and isinstance(spans, bytes)) or len(spans) % 6:
-            return None
-        busy = cls(tuple(names.split("\n")), np.frombuffer(spans, "<u2").reshape(3, -1).astype(np.int64))
-        return busy if busy.spans[0].max(initial=0) < len(busy.names) else None
+
+@lru_cache(maxsize=DAYS_REMEMBERED)
+def summarised(names: object, spans: object) -> Busy | None:
+    """None where what a ledger holds is missing or damaged."""
+    if not (isinstance(names, str) and isinstance(spans, bytes)) or len(spans) % 6:
+        return None
+    busy = Busy(names, spans)
+    return busy if busy.rows[0].max(initial=0) <= names.count("\n") else None

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from dialman.domains.booking.diary.book import Booking
-from dialman.domains.booking.diary.busy import Busy, Span
+from dialman.domains.booking.diary.busy import Busy, Span, summarised
 from dialman.errors import InputError
 
 T = TypeVar("T")
@@ -70,7 +70,7 @@ class Ledger:
             if self._version(database) == len(_VERSIONS):
                 rows = database.execute(query, (other_than, *summaries)).fetchall()
                 summaries = dict.fromkeys(summaries, Busy.of(date.min, ()))
-                summaries |= {day: Busy.unpacked(names, spans) for day, names, spans in rows}
+                summaries |= {day: summarised(names, spans) for day, names, spans in rows}
         return [summaries[str(day)] or Busy.of(day, self.taken(day, other_than)) for day in days]
 
     def find(self, reference: str) -> Booking | None:
@@ -156,7 +156,7 @@ def _summarise(database: sqlite3.Connection) -> None:
     ).fetchall():
         day = date.fromisoformat(written)
         busy = Busy.of(day, map(_span, database.execute(_TAKEN, (*_whole(day), ""))))
-        database.execute("UPDATE days SET resources = ?, spans = ? WHERE day = ?", (*busy.packed(), written))
+        database.execute("UPDATE days SET resources = ?, spans = ? WHERE day = ?", (*busy, written))
 
 
 def _text(moment: datetime) -> str:

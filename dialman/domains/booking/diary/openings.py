@@ -16,7 +16,7 @@ from dialman.domains.booking.calendar.spans import (
     time_minutes,
     usual_length,
 )
-from dialman.domains.booking.diary.busy import Busy, Span
+from dialman.domains.booking.diary.busy import DAYS_REMEMBERED, Busy, Span
 from dialman.domains.booking.diary.hours import USUAL_STEP
 from dialman.domains.booking.diary.layout import USUAL_DAYS_AHEAD, Layout
 from dialman.domains.booking.spec import Spec
@@ -29,8 +29,8 @@ class _Day(NamedTuple):
     """A day's entries, with their minutes on one line that has a stretch for each resource."""
 
     entries: Entries
-    starts: Minutes
-    ends: Minutes
+    starts: bytes  # of `Minutes`, so that they can be a key
+    ends: bytes
 
 
 class Openings:
@@ -56,14 +56,15 @@ class Openings:
         self.overnight = bool((clock + length > MINUTES_A_DAY).any())
         starts = clock + _APART * self.column(entries, layout.resource)
         edges = np.searchsorted(self.column(entries, layout.day), range(1, calendar.sizes[layout.day]))
-        self._by_day = list(
-            map(_Day, *(np.split(part, edges, -1) for part in (entries, starts, starts + length)))
-        )
+        parts = (np.split(part, edges, -1) for part in (entries, starts, starts + length))
+        self._by_day = [
+            _Day(own, first.tobytes(), last.tobytes()) for own, first, last in zip(*parts, strict=True)
+        ]
         if spec.hours:
             self._repeat_week(today, spec.days_ahead or USUAL_DAYS_AHEAD)
         self.days = [date.fromisoformat(day) for day in self.values[layout.day]]
         self.ordinals = np.array([day.toordinal() for day in self.days])
-        self.open_days = np.array([len(day.starts) > 0 for day in self._by_day])
+        self.open_days = np.array([day.entries.size > 0 for day in self._by_day])
         self.calendar = self._from(today, entries[:, :0])
         self._resources = () if layout.resource is None else tuple(self.values[layout.resource])
 
@@ -76,14 +77,10 @@ class Openings:
     def free(self, day: int, now: datetime, busy: Sequence[Busy], morrow: Sequence[Busy]) -> Entries:
         """A day's entries that are still to come, and meet nothing that is taken on it or on the next."""
         entries, starts, ends = self._by_day[day]
-        taken = np.zeros(len(starts), bool)
+        left = _untaken(starts, ends, self._resources, tuple(busy), tuple(morrow))
         if self.days[day] == now.date() and self.layout.time is not None:
-            taken = starts % _APART < 60 * now.hour + now.minute
-        for each in busy:
-            taken |= self._meeting(starts, ends, each)
-        for each in morrow:
-            taken |= self._meeting(starts - MINUTES_A_DAY, ends - MINUTES_A_DAY, each)
-        return entries[:, :0] if taken.all() else entries.compress(~taken, axis=1)
+            left = left[_minutes(starts)[left] % _APART >= 60 * now.hour + now.minute]
+        return entries.take(left, axis=1)
 
     def used(self, day: int, free: Entries) -> list[int]:
         """For each resource, how many of its entries on a day are not among the free ones."""
@@ -92,17 +89,6 @@ class Openings:
             for entries in (self._by_day[day].entries, free)
         )
         return list((every - left).tolist())
-
-    def _meeting(self, starts: Minutes, ends: Minutes, busy: Busy) -> NDArray[np.bool_]:
-        who, first, last = busy.spans
-        if not self._resources:
-            return overlapping(starts, ends, first, last)
-        stretch = _stretches(self._resources, busy.names).take(who)
-        meets = overlapping(starts, ends, stretch + first, stretch + last)
-        if "" in busy.names:
-            shared, own = who == busy.names.index(""), (starts + MINUTES_A_DAY) // _APART * _APART
-            meets |= overlapping(starts - own, ends - own, first[shared], last[shared])
-        return meets
 
     def span(self, choice: Choice) -> Span:
         """Whom a whole choice makes busy, and when."""
@@ -127,7 +113,7 @@ class Openings:
     def _repeat_week(self, today: date, days_ahead: int) -> None:
         days = [today + timedelta(days=later) for later in range(days_ahead + 1)]
         self._by_day = [self._by_day[day.weekday()] for day in days]
-        if sum(len(day.starts) for day in self._by_day) > MOST_ENTRIES:
+        if sum(day.entries.shape[1] for day in self._by_day) > MOST_ENTRIES:
             raise InputError(f"These hours give over {MOST_ENTRIES:,} entries. Lower days_ahead.")
         self.values[self.layout.day] = [day.isoformat() for day in days]
 
@@ -139,11 +125,35 @@ class Openings:
         return Calendar(tuple(map(len, self.values)), self.limited, entries)
 
 
-@lru_cache(maxsize=1024)
-def _stretches(resources: tuple[str, ...], names: tuple[str, ...]) -> Minutes:
-    """Where each name's stretch of a day's line begins. One that is no resource is off the line."""
-    numbers = {name: number for number, name in enumerate(resources)}
-    return _APART * np.array([numbers.get(name, -1) for name in names], np.int64)
+def _minutes(packed: bytes) -> Minutes:
+    return np.frombuffer(packed, np.int64)
+
+
+@lru_cache(maxsize=DAYS_REMEMBERED)
+def _untaken(
+    starts: bytes, ends: bytes, resources: tuple[str, ...], busy: tuple[Busy, ...], morrow: tuple[Busy, ...]
+) -> NDArray[np.intp]:
+    """The places of a day's spans that meet nothing. All calls share this, so a full day is worked out once."""
+    first, last = _minutes(starts), _minutes(ends)
+    taken = np.zeros(len(first), bool)
+    for each in busy:
+        taken |= _meeting(first, last, resources, each)
+    for each in morrow:
+        taken |= _meeting(first - MINUTES_A_DAY, last - MINUTES_A_DAY, resources, each)
+    return np.flatnonzero(~taken)
+
+
+def _meeting(starts: Minutes, ends: Minutes, resources: tuple[str, ...], busy: Busy) -> NDArray[np.bool_]:
+    names, (who, first, last) = busy.names.split("\n"), busy.rows
+    if not resources:
+        return overlapping(starts, ends, first, last)
+    numbers = {name: number for number, name in enumerate(resources)}  # any other is off the line
+    stretch = _APART * np.array([numbers.get(name, -1) for name in names], np.int64).take(who)
+    meets = overlapping(starts, ends, stretch + first, stretch + last)
+    if "" in names:
+        shared, own = who == names.index(""), (starts + MINUTES_A_DAY) // _APART * _APART
+        meets |= overlapping(starts - own, ends - own, first[shared], last[shared])
+    return meets
 
 
 def _limiting(calendar: Calendar, slot: int) -> Calendar:

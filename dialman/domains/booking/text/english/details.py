@@ -41,7 +41,7 @@ def phone(text: str) -> tuple[str, str]:
 def as_written(tokens: Collection[str], text: str) -> str:
     """The longest run of words in `text` that is made of these tokens."""
     runs: list[tuple[int, int]] = []
-    for word in _WORD.finditer(text):
+    for word in _WORD.finditer(text) if tokens else ():
         if {*plain(word[0], lambda _: True)} & {*tokens}:
             follows = runs and text[runs[-1][1] : word.start()] in (" ", ". ", ".")
             runs.append((runs.pop()[0] if follows else word.start(), word.end()))
