@@ -15,18 +15,28 @@ _SMALL_WORDS = frozenset(["on", "at", "in", "a", "an", "the", "for", "is", "am"]
 _DECISIVE = frozenset(
     ["not", "no", "never", "but", "if", "?", "until", "after", "before", "by", "from", "except"]
 )
-_FILLERS = ("um", "uh", "er", "like", "just", "really", "actually", "please", "erm", "so", "then")
+_FILLERS = (
+    *("um", "uh", "er", "like", "just", "really", "actually", "please", "erm", "so", "then"),
+    *("i guess", "i think", "you know", "sort of", "dear", "hmm", "let me see"),
+)
 _OPENINGS = ("#greet $hello ,", "#greet $hello", "#greet $hello . #chat $um", "#chat $um ,", "#chat $um")
 _ENDINGS = ("#thank , thanks", "#thank thanks", "#thank . thank you", "#thank , cheers")
 
 
 def _weight(line: str) -> float:
     """A line comes up more often the more messages it stands for, and if it has a role that is not the usual one."""
-    return (1.5 + (1 + line.count("|") + 3 * line.count("$")) ** 0.6) * (1.4 if "/" in line else 1)
+    choices = 1 + line.count("|") + 5 * line.count("$")
+    return (1.5 + choices**0.7) * (1.6 if "/" in line else 1)
 
 
 def _labels(example: Example) -> set[str]:
     return set().union(*example.labels)
+
+
+def _are_rivals(first: Example, second: Example) -> bool:
+    """Whether both want a thing of one kind, such as a day."""
+    wanted = ({word.text for word in each.words if word.role == "want"} for each in (first, second))
+    return bool(set.intersection(*wanted))
 
 
 def _joined(first: Example, joint: str, second: Example) -> Example:
@@ -57,6 +67,9 @@ class Variety:
         if _labels(example) <= _BUSINESS and len(example.words) > 2:
             while chance() < 0.3 and len(example.words) < 30:
                 pair = self._random.sample([example, choice(clauses)], 2)
+                # Callers seldom want two services or two days, and that helps to tell a wish from an aside.
+                if _are_rivals(*pair) and chance() < 0.8:
+                    continue
                 example = _joined(
                     pair[0], choice([",", ",", ".", ".", ".", "and", ", and", ", but"]), pair[1]
                 )
@@ -82,7 +95,7 @@ class Variety:
         if len(kept) > 3 and chance() < 0.12:
             at = self._random.randrange(1, len(kept))
             if kept[at][0].role != "name":
-                kept.insert(at, (Word(self._random.choice(_FILLERS), role="stray"), kept[at][1]))
+                kept[at:at] = [(word, kept[at][1]) for word in plain_words(self._random.choice(_FILLERS))]
         if kept[-1][0].text.isalnum() and chance() < 0.25:
             kept.append((Word(self._random.choice("...!"), role="stray"), kept[-1][1]))
         return Example([word for word, _ in kept], [labels for _, labels in kept], {})

@@ -9,7 +9,7 @@ import numpy as np
 from dialman.domains.booking.calendar.entries import Choice, Entries
 from dialman.domains.booking.diary.busy import Busy
 from dialman.domains.booking.diary.openings import Openings
-from dialman.domains.booking.diary.wishes import FINISHED_BY, LATEST, Mask, Wish, wanted
+from dialman.domains.booking.diary.wishes import FINISHED_BY, LATEST, ON, Mask, Wish, wanted
 from dialman.domains.booking.names import TIME, is_day, minutes_of
 
 MOST_OPTIONS = 9  # a policy tells eight from more
@@ -58,7 +58,7 @@ class Search:
             masks[slot] = self._mask(slot, Wish(without=wish.without))
         if slot == layout.day:
             return [day for day, _ in islice(self._days(self._ranked(slot), masks), MOST_OPTIONS)]
-        values = [value for value in self._ranked(slot) if slot not in masks or masks[slot][value]]
+        values = [value for value in self._ranked(slot) if slot not in masks or masks[slot][..., value].any()]
         if slot in openings.limited:
             free: set[int] = set()
             days = [self.best[layout.day]] if slot == layout.time else self._ranked(layout.day)
@@ -70,7 +70,9 @@ class Search:
         return values[: MOST_OPTIONS * (4 if slot == layout.time else 1)]
 
     def _mask(self, slot: int, wish: Wish) -> Mask:
-        return wanted(self._openings, slot, wish, self._minutes)
+        """A day and a time that are both asked for outright count, whatever was ruled out."""
+        is_outright = wish.exact and self._wishes.get(self._layout.day, Wish()).exact
+        return wanted(self._openings, slot, Wish(wish.exact) if is_outright else wish, self._minutes)
 
     def _nearest(self) -> dict[int, int] | None:
         asked = self._kept
@@ -91,7 +93,9 @@ class Search:
     def _ranked(self, slot: int) -> list[int]:
         """By nearness to a day or time that was asked for, or else from the earliest."""
         openings, wish = self._openings, self._wishes.get(slot, Wish())
-        ends = [end for term in wish.terms for end in term.removeprefix(FINISHED_BY).split("..")]
+        ends = [
+            end for term in wish.terms for end in term.split(ON)[-1].removeprefix(FINISHED_BY).split("..")
+        ]
         ends = ends if wish.exact or slot in self.unmet else []
         if slot == self._layout.day:
             places = openings.ordinals
@@ -128,7 +132,9 @@ class Search:
             entries = self._free[day]
             for row, mask in narrow:
                 if entries.size:
-                    entries = entries.compress(mask.take(entries[row]), axis=1)
+                    entries = entries.compress(
+                        (mask[day] if mask.ndim > 1 else mask).take(entries[row]), axis=1
+                    )
             if entries.size:
                 yield day, entries
 

@@ -1,7 +1,8 @@
 """What a caller would accept for each slot.
 
 A term is a value, a weekday, a range such as `14:00..16:00` or `2027-01-11..` with both ends included, a time to be
-finished by such as `by-16:00`, or one of `OPEN_TERMS`.
+finished by such as `by-16:00`, or one of `OPEN_TERMS`. A time's term may hold only on certain days, as in
+`friday@..11:59`, and then its mask has a row for each day.
 """
 
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ from dialman.language.tokens import WEEKDAYS
 
 ANY, EARLIEST, LATEST = OPEN_TERMS = ("any", "earliest", "latest")
 FINISHED_BY = "by-"
+ON = "@"
 
 Mask = NDArray[np.bool_]
 
@@ -50,6 +52,13 @@ def is_term(openings: Openings, slot: int, term: str) -> bool:
         return True
     if slot == openings.layout.day:
         return term in WEEKDAYS or (bool(ends) and all(len(end) == 10 and is_day(end) for end in ends))
+    if slot == openings.layout.time and ON in term:
+        days, _, hours = term.partition(ON)
+        return (
+            ON not in hours
+            and is_term(openings, openings.layout.day, days)
+            and is_term(openings, slot, hours)
+        )
     if slot == openings.layout.time:
         ends = [term.removeprefix(FINISHED_BY)] if term.startswith(FINISHED_BY) else ends
         return bool(ends) and all(map(TIME.fullmatch, ends))
@@ -67,6 +76,9 @@ def fitting(
         first, is_range, last = term.partition("..")
         if term in OPEN_TERMS and term not in openings.values[slot]:
             mask[:] = True
+        elif is_time_slot and ON in term:
+            days, _, hours = term.partition(ON)
+            mask = mask | _rows(openings, [days]) & fitting(openings, slot, [hours], minutes, busy=busy)
         elif is_day_slot and term in WEEKDAYS:
             mask |= [WEEKDAYS[day.weekday()] == term for day in openings.days]
         elif is_time_slot and term.startswith(FINISHED_BY):
@@ -81,10 +93,22 @@ def fitting(
 
 
 def wanted(openings: Openings, slot: int, wish: Wish, minutes: int = 1) -> Mask:
-    """A value that is asked for outright counts although it was ruled out before."""
+    """A value that is asked for outright counts although it was ruled out before, unless only for certain days."""
     if wish.exact:
-        return np.array([value == wish.exact for value in openings.values[slot]])
+        mask = np.array([value == wish.exact for value in openings.values[slot]])
+        paired = [term for term in wish.without if ON in term]
+        return mask & ~fitting(openings, slot, paired, minutes, busy=True) if paired else mask
     mask = ~fitting(openings, slot, wish.without, minutes, busy=True)
     for group in wish.within:
-        mask &= fitting(openings, slot, group, minutes)
+        fits = fitting(openings, slot, group, minutes)
+        mask = mask & (fits | ~_rows(openings, days_of(group)) if fits.ndim > 1 else fits)
     return mask
+
+
+def days_of(terms: Sequence[str]) -> list[str]:
+    """Those to which a time's terms are tied."""
+    return [term.partition(ON)[0] for term in terms if ON in term]
+
+
+def _rows(openings: Openings, days: Sequence[str]) -> Mask:
+    return fitting(openings, openings.layout.day, days)[:, None]

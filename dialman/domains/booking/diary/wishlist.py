@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from dialman.domains.booking.diary.openings import Openings
-from dialman.domains.booking.diary.wishes import ANY, OPEN_TERMS, Wish, fitting, wanted
+from dialman.domains.booking.diary.wishes import ANY, ON, OPEN_TERMS, Wish, days_of, fitting, wanted
 
 
 @dataclass
@@ -27,6 +27,20 @@ class WishList:
     def choose(self, slot: int, value: str) -> None:
         self._ask(slot, Wish(value, without=self[slot].without))
         self.meant = {**self.meant, slot: value}
+        time = self.openings.layout.time
+        if slot == self.openings.layout.day and time is not None and days_of(self[time].terms):
+            groups = (self._on_that_day(group) for group in self[time].within)
+            self._put(time, self[time]._replace(within=tuple(filter(None, groups))))
+
+    def _on_that_day(self, hours: Sequence[str]) -> tuple[str, ...]:
+        """Once Friday is chosen, "Tuesday morning or Friday afternoon" is the afternoon."""
+        day = self.openings.layout.day
+        chosen, split = wanted(self.openings, day, self[day]), (term.rpartition(ON) for term in hours)
+        return tuple(
+            term
+            for days, _, term in split
+            if not days or (chosen & fitting(self.openings, day, [days])).any()
+        )
 
     def mishear(self, slot: int, value: str) -> None:
         self._put(slot, self[slot]._replace(exact=value))
@@ -47,7 +61,8 @@ class WishList:
         wish, openings = self[slot], self.openings
         if slot in openings.layout.texts:
             return self.withdraw(slot)
-        hit = wish.exact in terms or (wanted(openings, slot, wish) & fitting(openings, slot, terms)).any()
+        always = [term for term in terms if ON not in term]
+        hit = wish.exact in terms or (wanted(openings, slot, wish) & fitting(openings, slot, always)).any()
         self._put(slot, wish._replace(exact="" if hit else wish.exact, without=(*wish.without, *terms)))
 
     def turn_down(self, slot: int, values: Sequence[str], *, unmet: bool) -> None:
@@ -61,8 +76,18 @@ class WishList:
         """What was ruled out stays so."""
         self._put(slot, Wish(without=self[slot].without))
 
+    def standing(self, slot: int) -> list[tuple[str, ...]]:
+        """Its groups, less the alternatives that have since been ruled out."""
+
+        def stands(term: str) -> bool:
+            own, term = (self.openings.layout.day, term.partition(ON)[0]) if ON in term else (slot, term)
+            left = wanted(self.openings, own, Wish(within=((term,),), without=self[own].without))
+            return not self[own].without or bool(left.any())
+
+        return [tuple(filter(stands, group)) or group for group in self[slot].within]
+
     def allows(self, slot: int, value: int) -> bool:
-        return bool(wanted(self.openings, slot, self[slot])[value])
+        return bool(wanted(self.openings, slot, self[slot])[..., value].any())
 
     def _ask(self, slot: int, wish: Wish) -> None:
         self._put(slot, wish)

@@ -60,6 +60,47 @@ def test_an_offer_is_made_again_after_an_aside(call, aside):
     assert talk.last.acts[-1].startswith("offer") and talk.say(aside).acts[-1] == talk.last.acts[-1]
 
 
+def test_each_of_two_days_keeps_its_own_hours(call):
+    wishes = (
+        f"{CUT} stylist=ana; wish_for day=tuesday day=friday; wish_for time=tuesday@09:00 time=friday@15:00"
+    )
+    first = call(wishes, "yes").last.deal
+    second = call(f"{wishes}; wish_for day=earliest").last.confirm
+    assert [(each["day"], each["time"]) for each in (first, second)] == [
+        ("2027-01-05", "09:00"),
+        ("2027-01-08", "15:00"),
+    ]
+    talk = call(wishes.replace("name=jo", "").replace("stylist=ana", ""))
+    assert "a cut on a Tuesday at 9 am or on a Friday at 3 pm." in talk.last.text.replace(
+        "A cut", "a cut"
+    ).replace(", fine", "")
+    assert "Tuesday" not in talk.say("rule_out day=tuesday").text.replace("Not on a Tuesday", "")
+    assert talk.say(f"{CUT} stylist=ana day=2027-01-15").confirm["time"] == "15:00"
+
+
+@pytest.mark.parametrize(
+    ("wishes", "when"),
+    [
+        ("wish_for day=earliest time=earliest", "2027-01-04 12:00"),
+        ("wish_for day=earliest; provide_info time=10:00", "2027-01-05 10:00"),
+        ("provide_info day=2027-01-11 time=10:00", "2027-01-11 10:00"),
+    ],
+)
+def test_hours_that_are_ruled_out_on_one_day_leave_the_rest(call, wishes, when):
+    reply = call(f"{CUT} stylist=ana; rule_out time=monday@..11:59", wishes).last
+    assert "{day} {time}".format_map(reply.confirm) == when
+
+
+@pytest.mark.parametrize(("price", "doctor"), [("£45", "lee"), ("£1,045.50", "rao"), ("on request", None)])
+def test_whoever_is_cheaper_is_chosen_where_the_prices_say(call, tmp_path, price, doctor):
+    talk = call(
+        "Tomorrow at 9 with whoever is cheaper", scenario=clinic(tmp_path, TABLE.replace("£45", f'"{price}"'))
+    )
+    assert dict(
+        arg.split("=") for act in talk.session.turns[1].acts for arg in act.split() if "=" in arg
+    ).get("doctor", "any") == (doctor or "any")
+
+
 def test_anyone_is_the_least_busy_of_those_who_are_free(call):
     call(TEN, "yes")
     assert call(f"{CUT} day=2027-01-05 time=14:00; wish_for stylist=any").last.confirm["stylist"] == "ben"
@@ -289,7 +330,8 @@ provide_info time=10:00|provide_info time=20:00|provide_info name=al|wish_for da
 wish_for time=..11:59|wish_for time=by-09:45|wish_for stylist=any|wish_for day=any time=any|rule_out stylist=ana
 rule_out day=tuesday|rule_out time=..12:00|rule_out service=cut|request_info|request_info time|ask_about price
 ask_about duration|ask_about hours|move_booking|move_booking time=+60|cancel_booking|check_booking|goodbye
-give_reference {0}|give_reference {0}|leave_unclear ^when%3f"""
+give_reference {0}|give_reference {0}|rule_out time=tuesday@..11:59|wish_for time=friday@10:00 time=monday@14:00..
+leave_unclear ^when%3f"""
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -7,7 +7,10 @@ from dialman.core.dialogue import Facts
 
 CALLERS = {
     "wish_for": ("{day}=friday", "Caller: a weekday, a range such as 14:00..16:00, any, earliest or latest."),
-    "rule_out": ("{day}=monday", "Caller: a value, a weekday or a range that will not do."),
+    "rule_out": (
+        "{day}=monday",
+        "Caller: a value, a weekday, a range, or hours as in friday@..11:59, that will not do.",
+    ),
     "ask_about": ("price", "Caller: ask for a fact, of the scenario or of its calendar."),
     "cancel_booking": ("", "Caller: cancel a booking from an earlier call."),
     "move_booking": ("", "Caller: move a booking from an earlier call. With time=+60, by so many minutes."),

@@ -44,6 +44,15 @@ def way_to_staff(spec: Spec) -> str:
     return f"ring us on {phone}" if isinstance(phone, str) and phone[-1:].isdigit() else "speak to our staff"
 
 
+def choice_of(words: Vocabulary, known: Mapping[str, str]) -> dict[int, int]:
+    """Those of the known values that the slots list, as numbers."""
+    return {
+        slot: words.numbers[slot][known[name]]
+        for slot, name in enumerate(words.slots)
+        if known.get(name) in words.numbers[slot]
+    }
+
+
 def _sentence(topic: str, told: Told) -> str:
     if any(text.endswith((".", "!")) for text, _ in told):  # they are sentences already
         return " ".join(f"{case[:1].upper()}{case[1:]}: {text}" if case else text for text, case in told)
@@ -77,11 +86,7 @@ def _from_calendar(words: Vocabulary, wording: CallWording, detail: Detail, know
     if (weekday := known.get(words.slots[day := wording.layout.day])) in WEEKDAYS:
         others = [n for n, value in enumerate(words.values[day]) if _weekday(value) != weekday]
         detail = detail._replace(entries=detail.entries.without({day: others}))
-    choice = {
-        slot: words.numbers[slot][known[name]]
-        for slot, name in enumerate(words.slots)
-        if known.get(name) in words.numbers[slot]
-    }
+    choice = choice_of(words, known)
     while not (texts := detail.given(choice)) and choice:  # what they asked for is not free
         del choice[max(choice)]
     if len(texts) < 2:

@@ -4,7 +4,7 @@ from abc import ABC
 
 from dialman.acts import Act
 from dialman.domains.booking.diary.book import Booking
-from dialman.domains.booking.diary.wishes import ANY, Wish
+from dialman.domains.booking.diary.wishes import ANY, Wish, days_of
 from dialman.domains.booking.game.call import limited
 from dialman.domains.booking.game.desk import ANSWERED, PATIENT, position
 from dialman.domains.booking.game.notepad import bits, each
@@ -112,15 +112,22 @@ class WordedCall(TypedCall, ABC):
         if all(self.wishes[slot].terms == [ANY] for slot in wished):
             return "That's fine."
         names = [slot for slot in slots if self.layout.texts.get(slot) == "name"]
-        said = " ".join(map(self._wished, self.wording.in_order([*wished, *names])))
+        said = " ".join(map(self._wished, self._to_say([*wished, *names])))
         said = self.wording.unprefixed(self.wording.once(said))
         return _opened(f"So, {said}." if (self.seed + self.state.exchanges) % 2 else f"{said}, fine.")
+
+    def _to_say(self, slots: list[int]) -> list[int]:
+        """In order, and without the day where the hours name their own days."""
+        day, time = self.layout.day, self.layout.time
+        days = days_of(self.wishes[time].terms) if time is not None and time in slots else []
+        is_named = days and {*days} == {*self.wishes[day].terms}
+        return self.wording.in_order(slot for slot in slots if not (slot == day and is_named))
 
     def _wished(self, slot: int) -> str:
         name, wish = self.words.slots[slot], self.wishes[slot]
         if wish.exact:
             return self.wording.phrase(name, wish.exact)
-        return self.wording.wish(name, wish.within)
+        return self.wording.wish(name, self.wishes.standing(slot))
 
     def _read_back(self, act: Act) -> str:
         """Every caller hears that a booking is new, since to tell only those who have one would give them away."""
@@ -182,7 +189,7 @@ class WordedCall(TypedCall, ABC):
         if slot == self.layout.day and (reason := self._unbookable(self.wishes[slot])):
             return f"I'm sorry, {reason}."
         parts = []
-        for other in self.wording.in_order([*each(desk.filled & (1 << slot) - 1 & ~desk.texts), slot]):
+        for other in self._to_say([*each(desk.filled & (1 << slot) - 1 & ~desk.texts), slot]):
             wish = self.wishes[other]
             for group in [(wish.exact,)] if wish.exact else wish.within:
                 parts.append(joined([self.wording.term(slots[other], term) for term in group], "or"))

@@ -10,7 +10,7 @@ from dialman.acts import Act, Argument
 from dialman.domains.booking.calendar.details import Detail
 from dialman.domains.booking.calendar.spans import MINUTES_A_DAY
 from dialman.domains.booking.diary.layout import PLACES, SERVICES, Layout
-from dialman.domains.booking.diary.wishes import EARLIEST, FINISHED_BY, LATEST, OPEN_TERMS
+from dialman.domains.booking.diary.wishes import EARLIEST, FINISHED_BY, LATEST, ON, OPEN_TERMS
 from dialman.domains.booking.game.kinds import GIVING
 from dialman.domains.booking.names import TIME, is_day, minutes_of
 from dialman.domains.booking.spec import Spec
@@ -112,6 +112,9 @@ class CallWording(Wording):
         first, is_range, last = term.partition("..")
         if term in OPEN_TERMS and term not in self._spec.slots[slot]:
             return ""
+        if ON in term and self._names.index(slot) == self.layout.time:
+            days, _, hours = term.partition(ON)
+            return f"{self.term(self._names[self.layout.day], days)} {self.term(slot, hours)}"
         if term in WEEKDAYS:
             return f"on a {term.title()}"
         if term.startswith(FINISHED_BY) and TIME.fullmatch(end := term.removeprefix(FINISHED_BY)):

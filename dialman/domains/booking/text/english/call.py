@@ -13,7 +13,8 @@ from dialman.domains.booking.text.english import details
 from dialman.domains.booking.text.english.another import two_bookings
 from dialman.domains.booking.text.english.errands import ERRAND_QUESTIONS, errand_in
 from dialman.domains.booking.text.english.heard import Heard
-from dialman.domains.booking.text.english.questions import ASKING, UNKNOWN, Facts, facts_asked, what_is_free
+from dialman.domains.booking.text.english.prices import cheapest
+from dialman.domains.booking.text.english.questions import ASKING, UNKNOWN, facts_asked, what_is_free
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.english.vague import open_terms, slots_meant
 from dialman.domains.booking.text.english.wishes import Wishes
@@ -41,7 +42,7 @@ def read_call(text: str, words: Vocabulary, layout: Layout, today: date, context
     context = _questions_set_aside(context)
     doubt = context.doubt
     setting = dated_setting(words, layout, today, context)
-    turn = _Turn(text, setting, words.spec.facts or {})
+    turn = _Turn(text, setting, words)
     acts = turn.acts()
     sure = [act for act in acts if act.kind in (*_STATING, "book_another")]
     if turn.wishes.question:
@@ -121,18 +122,24 @@ def _last_asked_about(heard: Heard, setting: Setting) -> dict[str, str]:
 
 
 class _Turn:
-    def __init__(self, text: str, setting: Setting, facts: Facts) -> None:
+    def __init__(self, text: str, setting: Setting, words: Vocabulary) -> None:
         self.text, self.setting = text, setting
         self.reference, rest = details.reference(text, asked="request_reference" in setting.kinds)
         self.phone, rest = details.phone(rest)
         self.heard = heard = Heard(rest, setting)
         self.errand = errand_in(heard, setting, referenced=bool(self.reference))
         self.questions = [
-            act for act in facts_asked(heard, setting, facts) if not (self.reference and act == UNKNOWN)
+            act
+            for act in facts_asked(heard, setting, words.spec.facts or {})
+            if not (self.reference and act == UNKNOWN)
         ]
         self.own, self.further = two_bookings(heard, setting)
         is_of_old = self.errand in (CANCEL, CHECK)
         self.wishes = Wishes(heard, setting, [] if is_of_old else self.own, moving=self.errand == MOVE)
+        known = {slot: value for slot in self.wishes.wanted if (value := self.wishes.exact(slot))}
+        for slot, values in cheapest(heard, setting, words, setting.services_given | known).items():
+            if {*values}.isdisjoint(self.wishes.avoided.get(slot, ())):
+                self.wishes.wanted.setdefault(slot, [tuple(values)])
 
     def acts(self) -> list[Act]:
         heard, setting, wishes = self.heard, self.setting, self.wishes

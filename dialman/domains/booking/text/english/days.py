@@ -65,6 +65,7 @@ class Days:
         month = rf"(?P<month>{MONTH}|(?:next|this|the) month)"
         take(rf"(?:the )?(?P<nth>[1-5]th|last) (?P<weekday>{WEEKDAY}) (?:of|in) {month}", self._nth_weekday)
         take(rf"(?:the )?(?P<nth>[1-4]th|last) (?P<unit>week|weekend|day) (?:of|in) {month}", self._nth_week)
+        take(r"the (?P<nth>[1-4]th|last) (?P<unit>week|weekend)(?! of| in| after| before)", self._nth_week)
         Dates(self.line, today, self.held).read()
         take(_HOLIDAY, lambda _: Mention(DAY, "friday", question=NOT_CAUGHT))
         take(r"same day next week|(?<=same time )next week", lambda _: Mention(DAY, "then", shift=7))
@@ -155,11 +156,12 @@ class Days:
         place = len(days) if match["nth"] == "last" else int(match["nth"][0])
         return one_day(days[place - 1] if place <= len(days) else None)
 
-    def _nth_week(self, match: re.Match[str]) -> Mention:
-        days, place = (
-            self._days_of(match["month"]),
-            -1 if match["nth"] == "last" else int(match["nth"][0]) - 1,
-        )
+    def _nth_week(self, match: re.Match[str]) -> Mention | None:
+        """In "February, but not the first week", the month is named apart."""
+        apart = [month for month in MONTHS if month != "may" and month in match.string.split()]
+        if not (month := match.groupdict().get("month") or next(iter(apart), "")):
+            return None
+        days, place = self._days_of(month), -1 if match["nth"] == "last" else int(match["nth"][0]) - 1
         if match["unit"] == "day":
             return one_day(days[place])
         if match["unit"] == "weekend":

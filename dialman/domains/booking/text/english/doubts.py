@@ -13,6 +13,7 @@ from dialman.domains.booking.text.english.times import PARTS
 from dialman.language.tokens import WEEKDAYS
 
 POSSIBLE = 0.3  # a role of this chance cannot be passed over
+_CERTAIN = 0.9
 _NEAR = timedelta(270)  # a later day is more likely one of the past year
 ONE_AT_A_TIME = "I can book one at a time."
 _WISHING = ("wish", "another")
@@ -20,6 +21,8 @@ _POINTS_BACK = re.compile(
     r"\b(?:(?:with|see|back to) (?:her|him|them)|(?:her|him) again|same(?! time| day))\b"
 )
 _REPEATS = re.compile(r"\b(?:again|same(?! time| day)|another|due|next one|(?:it|them) done)\b")
+_HABIT = re.compile(r"\b(?:usual|usually|normally|always|generally|mostly|used to|last time)\b[^,.]*$")
+_CONTRAST = re.compile(r"\b(?:but|this time|today|now|just|only)(?: \w+){2,}(?: [,.!?]|$| on #)")
 _DENIES = re.compile(r"\b(?:no|not|never|but|except|without|else|other|different|avoid)\b")
 
 
@@ -28,7 +31,7 @@ def weighed(found: Sequence[Named], heard: Heard, setting: Setting) -> list[Name
     adopted = [
         named._replace(role="want")
         for named in found
-        if _is_adopted(named, found, setting) or _is_pointed_at(named, found, heard, setting)
+        if _is_adopted(named, found, heard, setting) or _is_pointed_at(named, found, heard, setting)
     ]
     found = [next((own for own in adopted if own.word is named.word), named) for named in found]
     sure = [named for named in found if heard.is_sure(named.word) or named in adopted]
@@ -56,6 +59,8 @@ def weighed(found: Sequence[Named], heard: Heard, setting: Setting) -> list[Name
             and _is_referred_to(named, heard, setting)
         ):
             kept.append(_asked_about(named, heard, setting))  # ruled out, and yet "with him"
+        elif named.role == "want" and _is_contrasted(named, found, heard, setting):
+            kept.append(_asked_about(named, heard, setting))
         elif not timing and len(named.terms) > 1 and named.role == "want" and setting.dated:
             kept.append(named._replace(question=setting.which(named.slot, named.terms)))
         else:
@@ -63,16 +68,17 @@ def weighed(found: Sequence[Named], heard: Heard, setting: Setting) -> list[Name
     return kept
 
 
-def _is_adopted(named: Named, found: Sequence[Named], setting: Setting) -> bool:
+def _is_adopted(named: Named, found: Sequence[Named], heard: Heard, setting: Setting) -> bool:
     """A second choice is wanted where there is no first. So is a lone service that may be, in a first wish."""
     rivals = [other for other in found if other.slot == named.slot and other is not named]
     if named.role == "else" and not any(other.role in ("want", *BOUNDS) for other in rivals):
         return True
     is_service = named.slot in setting.services
     is_lone = all(other.terms == named.terms for other in rivals) and not setting.is_underway
-    has_wish = any(other.role in ("want", *BOUNDS) for other in found if other is not named)
-    is_at_hand = named.role == "asked" or (named.role == "mention" and named.word.labels["wish"] > SURE)
-    is_likely = named.word.chance("want") >= POSSIBLE or (is_at_hand and has_wish)
+    wishes = [other.word for other in found if other is not named and other.role in ("want", *BOUNDS)]
+    is_beside_one = any(named.word in own.words and {*wishes} & {*own.words} for own in heard.doing("wish"))
+    is_at_hand = bool(wishes) if named.role == "asked" else named.role == "mention" and is_beside_one
+    is_likely = named.word.chance("want") >= POSSIBLE or is_at_hand
     return is_service and is_lone and is_likely and named.word.chance("not") < POSSIBLE
 
 
@@ -86,6 +92,21 @@ def _is_pointed_at(named: Named, found: Sequence[Named], heard: Heard, setting: 
     if named.role == "old":  # with no word of an old booking, it is of the new one
         return bool(heard.doing("another")) and not (_speaks_of_old(heard) or heard.is_past(named.word))
     return named.role == "mention" and _is_referred_to(named, heard, setting)
+
+
+def _is_contrasted(named: Named, found: Sequence[Named], heard: Heard, setting: Setting) -> bool:
+    """As a colour is in "I usually have a colour but this time only the ends off", which names nothing else."""
+    rivals = [other for other in found if other.slot == named.slot and other.terms != named.terms]
+    if not setting.dated or named.slot not in setting.services or rivals:
+        return False
+    place = heard.words.index(named.word)
+    before = " ".join(word.text for word in heard.words[:place])
+    after = " ".join(
+        word.text if heard.roles[word] == "stray" or heard.said(word) == "today" else "#"
+        for word in heard.words[place + 1 :]
+    )
+    is_habit = bool(_HABIT.search(before)) or named.word.chance("want") < _CERTAIN
+    return is_habit and bool(_CONTRAST.search(after))
 
 
 def _speaks_of_old(heard: Heard) -> bool:

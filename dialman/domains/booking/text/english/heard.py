@@ -10,6 +10,7 @@ from dialman.language.cues import REFUSAL
 from dialman.language.tagger import Kind, Stretch, Word
 
 SURE = 0.6  # a role that is less likely than this is asked about
+_SURE_OF_A_LIMIT = 0.8  # a misread exclusion or bound books just what was not wanted
 _SURE_OF_A_YES = 0.75
 # To take one of a family for another moves a bound a little, or changes nothing.
 _FAMILIES = (
@@ -65,7 +66,8 @@ class Heard:
         return max(word.chances, key=lambda role: (word.chance(*family_of(role)), word.chance(role)))
 
     def is_sure(self, word: Word) -> bool:
-        return word.chance(*family_of(self.roles[word])) >= SURE
+        family = family_of(self.roles[word])
+        return word.chance(*family) >= (SURE if {"want", "mention"} & {*family} else _SURE_OF_A_LIMIT)
 
     def said(self, word: Word) -> str:
         return self.mentions[word].said if word in self.mentions else word.text
@@ -74,6 +76,9 @@ class Heard:
         """The word before it or after it, if there is one."""
         place = self.words.index(word) + step
         return self.words[place].text if 0 <= place < len(self.words) else ""
+
+    def between(self, first: Word, second: Word) -> list[str]:
+        return [word.text for word in self.words[self.words.index(first) + 1 : self.words.index(second)]]
 
     def is_past(self, word: Word) -> bool:
         """Whether its stretch has so far been in the past tense."""

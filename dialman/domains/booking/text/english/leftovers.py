@@ -17,11 +17,14 @@ _LEADS = frozenset(["when", "whenever", "once", "after", "before"])
 # Whatever the tagger makes of them, these are pieces of a time, a day or a person. Each ends a run of words.
 _OF_A_TIME = re.compile(r"(?:(?:at|around|about|by) \w+ [ap]m|\b(?:pm|oclock|(?:half|quarter) (?:past|to)))$")
 _OF_A_DAY = re.compile(
-    r"\b(?:(?:next|following|that|of|the) (?:week|month|year)|easter|christmas|half term|payday|holidays?)$"
+    r"\b(?:(?:next|following|that|of|the) (?:week|month|year)|easter|christmas|half term|payday|(?<!\bon )holidays?)$"
 )
 _OF_A_PERSON = re.compile(
     r"\b(?:(?<!come )(?<!be )with (?:her|him)|(?:fe)?male"
     r"|(?:same|usual|other|with the|with a) (?:person|lady|woman|man|guy|girl))$"
+)
+_EXCEPTION = re.compile(
+    r"(?:but|and|just|,) ((?:not|except) (?:this|that|the|on|at|in|during|when|with)\b[\w ]*?)(?: [,.!?]|$)"
 )
 _SHIFTS = ("later", "earlier", "laterday", "earlierday")
 
@@ -49,8 +52,11 @@ def unplaced(heard: Heard, setting: Setting, words: Sequence[Word], wanted: Coll
 def unspent(heard: Heard, setting: Setting, words: Sequence[Word], wanted: Collection[str]) -> str:
     """The question about a piece of a wish, such as "pm" or "with her", whose slot the line has left open."""
     lacking = {setting.day, setting.time, setting.resource} - {"", *wanted}
-    if len(heard.playing(*BOUNDS)) == 1 and any(word.text == "between" for word in words):
+    is_half = any(word.text == "between" and heard.beside(word, 1) != "now" for word in words)
+    if (is_half and len(heard.playing(*BOUNDS)) == 1) or _is_torn(heard, words):
         return NOT_CAUGHT
+    if exception := _unmet_exception(heard, words):
+        return f"Sorry, I did not catch what you meant by '{exception}'. What should I avoid?"
     run = ""
     for word in words:
         run = "" if word in heard.mentions else f"{run} {word.text}"
@@ -67,6 +73,24 @@ def unspent(heard: Heard, setting: Setting, words: Sequence[Word], wanted: Colle
             or (is_adrift and {setting.day, setting.time} <= lacking)
         ):
             return NOT_CAUGHT
-        if setting.resource in lacking - setting.given and _OF_A_PERSON.search(run):
+        has_choice = len(setting.values.get(setting.resource, ())) > 1
+        if has_choice and setting.resource in lacking - setting.given and _OF_A_PERSON.search(run):
             return f"I'm not sure who you mean. {setting.which(setting.resource)}"
     return ""
+
+
+def _is_torn(heard: Heard, words: Sequence[Word]) -> bool:
+    """Whether it may be either earlier or later that is wanted."""
+    shifts = [word for word in words if heard.roles[word] in _SHIFTS]
+    is_unsure = any(not heard.is_sure(word) for word in shifts) and not any(map(heard.is_sure, shifts))
+    return is_unsure or ({"later", "earlier"} <= {heard.roles[w] for w in shifts})
+
+
+def _unmet_exception(heard: Heard, words: Sequence[Word]) -> str:
+    """A clause such as "but not this one", in which no word plays a part."""
+    marked = " ".join(
+        "#" if heard.roles[word] != "stray" or word.labels["wish"] < POSSIBLE else word.text for word in words
+    )
+    exception = match[1] if (match := _EXCEPTION.search(marked)) else ""
+    has_one_day = any(heard.mentions[word].day for word in heard.playing("want") if word in heard.mentions)
+    return "" if has_one_day and exception.endswith(" one") else exception

@@ -52,6 +52,11 @@ _AS_TOKENS = [
         r"(?<=\bnot this week)( ,)? (?:but )?(?:next|the one after)(?= [,.?!]| please| for|$)",
         " but next week",
     ),
+    (
+        rf"\b(not this {_DAY_WORD})(?: though)?(?: ,)? (?:but )?(?:the )?next(?: one)?(?= [,.?!]| please| for|$)",
+        r"\1 , the one after",
+    ),
+    (r"\bthis side of\b", "before"),
     (r"(?<=\bthis week )(n?or|and) next(?= [,.?!]| please| for|$)", r"\1 next week"),
     (r"\b(?:the )?(week(?:end)?) after this(?: one)?(?= [,.?!]| please| for|$)", r"next \1"),
     (r"\b(days?|weeks?) (?:ahead|in advance|prior)(?: of| to)?\b", r"\1 before"),

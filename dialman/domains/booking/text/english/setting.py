@@ -124,6 +124,13 @@ class Setting:
         return stated | {*self.named_by("confirm_implicit", *CHECKS)}
 
     @property
+    def services_given(self) -> dict[str, str]:
+        """What the caller last asked for, unless they are being asked again."""
+        own = [act for remark in self.context.remarks if remark.own for act in remark.acts]
+        pairs = [pair for act in own if act.kind == "provide_info" for pair in act.arguments]
+        return {slot: value for slot, value in pairs if slot in self.services and slot not in self.focus}
+
+    @property
     def has_ranged_days(self) -> bool:
         """Whether the caller's last wish about the day was a range, such as next week."""
         own = [act for remark in self.context.remarks if remark.own for act in remark.acts]

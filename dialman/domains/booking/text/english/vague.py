@@ -1,10 +1,11 @@
 """Wishes that name no value: "the second one", "a bit later", "anyone", "as soon as possible"."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from dialman.domains.booking.diary.wishes import ANY, EARLIEST, LATEST
+from dialman.domains.booking.diary.wishes import ANY, EARLIEST, LATEST, ON
+from dialman.domains.booking.text.english.bounds import are_apart
 from dialman.domains.booking.text.english.heard import Heard
 from dialman.domains.booking.text.english.line import ORDINALS
 from dialman.domains.booking.text.english.named import stepped
@@ -48,7 +49,12 @@ def picked(heard: Heard, setting: Setting, words: Sequence[Word]) -> Picked:
 
 
 def vague_ranges(
-    heard: Heard, setting: Setting, words: Sequence[Word], wanted: Collection[str], *, moving: bool
+    heard: Heard,
+    setting: Setting,
+    words: Sequence[Word],
+    wanted: Mapping[str, Sequence[Sequence[str]]],
+    *,
+    moving: bool,
 ) -> Iterator[tuple[str, str]]:
     """Slots and terms for "early", "later" and the like, which give way to what the line says exactly."""
     for role in dict.fromkeys(heard.roles[word] for word in words if word not in heard.mentions):
@@ -58,10 +64,13 @@ def vague_ranges(
             is_of_days = role.endswith("day") or setting.day in setting.offers or not setting.time
             slot, is_later = setting.day if is_of_days else setting.time, role.startswith("later")
             held = [] if moving and "request_errand" not in setting.kinds else setting.held(slot)
-            if held and slot not in wanted:
-                yield slot, f"{stepped(held[-1], 1)}.." if is_later else f"..{stepped(held[0], -1)}"
-            elif not (is_of_days or moving or held):
-                yield slot, _NOT_TOO[role]
+            if held:
+                term = f"{stepped(held[-1], 1)}.." if is_later else f"..{stepped(held[0], -1)}"
+            else:
+                term = "" if is_of_days or moving else _NOT_TOO[role]
+            said = [own for group in wanted.get(slot, ()) for own in group]
+            if term and all(".." in own and ON not in own for own in said) and not are_apart([term, *said]):
+                yield slot, term
 
 
 def slots_meant(heard: Heard, setting: Setting, word: Word) -> list[str]:
@@ -97,7 +106,7 @@ def open_terms(
     if ("soonest" in roles and setting.time not in setting.focus) or (
         "earliest" in roles and not is_of_the_day
     ):
-        terms |= dict.fromkeys((setting.time, setting.day), EARLIEST)
+        terms |= {setting.time: LATEST if "latest" in roles else EARLIEST, setting.day: EARLIEST}
     elif order := EARLIEST if roles & {"soonest", "earliest", "first"} else LATEST * ("latest" in roles):
         terms[setting.time or setting.day] = order
     return {slot: term for slot, term in terms.items() if slot and slot not in (*exact, *setting.texts)}

@@ -19,6 +19,7 @@ from dialman.domains.booking.text.english.named import (
     is_exact,
     named_in,
 )
+from dialman.domains.booking.text.english.pairs import paired, with_pairs
 from dialman.domains.booking.text.english.setting import Setting, Values
 from dialman.domains.booking.text.english.times import PARTS
 from dialman.domains.booking.text.english.vague import picked, vague_ranges
@@ -26,6 +27,7 @@ from dialman.language.tagger import Word
 from dialman.language.tokens import WEEKDAYS
 
 _LISTING = re.compile(r"(?:(?:,|and|on|at|in|with|the|a|maybe) ?)*")
+_ON_RETURN = re.compile(r"\b(?:when|once|after) (?:i|we|he|she) (?:\w+ )?(?:back|home|returns?)\b")
 _ALTERNATIVE = frozenset(["or", "also", "too", "either", "both"])
 _CORRECTING = frozenset(["sorry", "mean", "meant", "actually", "wait"])
 
@@ -49,6 +51,7 @@ class Wishes:
         self.avoided: Values = {}
         self.shifts: dict[str, int] = {}  # the days and minutes by which an old booking is to move
         self.question, self.choices = "", Group()
+        self.has_limits = False  # which the booking that was read back meets
         chosen = picked(heard, setting, words)
         found = [
             named
@@ -62,10 +65,13 @@ class Wishes:
         self.shifts |= {named.slot: named.shift for named in found if named.shift is not None}
         lengths = [heard.mentions[word] for word in heard.playing("mention") if word in heard.mentions]
         found = with_journey(found, [length.shift or 0 for length in lengths if length.kind == TIME])
-        ranged = as_ranges(self._redated([named for named in found if named.terms]), setting.today)
+        ranged = as_ranges(self._redated(self._scoped([n for n in found if n.terms])), setting.today)
         self._want([named for named in ranged if named.role == "want"])
         self._avoid([named for named in ranged if named.role == "not"])
         self._count()
+        self._wait_for_return()
+        if setting.dated and heard.doing("yes"):
+            self._keep_what_fits()
         self.wanted |= {slot: [(value,)] for slot, value in chosen.values.items()}
         for slot, term in vague_ranges(heard, setting, words, self.wanted, moving=moving):
             self.wanted.setdefault(slot, []).append((term,))
@@ -88,11 +94,26 @@ class Wishes:
 
     def only_repeat(self, put: Values) -> bool:
         same = all(groups == [tuple(put.get(slot, ()))] for slot, groups in self.wanted.items())
-        return same and not (self.avoided or self.question or self.has_vague_words)
+        return same and not (self.avoided or self.question or self.has_limits or self.has_vague_words)
 
     def _ask(self, question: str, choices: Group = ()) -> None:
         if not self.question:
             self.question, self.choices = question, choices
+
+    def _scoped(self, found: list[Named]) -> list[Named]:
+        """Of "not Monday or Tuesday next week", the rest of that week is meant, and is not ruled out."""
+        weeks = [
+            week
+            for day, week in pairwise(found)
+            if day.weekday
+            and day.role == week.role == "not"
+            and week.slot == day.slot
+            and ".." in week.terms[0]
+            if not self._between(day, week)
+        ]
+        if any(named.slot == self.setting.day and named.role != "not" for named in found):
+            return [named for named in found if named not in weeks]
+        return [named._replace(role="want") if named in weeks else named for named in found]
 
     def _redated(self, found: list[Named]) -> list[Named]:
         """A plain weekday is of the days on offer, or of the week that is spoken of, or any such day in a range."""
@@ -128,14 +149,13 @@ class Wishes:
         return [redated(named) if named.weekday else named for named in found]
 
     def _between(self, first: Named, second: Named) -> list[str]:
-        words = self.heard.words
-        return [word.text for word in words[words.index(first.word) + 1 : words.index(second.word)]]
+        return self.heard.between(first.word, second.word)
 
     def _are_alternatives(self, first: Named, second: Named) -> bool:
         return "or" in self._between(first, second)
 
     def _want(self, found: list[Named]) -> None:
-        found = self._first_pair(found)
+        found = with_pairs(found, self.heard, self.setting)
         for slot in dict.fromkeys(named.slot for named in found):
             own = [named for named in found if named.slot == slot]
             groups = [own[0].terms]
@@ -174,16 +194,6 @@ class Wishes:
         else:
             self.wanted[slot] = [(exact[0],)] if exact else groups
 
-    def _first_pair(self, found: list[Named]) -> list[Named]:
-        """ "Tuesday morning or Friday afternoon" is met by the first, and not by Tuesday afternoon."""
-        timing = [named for named in found if self.setting.is_timing(named.slot)]
-        for place in range(2, len(timing) - 1):
-            first, rest = timing[:place], timing[place:]
-            are_pairs = len({named.slot for named in first}) == len({named.slot for named in rest}) == 2
-            if are_pairs and self._are_alternatives(first[-1], rest[0]):
-                return [named for named in found if named not in rest]
-        return found
-
     def _choose_among(self, days: Sequence[str]) -> None:
         """To "4 March or 3 April?", the answer "March" is one of those days, and not the month."""
         for group in self.wanted.get(self.setting.day, [])[:1]:
@@ -192,21 +202,46 @@ class Wishes:
                 self.wanted[self.setting.day] = [(within[0],)]
 
     def _avoid(self, found: list[Named]) -> None:
-        """Of "not Tuesday at 10", the day is ruled out, unless it is the very day that is spoken of."""
-        setting, spared = self.setting, set()
+        """ "Not Tuesday at 10" rules out that time on that day, or else the day where no wish can say so."""
+        setting, narrowed = self.setting, dict[Word, tuple[str, ...]]()
         for one, other in pairwise(found):
-            is_joined = {*self._between(one, other)} <= {"at", "on", "in"}
+            is_joined = {*self._between(one, other)} <= {"at", "on", "in"} and one.word not in narrowed
             if is_joined and {one.slot, other.slot} == {setting.day, setting.time}:
                 day, time = (one, other) if one.slot == setting.day else (other, one)
                 dates = self.heard.mentions[day.word].terms
-                if (
-                    setting.time in self.wanted and setting.dated and len(dates) == 1
-                ):  # "but the afternoon is fine"
+                is_open = self.heard.playing("any") or not setting.dated or len(dates) != 1
+                if setting.time in self.wanted and not is_open:  # "but the afternoon is fine"
                     self.wanted.setdefault(setting.day, [dates])
-                spared.add(day if (self.exact(setting.day) or str(setting.held_day)) in dates else time)
+                if (self.exact(setting.day) or str(setting.held_day)) in dates:
+                    narrowed |= {day.word: (), time.word: time.terms}
+                elif setting.dated:
+                    narrowed |= {day.word: (), time.word: paired(day, time)}
+                else:
+                    narrowed |= {day.word: day.terms, time.word: ()}
         for named in found:
-            if named not in spared:
-                self.avoided.setdefault(named.slot, []).extend(named.terms)
+            if terms := narrowed.get(named.word, named.terms):
+                self.avoided.setdefault(named.slot, []).extend(terms)
+        for slot, avoided in self.avoided.items():
+            if setting.dated and self.exact(slot) in avoided:  # so one of the two was misread
+                del self.wanted[slot]
+                self._ask(NOT_CAUGHT if setting.is_timing(slot) else setting.which(slot))
+
+    def _wait_for_return(self) -> None:
+        """ "When I'm back" leaves out the days before an absence too."""
+        day, text = self.setting.day, " ".join(word.text for word in self.words)
+        ends = [end for term in self.avoided.get(day, ()) if is_day(end := term.rpartition("..")[2])]
+        if ends and day not in self.wanted and _ON_RETURN.search(text):
+            self.wanted[day] = [(f"{max(ends)}..",)]
+
+    def _keep_what_fits(self) -> None:
+        """To a read-back of 2 pm, "Perfect, I finish at 1" asks for no other time."""
+        for slot, (value, *_) in ((s, v) for s, v in self.setting.checked.items() if v):
+            groups = self.wanted.get(slot, [])
+            is_range = self.setting.is_timing(slot) and groups and not self.exact(slot)
+            if is_range and all(
+                len(group) == 1 and ".." in group[0] and not are_apart([value, *group]) for group in groups
+            ):
+                self.wanted[slot], self.has_limits = [(value,)], True
 
     def _count(self) -> None:
         """Numbers are of the slot that they stand by or that was asked for, and are added up within it."""

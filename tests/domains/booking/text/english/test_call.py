@@ -11,7 +11,7 @@ import dialman
 from dialman.core.registry import starter
 from dialman.domains.booking.text.call.acts import as_text, as_word
 from dialman.errors import UnclearError
-from dialman.scenarios import load_scenario
+from dialman.scenarios import load_scenario, scenario_from
 
 SALON = load_scenario(starter("booking"))
 OFFER = "confirm_implicit day=2027-01-08; offer time=09:00 time=09:30 time=10:00"
@@ -65,6 +65,28 @@ def read(text, after="request_info day"):
         ("Not this Saturday, the one after", "rule_out day=01-09; day=01-16"),
         ("not this week but next", "rule_out day=01-04..01-10; wish_for day=01-11..01-17"),
         ("I can't do this week or next", "rule_out day=01-04..01-10 day=01-11..01-17"),
+        ("not this Friday but next", "rule_out day=01-08; day=01-15"),
+        ("this side of the weekend", "wish_for day=..01-08"),
+        ("February, but not the first week", "rule_out day=02-01..02-07; wish_for day=02-01..02-28"),
+        (
+            "Tuesday morning or Friday afternoon",
+            "wish_for day=01-05 day=01-08 time=01-05@..11:59 time=01-08@12:00..17:59",
+        ),
+        (
+            "anything but Monday or Tuesday next week",
+            "rule_out day=monday day=tuesday; wish_for day=01-11..01-17",
+        ),
+        ("I usually have a colour but this time only the ends off, a trim", "service=cut"),
+        ("I'm on holiday on Jan 12", "rule_out day=01-12"),
+        ("I usually have a colour but I can't do Fridays", "rule_out day=friday; service=colour"),
+        (
+            "Ben did a great job last time so I'd like to go back to him for a trim on Friday",
+            "service=cut stylist=ben day=01-08",
+        ),
+        ("Ana on Friday or Ben on Tuesday", "stylist=ana day=01-08"),
+        ("not Friday morning", "rule_out time=friday@..11:59"),
+        ("the cheapest one please", "service=cut; ask_about price"),
+        ("which is cheaper?", "ask_about price"),
         ("the Friday before the 20th", "day=01-15"),
         ("near the end of the month", "wish_for day=01-25..01-31"),
         ("Friday at ate a m", "day=01-08 time=08:00"),
@@ -118,14 +140,13 @@ def test_an_answer_to_an_offer(text, acts):
         ("my sister arrives on Tuesday", "You mentioned"),
         ("a cut with Priya", "nobody called Priya"),
         ("Ana suggested I come in for a colour on the 12th", "You mentioned Ana"),
-        (
-            "Ben did a great job last time so I'd like to go back to him for a trim on Friday",
-            "You mentioned Ben",
-        ),
+        ("I usually have a colour but this time only the ends off", "You mentioned colour"),
+        ("I always have a cut but I fancy going blonde, Friday", "You mentioned cut"),
+        ("weekends only, and not this one", "what you meant by 'not this one'"),
         ("a cut on Friday with the man", "not sure who"),
         ("cut on wednesday at elevin", "did not catch when"),
         ("cut on the twelth at 2", "did not catch when"),
-        ("a cut on Thursday between my 10 o'clock and my 2 o'clock meetings", "did not catch when"),
+        ("a cut on Thursday between my 10 o'clock and my 2 o'clock meetings", "like to come"),
         ("I had a cut on the 2nd and need another three weeks after that", "did not catch when"),
         ("a cut in a couple of weeks, a Tuesday ideally", "did not catch when"),
         ("I'm away from the 11th for a week, cut when I'm back", "You mentioned 'a week'"),
@@ -162,6 +183,24 @@ def test_a_yes_that_carries_anything_else_is_no_yes(text):
     except UnclearError:
         acts = ""
     assert "confirm_pos" not in acts
+
+
+def test_a_limit_that_the_read_back_meets_changes_nothing():
+    assert read("Perfect, I finish at 9:15", READ_BACK) in ("time=10:00", "confirm_pos")
+
+
+def test_one_who_is_away_for_a_while_is_booked_for_their_return():
+    assert read("I'm away from tomorrow until the 20th, a cut when I'm back please").endswith(
+        ("day=01-20..", "day=01-21..")
+    )
+
+
+def test_with_one_person_there_is_no_doubt_who_is_meant():
+    hours, slots = {"friday": "09:00-17:00"}, {"vet": ["al"], "day": [], "time": []}
+    vet = scenario_from({"kind": "booking", "resource": "vet", "slots": slots, "hours": hours}, "vet")
+    assert dialman.parse(vet, "Book me in with him on Friday", today="2027-01-04") == [
+        "provide_info day=2027-01-08"
+    ]
 
 
 def test_a_yes_picks_none_of_several_times_that_were_not_asked_for():
