@@ -4,7 +4,7 @@ from abc import ABC
 
 from dialman.acts import Act
 from dialman.domains.booking.diary.book import Booking
-from dialman.domains.booking.diary.wishes import ANY, Wish, days_of
+from dialman.domains.booking.diary.wishes import ANY, OPEN_TERMS, Wish, days_of
 from dialman.domains.booking.game.call import limited
 from dialman.domains.booking.game.desk import ANSWERED, PATIENT, position
 from dialman.domains.booking.game.notepad import bits, each
@@ -120,7 +120,7 @@ class WordedCall(TypedCall, ABC):
         """In order, and without the day where the hours name their own days."""
         day, time = self.layout.day, self.layout.time
         days = days_of(self.wishes[time].terms) if time is not None and time in slots else []
-        is_named = days and {*days} == {*self.wishes[day].terms}
+        is_named = days and {*days} == {*self.wishes[day].terms} - {*OPEN_TERMS}
         return self.wording.in_order(slot for slot in slots if not (slot == day and is_named))
 
     def _wished(self, slot: int) -> str:

@@ -137,7 +137,7 @@ class _Turn:
         is_of_old = self.errand in (CANCEL, CHECK)
         self.wishes = Wishes(heard, setting, [] if is_of_old else self.own, moving=self.errand == MOVE)
         known = {slot: value for slot in self.wishes.wanted if (value := self.wishes.exact(slot))}
-        for slot, values in cheapest(heard, setting, words, setting.services_given | known).items():
+        for slot, values in cheapest(heard, setting, words, known).items():
             if {*values}.isdisjoint(self.wishes.avoided.get(slot, ())):
                 self.wishes.wanted.setdefault(slot, [tuple(values)])
 
@@ -158,6 +158,11 @@ class _Turn:
         if self._agrees() and not errand:
             if setting.context.doubt:  # a yes is no answer to the question
                 return stated
+            is_idle = not (
+                stated or setting.is_checking or setting.offers or setting.kinds & ERRAND_QUESTIONS
+            )
+            if is_idle and heard.words[-1].text in ("bye", "goodbye"):
+                return [Act("goodbye")]
             if "request_errand" in setting.kinds and re.search(r"(?i)thank|fine|bye", self.text):
                 return [NO]  # "that's fine, thanks" keeps it
             return [*(self._agreement(given) or stated or [Act("acknowledge")]), *further]
@@ -263,7 +268,8 @@ class _Turn:
     def _faint(self) -> list[Act]:
         """Acts that are read only where the line holds nothing firmer."""
         heard, setting = self.heard, self.setting
-        if heard.doing("bye") and not (setting.is_checking and heard.doing("yes", "wait", "wish")):
+        may_agree = heard.doing("yes", "wait", "wish") or re.match(r"(?i)\W*ye[sap]", self.text)
+        if heard.doing("bye") and not (setting.is_checking and may_agree):
             return [Act("goodbye")]
         if heard.doing("keep", "again") and not setting.kinds & ERRAND_QUESTIONS:
             return [Act("acknowledge")]

@@ -21,7 +21,7 @@ _POINTS_BACK = re.compile(
     r"\b(?:(?:with|see|back to) (?:her|him|them)|(?:her|him) again|same(?! time| day))\b"
 )
 _REPEATS = re.compile(r"\b(?:again|same(?! time| day)|another|due|next one|(?:it|them) done)\b")
-_HABIT = re.compile(r"\b(?:usual|usually|normally|always|generally|mostly|used to|last time)\b[^,.]*$")
+_HABIT = re.compile(r"\b(?:usually|normally|always|generally|mostly|used to|last time)\b[^,.]*$")
 _CONTRAST = re.compile(r"\b(?:but|this time|today|now|just|only)(?: \w+){2,}(?: [,.!?]|$| on #)")
 _DENIES = re.compile(r"\b(?:no|not|never|but|except|without|else|other|different|avoid)\b")
 
@@ -78,7 +78,10 @@ def _is_adopted(named: Named, found: Sequence[Named], heard: Heard, setting: Set
     wishes = [other.word for other in found if other is not named and other.role in ("want", *BOUNDS)]
     is_beside_one = any(named.word in own.words and {*wishes} & {*own.words} for own in heard.doing("wish"))
     is_at_hand = bool(wishes) if named.role == "asked" else named.role == "mention" and is_beside_one
-    is_likely = named.word.chance("want") >= POSSIBLE or is_at_hand
+    is_answer = named.slot in setting.focus and [
+        word.text for word in heard.words if word is not named.word
+    ] == ["the"]
+    is_likely = named.word.chance("want") >= POSSIBLE or is_at_hand or is_answer
     return is_service and is_lone and is_likely and named.word.chance("not") < POSSIBLE
 
 

@@ -10,7 +10,7 @@ from dialman.language.cues import REFUSAL
 from dialman.language.tagger import Kind, Stretch, Word
 
 SURE = 0.6  # a role that is less likely than this is asked about
-_SURE_OF_A_LIMIT = 0.8  # a misread exclusion or bound books just what was not wanted
+_SURE_OF_A_LIMIT = 0.75  # a misread exclusion or bound books just what was not wanted
 _SURE_OF_A_YES = 0.75
 # To take one of a family for another moves a bound a little, or changes nothing.
 _FAMILIES = (
@@ -45,6 +45,9 @@ class Heard:
             stretches = tagger().tag([*lead, *self.words]).stretches
             stretches[0] = stretches[0]._replace(words=stretches[0].words[len(lead) :])
             self.stretches = [stretch for stretch in stretches if stretch.words]
+        for word, mention in self.mentions.items():
+            if mention.day and mention.said != "today":
+                _rule_out_idiom(word)
         self.roles = {word: self._role(word) for word in self.words}
         if is_asked and self._is_all_a_name(text):
             self.roles = dict.fromkeys(self.words, "name")
@@ -119,6 +122,12 @@ class Heard:
             if stretch.label == "yes" and _UNKNOWN_TERM.search(self._plain_text(stretch)):
                 return False
         return any(not within.isdisjoint(stretch.words) for stretch in self.doing("yes"))
+
+
+def _rule_out_idiom(day: Word) -> None:
+    """The tagger sees all days alike, but only "today" can be a mere turn of phrase, as in "not today, thanks"."""
+    rest = sum(chance for role, chance in day.chances.items() if role != "stray") + 1e-9
+    day.chances = {role: chance / rest * (role != "stray") for role, chance in day.chances.items()}
 
 
 def family_of(role: str) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from dialman.domains.booking.text.english.doubts import ONE_AT_A_TIME, POSSIBLE
 from dialman.domains.booking.text.english.heard import Heard
-from dialman.domains.booking.text.english.line import NOT_CAUGHT
+from dialman.domains.booking.text.english.line import NOT_CAUGHT, TIME
 from dialman.domains.booking.text.english.named import BOUNDS
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.english.weights import tagger
@@ -17,7 +17,8 @@ _LEADS = frozenset(["when", "whenever", "once", "after", "before"])
 # Whatever the tagger makes of them, these are pieces of a time, a day or a person. Each ends a run of words.
 _OF_A_TIME = re.compile(r"(?:(?:at|around|about|by) \w+ [ap]m|\b(?:pm|oclock|(?:half|quarter) (?:past|to)))$")
 _OF_A_DAY = re.compile(
-    r"\b(?:(?:next|following|that|of|the) (?:week|month|year)|easter|christmas|half term|payday|(?<!\bon )holidays?)$"
+    r"\b(?:(?:next|following|that|of|the|wrong) (?:week|month|year)"
+    r"|easter|christmas|half term|payday|(?<!\bon )holidays?)$"
 )
 _OF_A_PERSON = re.compile(
     r"\b(?:(?<!come )(?<!be )with (?:her|him)|(?:fe)?male"
@@ -56,7 +57,7 @@ def unspent(heard: Heard, setting: Setting, words: Sequence[Word], wanted: Colle
     if (is_half and len(heard.playing(*BOUNDS)) == 1) or _is_torn(heard, words):
         return NOT_CAUGHT
     if exception := _unmet_exception(heard, words):
-        return f"Sorry, I did not catch what you meant by '{exception}'. What should I avoid?"
+        return f"Sorry, I did not catch what you meant by '{exception}'. What would suit you?"
     run = ""
     for word in words:
         run = "" if word in heard.mentions else f"{run} {word.text}"
@@ -81,6 +82,8 @@ def unspent(heard: Heard, setting: Setting, words: Sequence[Word], wanted: Colle
 
 def _is_torn(heard: Heard, words: Sequence[Word]) -> bool:
     """Whether it may be either earlier or later that is wanted."""
+    if any(heard.mentions[word].kind == TIME for word in heard.playing("want") if word in heard.mentions):
+        return False
     shifts = [word for word in words if heard.roles[word] in _SHIFTS]
     is_unsure = any(not heard.is_sure(word) for word in shifts) and not any(map(heard.is_sure, shifts))
     return is_unsure or ({"later", "earlier"} <= {heard.roles[w] for w in shifts})

@@ -23,6 +23,7 @@ def cheapest(heard: Heard, setting: Setting, words: Vocabulary, known: Mapping[s
     choices = [text for text in said if _CHEAPEST.search(text) and not _NO_CHOICE.search(text)]
     if not choices:
         return {}
+    known = {**({} if "instead" in choices[0] else setting.services_given), **known}
     slots = [setting.resource, *setting.services * ("whoever" not in choices[0])]
     for slot in (slot for slot in slots if slot and slot not in known):
         prices = {value: _prices(words, {**known, slot: value}, slot) for value in setting.values[slot]}

@@ -83,6 +83,9 @@ def read(text, after="request_info day"):
             "Ben did a great job last time so I'd like to go back to him for a trim on Friday",
             "service=cut stylist=ben day=01-08",
         ),
+        ("not Friday", "rule_out day=friday"),
+        ("not tomorrow thanks", "rule_out day=01-05"),
+        ("ok bye", "goodbye"),
         ("Ana on Friday or Ben on Tuesday", "stylist=ana day=01-08"),
         ("not Friday morning", "rule_out time=friday@..11:59"),
         ("the cheapest one please", "service=cut; ask_about price"),
@@ -190,9 +193,13 @@ def test_a_limit_that_the_read_back_meets_changes_nothing():
 
 
 def test_one_who_is_away_for_a_while_is_booked_for_their_return():
-    assert read("I'm away from tomorrow until the 20th, a cut when I'm back please").endswith(
+    assert read("I'm in Glasgow from Tuesday to the 20th. A cut once I'm home.").endswith(
         ("day=01-20..", "day=01-21..")
     )
+
+
+def test_a_short_answer_is_of_the_slot_that_was_asked_for():
+    assert read("the colour", "request_info service") == "service=colour"
 
 
 def test_with_one_person_there_is_no_doubt_who_is_meant():
