@@ -56,6 +56,7 @@ def is_term(openings: Openings, slot: int, term: str) -> bool:
         days, _, hours = term.partition(ON)
         return (
             ON not in hours
+            and {days, hours}.isdisjoint(OPEN_TERMS)
             and is_term(openings, openings.layout.day, days)
             and is_term(openings, slot, hours)
         )

@@ -52,7 +52,11 @@ class WishList:
         """
         wish = self[slot]
         both = Wish("", (*wish.within, tuple(terms)), wish.without)
-        narrows = not (unmet and ANY in terms) and wanted(self.openings, slot, both).any()
+        left, day = wanted(self.openings, slot, both), self.openings.layout.day
+        if left.ndim > 1:  # hours that are tied to days must leave something on a day that is wanted
+            left = left[wanted(self.openings, day, self[day])]
+        is_tied_anew = days_of(terms) and days_of(wish.terms)
+        narrows = not (unmet and ANY in terms) and not is_tied_anew and left.any()
         self._ask(
             slot, both if narrows or self.touched >> slot & 1 else both._replace(within=both.within[-1:])
         )

@@ -101,6 +101,11 @@ def test_whoever_is_cheaper_is_chosen_where_the_prices_say(call, tmp_path, price
     ).get("doctor", "any") == (doctor or "any")
 
 
+def test_new_hours_replace_those_that_were_tied_to_days(call):
+    tied = f"{CUT} stylist=ana; wish_for day=tuesday day=friday time=tuesday@09:00 time=friday@10:00"
+    assert call(tied, "wish_for time=16:30..").last.confirm["time"] == "16:30"
+
+
 def test_anyone_is_the_least_busy_of_those_who_are_free(call):
     call(TEN, "yes")
     assert call(f"{CUT} day=2027-01-05 time=14:00; wish_for stylist=any").last.confirm["stylist"] == "ben"

@@ -10,7 +10,7 @@ from dialman.acts import Act, Argument
 from dialman.domains.booking.calendar.details import Detail
 from dialman.domains.booking.calendar.spans import MINUTES_A_DAY
 from dialman.domains.booking.diary.layout import PLACES, SERVICES, Layout
-from dialman.domains.booking.diary.wishes import EARLIEST, FINISHED_BY, LATEST, ON, OPEN_TERMS
+from dialman.domains.booking.diary.wishes import EARLIEST, FINISHED_BY, LATEST, ON, OPEN_TERMS, days_of
 from dialman.domains.booking.game.kinds import GIVING
 from dialman.domains.booking.names import TIME, is_day, minutes_of
 from dialman.domains.booking.spec import Spec
@@ -152,6 +152,8 @@ class CallWording(Wording):
         groups: dict[str, list[str]] = {}
         for slot, term in terms:
             groups.setdefault(slot, []).append(term)
+        if days := {day for group in groups.values() for day in days_of(group)}:
+            groups = {slot: group for slot, group in groups.items() if {*group} != days}
         return self.unprefixed(
             self.once(" ".join(self.wish(slot, [group]) for slot, group in groups.items()))
         )

@@ -42,6 +42,8 @@ def weighed(found: Sequence[Named], heard: Heard, setting: Setting) -> list[Name
         timing = setting.is_timing(named.slot)
         if named not in sure and named.slot in settled and named.word.chance("want") < POSSIBLE:
             continue
+        if named.role == "not" and named.question and named.slot in settled:  # "not that day, try Friday"
+            continue
         if named not in sure and _is_implied(named, sure):
             continue
         if named in sure and named.role in ASIDES:

@@ -38,6 +38,7 @@ _AS_TYPED = [
     (r"\bb4\b", "before"),
     (r"\b(jan|feb|mar|apr|aug|sept?|oct|nov|dec|mon|tues?|wed|thur?s?|fri|dr|mrs?|ms)\.(?= ?\w)", r"\1 "),
     (r"\b(one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|noon)ish\b", r"\1 ish"),
+    (r"\binstead (?!of\b)", "instead, "),  # as the tokens spell "instead of" with one word
     ("@", " at "),
 ]
 _AS_TOKENS = [

@@ -19,7 +19,9 @@ from dialman.text import nearest
 
 BOUNDS = ("after", "beyond", "from", "before", "by", "done", "since", "till")
 # After these, "one" is a pronoun.
-_BEFORE_A_PRONOUN = re.compile("me|us|find|book|get|have|got|want|need|like|make|for|just|only|good|new")
+_BEFORE_A_PRONOUN = re.compile(
+    "me|us|there|find|book|get|have|got|want|need|like|make|for|just|only|good|new"
+)
 _FURTHEST = 1440  # days or minutes by which anything is shifted
 ASIDES = family_of("mention")
 
@@ -104,7 +106,7 @@ def _each_named(heard: Heard, setting: Setting) -> Iterator[Named]:
 
 def _person(word: Word, setting: Setting) -> Named | None:
     """A name that the scenario does not have, unless it is a slip for one."""
-    if not setting.resource or word.text in ("dr", "doctor", "mr", "mrs"):
+    if not (setting.resource and word.text.isalpha()) or word.text in ("dr", "doctor", "mr", "mrs"):
         return None
     close = nearest(word.text, setting.values[setting.resource], 1, 0.75)
     question = "" if close else f"I have nobody called {word.text.title()}. {setting.which(setting.resource)}"

@@ -83,6 +83,8 @@ def read(text, after="request_info day"):
             "Ben did a great job last time so I'd like to go back to him for a trim on Friday",
             "service=cut stylist=ben day=01-08",
         ),
+        ("No, I need it on the 13th instead at 3:30 pm", "day=01-13 time=15:30"),
+        ("Not that day. Try March 11th", "day=03-11"),
         ("not Friday", "rule_out day=friday"),
         ("not tomorrow thanks", "rule_out day=01-05"),
         ("ok bye", "goodbye"),
