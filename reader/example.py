@@ -1,5 +1,6 @@
 """A line that a tagger learns from, and where the public corpora are."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 class Example(NamedTuple):
     words: list[Word]  # one with no role teaches none
     labels: list[set[str]]  # those that each word may have
-    traits: dict[str, bool]  # those that are known
+    traits: Mapping[str, float]  # the chance of those that are known
     somewhere: tuple[set[str], ...] = ()  # for each, some word has one of its labels
 
 

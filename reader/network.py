@@ -15,6 +15,7 @@ from torch.nn import functional
 
 from dialman.language.encoder import HEADS, MASK, START, UNKNOWN, Pieces
 from dialman.language.tagger import MOST_PIECES, Kind
+from reader.stored import packed, trained
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 WIDTH = 384
@@ -75,24 +76,20 @@ class Network(nn.Module):
             state = layer(state, present)
         return self.drop(state)
 
-    def resume(self, path: Path) -> None:
-        """Begin from what `save` wrote for the same heads and layers. The words' vectors are never trained."""
-        with np.load(path, allow_pickle=False) as stored:
-            names = [name for name in self.state_dict() if name != "words.weight"]
-            weights = {name: torch.tensor(stored[name] * stored.get(f"{name}.scale", 1)) for name in names}
+    def resume(self, path: Path, kept: float = 1) -> None:
+        """Begin from what `save` wrote for the same heads and layers. The words' vectors are never trained.
+
+        The layers go only the share `kept` of the way there, so that they forget lines that they knew by heart.
+        """
+        weights = {name: torch.tensor(matrix) for name, matrix in trained(path).items()}
+        for name, pretrained in self.layers.state_dict(prefix="layers.").items():
+            weights[name] = pretrained.lerp(weights[name].float(), kept)
         self.load_state_dict(weights, strict=False)
 
     def save(self, path: Path) -> None:
         stored = {f"names.{head}": np.array(names) for head, names in self.names.items()}
         stored["pieces"] = np.frombuffer("\n".join(self.pieces.ids).encode(), np.uint8)
-        for name, tensor in self.state_dict().items():
-            weights = tensor.numpy()
-            if weights.size > 100_000:
-                # Words stand coarser steps than layers do, and then compress well.
-                steps = 15 if name == "words.weight" else 63
-                scale = stored[f"{name}.scale"] = np.abs(weights).max(axis=1, keepdims=True) / steps
-                weights = np.round(weights / scale).astype(np.int8)
-            stored[name] = weights
+        stored |= packed({name: tensor.numpy() for name, tensor in self.state_dict().items()})
         np.savez_compressed(path, **stored)
 
 

@@ -12,11 +12,19 @@ _OTHER_WORDS = {
     "fast": "quick, rapid, accelerated",
     "slow": "gradual",
     "remote": "remotely, from home",
+    "daily": "every day, each day, once a day",
+    "weekly": "every week, each week, once a week",
+    "monthly": "every month, each month, once a month",
+    "yearly": "annual, annually, every year, once a year",
+    "annual": "yearly, annually, every year, once a year",
+    "immediately": "right away, straight away, at once, asap",
+    "upfront": "in advance",
     "small": "little, tiny",
     "large": "big, huge",
     "big": "large, huge",
     "temperature": "temp, thermostat, heating, air conditioning, degrees",
     "salary": "pay, wage, paid, income, compensation, money",
+    "wage": "pay, salary, paid, money",
     "price": "cost, pay, money",
     "fee": "price, cost, pay, money, rate",
     "rate": "price, pay, money, fee",
@@ -35,8 +43,10 @@ _OTHER_WORDS = {
     "car": "vehicle",
     "advertising": "advert, advertisement, advertise, ad, marketing",
     "firewood": "wood, fire wood, logs",
-    "holiday": "vacation",
-    "vacation": "holiday",
+    "holiday": "vacation, time off",
+    "vacation": "holiday, time off",
+    "pto": "vacation, holiday, time off",
+    "quantity": "volume, order size",
     "term": "duration, length",
 }
 # What an option is called on one particular scale.
@@ -62,7 +72,21 @@ ORDINALS = {"first": 0, "former": 0, "second": 1, "third": 2, "fourth": 3, "last
 def other_words(topic: str, name: str) -> list[str]:
     """Other ways to say `name`, which is `topic` itself or one of its options."""
     known = (_OTHER_WORDS.get(name), _ON_SCALE.get((topic, name)))
-    return [word for words in known if words for word in words.split(", ")] + _dates(name)
+    return (
+        [word for words in known if words for word in words.split(", ")] + _short_month(name) + _dates(name)
+    )
+
+
+def verbs_of(name: str) -> list[str]:
+    """What the verb may be that a name in -ing is made from: "cook", "smoke" or "ship"."""
+    root = name.removesuffix("ing")
+    if root == name or len(root) < 4:
+        return []
+    return [root, root[:-1] if root[-1] == root[-2] else f"{root}e"]
+
+
+def _short_month(name: str) -> list[str]:
+    return [name[:3]] * (name in MONTHS and len(name) > 4)
 
 
 def _dates(name: str) -> list[str]:

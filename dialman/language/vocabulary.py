@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dialman.language.lexicon import Lexicon, Topic
 from dialman.language.numbers import in_digits, number
 from dialman.language.spelling import Speller
-from dialman.language.thesaurus import PLAIN_WORDS, other_words
+from dialman.language.thesaurus import PLAIN_WORDS, other_words, verbs_of
 from dialman.language.tokens import tokenize
 from dialman.language.units import unit_of
 
@@ -68,6 +68,8 @@ class Vocabulary:
             self._learn_everyday_words(topic)
         for topic in lexicon.topics:
             self._learn_labels(topic)
+        for topic in lexicon.topics:
+            self._learn_parts(topic)
         self._extents = [extent for topic in lexicon.topics if (extent := topic.extent)]
         self.signed = any(low < 0 for low, _ in self._extents)
         self._longest = max(map(len, self._phrases), default=0)
@@ -134,6 +136,22 @@ class Vocabulary:
                         Meaning(topic.name, option if option and counts[word] < 2 else None)
                     ]
 
+    def _learn_parts(self, topic: Topic) -> None:
+        """Everyday words for a part of a name, such as "holiday" for vacation_days, where they are still free."""
+        for verb in verbs_of(topic.name):
+            self._phrases.setdefault((verb,), [Meaning(topic.name)])
+        for name in (topic.name, *topic.options):
+            parts = re.split("[-_]", name)
+            if len(parts) == 1 or not "".join(parts).isalpha():
+                continue
+            meaning = Meaning(topic.name, name if name in topic.options else None)
+            telling = [part for part in parts if self.meanings(part) == [meaning]]
+            for word in [
+                "".join(parts),
+                *(word for part in telling for word in other_words(topic.name, part)),
+            ]:
+                self._phrases.setdefault(phrase(word), [meaning])
+
     def _add(self, name: str, meaning: Meaning) -> None:
         if (words := phrase(name)) and meaning not in self._phrases.setdefault(words, []):
             self._phrases[words].append(meaning)
@@ -142,8 +160,8 @@ class Vocabulary:
         """Whether `value` lies among the numbers of some topic."""
         return any(low <= value <= high for low, high in self._extents)
 
-    def meanings(self, word: str) -> list[Meaning]:
-        return self._phrases.get((stem(word),), [])
+    def meanings(self, *words: str) -> list[Meaning]:
+        return self._phrases.get(tuple(map(stem, words)), [])
 
     def spans(self, tokens: list[str]) -> Iterator[Span]:
         """The phrases in `tokens`, left to right, the longest first."""

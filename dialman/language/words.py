@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from dialman.language.clock import time_at
 from dialman.language.numbers import digits, in_digits, number
 from dialman.language.tagger import Kind, Word
 from dialman.language.tokens import tokens_of
@@ -11,12 +12,14 @@ from dialman.language.vocabulary import Span, Vocabulary
 
 _SHORTEST_PART = 2  # letters
 _MILLION = 1_000_000
+_HUNDREDTHS = ("cent", "cents", "p", "pence")
+_RATIO = re.compile(r"\b([3-9]\d):(\d\d)\b")  # "60:40" is no time
 _MISSPELT_THAN = re.compile(r"\b(more|less|higher|lower|better) then (?=[$€£]?\d)", re.IGNORECASE)
 
 
 def words_of(text: str, vocabulary: Vocabulary, is_word: Callable[[str], bool]) -> list[Word]:
     """What `is_word` knows is never taken for a typo."""
-    text = _MISSPELT_THAN.sub(r"\1 than ", text)
+    text = _RATIO.sub(r"\1 \2", _MISSPELT_THAN.sub(r"\1 than ", text))
     if vocabulary.signed:
         text = re.sub(r"(?<![\w%])[-−](?=\d)", " minus ", text)
     tokens = [token if is_word(token) else vocabulary.speller.mended(token) for token in tokens_of(text)]
@@ -24,13 +27,22 @@ def words_of(text: str, vocabulary: Vocabulary, is_word: Callable[[str], bool]) 
     spans = {span.start: span for span in vocabulary.spans(tokens) if not _is_currency(span, tokens)}
     words, at = [], 0
     while at < len(tokens):
-        if span := spans.get(at):
+        if span := spans.get(at) or _time_at(tokens, at, vocabulary):
             kind = Kind.OPTION if any(meaning.option for meaning in span.meanings) else Kind.TOPIC
             words.append(Word(" ".join(tokens[at : span.end]), kind, span.meanings))
         else:
             words.append(unnamed(tokens[at]))
         at = span.end if span else at + 1
     return words
+
+
+def _time_at(tokens: list[str], at: int, vocabulary: Vocabulary) -> Span | None:
+    """A time of day that is one of the options, such as "2pm" for 14:00."""
+    if not (vocabulary.times and (time := time_at(tokens, at))):
+        return None
+    meanings = tuple(meaning for minutes in time.readings for meaning in vocabulary.times.get(minutes, ()))
+    is_a_time = time.certain or not vocabulary.numbers
+    return Span(at, at + time.length, meanings) if meanings and is_a_time else None
 
 
 def _is_currency(span: Span, tokens: list[str]) -> bool:
@@ -54,6 +66,8 @@ def _joined(tokens: list[str], vocabulary: Vocabulary) -> list[str]:
         previous, value = "".join(joined[-1:]), number(token)
         if value and vocabulary.signed and previous in ("minus", "negative"):
             joined[-1] = digits(-value)
+        elif token in _HUNDREDTHS and (count := number(previous)):
+            joined[-1:] = [digits(count / 100), "dollar"]
         elif token == "m" and (count := number(previous)) and vocabulary.spans_number(int(count * _MILLION)):
             joined[-1] = digits(count * _MILLION)
         elif (
@@ -69,4 +83,4 @@ def _joined(tokens: list[str], vocabulary: Vocabulary) -> list[str]:
 
 def _is_compound(first: str, second: str, vocabulary: Vocabulary) -> bool:
     is_long = min(len(first), len(second)) >= _SHORTEST_PART and (first + second).isalpha()
-    return is_long and bool(vocabulary.meanings(first + second))
+    return is_long and bool(vocabulary.meanings(first + second)) and not vocabulary.meanings(first, second)

@@ -90,6 +90,13 @@ def casino_strategies(held_out: bool) -> Iterator[Case]:
             yield Case(text, [], set(strategies.split(",")))
 
 
+def casino_unlabelled() -> Iterator[str]:
+    """The lines of the dialogues that have no strategy labels, and are not held out."""
+    for dialogue in casino_dialogues(held_out=False):
+        if not dialogue["annotations"]:
+            yield from (line["text"] for line in dialogue["chat_logs"] if " " in line["text"])
+
+
 def casino_closings(held_out: bool, last: int) -> Iterator[tuple[str, dict[str, int]]]:
     """The `last` lines before a deal is submitted, each with the units that its speaker has in that deal."""
     for dialogue in casino_dialogues(held_out):

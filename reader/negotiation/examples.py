@@ -37,6 +37,8 @@ _AMOUNTS = re.compile(
     r"|triple|twice|once|third|quarter|single|halve) ?)+"
 )
 _PRONOUNS = frozenset(["i", "me", "we", "us", "my", "mine", "you", "your", "yours"])
+_NOT_IN_CASINO = {"leave", "nonsense", "alternative", "repeat"}
+_UNLIKELY = 0.3
 _NEGOCHAT_LABELS = {
     "accept": {"accept", "yes", "offer"},
     "reject": {"reject"},
@@ -112,8 +114,7 @@ def casino() -> Iterator[Example]:
             "reason": bool(strategies & {"self-need", "other-need"}),
             "askpref": "elicit-pref" in strategies,
         }
-        barred = {"leave", "nonsense", "alternative", "repeat"}
-        barred |= set() if traits["askpref"] else {"askpref"}
+        barred = _NOT_IN_CASINO | (set() if traits["askpref"] else {"askpref"})
         barred |= set() if strategies - {"non-strategic", "small-talk", "elicit-pref"} else {"reason"}
         somewhere = [
             labels
@@ -126,6 +127,19 @@ def casino() -> Iterator[Example]:
         ]
         if words := _read(text, lexicon):
             yield Example(words, [labels - barred for labels in _possible(words)], traits, tuple(somewhere))
+
+
+def casino_unlabelled() -> Iterator[Example]:
+    lexicon = load_scenario("campsite").lexicon(0)
+    for text in corpora.casino_unlabelled():
+        if words := _read(text, lexicon):
+            yield Example(words, [labels - _NOT_IN_CASINO for labels in _possible(words)], {})
+
+
+def with_traits(example: Example, traits: dict[str, float]) -> Example:
+    """A line that is plainly no question about preferences has no such word."""
+    barred = {"askpref"} if traits["askpref"] < _UNLIKELY else set()
+    return example._replace(labels=[labels - barred for labels in example.labels], traits=traits)
 
 
 def _possible(words: list[Word]) -> Iterator[set[str]]:
@@ -176,7 +190,15 @@ def negochat() -> Iterator[Example]:
         ]
         allowed = {"chat", "ack", "keep", "reason", "threat"}.union(*somewhere)
         if acts and (words := _read(text, lexicon)):
-            yield Example(words, [allowed] * len(words), {}, tuple(somewhere))
+            labels = [{"offer"} if _is_offered(word, acts) else allowed for word in words]
+            yield Example(words, labels, {}, tuple(somewhere))
+
+
+def _is_offered(word: Word, acts: set[str]) -> bool:
+    values = {act.partition("=")[2] for act in acts}
+    return word.text in values - {"yes", "no"} or any(
+        f"{issue}={option}" in acts for issue, option in word.meanings
+    )
 
 
 def _read(text: str, lexicon: Lexicon) -> list[Word]:

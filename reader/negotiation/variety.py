@@ -119,8 +119,9 @@ class Disguise:
                 changed = self._changed(word, masked, offered=allowed <= {"offer", "or"})
                 words += changed
                 labels += [allowed] * len(changed)
-        if words[-1].text.isalnum() and chance() < 0.15:
-            words.append(Word(self._random.choice("..!"), role="stray"))
+        if words[-1].text.isalnum() and chance() < 0.2:
+            is_proposal = all(allowed == {"offer"} for allowed in labels)
+            words.append(Word(self._random.choice(".!??" if is_proposal else "..!"), role="stray"))
             labels.append(labels[-1])
         return example._replace(words=words, labels=labels)
 
@@ -132,7 +133,7 @@ class Disguise:
             if word.role == "stray" and chance > 0.96 and word.text not in _DECISIVE:
                 return [Word(MASK, role="stray")]  # as good as a word never seen
             return [word]
-        if word.kind is Kind.NUMBER:
+        if word.kind is Kind.NUMBER or word.role == "stray":  # only the word itself shows that it is astray
             return [word]
         if word.role and word.kind is Kind.TOPIC and chance < 0.05:  # a name that the scenario lacks
             return plain_words(

@@ -10,6 +10,7 @@ from dialman.domains.negotiation.text.english.terms import issues_of
 from dialman.domains.negotiation.text.english.weights import tagger
 from dialman.language.tagger import Kind, Word
 from dialman.language.thesaurus import PLAIN_WORDS, other_words
+from dialman.language.tokens import tokenize
 from dialman.language.units import MONEY, PERCENT
 from dialman.language.vocabulary import stem
 
@@ -39,7 +40,9 @@ def alluded_to(words: Sequence[Word], table: Table) -> list[str]:
     scores = {}
     for name, scale in table.scales.items():
         names = [name, scale.label, *scale.topic.synonyms.get(name, ()), *other_words(name, name)]
-        scores[name] = tagger().likeness(said, [word for word in names if word.isalpha()] or [name]).max()
+        known = [word for word in names if word.isalpha()]
+        known += telling_words(tokenize(" ".join([scale.label, *scale.topic.options])))
+        scores[name] = tagger().likeness(said, known or [name]).max()
     return [max(scores, key=scores.__getitem__)] * bool(max(scores.values()) > _ALIKE)
 
 

@@ -156,8 +156,9 @@ class Commitment:
             return [Act("reject")]
         # Nobody sets a condition that gains them nothing.
         is_sure &= not (is_echo and " if " in f" {self._text}" and "keep" not in self._labels)
+        is_sure &= self._chance(*OFFERING, *_ASSENTING, "keep", "threat", "reason", "prefer") >= SURE_OF_TERM
         is_sure &= min(terms.certainty for terms in proposal.drafts) >= SURE_OF_TERM
-        is_sure &= not is_suspect(self._stretches, packages, proposal.words)
+        is_sure &= not is_suspect(self._stretches, packages, proposal.words, self._table)
         is_sure &= not is_out_of_turn(packages[0], self._table)
         restates = is_echo and "accept" in self._labels and not self._choices
         if restates and self._table.is_open and self._chance("accept") > SURE_OF_ECHO:
@@ -169,7 +170,8 @@ class Commitment:
                 raise self._doubt_of_accepting(packages[0])
             return [self._taking(packages[0])]
         acts = self._with_their_offer(packages)
-        if not is_sure:
+        # "All but the car" changes something, so it was misread if it comes to their very offer.
+        if not is_sure or acts == [self._table.offer([self._theirs])] != [self._table.offer(packages)]:
             raise DoubtError(Doubt(f"Are you offering {self._table.said(packages)}?", guess=acts))
         return acts
 
@@ -207,14 +209,15 @@ class Commitment:
             "accept" in self._labels and self._chance("accept") > SURE_OF_ENDING
         )
         words = [word for stretch in self._stretches for word in stretch.words]
-        keeps |= sum(word.labels["keep"] > KEEPING for word in words) > 1
+        may_keep = sum(word.labels["keep"] > KEEPING for word in words) > 1
+        keeps |= may_keep and self._kept(packages[0]) != theirs  # the line names what it keeps
         keeps |= table.is_open and agrees_on_condition(self._text)
         if keeps_the_rest(self._text):
             ask_whose_rest(self._text, packages, table)
         if (keeps or keeps_the_rest(self._text)) and "reject" not in self._labels:
             packages = [self._kept(package) | package for package in packages]
         else:
-            ask_about_the_rest(self._text, packages, table)
+            ask_about_the_rest(self._text, packages, table, may_keep=may_keep)
         return [table.offer(packages)]
 
     def _kept(self, changes: Package) -> Package:

@@ -58,10 +58,10 @@ def ask_whose_rest(text: str, changes: Sequence[Package], table: Table) -> None:
         raise DoubtError(table.doubt_of_offering(own)._replace(otherwise=table.doubt_of_offering(theirs)))
 
 
-def ask_about_the_rest(text: str, packages: Sequence[Package], table: Table) -> None:
+def ask_about_the_rest(text: str, packages: Sequence[Package], table: Table, *, may_keep: bool) -> None:
     """Raises `DoubtError` where words point back to an offer, and none of its other terms were taken over."""
     rest = table.offered if table.is_open else table.own
-    if _POINTS_BACK.search(text) and rest.keys() - packages[0].keys():
+    if (may_keep or _POINTS_BACK.search(text)) and rest.keys() - packages[0].keys():
         whole = table.doubt_of_offering([rest | package for package in packages])
         raise DoubtError(whole._replace(otherwise=table.doubt_of_offering(packages)))
 

@@ -1,14 +1,12 @@
 """What the tagger does not see: what is likely after the partner's last turn, and whether terms were found."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
-from dialman.domains.negotiation.text.english.granting import as_granted
 from dialman.domains.negotiation.text.english.proposal import OFFERING, proposal_in
 from dialman.domains.negotiation.text.english.scale import Amount
 from dialman.domains.negotiation.text.english.table import Table
+from dialman.domains.negotiation.text.english.terms import is_meant, role_of
 from dialman.language.tagger import Kind, Stretch, Word, relabelled
 
 # Log-odds, which are added to the tagger's own.
@@ -25,13 +23,8 @@ _WITH_NO_OFFER = {"keep": -2.0, "askmove": -1.0}
 _WITH_NEW_VALUES = {"reject": -1.0, "offer": 0.5}
 _WITH_THEIR_VALUES = {"reject": 1.0, "offer": -0.5}
 
-_OPPOSITES = {"prefer": "indifferent", "indifferent": "prefer"}
-_DENIED_OF_ANOTHER = re.compile(r"(?:\w+ ){1,4}(?:is|are|does|do) not[ .!]*")
 _NEAR = 1.4  # as a ratio
 _PLAINLY = 0.75  # a stretch that is less likely than this must be borne out
-_PARTING = re.compile(
-    r"\b(?:goodbye|leav\w+|walk\w*|done|out|off|over|deal|luck|best|thanks|pass|else\w*|other|another|end\w*)\b"
-)
 
 
 def mark_sums(line: str, words: Sequence[Word], table: Table) -> None:
@@ -77,33 +70,35 @@ def _terms_for(word: Word, table: Table) -> set[tuple[str, str]]:
 
 
 def borne_out(stretches: Sequence[Stretch], table: Table) -> list[Stretch]:
-    """A doubtful offer with no terms, or departure with no word of parting, is whatever is next most likely."""
-    stretches = [as_granted(stretch, table, is_alone=len(stretches) == 1) for stretch in stretches]
-    stretches[1:] = [_in_contrast(*pair) for pair in pairwise(stretches)]
-    if _is_doubtful(stretches, *OFFERING) and not _has_terms(stretches, table):
-        stretches = _without(stretches, *OFFERING, "keep")
-    if _is_doubtful(stretches, "leave") and not any(_PARTING.search(stretch.text) for stretch in stretches):
-        stretches = _without(stretches, "leave")
-    return stretches
+    """A doubtful offer with no terms is whatever is next most likely, and so is a doubtful remark with some."""
+    stretches = [
+        part
+        for stretch in stretches
+        for part in (relabelled(stretch, stretch.label) if _hides_terms(stretch) else [stretch])
+    ]
+    chances = [stretch.chance(*OFFERING) for stretch in stretches if stretch.label in OFFERING]
+    if max(chances, default=1) >= _PLAINLY or _has_terms(stretches, table):
+        return list(stretches)
+    barred = (*OFFERING, "keep")
+    # It does not become an acceptance, as that would be the worse mistake.
+    return [
+        part
+        for stretch in stretches
+        for part in (relabelled(stretch, *barred, "accept") if stretch.label in barred else [stretch])
+    ]
 
 
-def _in_contrast(previous: Stretch, stretch: Stretch) -> Stretch:
-    """In "the salary matters. The car does not", the second part says the opposite of the first."""
-    label = _OPPOSITES.get(previous.label)
-    if not (
-        label
-        and _DENIED_OF_ANOTHER.fullmatch(stretch.text)
-        and Kind.TOPIC in {word.kind for word in stretch.words}
-    ):
-        return stretch
-    if label == "prefer" and " not " in previous.text:  # "the car does not matter. The pension does not"
-        return stretch
-    return Stretch(label, stretch.words, dict.fromkeys(stretch.chances, 0.0) | {label: 1.0})
-
-
-def _is_doubtful(stretches: Sequence[Stretch], *labels: str) -> bool:
-    chances = [stretch.chance(*labels) for stretch in stretches if stretch.label in labels]
-    return max(chances, default=1) < _PLAINLY
+def _hides_terms(stretch: Stretch) -> bool:
+    """Whether a doubtful remark has an amount or an owner, asks nothing, and is otherwise likeliest an offer."""
+    if stretch.label not in ("question", "indifferent") or stretch.chance(stretch.label) >= _PLAINLY:
+        return False
+    runner_up = max(stretch.chances.keys() - {stretch.label}, key=stretch.chances.__getitem__)
+    has_term = any(
+        (word.kind is Kind.NUMBER and is_meant(word)) or role_of(word) in ("me", "you")
+        for word in stretch.words
+        if word.kind is not Kind.PLAIN
+    )
+    return runner_up == "offer" and has_term and stretch.words[-1].text != "?"
 
 
 def _has_terms(stretches: Sequence[Stretch], table: Table) -> bool:
@@ -111,12 +106,3 @@ def _has_terms(stretches: Sequence[Stretch], table: Table) -> bool:
     return any(
         terms.package or terms.unread or terms.wished or (terms.question and chance > 0.5) for terms in drafts
     )
-
-
-def _without(stretches: Sequence[Stretch], *labels: str) -> list[Stretch]:
-    """Nor do they become an acceptance, as that would be the worse mistake."""
-    return [
-        part
-        for stretch in stretches
-        for part in (relabelled(stretch, *labels, "accept") if stretch.label in labels else [stretch])
-    ]

@@ -5,26 +5,28 @@ points to an issue that the offer leaves out.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
+from dialman.domains.negotiation.text.english.allusions import telling_words, tokens_in
 from dialman.domains.negotiation.text.english.proposal import OFFERING
-from dialman.domains.negotiation.text.english.table import Package
-from dialman.domains.negotiation.text.english.terms import CHATTY, issues_of
+from dialman.domains.negotiation.text.english.table import Package, Table
+from dialman.domains.negotiation.text.english.terms import CHATTY, is_meant, issues_of
 from dialman.language.tagger import Kind, Stretch, Word
 
 _POINTING = ("this", "that")
 _DESCRIBING = ("is", "pays", "has", "comes")  # as in "the job is 10 hours a day"
-_LATER = frozenset(["later", "after", "afterwards", "discuss", "talk"])
-_BREAKS = frozenset([",", ".", ";", "!", "?", "and", "but", "if"])
 _MAYBE_OFFERED, _NAMED, _IDLE = 0.25, 0.1, 0.85
 
 
-def has_leftovers(stretches: Sequence[Stretch], packages: Sequence[Package], offer: Sequence[Word]) -> bool:
+def has_leftovers(
+    stretches: Sequence[Stretch], packages: Sequence[Package], offer: Sequence[Word], table: Table
+) -> bool:
     offered = {name for package in packages for name in package}
     leftovers = [*_values(stretches)]
     if len(offer) < CHATTY:
-        leftovers += _names(offer)
-    return _is_put_off(offer) or any(issues and not offered & {*issues} for issues in leftovers)
+        leftovers += _names(offer, table)
+    return any(issues and not offered & {*issues} for issues in leftovers) or _has_unread_condition(
+        offer, table
+    )
 
 
 def _values(stretches: Sequence[Stretch]) -> Iterator[list[str]]:
@@ -37,20 +39,24 @@ def _values(stretches: Sequence[Stretch]) -> Iterator[list[str]]:
                 yield issues_of(word)
 
 
-def _names(offer: Sequence[Word]) -> Iterator[list[str]]:
-    """The issues that the offer names as its terms."""
+def _names(offer: Sequence[Word], table: Table) -> Iterator[list[str]]:
+    """The issues that the offer names as its terms. An extra is seldom named for any other reason."""
     texts = ["", *(word.text for word in offer), ""]
     for previous, word, following in zip(texts, offer, texts[2:], strict=False):
-        is_term = word.kind is Kind.TOPIC and word.chance("stray", "no") < _NAMED
-        if is_term and previous not in _POINTING and following not in _DESCRIBING:
+        if word.kind is not Kind.TOPIC or previous in _POINTING or following in _DESCRIBING:
+            continue
+        is_extra = table.scales[issues_of(word)[0]].present and word.chance("no") < 0.5
+        if is_extra or word.chance("stray", "no") < _NAMED:
             yield issues_of(word)
 
 
-def _is_put_off(offer: Sequence[Word]) -> bool:
-    """Whether an issue that was read as a term is only left for later: "the wood we figure out after"."""
-    for _, run in groupby(offer, key=lambda word: word.text in _BREAKS):
-        clause = list(run)
-        is_traded = any(word.kind is Kind.TOPIC and word.chance("me", "you") > 0.5 for word in clause)
-        if is_traded and _LATER & {word.text for word in clause}:
-            return True
-    return False
+def _has_unread_condition(offer: Sequence[Word], table: Table) -> bool:
+    """As "the basic plan if nobody is fired" has. In a haggle, or over goods, such a condition can be no term."""
+    texts = [word.text for word in offer]
+    if "if" not in texts[1:] or len(table.scales) == 1 or table.divided:
+        return False
+    condition = offer[texts.index("if", 1) + 1 :]
+    has_terms = any(word.kind is not Kind.PLAIN or is_meant(word) for word in condition)
+    return (
+        not has_terms and len(telling_words(tokens_in(condition))) > 1
+    )  # "if that suits you" is only polite

@@ -1,7 +1,6 @@
 """The package that an offer's words name: by their values, or by changes from the last offers."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 from itertools import pairwise
@@ -12,7 +11,6 @@ from dialman.domains.negotiation.text.english.placing import CHANGES, in_thousan
 from dialman.domains.negotiation.text.english.scale import Amount, Scale
 from dialman.domains.negotiation.text.english.table import Table
 from dialman.domains.negotiation.text.english.terms import (
-    CHATTY,
     Terms,
     amount_at,
     is_exceeded,
@@ -34,13 +32,10 @@ _CHANGING = re.compile(
     r"\b(?:more|less|fewer|extra|additional|another|off|up|down|by|plus|minus|over|under|above|below|add\w*|\w+er"
     r"|raise|rise|cut|drop|lose|knock|shave|bump|increase|reduce|discount|take|top)\b"
 )
-_DENYING = re.compile(r"\b(?:no|not|never|without|instead|except|than|too|forget|drop|skip|from|but)\b")
-_BY = re.compile(
-    r"\b(?:(?P<down>drop|down|lower|reduce|cut)|(?P<up>up|raise|increase))(?: it)? by(?: dollar| euro| pound)?$"
-)
 _DURING = frozenset(["in", "for", "within"])
 _SLIGHTLY = frozenset(["bit", "little", "slightly", "touch", "tad"])
 _CLEAR_LEAD = 0.15
+_SMALL = 5
 
 
 def terms_in(words: Sequence[Word], table: Table) -> Terms:
@@ -49,8 +44,6 @@ def terms_in(words: Sequence[Word], table: Table) -> Terms:
     terms = Terms(
         unread=unknown_terms(words, None if others else _DEMAND if first.likes_more() else _BUYERS_DEMAND)
     )
-    _mark_undenied(words, table)
-    _mark_steps(words)
     words = add_multiples(words, table, terms)
     if not _CHANGING.search(" ".join(word.text for word in words)):
         _mark_options(words, table)
@@ -75,25 +68,6 @@ def terms_in(words: Sequence[Word], table: Table) -> Terms:
     if not (terms.package or terms.question or terms.unread):  # all that is offered is unknown
         terms.unread = [word.text for word in words if word.kind is Kind.PLAIN and word.chance("new") > 0.7]
     return terms
-
-
-def _mark_steps(words: Sequence[Word]) -> None:
-    """A number after "drop by" or "go up by" is a change, whatever its size."""
-    for place, word in enumerate(words):
-        if word.kind is Kind.NUMBER and (step := _BY.search(" ".join(other.text for other in words[:place]))):
-            word.chances = {step.lastgroup or "": 1.0}
-
-
-def _mark_undenied(words: Sequence[Word], table: Table) -> None:
-    """In a bare list of terms, nothing turns an option down unless the partner has offered it."""
-    is_list = sum(word.text == "," for word in words) > 1 and len(words) < 2 * CHATTY
-    if not is_list or _DENYING.search(" ".join(word.text for word in words)):
-        return
-    named = Counter(issue for word in words if word.kind is Kind.OPTION for issue in issues_of(word))
-    for word in words:
-        is_alone = word.kind is Kind.OPTION and named[issues_of(word)[0]] == 1
-        if is_alone and word.chance("no") > 0.5 and not table.theirs.items() & {*word.meanings}:
-            word.chances = {"plain": 1.0}
 
 
 def _mark_options(words: Sequence[Word], table: Table) -> None:
@@ -133,7 +107,7 @@ def _is_run_together(words: Sequence[Word], place: int) -> bool:
 def _is_value(words: Sequence[Word], place: int, table: Table) -> bool:
     """The tagger cannot know that "3 sets" or "a month" is one of this scenario's options, so that counts too."""
     word, amount = words[place], amount_at(words, place)
-    if word.kind is Kind.TOPIC or word.chance("no") > 0.5 or _is_compared_with(words, place):
+    if word.kind is Kind.TOPIC or word.chance("no") > 0.5 or _is_compared(words, place):
         return False
     if word.kind is Kind.OPTION and place and _qualifies(words[place - 1], word):
         return False
@@ -141,6 +115,8 @@ def _is_value(words: Sequence[Word], place: int, table: Table) -> bool:
         return is_meant(word)
     if amount is None or (word.kind is Kind.NUMBER and is_meant(word)):
         return amount is not None and role_of(word) != "half"
+    if word.kind is Kind.NUMBER and not amount.unit and _is_listed(amount, table):
+        return True
     named = [name for other in words[place + 1 : place + 2] for name in issues_of(other)]
     if word.text in ("once", "twice"):
         named = [name for other in words[max(0, place - 1) : place] for name in issues_of(other)]
@@ -157,12 +133,21 @@ def _is_value(words: Sequence[Word], place: int, table: Table) -> bool:
     return any(scale.option(amount) or scale.unit == PERCENT == amount.unit for scale in counted)
 
 
-def _is_compared_with(words: Sequence[Word], place: int) -> bool:
-    """As the 0 is in "60,000 is more than 0"."""
-    before = words[max(0, place - 6) : place]
-    return is_exceeded(words, place) and any(
-        subject.kind is not Kind.PLAIN and verb.text == "is" for subject, verb in pairwise(before)
-    )
+def _is_listed(amount: Amount, table: Table) -> bool:
+    """Whether it is an option, and too large to be one by chance."""
+    listing = (scale for scale in table.scales.values() if not scale.topic.range)
+    return amount.value > _SMALL and any(scale.option(amount) for scale in listing)
+
+
+def _is_compared(words: Sequence[Word], place: int) -> bool:
+    """As both values are in "60,000 is more than 0"."""
+    for subject, (word, verb) in enumerate(pairwise(words)):
+        if word.kind is not Kind.PLAIN and verb.text == "is":
+            ahead = range(subject + 2, min(subject + 7, len(words)))
+            bounds = [at for at in ahead if words[at].kind is not Kind.PLAIN and is_exceeded(words, at)]
+            if bounds and place in (subject, *bounds):
+                return True
+    return False
 
 
 def _qualifies(word: Word, following: Word) -> bool:

@@ -5,19 +5,12 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise, takewhile
 from math import prod
 
-from dialman.domains.negotiation.text.english.placing import CHANGES
 from dialman.domains.negotiation.text.english.terms import count_of, is_meant, role_of
 from dialman.language.tagger import Kind, Word
 
 WHOLE = frozenset(["all", "every", "everything", "whole"])
 REST = frozenset(["rest", "remainder", "remaining", "left", "else", "other", "others"])
-_PARTING = re.compile(
-    r"\b(?:(?:i|ill|id)(?: will| can| would)? give (?:up|you)|trade you|swap you) (?:my|the)$"
-    r"|(?:\b(?:trade|swap|exchange|you (?:can )?(?:have|take|get))|^take) my$"
-)
-_GAINING = re.compile(r"\b(?:i (?:can )?(?:get|have|take)|give me|my \w+ for) your$")
 _BELONGING = re.compile(r"(?:is|are|(?:will|can|would) be) (?:all )?(yours|mine|ours)\b")
-_PART_OF = re.compile(r"of (your|my)\b")
 _OPPOSITES = {"me": "you", "you": "me", "me+": "you+", "you+": "me+"}
 _HANDING_OVER = re.compile(r"\b(?:you|yours?|take|have|keep|gets|give|spare|offer|for(?! me| us))\b")
 _CONCEIVABLE = 0.03
@@ -46,19 +39,9 @@ def reconcile(counts: Mapping[Word, int], total: int) -> None:
 
 
 def _mark_possessions(words: Sequence[Word]) -> None:
-    """In "2 wood for me", "the wood is yours" and "I give up my wood" the owner is plain."""
+    """In "2 wood for me" and "the wood is yours" the owner is plain."""
     for place, word in enumerate(words):
-        before = " ".join(other.text for other in words[max(0, place - 6) : place])
-        if word.kind is Kind.TOPIC and _PARTING.search(before):
-            word.chances = {"you": 1.0}
-            link, count, *_ = [*words[place + 1 : place + 3], word, word]
-            if link.text == "for" and count.kind is Kind.NUMBER and role_of(count) not in CHANGES:
-                count.chances = {"me": 1.0}
-        elif word.kind is Kind.TOPIC and _GAINING.search(before):
-            word.chances = {"me": 1.0}
         behind = " ".join(other.text for other in words[place + 1 : place + 5])
-        if word.kind is Kind.NUMBER and role_of(word) in CHANGES and (part := _PART_OF.match(behind)):
-            word.chances = {"me+" if part[1] == "your" else "you+": 1.0}
         if word.text == "a" and behind.startswith(("second ", "third ")) and role_of(word) in ("me", "you"):
             word.chances = {f"{role_of(word)}+": 1.0}  # "a second log" is one more
         if word.kind is Kind.TOPIC and (owned := _BELONGING.match(behind)):

@@ -19,7 +19,6 @@ _BACKGROUND = re.compile(
     r"(?:because|seeing as|given that|no agreement"
     r"|(?:i|we|you) (?:have )?(?:just |already )?(?:gave|given|asked|wanted)|i have worked)\b"
 )
-_PRESENT_PAY = re.compile(r"\b(?:i|we) (?:currently|already|now) (?:make|earn|get|pay|charge)\b")
 _EITHER_WAY = re.compile(r"\b(?:either (?:way|case)|both cases|(?:for|in|with) both|regardless)\b")
 _SEEMING = {Kind.NUMBER: 0.5, Kind.TOPIC: 0.5, Kind.OPTION: 0.7}  # an option's name is often a common word
 _CLAUSE_ENDS = frozenset([",", ".", ";", "!", "?", "so", "but", "if", "now", "how"])
@@ -82,7 +81,6 @@ def _offering(stretches: Sequence[Stretch]) -> list[Stretch]:
         goes_on = {place - 1, place + 1} & sure and stretch.chance(*OFFERING) > 0.25
         goes_on = goes_on or (sure and stretch.label == "prefer" and any(map(_is_claimed, values)))
         seems_offered = goes_on or any(_chance(word, *OFFERING) > _SEEMING[word.kind] for word in values)
-        seems_offered = seems_offered and not _PRESENT_PAY.search(stretch.text)
         is_ultimatum = stretch.label == "threat" and values and "or" in _following(values[-1], stretch)
         if place in sure or is_ultimatum or (seems_offered and stretch.label not in _OBJECTING):
             found.append(stretch)

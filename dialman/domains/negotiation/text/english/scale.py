@@ -12,13 +12,14 @@ from dialman.language.units import MONEY, PERCENT, converted, first_unit, unit_o
 from dialman.text import listed, unhyphenated
 
 _PRESENT = frozenset(["yes", "true", "with", "included", "allowed"])
-_ABSENT = frozenset(["no", "false", "without", "none", "excluded", "banned", "forbidden", "0"])
-_LEAST = frozenset(["low", "small", "short", "slow", "none", "early"])
+_ABSENT = frozenset(["no", "false", "without", "none", "never", "excluded", "banned", "forbidden", "0"])
+_LEAST = frozenset(["low", "small", "short", "slow", "none", "never", "early"])
 _COSTS = re.compile("rent|cost|bill|expense|utilit")
 _USUAL_UNITS = {
     MONEY: re.compile("price|salary|rent|fee|cost|pay|wage|budget|bonus|deposit|rate"),
     PERCENT: re.compile("pension|discount|commission|interest|share|equity|royalt|split|cut|stake"),
 }
+_ALWAYS_MONEY = re.compile("price|salary|wage")  # a small rent or fee may be a percentage
 
 
 class Amount(NamedTuple):
@@ -62,7 +63,8 @@ class Scale:
         large = bool(self.extent and self.extent[1] > 100)
         if not large and _USUAL_UNITS[PERCENT].search(self.name):
             return PERCENT
-        return MONEY if large and _USUAL_UNITS[MONEY].search(self.name) else None
+        is_money = (_USUAL_UNITS[MONEY] if large else _ALWAYS_MONEY).search(self.name)
+        return MONEY if self.extent and is_money else None
 
     @cached_property
     def extent(self) -> tuple[Decimal, Decimal] | None:
@@ -185,7 +187,7 @@ class Scale:
             return self.short(option)
         if number(option) is None or (self.label.endswith("s") and self.unit != MONEY):
             return f"{self.short(option)} {self.label}"
-        return f"{'an' if self.label[0] in 'aeio' else 'a'} {self.label} of {self.short(option)}"
+        return f"{'an' if re.match('[aeio]|hour', self.label) else 'a'} {self.label} of {self.short(option)}"
 
     def question(self, options: list[str] | None = None) -> str:
         if self.topic.divided:

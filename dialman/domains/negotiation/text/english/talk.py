@@ -31,8 +31,6 @@ _BARE = {"alternative": "cite_alternative", "threat": "threaten", "greet": "gree
 _ENDING = re.compile(
     r"\b(?:or|otherwise|else|if|unless|final|last|leav\w+|walk\w*|out|off|done|gone|elsewhere|deal|nothing)\b"
 )
-_LESS_THAN = re.compile(r"less (?:so )?than|not (?:nearly )?as \w+ as")
-_CONCLUDING = re.compile(r"\bso (?:i|we) (?:really )?need (?:more|extra) \w+\W*$")
 _MATTERING = frozenset(["matter", "matters", "important", "priority", "care"])
 _TRAIT = 0.5  # the least chance at which a line is taken to have one
 _REASON = 0.8  # more, as talk about terms is easily taken for one where no goods are divided
@@ -68,12 +66,12 @@ def talk_in(tagged: Tagged, table: Table) -> list[Act]:
             acts.append(_about(_QUESTIONS[label], *about[: len(table.scales) - 1]))
         elif label in ("prefer", "indifferent"):
             kind = "state_preference" if label == "prefer" else "state_indifference"
-            outweighs = label == "prefer" and _LESS_THAN.match(stretch.text)
+            unbeaten = [word for word in stretch.words if word.chance("no") < 0.5]  # in a comparison
             issues = (
-                (alluded_to(stretch.words, table) if outweighs else named)
+                named
                 or table.asked[:1]
-                or alluded_to(stretch.words, table)
-                or _closest(stretch.words, table, _CLEARLY_CLOSER)
+                or alluded_to(unbeaten, table)
+                or _closest(unbeaten, table, _CLEARLY_CLOSER)
                 or _sole(issues_in(_words(tagged.stretches), table) or table.raised, table)
             )
             acts += [_about(kind, issue) for issue in issues[: 1 if label == "prefer" else None]]
@@ -84,8 +82,6 @@ def talk_in(tagged: Tagged, table: Table) -> list[Act]:
             continue
         elif label in _BARE:
             acts.append(Act(_BARE[label]))
-        elif label == "reason" and named and _CONCLUDING.search(stretch.text) and table.divided:
-            acts.append(_about("state_preference", named[-1]))
         elif label == "rebut":
             acts.append(Act("rebut_argument"))
     if asks_needs and not any(act.kind.startswith("ask_") for act in acts):
@@ -142,6 +138,7 @@ def _argument(tagged: Tagged, table: Table) -> Iterator[Act]:
         or issues_in(wishes, table)
         or _sole(issues_in(_words(tagged.stretches), table), table)
         or _sole(table.asked, table)
+        or [issue for word in words if word.kind is Kind.TOPIC for issue in issues_of(word)]
         or _closest(words, table, _CLEARLY_CLOSER)
         or table.priorities
         or _closest(words, table, 0)

@@ -11,18 +11,16 @@ from dialman.language.tagger import Kind, Word
 from dialman.language.units import PERCENT
 from dialman.text import listed
 
-_BURDENS = frozenset(["pay", "paying", "pays", "cover", "covering", "chip", "contribute", "handle", "bear"])
+_BURDENS = frozenset(
+    ["pay", "paying", "pays", "cover", "covering", "chip", "contribute", "handle", "bear", "responsibility"]
+)
 _GAINS = frozenset(["get", "keep", "give", "have", "take", "win", "pick", "choose", "concede", "way"])
-_PROVIDING = frozenset(["do", "bring", "provide", "include", "add", "throw"])
 _EXTREMES = dict.fromkeys(("max", "maximum", "top", "highest"), "most")
 _EXTREMES |= dict.fromkeys(("min", "minimum", "lowest"), "least")
 _DENIALS = frozenset(["no", "not", "without"])
-_CONCEDING = re.compile(r"\b(?:i|we)(?: will| can)? (?:accept|agree to|agree with) (?:the|your)$")
 _UNDERTAKING = re.compile(r"\b(?:i|we|ill)(?: will| can)? do the$")
 _DELEGATING = re.compile(r"\byou(?: will| can)? do the$")
-_APPROVAL = re.compile(r"(?:is |are |looks? |sounds? )?(?:fine|ok|good|great) (?:,|but|and)")
 _EXCEPTING = re.compile(r"(?:^from|apart from|except|except for) the$")
-_CLAIM = re.compile(r"\b(i|we|you)(?: \w+)? (?:need|want|get|keep|take|have) (?:the|my|your)$")
 
 
 def add_trades(words: Sequence[Word], valued: set[str], table: Table, terms: Terms) -> None:
@@ -78,8 +76,6 @@ def _role_at(words: Sequence[Word], place: int, scale: Scale, table: Table) -> s
     role, previous = role_of(words[place]), words[place - 1].text if place else ""
     if previous in _EXTREMES and scale.rising:
         return _EXTREMES[previous]
-    if scale.name in table.theirs and not scale.present and _is_approved(words, place):
-        return "theirs"
     if (
         scale.present
         and scale.name in table.theirs
@@ -98,20 +94,12 @@ def _role_at(words: Sequence[Word], place: int, scale: Scale, table: Table) -> s
         return "you" if is_burden(words, place) else "me"
     if role in ("with", "plain") and scale.absent and _is_denied(words, place):
         return "without"
-    if role in ("me", "you") and scale.present and _PROVIDING & {word.text for word in words[:place][-3:]}:
-        return "with"
     if role not in ("with", "plain"):
         return role
     is_split = [word.text for word in words[place + 1 : place + 4]] == ["down", "the", "middle"]
     if is_split or any(map(is_halfway, words[max(0, place - 4) : place + 4])):
         return "half"
-    if scale.present:
-        return "with"
-    before = " ".join(word.text for word in words[max(0, place - 5) : place])
-    if _CONCEDING.search(before):
-        return "you"
-    claim = _CLAIM.search(before)
-    return "plain" if not claim else "you" if claim[1] == "you" else "me"
+    return "with" if scale.present else "plain"
 
 
 def _option(role: str, words: Sequence[Word], place: int, scale: Scale, table: Table) -> str | None:
@@ -121,8 +109,6 @@ def _option(role: str, words: Sequence[Word], place: int, scale: Scale, table: T
         theirs = table.theirs.get(scale.name)
         is_cited = bool(place) and words[place - 1].text in ("same", "your")
         return theirs if theirs and (is_cited or theirs != scale.topic.favourite) else scale.opposite()
-    if role == "theirs":
-        return table.theirs[scale.name]
     if role in ("most", "least"):
         return scale.rising[-1 if role == "most" else 0]
     if role in ("with", "without"):
@@ -137,11 +123,6 @@ def _option(role: str, words: Sequence[Word], place: int, scale: Scale, table: T
         even = scale.option(Amount(Decimal(50))) if scale.unit == PERCENT and not between else None
         return even or table.halfway(scale)
     return None
-
-
-def _is_approved(words: Sequence[Word], place: int) -> bool:
-    """As in "the salary is fine, but..."."""
-    return bool(_APPROVAL.match(" ".join(word.text for word in words[place + 1 : place + 4])))
 
 
 def _is_granted(words: Sequence[Word], place: int) -> bool:
