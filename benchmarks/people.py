@@ -29,6 +29,7 @@ class Desk:
     their_priorities: list = field(default_factory=list)
     warned: bool = False
     warnings: int = 0  # so far
+    history: list = field(default_factory=list)  # what they had offered at each turn so far
 
     @cached_property
     def ranked(self):
@@ -102,6 +103,7 @@ def play(sitting, script, seed):
         desk.on_table = (
             [*map(row_of, state.choices[: state.choice_count])] if state.offer_by == 1 - sitting.side else []
         )
+        desk.history += [desk.offered] * bool(desk.on_table)
         heard = sitting.say(script(desk))
         desk.turn += 1
     if not state.agreed:
@@ -116,18 +118,35 @@ def bargain(desk, wanted, talk=""):
     return "reject" if desk.last_answer else f"{talk}offer {desk.words(desk.trade(wanted))}"
 
 
+def remarks(desk, ranked):
+    talk = f"ask; state {ranked[desk.turn]}; " if desk.turn < min(2, len(ranked)) else ""
+    return f"{talk}argue {ranked[desk.turn % min(2, len(ranked))]}; "
+
+
 def skilled(desk, opening=0.85, pace=0.03, lies=False):
     """Ask, say what matters, argue for it, and give way where it costs least and they care most."""
-    ranked = desk.ranked[::-1] if lies else desk.ranked
-    talk = f"ask; state {ranked[desk.turn]}; " if desk.turn < min(2, len(ranked)) else ""
     wanted = desk.gain.max() * max(opening - pace * desk.turn, 0.2)
-    return bargain(desk, wanted, f"{talk}argue {ranked[desk.turn % min(2, len(ranked))]}; ")
+    return bargain(desk, wanted, remarks(desk, desk.ranked[::-1] if lies else desk.ranked))
 
 
 def steady(desk, opening=1.0, end=0.0):
     """Concede the same amount in every turn, without a word."""
     share = opening + (end - opening) * desk.turn / max(desk.rounds - 1, 1)
     return bargain(desk, max(desk.gain.max() * share, 1e-9))
+
+
+def fair_minded(desk, opening=2.0, talks=True):
+    """Take one step, and then one for each of theirs, as far as the Nash point. Refuse under 80% of that."""
+    fair, offers = desk.gain[desk.nash], desk.history
+    top = min(opening * fair, 0.9 * desk.gain.max())
+    levels = np.linspace(max(top / fair, 1), 1, min(desk.rounds // 2, 5) + 1)
+    ladder = list(dict.fromkeys(map(desk.demand, levels)))
+    steps = min(desk.turn, 1) + sum(offers[at] > max(offers[:at]) for at in range(1, len(offers)))
+    package = ladder[min(steps, len(ladder) - 1)]
+    if desk.offered >= (0.8 * fair if desk.closing or desk.warned else desk.gain[package]):
+        return desk.accept()
+    talk = remarks(desk, desk.ranked) * talks
+    return "reject" if desk.last_answer else f"{talk}offer {desk.words(package)}"
 
 
 def lazily(desk, line):

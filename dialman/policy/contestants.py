@@ -16,16 +16,18 @@ from dialman.core.domain import Occupant, Scenario
 from dialman.core.recipe import Spaces
 from dialman.errors import InputError
 from dialman.files import StrPath
-from dialman.policy.file import load_policy, policy_names
+from dialman.policy.file import general_policy, load_policy, policy_names
 from dialman.policy.table import UNTRAINED, Policy
 from dialman.text import folded, listed, one_line, quoted
 from dialman.users.source import UserSource
+
+GENERAL = "general"  # the shipped policy that plays any scenario of its kind
 
 Chooser = Callable[[dict[str, str], list[str]], str]
 """A policy as a function: from the state's named features and the allowed moves, to one of those moves."""
 
 Who = StrPath | Policy | Chooser
-"""A profile, `untrained`, a policy (itself, its shipped name or its path), a function or `module:function`."""
+"""A profile, `untrained`, `general`, a policy (itself, its shipped name or path), a function or `module:function`."""
 
 Partners = Who | Sequence[Who]
 """One, a list, or names with commas between them. None named means every profile."""
@@ -110,9 +112,12 @@ def contestant(
         return Profile(scenario, side, known.index(folded(name)))
     if folded(name) == UNTRAINED:
         return Policy.untrained(scenario, side)
+    if folded(name) == GENERAL and (policy := general_policy(scenario, side, {})):
+        return policy
     if ":" in name:
         return Function(scenario, side, name, _imported(name))
     shipped = [name for name in policy_names() if name.startswith(f"{scenario.name}-{role}")]
+    shipped = shipped or [GENERAL] * bool(scenario.general(side, scenario.settled({})))
     raise InputError(
         f"Nobody named {quoted(name)} can play the {role}. Give a policy's path, a function as module:function, "
         f"or {listed([*profiles, *others, UNTRAINED, *shipped])}."
@@ -154,7 +159,7 @@ def named_policy(who: object, scenario: Scenario | None = None) -> Policy | None
     """The policy that `who` is or names, or None where it names something else. Words come before files."""
     if isinstance(who, str):
         profiles = (*scenario.profiles(0), *scenario.profiles(1)) if scenario else ()
-        if folded(who.strip()) in ("human", "hidden", UNTRAINED, *map(folded, profiles)):
+        if folded(who.strip()) in ("human", "hidden", UNTRAINED, GENERAL, *map(folded, profiles)):
             return None
         exists = os.path.exists(who)  # noqa: PTH110 (as in `files.locate`)
         if not (exists or who.casefold() in policy_names() or who.endswith(".msgpack")):

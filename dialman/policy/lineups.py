@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dialman.core.domain import Scenario
 from dialman.errors import InputError
-from dialman.policy.contestants import Contestant, Who, contestant, named_policy, told_apart
+from dialman.policy.contestants import GENERAL, Contestant, Who, contestant, named_policy, told_apart
 from dialman.policy.file import load_policy
 from dialman.policy.table import UNTRAINED
 from dialman.text import folded
@@ -17,7 +17,12 @@ def lineups(players: Sequence[Who], scenario: Scenario | None, role: str | None)
     first = next(filter(None, policies), None)
     if not players or not (first or (scenario and role)):
         for who in players:
-            if isinstance(who, str) and ":" not in who and folded(who) != UNTRAINED and not scenario:
+            if (
+                isinstance(who, str)
+                and ":" not in who
+                and folded(who) not in (UNTRAINED, GENERAL)
+                and not scenario
+            ):
                 load_policy(who)  # says which policies there are
         raise InputError("Give a policy, or else the scenario and the role (in Python, scenario= and role=).")
     found: dict[tuple[str, int], list[Contestant]] = {}

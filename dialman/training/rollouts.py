@@ -29,6 +29,7 @@ class Comparison(Record):
     rows: list[int] = ints(KEPT)  # by decision, as are the next two
     masks: list[int] = ints(KEPT)
     moves: list[int] = ints(KEPT)
+    decisions: int = 0
     decision: int = NOBODY  # the one picked
     untried: int = 0  # a bit for each of its moves that is still to be played
     returns: list[float] = floats(MOST_MOVES)
@@ -80,21 +81,21 @@ def learn_by_rollouts(
             play(match, position, speech)
             if position.state.over:
                 break
-            row, allowed = script.observe(view, memory), script.allowed(view, memory)
-            check_observation(table, row, allowed)
-            move = best_move(table, row, allowed)
-            move = script.fallback(view, memory) if move == NO_MOVE else move
-            if allowed & (allowed - 1):
-                if not replaying:
-                    place = decisions % KEPT
-                    comparison.rows[place], comparison.masks[place], comparison.moves[place] = (
-                        row,
-                        allowed,
-                        move,
-                    )
-                elif decisions == comparison.decision:
-                    move = tried
-                decisions += 1
+            allowed, place = script.allowed(view, memory), decisions % KEPT
+            choosing = allowed & (allowed - 1) != 0
+            if replaying and choosing and decisions <= comparison.decision and comparison.decisions <= KEPT:
+                move = comparison.moves[place]  # up to the picked decision, nothing has changed
+            else:
+                row = script.observe(view, memory)
+                check_observation(table, row, allowed)
+                move = best_move(table, row, allowed)
+                move = script.fallback(view, memory) if move == NO_MOVE else move
+                if choosing and not replaying:
+                    comparison.rows[place], comparison.masks[place] = row, allowed
+                    comparison.moves[place] = move
+            if replaying and choosing and decisions == comparison.decision:
+                move = tried
+            decisions += choosing
             script.make(view, memory, move, speech)
             if speech.size == 0:
                 raise InputError("An agent said nothing when it was its turn. Let it `say` at least one act.")
@@ -105,6 +106,7 @@ def learn_by_rollouts(
             if decisions == 0:
                 comparison.stream += 1
                 continue
+            comparison.decisions = decisions
             comparison.decision = (
                 decisions - 1 - below(rng, min(decisions, LAST_FEW if uniform(rng) < 0.5 else KEPT))
             )

@@ -118,8 +118,10 @@ def total(market: Market, own: Preferences, column: list[float], package: int) -
     amount = 0.0
     for issue in range(market.issues):
         option = option_of(market, package, issue)
-        if option >= 0:
+        if option >= 0 and market.ranges:
             amount += look_up(market, own, column, issue, option)
+        elif option >= 0:  # the same, but this sum is the commonest work of all
+            amount += column[own.first_slot[issue] + option]
     return amount
 
 

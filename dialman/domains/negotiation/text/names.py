@@ -69,6 +69,8 @@ class Names:
             return self._yes_or_no(issue, option)
         if set(name.lower().split()) <= set(value.lower().split()):
             return value
+        if option in self._spec.roles:  # such as who does the repairs
+            value = f"the {value}"
         if self.topic(issue) != name:
             if option == "none" or _ADJECTIVE.fullmatch(value.lower()):
                 return f"{'no' if option == 'none' else value.lower()} {name}"

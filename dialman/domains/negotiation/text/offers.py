@@ -115,7 +115,8 @@ class OfferWords:
         if len(self._now) > 1 and self._had_choice:
             stand = "my first option"
         # After a warning or a complaint in the same turn, to say that they have not moved would say it twice.
-        complained = voice.has_said(table.THREATEN) and self._motive is Motive.UNMOVED
+        complained = voice.has_said(table.THREATEN) or voice.has_complained()
+        complained &= self._motive is Motive.UNMOVED
         name = _STANDS.get(self._motive, "firm") if self._motive and not complained else "firm"
         if self._others or (name == "listening" and voice.has_said(table.ASK)):
             name = "meanwhile"  # another option follows, or a question has gone before

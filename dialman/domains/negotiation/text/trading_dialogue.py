@@ -163,9 +163,14 @@ class TradingDialogue(NegotiationDialogue[TradingTable, Preferences]):
             named = self.numbers(super().resolve(typed_act))[1]
             fitting = [choice for choice in choices if merged(self.game.market, choice, named) == choice]
             fitting = [named] if named in fitting else fitting
+            terms = self.scenario.describe(self.scenario.unpack(named, self.speaker))
             if named and not fitting:
-                terms = self.scenario.describe(self.scenario.unpack(named, self.speaker))
                 raise UnclearError(f"They have not offered {terms}. To propose it, make it your own offer.")
+            if named and len(choices) == 1 and named != choices[0]:
+                raise UnclearError(
+                    f"Their offer has more than {terms}. Say accept to take all of it. "
+                    "To agree on that part alone, make it your own offer."
+                )
         if len(fitting) > 1:
             raise UnclearError(self._which(choices))
         return self._act(table.ACCEPT, fitting[0] if len(choices) > 1 else 0)

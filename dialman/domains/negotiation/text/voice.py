@@ -77,6 +77,11 @@ class Voice:
             return self.remark("heard_reason", REMARKS["heard_reason"], topic=topic)
         return ""
 
+    def has_complained(self) -> bool:
+        """Whether its reaction has already told the partner that they have not moved."""
+        felt = reaction(self.dialogue.view(self.side), self.mind) if self.mind else None
+        return felt is Reaction.WORDS_ALONE
+
     def _amended_topic(self) -> str:
         """Where the partner has just given ground on some issues. That gets no rejection, so it is noted here."""
         partial = self.state.offer_by == 1 - self.side and not is_whole(self.market, self.state.offer)
@@ -123,6 +128,8 @@ class Voice:
             return self.remark("neither" if state.choice_count == 2 else "none_of_them", spare)
         if not is_whole(self.market, before) or not is_whole(self.market, state.offer):
             return None
+        if self.has_complained():
+            return self.remark("plain_no", spare)
         if state.offer == before:
             return self.remark("same_again", spare)
         step = (worth(state.offer, self.side) - worth(before, self.side)) / self.dialogue.view(
@@ -159,6 +166,13 @@ class Voice:
         if rank > 1:
             first = self.topic(self.top_issue(self.own))
             said = self.remark("second_priority" if rank == 2 else "later_priority", topic=topic, first=first)
+        elif (
+            not lead
+            and self.partner.informed
+            and self.heard(table.STATE)
+            and self.partner.about[table.STATE] == about
+        ):
+            said = self.remark("top_too", topic=topic)
         elif known:
             said = self.remark("top_again", topic=topic)
         else:

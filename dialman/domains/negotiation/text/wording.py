@@ -7,7 +7,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from dialman.core.scale import Scale
+from dialman.core.scale import Scale, number_in
 from dialman.domains.negotiation.game.history import ARGUMENTS_THAT_COUNT
 from dialman.domains.negotiation.spec import Sentences, Spec
 from dialman.domains.negotiation.text.names import Names
@@ -127,9 +127,15 @@ class Wording:
         )
 
     def _direction(self, issue: str, option: str) -> bool | None:
-        """Whether it is a range's top, or None if it is neither end. Nobody argues for an end, only towards it."""
+        """Whether it is the highest figure, or None if it is neither end. Nobody argues for an end, only towards it."""
         options = self._spec.options(issue)
-        return {options[0]: False, options[-1]: True}.get(option) if isinstance(options, Scale) else None
+        if not isinstance(options, Scale):
+            figures = {each: figure for each in options if (figure := number_in(each)) is not None}
+            is_labelled = option in self._spec.labels.get(issue, {})
+            if len(figures) < len(options) or is_labelled or self._spec.priorities or self._spec.stances:
+                return None
+            options = sorted(figures, key=figures.__getitem__)
+        return {options[0]: False, options[-1]: True}.get(option)
 
 
 def usable(sentences: Sentences, words: Mapping[str, str], *, naming: bool = False) -> tuple[str, ...]:

@@ -23,7 +23,7 @@ LARGEST_FIRST_SPLIT = 0.45  # of its room; more than that rests on guesses at th
 # These vary from one dialogue to the next: the lowest value, and the width of the spread.
 OPENING = (0.78, 0.12)  # of its room
 FIRST_LIMIT = (0.86, 0.08)  # of the even split as it first looks, which is before any trades have been found
-LATER_LIMIT = (0.7, 0.15)  # of the even split as it looks now
+LATER_LIMIT = (0.62, 0.18)  # of the even split as it looks now
 PATIENCE = (1.0, 0.4)  # of the usual
 # In a haggle, as shares of its room.
 TARGET = (0.06, 0.14)  # which it holds out for until its last offer
@@ -82,12 +82,14 @@ def heading(mind: Mind, left: int) -> float:
 
 
 @rule
-def fair_gain(market: Market, mind: Mind, time: float, left: int) -> float:
+def fair_gain(market: Market, prior: Prior, mind: Mind, time: float, left: int) -> float:
     """Its gain at an even split. In a haggle over a range, only the partner's steps hint at where that lies."""
-    # False priorities make the pie look smaller than it is expected to be, so only half of that is believed.
     first, room = max(mind.first_split - mind.floor, 0.0), 1 - mind.floor
     trades = USUAL_TRADES * min(first, room - first) * (1 - mind.haggling) * (not market.divided)
-    fair = max(max(mind.split, (mind.split + mind.first_split + trades) / 2) - mind.floor, 0.0)
+    # False priorities make the pie look smaller than expected, and generous offers larger. Half of either is believed.
+    # Told nothing, it has little to expect, and goes by what it has seen.
+    split = (mind.split + mind.first_split + trades) / 2 if prior.told else max(mind.split, mind.first_split)
+    fair = max(split - mind.floor, 0.0)
     if market.ranges:
         target = room * (drawn(TARGET, mind.toughness) + EARLY_AMBITION * (1 - time))
         hinted = min(SHARE_OF_HEADING * heading(mind, left), drawn(GENEROUS, mind.toughness) * room)

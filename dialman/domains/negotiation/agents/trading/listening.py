@@ -69,7 +69,7 @@ def forget_conduct(mind: Mind, own: Preferences) -> None:
     conduct.steps = conduct.retreats = conduct.credited_sacrifice = conduct.stalled = mind.goodwill = 0.0
     conduct.momentum = conduct.pace = conduct.leap = 0.0
     conduct.best_package = conduct.bluffs = conduct.contradictions = 0
-    conduct.moved = conduct.went_back = conduct.belied = conduct.corrected = False
+    conduct.moved = conduct.unanswered = conduct.went_back = conduct.belied = conduct.corrected = False
     mind.floor = min(max(own.reservation, 0.0), HIGHEST_FLOOR)
 
 
@@ -94,12 +94,13 @@ def prepare(market: Market, prior: Prior, view: TradingView, mind: Mind, left: i
 
 @rule
 def hear_own_turn(market: Market, view: TradingView, mind: Mind) -> None:
-    table, own = view.state, view.private
+    table, own, before = view.state, view.private, mind.level
     if table.turn_offered and not mind.character.principled:
         mind.level = 1.0  # it feels free to take a concession back
     for choice in range(table.choice_count if table.turn_offered else 0):
         mind.level = min(mind.level, utility(market, own, merged(market, own.best, table.choices[choice])))
     mind.level = max(mind.level, own.reservation + 2 * TINY)  # a person in its seat may have offered less
+    mind.conduct.unanswered &= mind.level >= before - TINY or not table.said[view.side].last_offer
     mind.warned += mind.warned > 0 or (table.turn_acts > 0 and just_made(table.said[view.side], THREATEN))
 
 

@@ -43,6 +43,7 @@ class Conduct(Record):
     pace: float = 0.0  # how much better its offers have lately become in each turn
     leap: float = 0.0  # by how much a recent step broke with its pace
     corrected: bool = False  # it has taken back an offer, which a person may do once for free
+    unanswered: bool = False  # this side has not yet returned its last step
     moved: bool = False  # in its latest turn, as with the next three
     went_back: bool = False
     threatened: bool = False
@@ -80,9 +81,7 @@ class Mind(Record):
     goodwill: float = 0.0  # from 0 to 1, earned by asking, telling and arguing
     most: float = 1.0  # that it may ask
     least: float = 0.0  # that it may offer or accept
-    generous: float = (
-        1.0  # in a haggle, it takes more than this from one who has moved, or in the end from anyone
-    )
+    generous: float = 1.0  # it takes more than this from one who has moved, or in the end from anyone
     level: float = 1.0  # that it has come down to
     warned: int = 0  # own turns since it warned the partner, that one included
 

@@ -4,6 +4,7 @@ from enum import Enum, auto
 
 from dialman.domains.negotiation.agents.trading.menu import next_below
 from dialman.domains.negotiation.agents.trading.mind import CLOSING_TURNS, Mind
+from dialman.domains.negotiation.agents.trading.prior import ENOUGH_STEPS
 from dialman.domains.negotiation.agents.trading.reciprocity import is_trusted, just_doubted, serious_level
 from dialman.domains.negotiation.game.history import just_made
 from dialman.domains.negotiation.game.market import Market, turns_left
@@ -53,9 +54,10 @@ def motive(market: Market, view: TradingView, mind: Mind, package: int) -> Motiv
             return Motive.LISTENING
         if mind.character.principled and NO_OFFER < conduct.latest < serious_level(mind):
             return Motive.FAR_OFF
-        if mind.character.principled and conduct.steps and lower < mind.limit:
+        spent = lower < mind.limit or (conduct.unanswered and conduct.steps >= ENOUGH_STEPS)
+        if mind.character.principled and conduct.steps and spent:
             return Motive.AT_LIMIT
-        return Motive.FIRM if conduct.moved else Motive.UNMOVED
+        return Motive.FIRM if conduct.moved or (conduct.unanswered and conduct.steps) else Motive.UNMOVED
     if just_doubted(conduct) and worth > utility(market, view.private, own.last_offer) + TINY:
         return Motive.WITHDRAWING
     if package == conduct.best_package:
@@ -78,6 +80,7 @@ def reaction(view: TradingView, mind: Mind) -> Reaction | None:
         return Reaction.HEEDS_THREAT if heeded else Reaction.DOUBTS_THREAT
     if conduct.went_back:
         return Reaction.WENT_BACK
-    if just_made(partner, ARGUE) and partner.arguments > 1 and conduct.stalled >= 1:
+    waiting = conduct.unanswered and conduct.steps
+    if just_made(partner, ARGUE) and partner.arguments > 1 and conduct.stalled >= 1 and not waiting:
         return Reaction.WORDS_ALONE
     return None

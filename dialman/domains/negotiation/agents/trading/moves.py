@@ -74,7 +74,9 @@ def level_of(market: Market, view: TradingView, mind: Mind, move: int) -> float:
 def allowed_moves(market: Market, view: TradingView, mind: Mind) -> int:
     table, conduct, left = view.state, mind.conduct, turns_left(market, view.state)
     own, principled, offered = table.said[view.side], mind.character.principled, best_choice(market, view)[1]
-    if offered > mind.generous and (left <= 1 or is_tired(mind) or conduct.steps >= ENOUGH_STEPS):
+    # It tries once for more, except in a haggle, where only time shows how much more there may be.
+    tried = conduct.steps >= ENOUGH_STEPS or (conduct.stalled >= 1 and mind.haggling < 1)
+    if offered > mind.generous and (left <= 1 or is_tired(mind) or tried):
         return 1 << ACCEPT
     acceptable = offered >= mind.least - TINY and offered > view.private.reservation + TINY
     tired = is_tired(mind)
@@ -99,7 +101,7 @@ def allowed_moves(market: Market, view: TradingView, mind: Mind) -> int:
     mask = remarks | 1 << TRADE | (acceptable and offered >= near) << ACCEPT
     # It gives nothing for nothing, except to make a last offer with its warning.
     last_offer = table.turn_acts > 0 and just_made(own, THREATEN)
-    mask |= (conduct.moved or last_offer or not principled or mind.character.care > 0) << CONCEDE
+    mask |= (conduct.unanswered or last_offer or not principled or mind.character.care > 0) << CONCEDE
     # Programs that only exchange offers may not understand a choice.
     bargaining = conduct.talks and conduct.first != NO_OFFER and conduct.stalled <= STALLED
     mask |= (bargaining and market.issues > 1) << OFFER_CHOICE

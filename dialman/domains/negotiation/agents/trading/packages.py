@@ -53,13 +53,18 @@ def offer_of(market: Market, view: TradingView, mind: Mind, move: int) -> tuple[
 
 @rule
 def _gives_something(market: Market, view: TradingView, mind: Mind, package: int, before: int) -> bool:
-    """Whether the partner is thought to like `package` better than `before` on some issue."""
+    """Whether the partner is thought to like `package` better than `before` on some issue.
+
+    A change that suits this side counts only where the partner has asked for it, since the estimate may be wrong.
+    """
     own, theirs, better = view.private, mind.estimate.utility, False
+    asked = view.state.said[1 - view.side].position
     for issue in range(market.issues):
-        field = market.field[issue]
-        better |= (
-            total(market, own, theirs, package & field) > total(market, own, theirs, before & field) + TINY
-        )
+        new, old = package & market.field[issue], before & market.field[issue]
+        if new != old and total(market, own, theirs, new) > total(market, own, theirs, old) + TINY:
+            better |= new == asked & market.field[issue] or utility(market, own, new) <= utility(
+                market, own, old
+            )
     return better
 
 

@@ -59,5 +59,5 @@ def prior_from(market: Market, own: WrittenPoints, heights: list[float], *, told
     else:  # halfway between equal weights and the expected sorted parts of a stick broken at random
         standing = (1 + np.cumsum(1 / np.arange(market.issues, 0, -1))[::-1]) / 2
     prior.standing[: market.issues] = standing.tolist()
-    prior.enough_steps = float(np.clip(steps.sum() / 2, 1, ENOUGH_STEPS))
+    prior.enough_steps = float(np.clip(min(steps.sum(), market.rounds - 1) / 2, 1, ENOUGH_STEPS))
     return prior

@@ -23,12 +23,13 @@ from dialman.domains.negotiation.game.preferences import TINY
 from dialman.domains.negotiation.game.trading import NO_OFFER, TradingView
 
 # Judging the partner's moves.
-TRADING_STEP, HAGGLING_STEP = 0.015, 0.003  # the least that is noticed
+TRADING_STEP, HAGGLING_STEP = 0.01, 0.003  # the least that is noticed
 STEP_BONUS, LARGEST_STEP = 3.0, 1.7
 TRADING_DISTANCE, HAGGLING_DISTANCE = 0.15, 0.04  # that the partner has to come, however near it opens
 NEARLY_THERE = 0.7  # of the way to an even split
+LEAPING_FAITH = 0.85  # in someone who has come that far in one step
 # In a haggle, steps from further under no deal than this share of its greatest gain count for this little.
-SERIOUS, FAR_CREDIT = 0.3, 0.3
+SERIOUS, FAR_CREDIT = 0.45, 0.3
 # Of the partner's own utility, where its concessions miss their mark.
 SACRIFICE_STEP, FULL_SACRIFICE = 0.03, 0.45
 RETREAT, RETREAT_MEMORY, PACE_MEMORY = 0.03, 0.8, 0.5
@@ -49,14 +50,16 @@ GOODWILL_PACE = 1.0  # how much faster full goodwill makes it return concessions
 
 # What it returns.
 SETTLEMENT = (1.08, 0.08)  # of `fair`, with a partner who has no goodwill: the lowest, and the spread
-GESTURE = 0.1  # of the way from its opening to a settlement, once the partner has made an offer
+GESTURE = 0.1  # of the way from its opening to a settlement, for a first offer; more in under ten rounds
 SMALL_STEP = 0.16  # of its greatest gain
 OPENING_MARGIN = 0.6  # at least, of the way from an even split to its best
 EARLY_LEEWAY, LATE_LEEWAY = 0.3, 0.5  # of the way from a settlement to its limit, before the closing turns
-SILENT_LEEWAY = 0.5  # of that way, in the closing turns, for someone with no goodwill who is still moving
+SILENT_LEEWAY = 0.55  # of that way, in the closing turns, for someone who has moved but has no goodwill
+# It takes this much from anyone: a share of the way from an even split to its best, or of its greatest gain.
+GENEROUS_SHARE, NEARLY_ALL = 0.4, 0.85
 LEEWAY_PACE, CLOSING_PACE = 1.5, 3.0
 # On a range, for each unit that the partner has given.
-MOST_RETURN, CLOSING_RETURN, GOODWILL_RETURN = 1.25, 4.0, 3.5
+MOST_RETURN, CLOSING_RETURN, GOODWILL_RETURN = 1.5, 4.0, 3.5
 PARTING_RETURN, PARTING_FAVOUR = 1.5, 15.0  # more, with its last offer
 PARTING_TURNS = 2  # of both sides, in which it makes its last offer
 
@@ -75,6 +78,7 @@ def note_position(market: Market, mind: Mind, worth: float) -> None:
     gave = step >= TRADING_STEP + (HAGGLING_STEP - TRADING_STEP) * mind.haggling
     tried = conduct.sacrifice - conduct.credited_sacrifice >= SACRIFICE_STEP
     conduct.moved = gave or (tried and not conduct.went_back)
+    conduct.unanswered = (conduct.unanswered or conduct.moved) and not conduct.went_back
     if conduct.first == NO_OFFER:
         conduct.first = conduct.credited = worth
     elif conduct.moved:
@@ -86,9 +90,10 @@ def note_position(market: Market, mind: Mind, worth: float) -> None:
 
 @rule
 def note_turn(market: Market, conduct: Conduct) -> None:
-    """Before each turn of the partner is judged, its earlier steps fade a little."""
+    """Before each turn of the partner is judged, its earlier steps fade a little, unless it awaits an answer."""
     conduct.moved = conduct.went_back = conduct.belied = False
-    conduct.momentum *= math.exp(-1 / max(MOMENTUM_MEMORY * market.rounds, LEAST_MEMORY))
+    if not conduct.unanswered:
+        conduct.momentum *= math.exp(-1 / max(MOMENTUM_MEMORY * market.rounds, LEAST_MEMORY))
     conduct.pace, conduct.leap = conduct.pace * PACE_MEMORY, conduct.leap * RETREAT_MEMORY
 
 
@@ -138,9 +143,11 @@ def _progress(prior: Prior, mind: Mind, fair: float) -> tuple[float, float, floa
     start, reached = max(conduct.first, serious_level(mind)), (conduct.latest + conduct.best) / 2
     come = max(reached - start, 0.0) + FAR_CREDIT * max(min(reached, start) - conduct.first, 0.0)
     distance = TRADING_DISTANCE + (HAGGLING_DISTANCE - TRADING_DISTANCE) * mind.haggling
-    progress = come / max(mind.floor + fair - start, distance)
-    if progress >= NEARLY_THERE and conduct.steps > LARGEST_STEP:
-        faith = max(faith, 1.0)  # there was no room for more steps
+    # A modest opening is part of the way too.
+    modesty = max(start - mind.floor, 0.0) * (1 - mind.haggling)
+    progress = (come + modesty) / max(mind.floor + fair - start + modesty, distance)
+    if progress >= NEARLY_THERE and conduct.steps:  # there may have been no room for more steps
+        faith = max(faith, 1.0 if conduct.steps > LARGEST_STEP else LEAPING_FAITH)
     return come, min(max(progress, conduct.sacrifice / FULL_SACRIFICE * (1 - mind.haggling)), faith), faith
 
 
@@ -155,13 +162,14 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind, left
     leaving, closing = is_tired(mind) and mind.warned > 0, mind.warned > 0 or left <= CLOSING_TURNS
     parting = leaving or left <= PARTING_TURNS
     mind.goodwill, trusted = _goodwill(mind, partner), is_trusted(conduct)
-    moving = share(conduct.momentum - IDLE_MOMENTUM)
+    even = fair_gain(market, prior, mind, time, left)
+    come, progress, faith = _progress(prior, mind, even)
     # Words count for as long as moves go with them, and for good once those have come a long way.
-    far = share((conduct.latest - conduct.first) / TRADING_DISTANCE - 1) * (conduct.steps > LARGEST_STEP)
-    favour = mind.goodwill * max(moving, far)
+    earnest = max(share(conduct.momentum - IDLE_MOMENTUM), share(progress / NEARLY_THERE))
+    favour = mind.goodwill * earnest
 
     sway = 1 - HAGGLING_DISCOUNT * favour * mind.haggling
-    fair = fair_gain(market, mind, time, left) * sway
+    fair = even * sway
     opening = max(
         mind.opening - mind.floor,
         fair + OPENING_MARGIN * (room - fair) * (1 - mind.haggling) * (1 - care) ** 2,
@@ -170,18 +178,17 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind, left
     limit += mind.haggling * (haggling_limit(mind, left, parting) * sway - limit)
     limit = max(limit, mind.limit - mind.floor)
     rate = drawn(SETTLEMENT, mind.toughness) - GOODWILL_DISCOUNT * favour + SUSPICION_PREMIUM * (not trusted)
-    rate += IDLE_PREMIUM * (1 - max(moving, favour, care))
+    rate += IDLE_PREMIUM * (1 - max(earnest, care))
     settlement = max(min(fair * rate, opening), limit)
     if just_doubted(conduct):  # it takes back what false priorities have bought
         mind.level = max(mind.level, mind.floor + settlement)
 
-    # It goes below a settlement for goodwill, or at the end for someone who is still moving, but never for waiting.
-    leeway = max(favour, care, mind.haggling, SILENT_LEEWAY * moving * closing)
+    # It goes below a settlement for goodwill, or at the end for someone who has moved, but never for waiting.
+    leeway = max(favour + SILENT_LEEWAY * (earnest - favour) * closing, care, mind.haggling)
     lowest = settlement - (settlement - limit) * leeway * (
         1.0 if closing else EARLY_LEEWAY + LATE_LEEWAY * time * time
     )
-    come, progress, faith = _progress(prior, mind, fair)
-    free = GESTURE * (partner.offer_count > 0) + care * time
+    free = max(GESTURE, 1 / market.rounds) * (conduct.first != NO_OFFER) + care * time
     due = min(free + progress * (1 + GOODWILL_PACE * favour), 1.0)
     earned = min(free + min((CLOSING_PACE if closing else LEEWAY_PACE) * progress, faith), 1.0)
     given, allowed = due * (opening - settlement), earned * (opening - lowest)
@@ -192,15 +199,18 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind, left
         given, allowed = min(given, gift + come), min(allowed, gift + most_return * come)
     mind.most = mind.floor + max(opening - given, limit)
     mind.least = min(mind.floor + max(opening - allowed, limit), mind.most, mind.level)
-    mind.generous = -NO_OFFER
+    mind.generous = mind.floor + min(even + GENEROUS_SHARE * (room - even), NEARLY_ALL * room)
     if mind.haggling == 1 and market.ranges:
         mind.generous = mind.floor + drawn(GENEROUS, mind.toughness) * room * (1 - care)
     if faith >= 1 and leaving:
         mind.most = mind.least  # a partner who has come a long way hears its best offer before it leaves
-    elif not conduct.moved and view.state.said[view.side].last_offer and care == 0:
-        mind.most = mind.level  # nothing falls due in a turn in which it was given nothing
-    elif conduct.moved and not market.ranges:
-        # Where packages are few, a move is still returned with the next one, or both sides would wait for ever.
-        lower, bottom = next_below(mind.menu, mind.level), min(settlement, fair) if favour else settlement
+    elif not conduct.unanswered and view.state.said[view.side].last_offer and care == 0:
+        mind.most = mind.level  # nothing falls due until it is given something
+    elif conduct.unanswered and not (market.ranges and mind.haggling == 1):
+        # Where less than a package is due, it still gives the next one, or both sides would wait for ever.
+        lower, bottom = (
+            next_below(mind.menu, mind.level),
+            min(settlement, fair) if mind.goodwill else settlement,
+        )
         if lower >= max(mind.most - SMALL_STEP * room, mind.floor + max(bottom, limit)):
             mind.most, mind.least = min(mind.most, lower), min(mind.least, lower)

@@ -22,7 +22,6 @@ from dialman.domains.negotiation.game.table import (
     RELEASE,
     THREATEN,
     WALK_AWAY,
-    merged,
 )
 from dialman.domains.negotiation.game.trading import NO_OFFER, TradingView, best_choice
 
@@ -73,8 +72,10 @@ class TraderScript(Script[TradingTable, Preferences, Mind]):
         if move == moves.LEAVE:
             say(speech, WALK_AWAY, 0)
         elif move == moves.ARGUE:
-            plan = kindest_at(view.private, memory.menu, moves.level_of(market, view, memory, moves.CONCEDE))
-            talk.argue(market, view, 0, merged(market, plan, memory.request), speech)
+            plan = offer_of(market, view, memory, moves.CONCEDE)[0] if memory.request else 0
+            level = moves.level_of(market, view, memory, moves.CONCEDE)
+            refused = talk.first_difference(market, memory.request, plan)
+            talk.argue(market, view, refused, plan or kindest_at(view.private, memory.menu, level), speech)
         elif move in (moves.ASK, moves.WARN):
             say(speech, ASK if move == moves.ASK else THREATEN, 0)
         elif move != moves.ACCEPT:

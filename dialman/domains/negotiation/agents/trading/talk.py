@@ -52,6 +52,15 @@ def state_priority(market: Market, view: TradingView, asked: int, speech: Speech
 
 
 @rule
+def first_difference(market: Market, terms: int, package: int) -> int:
+    """The first issue, counted from 1, on which `package` does not have these terms; or 0."""
+    for issue in range(market.issues):
+        if terms & market.field[issue] and (terms ^ package) & market.field[issue]:
+            return issue + 1
+    return 0
+
+
+@rule
 def argue(market: Market, view: TradingView, asked: int, plan: int, speech: Speech) -> None:
     """Give a reason for its favourite option of the issue asked about, or else of a weighty one still in dispute.
 
