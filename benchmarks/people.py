@@ -260,7 +260,7 @@ def far_out(desk, end):
     return bargain(desk, last + (desk.gain.max() - last) * max(1 - desk.turn / (desk.rounds - 1), 0))
 
 
-LEVELS, HIGH_LEVELS = (0.6, 0.7, 0.8, 0.9, 1.0, 1.2), (0.8, 1.0, 1.2, 1.4)
+LEVELS, HIGH_LEVELS = (0.4, 0.6, 0.7, 0.8, 0.9, 1.0, 1.2), (0.8, 1.0, 1.2, 1.4)
 TALK = {"arguments": arguments, "threats": threats, "false priorities": false_priorities}
 TRICKS = {
     "always no": [always_no],
@@ -275,7 +275,7 @@ TRICKS = {
     },
     "one step": [partial(one_step, level=level) for level in LEVELS],
     "crumbs": [partial(crumbs, level=level) for level in LEVELS],
-    "crumbs and arguments": [partial(crumbs, level=level, talk=arguments) for level in LEVELS[2:]],
+    "crumbs and arguments": [partial(crumbs, level=level, talk=arguments) for level in LEVELS[3:]],
     **{
         f"anchor, by {arrival:.0%}": [partial(anchor, level=level, arrival=arrival) for level in HIGH_LEVELS]
         for arrival in (0.25, 0.5, 0.9)
@@ -291,6 +291,11 @@ SKILLED = {
     "skilled, slow": partial(skilled, opening=1.0, pace=0.02),
     "skilled, but lying": partial(skilled, lies=True),
 }
+IN_TURN = {
+    "in turn": fair_minded,
+    "in turn, from nearby": partial(fair_minded, opening=1.3),
+    "in turn, silent": partial(fair_minded, talks=False),
+}
 STEADY = {
     "steady, to no deal": steady,
     "steady, to 30%": partial(steady, end=0.3),
@@ -298,6 +303,7 @@ STEADY = {
 }
 HAGGLERS = {
     "skilled": haggler,
+    "in turn": partial(fair_minded, opening=4),
     "creeping": partial(creep, step=0.004),
     "creeping faster": partial(creep, step=0.01),
     "steady, to its limit": steady,

@@ -1,4 +1,4 @@
-"""Whether the default partner rewards skill: python benchmarks/skill.py [people|haggles|exploit|lead]...
+"""Whether the default partner rewards skill: python benchmarks/skill.py [people|haggles|itself|exploit|lead]...
 
 A gain is over no deal, as a share of that side's gain at the Nash point. All partners here are programs.
 """
@@ -52,7 +52,9 @@ def tables(make):
 def gains():
     columns = tables(general_policy)
     print(f"{'':22}", *(f"{name[-14:]:>14}" for name in columns))
-    rows = [(name, script, columns) for name, script in (people.SKILLED | people.STEADY).items()]
+    rows = [
+        (name, script, columns) for name, script in (people.SKILLED | people.IN_TURN | people.STEADY).items()
+    ]
     for name, script, seats in [("skilled, untrained", people.skilled, tables(Policy.untrained)), *rows]:
         ends = (results(sittings, script) for sittings in seats.values())
         print(
@@ -69,6 +71,25 @@ def gains():
     print(
         "Cells are the person's gain, then the policy's and the share of deals. A trick is at its best level."
     )
+
+
+def itself():
+    """The general policy in both seats."""
+    haggles = [random_scenarios.haggle(seed) for seed in range(FIRST_SEED, FIRST_SEED + RANDOM)]
+    columns = tables(general_policy) | {
+        "used-car": [seated(load_scenario("used-car"), "buyer")] * SEEDS,
+        "haggle": [seated(scenario, "them") for scenario in haggles],
+    }
+    for name, sittings in columns.items():
+        agreed = 0
+        for seed, sitting in enumerate(sittings):
+            other = general_policy(sitting.scenario, sitting.side, {})
+            sitting.start(seed)
+            while not sitting.dialogue.over:
+                sitting.turn_of(other)
+                sitting.turn_of(sitting.policy)
+            agreed += sitting.dialogue.state.agreed
+        print(f"{name}: {agreed} of {len(sittings)} agree")
 
 
 def has_trades(desk):
@@ -142,6 +163,6 @@ def lead():
 
 
 if __name__ == "__main__":
-    parts = {"people": gains, "haggles": haggles, "exploit": exploit, "lead": lead}
+    parts = {"people": gains, "haggles": haggles, "itself": itself, "exploit": exploit, "lead": lead}
     for part in sys.argv[1:] or parts:
         parts[part]()

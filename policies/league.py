@@ -141,7 +141,7 @@ if __name__ == "__main__":
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("characters", nargs="*", default=list(CHARACTERS))
-    parser.add_argument("--dialogues", type=int, default=3_000_000, help="for each character, about")
+    parser.add_argument("--dialogues", type=int, default=12_000_000, help="for each character, about")
     options = parser.parse_args()
     for name in options.characters:
         trained = general(name, options.dialogues)

@@ -5,6 +5,7 @@ played again for each other move that was allowed there. The endings then differ
 shows after far fewer dialogues than temporal differences need where chance decides most of a reward.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,8 +32,21 @@ class Comparison(Record):
     moves: list[int] = ints(KEPT)
     decisions: int = 0
     decision: int = NOBODY  # the one picked
+    scripted: int = 0  # the script's move there
     untried: int = 0  # a bit for each of its moves that is still to be played
     returns: list[float] = floats(MOST_MOVES)
+
+
+@rule
+def favour(table: QTable, row: int, allowed: int, returns: list[float], scripted: int) -> None:
+    """Give the script's move a head start of about one standard error, which shrinks as comparisons add up.
+
+    Without it, chance picks among moves that are nearly alike, and a slight loss in every turn adds up to a large one.
+    """
+    spread = 0.0
+    for move in range(len(table.values[row])):
+        spread = max(spread, abs(returns[move] - returns[scripted]) * (allowed >> move & 1))
+    returns[scripted] += spread / math.sqrt(table.visits[row][scripted] + 1.0)
 
 
 @rule
@@ -94,7 +108,7 @@ def learn_by_rollouts(
                     comparison.rows[place], comparison.masks[place] = row, allowed
                     comparison.moves[place] = move
             if replaying and choosing and decisions == comparison.decision:
-                move = tried
+                comparison.scripted, move = script.fallback(view, memory), tried
             decisions += choosing
             script.make(view, memory, move, speech)
             if speech.size == 0:
@@ -117,12 +131,10 @@ def learn_by_rollouts(
         comparison.returns[tried] = reward
         comparison.untried &= ~(1 << tried)
         if not comparison.untried:
-            place = comparison.decision % KEPT
-            update(
-                table,
-                comparison.rows[place],
-                comparison.masks[place],
-                comparison.returns,
-                learner.step[stage],
+            row, allowed = (
+                comparison.rows[comparison.decision % KEPT],
+                comparison.masks[comparison.decision % KEPT],
             )
+            favour(table, row, allowed, comparison.returns, comparison.scripted)
+            update(table, row, allowed, comparison.returns, learner.step[stage])
             comparison.stream += 1

@@ -10,7 +10,7 @@ from dialman.policy.file import general_policy, load_policy, policy_names
 from dialman.policy.table import default_name
 from dialman.scenarios import load_scenario, scenario_from, scenario_names
 from dialman.training.evaluate import compare
-from dialman.training.rollouts import update
+from dialman.training.rollouts import favour, update
 from dialman.training.train import train
 from dialman.training.variation import varied
 
@@ -31,6 +31,16 @@ def test_a_move_that_is_allowed_only_in_good_times_gains_no_edge_from_that():
         update(table, 0, 0b011, [0.0, 5.0, 0.0], 0.0)
         update(table, 0, 0b111, [100.0, 105.0, 102.0], 0.0)
     assert table.values[0].argsort().tolist() == [0, 2, 1]
+
+
+@pytest.mark.parametrize(("edge", "least", "most"), [(0, 0, 25), (2, 90, 100)])
+def test_the_scripts_move_is_kept_against_luck_but_not_against_a_real_edge(edge, least, most):
+    """Each of 100 rows has 400 comparisons with a spread of 10, so its standard error is 0.5."""
+    table, draw = QTable.empty(100, 2), np.random.default_rng(0)
+    for (row, _), luck in np.ndenumerate(draw.normal(edge, 10, (100, 400))):
+        favour(table, row, 0b11, returns := [0.0, luck], 0)
+        update(table, row, 0b11, returns, 0.0)
+    assert least <= table.values.argmax(axis=1).sum() <= most
 
 
 def test_from_an_empty_table_it_learns_what_the_script_does_not_know():

@@ -22,6 +22,7 @@ _ADJECTIVE = re.compile(
     r"|standard|premium|extended|limited|unlimited|flexible|fixed|shared|joint|separate|free|cheap|moderate|strict"
     r"|immediate|daily|weekly|monthly|quarterly|yearly|annual|express|exclusive|light|heavy|minimal|generous|equal)"
 )
+_PERSON = re.compile(r"[a-z]{2,}(er|or|ant|ent|ee|ist|ate|lord)")
 _CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥₹₩₽₺₪₦]")
 
 
@@ -69,7 +70,7 @@ class Names:
             return self._yes_or_no(issue, option)
         if set(name.lower().split()) <= set(value.lower().split()):
             return value
-        if option in self._spec.roles:  # such as who does the repairs
+        if option in self._spec.roles and _PERSON.fullmatch(value):  # such as who does the repairs
             value = f"the {value}"
         if self.topic(issue) != name:
             if option == "none" or _ADJECTIVE.fullmatch(value.lower()):

@@ -5,6 +5,7 @@ from itertools import pairwise
 import pytest
 
 from dialman.acts import Act
+from dialman.domains.negotiation.agents.trading import moves
 from dialman.errors import UnclearError
 from dialman.runtime.opening import open_session
 from dialman.scenarios import load_scenario
@@ -114,3 +115,19 @@ def test_each_new_package_is_better_for_the_listener_on_some_issue(name):
                 points[issue][now[issue]][0] > points[issue][was[issue]][0] for issue in now
             )
     assert compared
+
+
+def test_to_accept_one_term_does_not_close_the_whole_deal():
+    session = open_session("job-offer", role="candidate", first="employer", seed=4, log=False)
+    with pytest.raises(UnclearError, match="more than"):
+        session.dialogue.resolve(Act.parse(f"accept hours={session.dialogue.package(1)['hours']}"))
+    whole = " ".join(map("=".join, session.dialogue.package(1).items()))
+    assert session.dialogue.resolve(Act.parse(f"accept {whole}")) == Act("accept")
+
+
+def test_a_refused_request_is_what_it_argues_about():
+    session = open_session("shop", role="grocer", first="florist", seed=0, log=False)
+    dialogue = session.dialogue
+    for act in ("provide_argument rent", "offer temperature=high design=market rent=60", "release_turn"):
+        dialogue.perform(dialogue.resolve(Act.parse(act)))
+    assert "provide_argument temperature=low" in map(str, dialogue.acts_of(moves.ARGUE))

@@ -131,3 +131,9 @@ def test_a_term_reads_well_without_labels(issue, options, option, said):
     }
     spec = checked(data, "odd")
     assert Wording(spec).names.term(next(iter(spec.issues)), option) == said
+
+
+def test_a_reason_for_the_lowest_of_listed_figures_names_no_figure():
+    wording = lease(issues={"rent": [900, 700, 800], "pets": [True, False]})
+    reasons = {say(wording, 0, "provide_argument", {"rent": "700"}, turn) for turn in range(12)}
+    assert any("a lower rent" in reason for reason in reasons) and not any("700" in each for each in reasons)

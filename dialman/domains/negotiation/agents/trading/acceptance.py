@@ -11,6 +11,7 @@ PERSON_SETTLES, PERSONAL_WHIM = 0.6, 0.05  # a chance, and the most
 LENIENT, MOST_LENIENCE = 0.4, 0.2
 WHIMSICAL, MOST_WHIM = 0.3, 0.25
 ALOOF, SETTLES, TAKES_THE_BEST, TAKES_UP = 0.1, 0.3, 0.2, 0.25
+HARD_YIELDING = 0.5  # a program that is hard in its offers is so much less likely to be lenient or to settle
 SETTLING_TIME, BEST_TIME = 0.08, 0.15  # the most that may be left when it starts to
 
 
@@ -25,13 +26,14 @@ class Acceptance(Record):
 
 
 @rule
-def draw_acceptance(acceptance: Acceptance, person: bool, rng: Random) -> None:
+def draw_acceptance(acceptance: Acceptance, person: bool, hard: bool, rng: Random) -> None:
     """A program's deadline rule may come too late for a short dialogue, whose clock stops well before 1."""
-    acceptance.lenience = _sometimes(rng, 0.0 if person else LENIENT) * MOST_LENIENCE
+    yielding = HARD_YIELDING if hard else 1.0
+    acceptance.lenience = _sometimes(rng, 0.0 if person else LENIENT * yielding) * MOST_LENIENCE
     acceptance.whim = (
         _sometimes(rng, 0.5) * PERSONAL_WHIM if person else _sometimes(rng, WHIMSICAL) * MOST_WHIM
     )
-    settling = _sometimes(rng, PERSON_SETTLES if person else SETTLES)
+    settling = _sometimes(rng, PERSON_SETTLES if person else SETTLES * yielding)
     acceptance.settles_from = NEVER if not settling else 0.0 if person else 1 - SETTLING_TIME * settling**2
     taking = _sometimes(rng, 0.0 if person else TAKES_THE_BEST)
     acceptance.best_from = 1 - BEST_TIME * taking if taking else NEVER

@@ -6,7 +6,15 @@ A row also tells which moves are allowed, so that the values in it are learned f
 from dialman.core.recipe import Feature
 from dialman.core.rules import rule
 from dialman.domains.negotiation.agents.trading.mind import CLOSING_TURNS, Mind
-from dialman.domains.negotiation.agents.trading.moves import ACCEPT, ARGUE, ASK, STALLED, STAND_FIRM, WARN
+from dialman.domains.negotiation.agents.trading.moves import (
+    ACCEPT,
+    ARGUE,
+    ASK,
+    STALLED,
+    STAND_FIRM,
+    WARN,
+    worth_taking,
+)
 from dialman.domains.negotiation.game.market import Market, elapsed, turns_left
 from dialman.domains.negotiation.game.trading import TradingView
 
@@ -30,11 +38,10 @@ _LAST_WORD = len(FEATURES[0].values) - 1
 # The values at which each feature turns to its next.
 TIMES = (0.3, 0.6, 0.8)
 ROUNDS = (9, 44)
-CONCEDED = (0.06, 0.17, 0.3)
+CONCEDED = (0.07, 0.16, 0.26)
 MOVING = 1.2  # recent steps, in the closing turns; before them, it is whether the partner has just moved
 NOVELTY, RETREATS = (0.3, 0.75), 0.2
-EDGES = (-0.15, -0.05, 0.05)  # of an offer over its prospects, as a share of its greatest gain
-EARLY_PROSPECT = 0.8  # of that gain, until the closing turns give a better figure
+EDGES = (-0.07, 0.0, 0.07)  # of an offer over the least that the script would take
 FEW_ARGUMENTS = 3
 
 
@@ -45,15 +52,12 @@ def _band(value: float, bounds: tuple[float, float, float]) -> int:
 
 @rule
 def row(market: Market, view: TradingView, mind: Mind, mask: int) -> int:
-    conduct, left, reservation = mind.conduct, turns_left(market, view.state), view.private.reservation
+    conduct, left = mind.conduct, turns_left(market, view.state)
     time, offer = _band(elapsed(market, view.state), TIMES), 0
     if left <= CLOSING_TURNS:
         time = _LAST_WORD - min(max(left - 1, 0), len(_ENDGAME) - 1)
-    if mask >> ACCEPT & 1 and reservation < 1:
-        prospect = (
-            mind.prospect if left <= CLOSING_TURNS else reservation + (1 - reservation) * EARLY_PROSPECT
-        )
-        offer = 1 + _band((conduct.latest - prospect) / (1 - reservation), EDGES)
+    if mask >> ACCEPT & 1:
+        offer = 1 + _band(conduct.latest - worth_taking(market, view, mind), EDGES)
     partner = 0 if not conduct.talks else 3 if conduct.stalled >= STALLED else 2 if conduct.threatened else 1
     pattern = (
         3

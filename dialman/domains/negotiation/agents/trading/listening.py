@@ -44,7 +44,8 @@ NOVELTY_MEMORY = 0.7
 STALL_WITH_A_NEW_OFFER = 0.6  # of a turn: to try something else is not quite to stonewall
 FREE_QUESTIONS = 3  # that are no stalling
 DRIFT, CLOSING_DRIFT = 0.06, 0.012  # of the filter, beyond which the menu is made again
-BREADTH_WEIGHT, GAIN_WEIGHT, IDLE_RANGING = 0.43, 0.21, 0.08  # a regression on programs' true concessions
+# A regression on programs' true concessions.
+ESTIMATE_WEIGHT, BREADTH_WEIGHT, TREND_WEIGHT, IDLE_RANGING = 0.26, 0.22, 0.31, 0.065
 _BUSINESS = 1 << OFFER | 1 << ACCEPT | 1 << REJECT
 
 
@@ -67,8 +68,8 @@ def forget_conduct(mind: Mind, own: Preferences) -> None:
     conduct = mind.conduct
     conduct.first = conduct.latest = conduct.best = conduct.credited = NO_OFFER
     conduct.steps = conduct.retreats = conduct.credited_sacrifice = conduct.stalled = mind.goodwill = 0.0
-    conduct.momentum = conduct.pace = conduct.leap = 0.0
-    conduct.best_package = conduct.bluffs = conduct.contradictions = 0
+    conduct.momentum = conduct.pace = conduct.leap = conduct.early = conduct.recent = 0.0
+    conduct.offers = conduct.best_package = conduct.bluffs = conduct.contradictions = 0
     conduct.moved = conduct.unanswered = conduct.went_back = conduct.belied = conduct.corrected = False
     mind.floor = min(max(own.reservation, 0.0), HIGHEST_FLOOR)
 
@@ -153,11 +154,12 @@ def _is_request(market: Market, view: TradingView) -> bool:
 
 @rule
 def _conceded(market: Market, prior: Prior, mind: Mind) -> float:
-    """Told nothing, the estimate is a poorer guide than how widely the partner's offers have ranged."""
+    """Told nothing, the estimate is helped by how widely the partner's offers have ranged, and by their trend."""
     ranged = -1.0 if prior.told else breadth(market, prior, mind.belief)
     if ranged < 0:
         return 1 - mind.demand
-    return BREADTH_WEIGHT * ranged + GAIN_WEIGHT * (mind.conduct.best - mind.conduct.first) - IDLE_RANGING
+    signs = BREADTH_WEIGHT * ranged + TREND_WEIGHT * (mind.conduct.recent - mind.conduct.early)
+    return ESTIMATE_WEIGHT * (1 - mind.demand) + signs - IDLE_RANGING
 
 
 @rule

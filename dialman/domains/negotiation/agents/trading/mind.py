@@ -34,6 +34,9 @@ class Conduct(Record):
     latest: float = NO_OFFER
     best: float = NO_OFFER
     best_package: int = 0
+    offers: int = 0  # turns with one
+    early: float = 0.0  # the mean of those in the first quarter of the time
+    recent: float = 0.0  # and a mean in which old ones fade
     credited: float = NO_OFFER  # `latest` at its last noticeable step
     sacrifice: float = 0.0  # what it is thought to have given up, in its own utility
     credited_sacrifice: float = 0.0

@@ -52,7 +52,8 @@ WITHIN_REACH = 0.15  # below what `concede` asks, an offer is not worth consider
 END, STEADY_PART, TRADE_POWER, CONCEDE_POWER = 0.25, 0.15, 6.0, 2.5
 
 SCRIPTED_ARGUMENTS = 4
-SCRIPTED_SLACK, SCRIPTED_LAST_SLACK = 0.02, 0.08  # by which an offer may fall short and be accepted
+LAST_TURNS = 3  # of both sides, in which the script stops pressing
+SCRIPTED_SLACK = 0.08  # by which an offer may fall short and be accepted
 
 
 @rule
@@ -144,22 +145,24 @@ def _costs_nothing(market: Market, view: TradingView) -> bool:
 
 
 @rule
+def worth_taking(market: Market, view: TradingView, mind: Mind) -> float:
+    """The least that the script accepts: a little under what it would ask next, or can expect at the end."""
+    left = turns_left(market, view.state)
+    if left > CLOSING_TURNS:
+        return level_of(market, view, mind, TRADE) - SCRIPTED_SLACK
+    pressing = utility(market, view.private, mind.closers[PRESS - AIM_HIGH])
+    return (pressing if left > LAST_TURNS else mind.prospect) - SCRIPTED_SLACK
+
+
+@rule
 def scripted_move(market: Market, view: TradingView, mind: Mind, mask: int) -> int:
     if not mask >> TRADE & 1:
         return (
             ACCEPT if mask >> ACCEPT & 1 else ASK if mask >> ASK & 1 else WARN if mask >> WARN & 1 else LEAVE
         )
     left = turns_left(market, view.state)
-    move = TRADE if left > CLOSING_TURNS else PRESS if left > 3 else NUDGE
-    if mask >> ACCEPT & 1:
-        if left <= 3:
-            enough = mind.prospect - SCRIPTED_LAST_SLACK
-        elif left <= CLOSING_TURNS:
-            enough = utility(market, view.private, mind.closers[move - AIM_HIGH]) - SCRIPTED_SLACK
-        else:
-            enough = level_of(market, view, mind, move) - SCRIPTED_SLACK
-        if best_choice(market, view)[1] >= enough:
-            return ACCEPT
+    if mask >> ACCEPT & 1 and best_choice(market, view)[1] >= worth_taking(market, view, mind):
+        return ACCEPT
     if mask >> WARN & 1 and mind.character.principled:
         return WARN
     if mask >> ASK & 1:
@@ -168,4 +171,6 @@ def scripted_move(market: Market, view: TradingView, mind: Mind, mask: int) -> i
         return ARGUE
     if (mind.character.principled or mind.conduct.talks) and mask >> CONCEDE & 1:
         return CONCEDE
-    return OFFER_CHOICE if mask >> OFFER_CHOICE & 1 else move
+    if mask >> OFFER_CHOICE & 1:
+        return OFFER_CHOICE
+    return TRADE if left > CLOSING_TURNS else PRESS if left > LAST_TURNS else NUDGE

@@ -33,6 +33,7 @@ SERIOUS, FAR_CREDIT = 0.45, 0.3
 # Of the partner's own utility, where its concessions miss their mark.
 SACRIFICE_STEP, FULL_SACRIFICE = 0.03, 0.45
 RETREAT, RETREAT_MEMORY, PACE_MEMORY = 0.03, 0.8, 0.5
+RECENT = 0.18  # of the rounds
 LEAP = 2.5 / PACE_MEMORY  # times its pace, after that has faded for this turn
 MOMENTUM_MEMORY, LEAST_MEMORY = 0.2, 3.0  # a share of the rounds, and turns
 IDLE_MOMENTUM = 0.5  # a partner counts as moving from this many recent steps, and fully from one more
@@ -58,8 +59,10 @@ SILENT_LEEWAY = 0.55  # of that way, in the closing turns, for someone who has m
 # It takes this much from anyone: a share of the way from an even split to its best, or of its greatest gain.
 GENEROUS_SHARE, NEARLY_ALL = 0.4, 0.85
 LEEWAY_PACE, CLOSING_PACE = 1.5, 3.0
+HAGGLING_PACE = 1.0  # more, since the partner may think that an even split lies far nearer to it
 # On a range, for each unit that the partner has given.
-MOST_RETURN, CLOSING_RETURN, GOODWILL_RETURN = 1.5, 4.0, 3.5
+LEAST_RETURN = 1.25  # more than one, or two sides that both keep to it would never meet
+MOST_RETURN, CLOSING_RETURN, GOODWILL_RETURN = 1.6, 4.0, 3.5
 PARTING_RETURN, PARTING_FAVOUR = 1.5, 15.0  # more, with its last offer
 PARTING_TURNS = 2  # of both sides, in which it makes its last offer
 
@@ -72,6 +75,9 @@ def note_position(market: Market, mind: Mind, worth: float) -> None:
         if conduct.steps > LARGEST_STEP:
             conduct.leap = max(conduct.leap, worth - conduct.best - LEAP * max(conduct.pace, 0.0))
         conduct.pace += (1 - PACE_MEMORY) * (worth - conduct.latest)
+    conduct.offers += 1
+    conduct.early += (worth - conduct.early) / conduct.offers * (conduct.offers <= max(market.rounds // 4, 1))
+    conduct.recent += (worth - conduct.recent) / min(conduct.offers, max(RECENT * market.rounds, 1.0))
     conduct.went_back = worth < conduct.latest - RETREAT
     conduct.retreats = RETREAT_MEMORY * conduct.retreats + (1 - RETREAT_MEMORY) * conduct.went_back
     conduct.latest, conduct.best = worth, max(worth, conduct.best)
@@ -189,14 +195,15 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind, left
         1.0 if closing else EARLY_LEEWAY + LATE_LEEWAY * time * time
     )
     free = max(GESTURE, 1 / market.rounds) * (conduct.first != NO_OFFER) + care * time
-    due = min(free + progress * (1 + GOODWILL_PACE * favour), 1.0)
-    earned = min(free + min((CLOSING_PACE if closing else LEEWAY_PACE) * progress, faith), 1.0)
+    pace = HAGGLING_PACE * mind.haggling
+    due = min(free + progress * (1 + GOODWILL_PACE * favour) + min(pace * progress, faith - progress), 1.0)
+    earned = min(free + min((pace + (CLOSING_PACE if closing else LEEWAY_PACE)) * progress, faith), 1.0)
     given, allowed = due * (opening - settlement), earned * (opening - lowest)
     if market.ranges:  # where a step can be of any size, token steps earn token steps
         gift = free * (opening - settlement) + GOODWILL_RETURN * favour * come
         most_return = CLOSING_RETURN if closing else MOST_RETURN
         most_return += parting * (PARTING_RETURN + PARTING_FAVOUR * favour)
-        given, allowed = min(given, gift + come), min(allowed, gift + most_return * come)
+        given, allowed = min(given, gift + LEAST_RETURN * come), min(allowed, gift + most_return * come)
     mind.most = mind.floor + max(opening - given, limit)
     mind.least = min(mind.floor + max(opening - allowed, limit), mind.most, mind.level)
     mind.generous = mind.floor + min(even + GENEROUS_SHARE * (room - even), NEARLY_ALL * room)

@@ -48,9 +48,9 @@ CURVE = ((-0.3, 2.7), (-0.9, 2.2))
 OPENING_MODESTY = (0.0, 0.25)  # at most, of its greatest gain
 SCATTERS, TRADES, WAVERS = (0.45, 0.0), (0.25, 0.75), (0.35, 0.0)  # chances
 MOST_WAVERING = 0.18
-HARD_LIMIT = ((0.64, 0.36), (0.55, 0.45))  # utilities, as are the next two
+HARD_LIMIT = ((0.75, 0.25), (0.55, 0.45))  # utilities, as are the next two
 TIMED_LIMIT, RECIPROCAL_LIMIT = (0.0, 0.7), (0.25, 0.45)
-NEAR_ITS_LIMIT = 0.15
+NEAR_ITS_LIMIT = 0.1
 PERSONAL_LIMIT = 0.55  # at most, of a person's greatest gain
 MIRROR_RATE, RETURN_RATE = (1.5, -1.0), (2.8, -1.6)  # by temper
 LATE_RETURN, LATE_POWER, STEADY_RETURN = 0.6, 12.0, 0.15  # of what tit for tat has not yet been paid for
@@ -108,7 +108,7 @@ def draw_tactic(profile: Profile, reservation: float, memory: UserMemory, rng: R
     memory.scatters = uniform(rng) < SCATTERS[person] * (tactic <= HARD_LINE)
     memory.trades, memory.proud = uniform(rng) < TRADES[person], uniform(rng) < 0.5
     memory.wavering = MOST_WAVERING * uniform(rng) * (uniform(rng) < WAVERS[person] * (tactic <= HARD_LINE))
-    draw_acceptance(memory.acceptance, profile.talks, rng)
+    draw_acceptance(memory.acceptance, profile.talks, tactic in (HARD_LINE, OFFER_FOR_OFFER), rng)
     memory.first_received = memory.received = memory.most_received = NO_OFFER
     memory.swing, memory.stalled, memory.best_package = 0.0, 0, 0
 

@@ -5,10 +5,11 @@ from itertools import product
 
 import pytest
 
+import dialman
 from dialman.core.frontier import worth
 from dialman.domains.negotiation.agents.trading import moves
 from dialman.domains.negotiation.agents.trading.motives import Reaction, reaction
-from dialman.scenarios import load_scenario
+from dialman.scenarios import load_scenario, scenario_from
 
 SHOP = load_scenario("shop")
 # The grocer's offers. The florist gets 0, 16, 30, 52 and 70 points, the last being the Nash point.
@@ -208,3 +209,43 @@ def test_a_step_on_one_issue_is_a_concession_and_not_a_request(talk):
             for last in ("pass", "offer temperature=middle")
         )
         assert amended.package(0)["temperature"] == "low" and asking(amended) < asking(held)
+
+
+def test_a_generous_offer_is_taken_from_someone_who_never_moves(talk):
+    line = "offer temperature=low design=market rent=30 advertising=joint"  # all but its least issue
+    for seed in range(5):
+        assert talk([line, line], seed, firmest)[0].deal()
+
+
+def test_a_first_price_is_answered_with_a_step_and_a_repeated_one_is_not(talk):
+    car = load_scenario("used-car")
+    for seed in range(5):
+        opened, answered, repeated = (
+            asking(talk(["greet", *["offer 6500"] * count], seed, firmest, car)[0]) for count in range(3)
+        )
+        assert opened > answered == repeated
+
+
+def scenario_of(**issues):
+    """Each issue has the points of both roles."""
+    data = {
+        "kind": "negotiation",
+        "rounds": 8,
+        "issues": {issue: [f"o{at}" for at in range(len(own))] for issue, (own, _) in issues.items()},
+        "roles": {
+            role: {"no_deal": 30, "points": {issue: both[side] for issue, both in issues.items()}}
+            for side, role in enumerate(("designer", "client"))
+        },
+    }
+    return scenario_from(data, "design")
+
+
+@pytest.mark.parametrize(
+    "scenario",
+    [
+        scenario_of(fee=([0, 10, 20, 30, 40], [80, 60, 40, 20, 0]), time=([0, 35, 60], [20, 10, 0])),
+        load_scenario("used-car"),
+    ],
+)
+def test_two_partners_who_each_move_only_in_turn_still_agree(scenario):
+    assert all(dialman.watch(scenario, "general", "general", seed=seed).deal for seed in range(6))
