@@ -3,12 +3,13 @@
 import math
 
 from dialman.core.rules import rule
+from dialman.domains.negotiation.agents.trading.frequency import fill_rarity
 from dialman.domains.negotiation.agents.trading.kalman import predict
 from dialman.domains.negotiation.agents.trading.menu import kindest_at, use_slack
 from dialman.domains.negotiation.agents.trading.mind import CLOSERS, Mind
 from dialman.domains.negotiation.agents.trading.prior import Prior
 from dialman.domains.negotiation.game.market import Market
-from dialman.domains.negotiation.game.preferences import TINY, utility
+from dialman.domains.negotiation.game.preferences import TINY, total, utility
 from dialman.domains.negotiation.game.table import is_whole
 from dialman.domains.negotiation.game.trading import TradingView
 
@@ -17,6 +18,8 @@ LIKELIEST = 2  # of those
 WHIM = 0.08**2  # the variance of the partner's answer, beside that of the estimate
 OWN_OFFER_BONUS = 0.03  # a partner is a little readier to take what it has offered itself
 REFUSED = 0.08  # and less ready to take what it has just turned down
+# Told nothing, a regression on programs' true points blends the filter's shortfall with that in rarity.
+FILTER_WEIGHT, RARITY_WEIGHT, FEW_OFFERS_WEIGHT, BLEND_OFFSET = 0.75, 0.27, -0.17, 0.01
 LOGISTIC_SCALE = 1.7  # makes the logistic curve close to the normal distribution's
 FALLBACK_SHARE = 0.75  # of the partner's best offer, that it counts on while it has another try
 BETWEEN = 6  # steps from its least to its most, which are candidates where a range can reach any level
@@ -43,6 +46,9 @@ def plan_closers(market: Market, prior: Prior, view: TradingView, mind: Mind, le
     for closer in range(CLOSERS):
         mind.closers[closer], mind.closer_gains[closer] = highest, 0.0
     stepping = market.ranges != 0 and mind.character.principled
+    partner = view.state.said[1 - view.side]
+    blending = not prior.ordered and partner.offer_count > 1
+    rarest = fill_rarity(market, own, partner, mind.rarity) if blending else 0.0
     for place in range(-2, BETWEEN + 1 if stepping else menu.size):
         if place < 0:
             package = mind.conduct.best_package if place == -1 else view.state.offer
@@ -56,6 +62,9 @@ def plan_closers(market: Market, prior: Prior, view: TradingView, mind: Mind, le
         if not mind.least - TINY <= worth <= ceiling + TINY or worth <= sure or not is_whole(market, package):
             continue
         shortfall, variance = predict(market, prior, own, mind.belief, package)
+        if blending:
+            shortfall = FILTER_WEIGHT * shortfall + FEW_OFFERS_WEIGHT / partner.offer_count + BLEND_OFFSET
+            shortfall += RARITY_WEIGHT * (total(market, own, mind.rarity, package) - rarest)
         shortfall += REFUSED * (package == view.state.said[view.side].last_offer) - OWN_OFFER_BONUS * (
             place < 0
         )

@@ -6,6 +6,7 @@ from dialman.core.rules import Record, floats, ints, part
 from dialman.domains.negotiation.agents.trading.estimate import Estimate
 from dialman.domains.negotiation.agents.trading.kalman import Filter
 from dialman.domains.negotiation.agents.trading.menu import Menu
+from dialman.domains.negotiation.game.preferences import MOST_SLOTS
 from dialman.domains.negotiation.game.trading import NO_OFFER
 
 CLOSERS = 4  # ways to make one of the last offers
@@ -91,4 +92,5 @@ class Mind(Record):
     # In the closing turns.
     closers: list[int] = ints(CLOSERS)
     closer_gains: list[float] = floats(CLOSERS)  # expected
+    rarity: list[float] = floats(MOST_SLOTS)  # of each option among the partner's offers
     prospect: float = 0.0  # the level that it expects if it goes on
