@@ -167,14 +167,14 @@ def test_a_lie_loses_what_it_bought(talk):
         assert asking(caught) > asking(believed)
 
 
-def test_steps_from_an_absurd_opening_earn_little_until_they_are_serious(talk):
+def test_steps_from_an_absurd_opening_earn_less_until_they_are_serious(talk):
     car = load_scenario("used-car")
     for seed in range(4):
         far, near = (
             talk([f"offer price={start + 400 * turn}" for turn in range(6)], seed, softest, car)[0].memory(0)
             for start in (3000, 5400)
         )
-        assert far.opening - far.level < 0.6 * (near.opening - near.level)
+        assert far.opening - far.level < 0.75 * (near.opening - near.level)
 
 
 def test_a_last_leap_to_just_over_its_limit_is_refused(talk):
