@@ -22,6 +22,11 @@ class Outlook(NamedTuple):
         held = self.book.find(reference) if self.book is not None and reference else None
         return held if held and held.end > self.now and held.start.date() >= self.now.date() else None
 
+    def closed(self, day: date) -> list[tuple[int, int]]:
+        """The minutes of a day in which an event closes the whole business."""
+        _, firsts, lasts = Busy.of(day, [span for span in self.events(day) if not span[0]]).rows.tolist()
+        return list(zip(firsts, lasts, strict=True))
+
     def busy(self, days: Sequence[date], own: str, also: Sequence[Span]) -> list[list[Busy]]:
         """A call's `own` booking is not in its way, whether it is being moved or was made just before a crash."""
         if isinstance(self.book, Ledger):
@@ -44,6 +49,9 @@ class Finding(msgspec.Struct, omit_defaults=True):
     reference: str = ""  # for the booking in hand, where there is a book
     held: Booking | None = None  # the one whose reference the caller gave
     today: date | None = None
+    closed: dict[
+        date, list[tuple[int, int]]
+    ] = {}  # the minutes that events take of a day that was asked about
     following: "Finding | None" = None  # for the call's next booking, where this turn settled one
 
 

@@ -1,5 +1,6 @@
 """Answers to a caller's questions, from the scenario's facts, hours and durations and the calendar's columns."""
 
+import re
 from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import groupby
@@ -16,8 +17,10 @@ from dialman.text import joined, one_line
 MOST_TOLD = 5  # of a fact's different answers
 PRICES = ("price", "cost", "fee")  # a column that is read back with the booking
 _LEADS = {"duration": "It takes", "phone": "Our number is"}
+_CLAUSE = re.compile(r"(?:There|We|You|It|Yes|Please)\b|[A-Z]\w*(?: \w+){0,2} (?:is|are|can|has|have) ")
 UNKNOWN = "I'm sorry, I don't have that information."
 
+Spans = list[tuple[int, int]]  # of minutes
 Told = list[tuple[str, str]]
 """Answers, each with the case in which it holds, such as "for a cut"."""
 
@@ -39,6 +42,29 @@ def answer(words: Vocabulary, wording: CallWording, topic: str, known: Mapping[s
     return UNKNOWN
 
 
+def hours_left(
+    words: Vocabulary, wording: CallWording, known: Mapping[str, str], closed: Mapping[date, Spans]
+) -> str:
+    """The hours of the day that is asked about, where events make them other than usual."""
+    name, everyones = words.slots[wording.layout.day], weeks(words.spec) if words.spec.hours else {}
+    day = known.get(name, "")
+    people = [(slot, value) for slot, value in known.items() if value and value in everyones]
+    left = usual = _open([everyones[value] for _, value in people] or list(everyones.values()), _weekday(day))
+    for first, last in closed.get(date.fromisoformat(day), ()) if is_day(day) else ():
+        parts = [
+            part
+            for opens, closes in left
+            for part in ((opens, min(closes, first)), (max(opens, last), closes))
+        ]
+        left = [(opens, closes) for opens, closes in parts if opens < closes]
+    if left == usual:
+        return ""
+    when = f"on {wording.label(name, day)}"
+    if not left:
+        return f"{f'{wording.label(*people[0])} is not in' if people else 'We are closed'} {when}."
+    return f"{f'{wording.label(*people[0])} works' if people else 'We are open'} {_spoken(left)} {when}."
+
+
 def way_to_staff(spec: Spec) -> str:
     phone = (spec.facts or {}).get("phone")
     return f"ring us on {phone}" if isinstance(phone, str) and phone[-1:].isdigit() else "speak to our staff"
@@ -54,7 +80,10 @@ def choice_of(words: Vocabulary, known: Mapping[str, str]) -> dict[int, int]:
 
 
 def _sentence(topic: str, told: Told) -> str:
-    if any(text.endswith((".", "!")) for text, _ in told):  # they are sentences already
+    if any(
+        text.endswith((".", "!")) or _CLAUSE.match(text) for text, _ in told
+    ):  # they are sentences already
+        told = [(text if text.endswith((".", "!", "?")) else f"{text}.", case) for text, case in told]
         return " ".join(f"{case[:1].upper()}{case[1:]}: {text}" if case else text for text, case in told)
     name = topic.replace("_", " ")
     lead = "That would be" if told[0][0].casefold().startswith(name) else _LEADS.get(topic, f"The {name} is")
@@ -125,18 +154,24 @@ def _week(several: list[Week], weekdays: Sequence[str]) -> str:
     """When any of these weeks is open."""
     days: dict[str, list[str]] = {}
     for weekday in weekdays:
-        written = [spans for week in several for day, spans in week.items() if day.casefold() == weekday]
-        spans: list[list[int]] = []
-        for opens, closes in sorted(span for each in written for span in open_spans(each)):
-            if spans and opens <= spans[-1][1]:
-                spans[-1][1] = max(spans[-1][1], closes)
-            else:
-                spans.append([opens, closes])
-        if spans:
-            days.setdefault(joined([" to ".join(map(spoken_minutes, span)) for span in spans]), []).append(
-                weekday
-            )
+        if spans := _open(several, weekday):
+            days.setdefault(_spoken(spans), []).append(weekday)
     return "; ".join(f"{hours} {_days(own)}" for hours, own in days.items())
+
+
+def _open(several: list[Week], weekday: str) -> Spans:
+    written = [spans for week in several for day, spans in week.items() if day.casefold() == weekday]
+    spans: Spans = []
+    for opens, closes in sorted(span for each in written for span in open_spans(each)):
+        if spans and opens <= spans[-1][1]:
+            spans[-1] = spans[-1][0], max(spans[-1][1], closes)
+        else:
+            spans.append((opens, closes))
+    return spans
+
+
+def _spoken(spans: Spans) -> str:
+    return joined([" to ".join(map(spoken_minutes, span)) for span in spans])
 
 
 def _days(weekdays: list[str]) -> str:

@@ -10,7 +10,7 @@ from dialman.domains.booking.game.desk import ANSWERED, PATIENT, position
 from dialman.domains.booking.game.notepad import bits, each
 from dialman.domains.booking.text.call import acts
 from dialman.domains.booking.text.call.errands import Settlement
-from dialman.domains.booking.text.call.facts import PRICES, UNKNOWN, answer, way_to_staff
+from dialman.domains.booking.text.call.facts import PRICES, UNKNOWN, answer, hours_left, way_to_staff
 from dialman.domains.booking.text.call.typed import TypedCall
 from dialman.domains.booking.text.call.wording import CallWording
 from dialman.text import joined, one_line
@@ -94,6 +94,8 @@ class WordedCall(TypedCall, ABC):
         is_whole = desk.filled == desk.every_slot and not desk.loose
         sure = [slot for slot in each(desk.filled) if is_whole or topic == "day" or self.wishes[slot].exact]
         known = self._package(bits(sure)) | (held.values if held and not sure else {})
+        if topic == "hours" and (told := hours_left(self.words, self.wording, named, self.finding.closed)):
+            return told
         return answer(self.words, self.wording, topic, named if topic == "hours" else known | named)
 
     def _echo(self, act: Act) -> str:
@@ -108,7 +110,8 @@ class WordedCall(TypedCall, ABC):
             and not (self.words.slots[slot] in excluding and self.wishes[slot].terms == [ANY])
         ]
         if not wished or self.state.taken:  # then the apology says them back
-            return "Thank you." if self.layout.texts.keys() >= set(slots) else ""
+            is_given_now = self.layout.texts.keys() >= set(slots) and not (self.just_lost or self.settled)
+            return "Thank you." * is_given_now
         if all(self.wishes[slot].terms == [ANY] for slot in wished):
             return "That's fine."
         names = [slot for slot in slots if self.layout.texts.get(slot) == "name"]
@@ -197,6 +200,8 @@ class WordedCall(TypedCall, ABC):
         is_rest = not any(parts) or (
             has_refused and (self.wishes[slot].within or not self.pad.passed.get(slot))
         )
+        if not (is_rest or self.wishes[slot].is_given):  # all that is free has been ruled out
+            parts.append("that avoids what you ruled out")
         return " ".join(filter(None, ["I'm sorry, I have nothing", "else" * bool(is_rest), *parts])) + "."
 
     def _unbookable(self, wish: Wish) -> str:

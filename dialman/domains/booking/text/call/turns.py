@@ -1,7 +1,7 @@
 """The end of a caller's turn: their errand and wishes go to the game, and the book is searched."""
 
 from abc import ABC
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import partial
 
 import msgspec
@@ -17,6 +17,7 @@ from dialman.domains.booking.game import call
 from dialman.domains.booking.game.desk import ANSWERED, PATIENT, accepted, focus, lowest, position
 from dialman.domains.booking.game.kinds import pairs
 from dialman.domains.booking.game.notepad import bits, each, only, where
+from dialman.domains.booking.names import is_day
 from dialman.domains.booking.text.call import acts
 from dialman.domains.booking.text.call.errands import CANCEL, CHECK, MOVE, Errand, Settlement
 from dialman.domains.booking.text.call.notes import ABOUT_SLOTS, NotedCall
@@ -192,7 +193,18 @@ class SearchedCall(NotedCall, ABC):
         slot = lowest(bits(search.unmet)) or focus(self.state)
         options = {position(slot): search.options(position(slot))} if slot else {}
         best = [value for _, value in sorted((search.best or {}).items())]
-        return Finding(best, search.unmet, options, reference, held, outlook.now.date())
+        asked = [
+            word
+            for act in self.answers
+            if Argument("", "hours") in act.arguments
+            for _, word in act.arguments
+        ]
+        closed = {
+            day: spans
+            for day in map(date.fromisoformat, filter(is_day, asked))
+            if (spans := outlook.closed(day))
+        }
+        return Finding(best, search.unmet, options, reference, held, outlook.now.date(), closed)
 
     def _take_finding(self, was_unmet: int) -> None:
         desk, pad, finding, wishes = self.state, self.pad, self.finding, self.wishes

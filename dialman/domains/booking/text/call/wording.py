@@ -159,7 +159,16 @@ class CallWording(Wording):
         )
 
     def exclusion(self, terms: Iterable[Argument]) -> str:
-        said = joined([self.term(slot, term) or term for slot, term in terms], "or")
+        days: dict[tuple[str, str], list[str]] = {}  # hours that hold on several days are said once
+        for slot, term in terms:
+            day, _, hours = term.rpartition(ON)
+            days.setdefault((slot, hours), []).extend(filter(None, [day]))
+        name = self._names[self.layout.day]
+        parts = [
+            f"{self.wish(name, [own]) if own else ''} {self.term(slot, term) or term}".lstrip()
+            for (slot, term), own in days.items()
+        ]
+        said = re.sub(r"(?<=day,) on a|(?<=day or) on a", "", joined(parts, "or"))
         return (
             f"not {said.removeprefix('for ')}" if re.match("(with|for|on|at) ", said) else f"nothing {said}"
         )

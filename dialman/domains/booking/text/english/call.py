@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from datetime import date
+from itertools import pairwise
 
 from dialman.acts import Act, Argument
 from dialman.domains.booking.diary.layout import Layout
@@ -11,10 +12,17 @@ from dialman.domains.booking.text.call.acts import as_text, as_word
 from dialman.domains.booking.text.call.errands import CANCEL, CHECK, MOVE
 from dialman.domains.booking.text.english import details
 from dialman.domains.booking.text.english.another import two_bookings
+from dialman.domains.booking.text.english.doubts import asked_about
 from dialman.domains.booking.text.english.errands import ERRAND_QUESTIONS, errand_in
-from dialman.domains.booking.text.english.heard import Heard
+from dialman.domains.booking.text.english.heard import SURE, Heard
 from dialman.domains.booking.text.english.prices import cheapest
-from dialman.domains.booking.text.english.questions import ASKING, UNKNOWN, facts_asked, what_is_free
+from dialman.domains.booking.text.english.questions import (
+    ASKING,
+    UNKNOWN,
+    asked_again,
+    facts_asked,
+    what_is_free,
+)
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.english.vague import open_terms, slots_meant
 from dialman.domains.booking.text.english.wishes import Wishes
@@ -51,7 +59,7 @@ def read_call(text: str, words: Vocabulary, layout: Layout, today: date, context
     if doubt and (not acts or (doubt.topics and acts == sure and not answers)):
         raise DoubtError(doubt._replace(sure=sure))
     if not acts:
-        raise UnclearError(_prompt(setting))
+        raise UnclearError(_prompt(setting, turn.heard))
     return acts
 
 
@@ -83,13 +91,15 @@ def _questions_set_aside(context: Context) -> Context:
     return Context(remarks, doubt)
 
 
-def _prompt(setting: Setting) -> str:
+def _prompt(setting: Setting, heard: Heard) -> str:
     if "confirm_cancellation" in setting.kinds:
         return "Shall I cancel it? Please say yes or no."
     if "request_reference" in setting.kinds:
         return "I can find it only by its reference, so without that please speak to our staff. Say no to leave it."
     if "request_errand" in setting.kinds:
         return "Would you like to keep it, move it or cancel it?"
+    if setting.is_checking and heard.doing("wait"):
+        return "Nothing is booked yet. Say yes when you are happy with it, or tell me what to change."
     if setting.is_checking:
         return "Sorry, I did not follow that, and nothing is booked yet. Is it right as it stands?"
     for slot in setting.focus:
@@ -106,26 +116,11 @@ def _act(kind: str, pairs: Iterable[tuple[str, str]]) -> list[Act]:
     return [Act(kind, arguments)] if arguments else []
 
 
-def _last_asked_about(heard: Heard, setting: Setting) -> dict[str, str]:
-    """After "How much is a colour?", "I'll book one" is of a colour."""
-    own = next((remark.acts for remark in reversed(setting.context.remarks) if remark.own), ())
-    refers = any(
-        word.text in ("1", "one", "it", "that") for stretch in heard.doing("wish") for word in stretch.words
-    )
-    named = {mention.slot for mention in heard.mentions.values()}
-    pairs = [pair for act in own if act.kind == "ask_about" and refers for pair in act.arguments]
-    return {
-        slot: value
-        for slot, value in pairs
-        if slot in setting.services and slot in setting.focus and slot not in named
-    }
-
-
 class _Turn:
     def __init__(self, text: str, setting: Setting, words: Vocabulary) -> None:
         self.text, self.setting = text, setting
         self.reference, rest = details.reference(text, asked="request_reference" in setting.kinds)
-        self.phone, rest = details.phone(rest)
+        self.phone, rest = details.phone(rest, asked="phone" in map(setting.texts.get, setting.focus))
         self.heard = heard = Heard(rest, setting)
         self.errand = errand_in(heard, setting, referenced=bool(self.reference))
         self.questions = [
@@ -143,18 +138,23 @@ class _Turn:
 
     def acts(self) -> list[Act]:
         heard, setting, wishes = self.heard, self.setting, self.wishes
-        if note := self._note():
+        if whole := self._note() or asked_again(heard, setting):
             wishes.question = ""
-            return note
+            return whole
         if "confirm_cancellation" in setting.kinds and not self.reference and self.errand != MOVE:
             if heard.doing("no", "keep"):
                 return [NO]
+            if self.questions:
+                return self.questions
             return [YES] * (heard.agrees("cancel") or heard.stretches == heard.doing("cancel") != [])
+        if setting.has_reference and setting.is_checking and heard.doing("yes") and self.errand == CANCEL:
+            return []  # "yes, and cancel the old one" must not lose the move
         given, errand = self._texts(), self._errand()
         stated = [*errand, *given, *self._stated(wishes)]
         further = [Act("book_another"), *self._stated(self._further())] if self.further else []
         if heard.doing("leave") and not (stated or further):
-            return [Act("walk_away")]
+            may_agree = setting.is_checking and heard.doing("yes") and heard.doing("thank")
+            return [] if may_agree else [Act("walk_away")]  # they must not leave believing that it is booked
         if self._agrees() and not errand:
             if setting.context.doubt:  # a yes is no answer to the question
                 return stated
@@ -180,16 +180,26 @@ class _Turn:
         slots = {kind: slot for slot, kind in reversed(list(setting.texts.items()))}
         slots |= {setting.texts[slot]: slot for slot in setting.focus if slot in setting.texts}
         names = heard.playing("name")
+        # In "my mother, Edith Brown", the first name may pass for that of someone who is only mentioned.
+        names += [
+            word
+            for word, following in pairwise(heard.words)
+            if following in names and word not in heard.mentions and word.chance("mention") > SURE
+        ]
         is_announced = (
             len(names) < sum(word.text.isalnum() for word in heard.words)
             or slots.get("name") in setting.focus
         )
         name = details.as_written([token for word in names for token in heard.said(word).split()], self.text)
+        if is_spelt := bool(re.fullmatch(r"\w(?:-\w){2,}", name)):
+            name = "" if setting.is_checking else name.replace("-", "").title()
         found = {"name": name if is_announced or name.istitle() else "", "phone": self.phone}
         given = _act(
             "provide_info",
             [(slots[kind], as_word(text)) for kind, text in found.items() if text and kind in slots],
         )
+        if is_spelt and not name and "name" in slots:  # it may be only a part, so the whole is asked for
+            given += _act("confirm_neg", [("", slots["name"])])
         is_wrong = any(re.search(r"\d|number|phone|digit", stretch.text) for stretch in heard.doing("number"))
         if is_wrong and not self.phone and "phone" in slots:  # so the whole of it is asked for
             given += _act("confirm_neg", [("", slots["phone"])])
@@ -209,7 +219,6 @@ class _Turn:
     def _stated(self, wishes: Wishes) -> list[Act]:
         setting, slots = self.setting, [slot for slot in self.setting.values if slot in wishes.wanted]
         exact = {slot: wishes.exact(slot) for slot in slots if wishes.exact(slot)}
-        exact = _last_asked_about(self.heard, setting) | exact
         terms = open_terms(self.heard, setting, wishes.words, slots, exact)
         if setting.resource in wishes.avoided.keys() - slots:
             terms[setting.resource] = ANY
@@ -233,6 +242,12 @@ class _Turn:
 
     def _agreement(self, given: list[Act]) -> list[Act]:
         setting = self.setting
+        if others := self.wishes.others_than(setting.checked):  # it may be a change, so nothing is booked
+            for named in (named for named in others if named.slot in setting.services):
+                raise DoubtError(
+                    Doubt(asked_about(named, self.heard, setting).question, self.text, sure=given)
+                )
+            return given or [Act("acknowledge")]  # and it is read back again
         for slot, values in setting.offers.items():
             if len(values) > 1 and "inform_unavailable" in setting.kinds:  # none is what they asked for
                 choices = values * setting.is_timing(slot)

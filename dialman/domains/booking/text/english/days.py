@@ -57,8 +57,8 @@ def _weekdays(names: tuple[str, ...]) -> Mention:
 class Days:
     """`held` is the day that is being spoken of, from which "that week" and a plain "Friday" are counted."""
 
-    def __init__(self, line: Line, today: date, held: date | None) -> None:
-        self.line, self.today, self.held = line, today, held
+    def __init__(self, line: Line, today: date, held: date | None, refused: date | None = None) -> None:
+        self.line, self.today, self.held, self.refused = line, today, held, refused
 
     def read(self) -> None:
         take, today = self.line.take, self.today
@@ -104,7 +104,7 @@ class Days:
         )
         which = r"(?:(?:the )?(?P<which>this coming|this|next|coming|following|last) |the )?"
         take(
-            rf"{which}(?P<weekday>{WEEKDAY})(?P<after> after(?: that)?(?= [,.?!]| instead| please|$))?",
+            rf"{which}(?P<weekday>{WEEKDAY})(?P<after> after(?: that)?(?= [,.?!]| instead| please| then| at|$))?",
             self._weekday,
         )
         take(rf"(?:the )?week (?:of|beginning|starting|commencing) (?:on )?{_MARK}", self._week_of)
@@ -138,8 +138,9 @@ class Days:
         return self.line.found[match["mark"]].day
 
     def _spoken_of(self) -> date | None:
-        """The last day that the line itself has named, or else the one that is held."""
-        return next((found.day for found in reversed(self.line.found.values()) if found.day), self.held)
+        """The last day that the line itself has named, or else the one that was just refused or is held."""
+        named = (found.day for found in reversed(self.line.found.values()) if found.day)
+        return next(named, self.refused or self.held)
 
     def _first_of(self, month: str) -> date:
         if month.endswith("month"):

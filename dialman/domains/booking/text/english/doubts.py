@@ -4,12 +4,10 @@ import re
 from collections.abc import Sequence
 from datetime import timedelta
 
-from dialman.domains.booking.text.english.bounds import are_apart
 from dialman.domains.booking.text.english.heard import SURE, Heard
 from dialman.domains.booking.text.english.line import ASK_WHEN
 from dialman.domains.booking.text.english.named import ASIDES, BOUNDS, Named, is_exact
 from dialman.domains.booking.text.english.setting import Setting
-from dialman.domains.booking.text.english.times import PARTS
 from dialman.language.tokens import WEEKDAYS
 
 POSSIBLE = 0.3  # a role of this chance cannot be passed over
@@ -20,7 +18,6 @@ _WISHING = ("wish", "another")
 _POINTS_BACK = re.compile(
     r"\b(?:(?:with|see|back to) (?:her|him|them)|(?:her|him) again|same(?! time| day))\b"
 )
-_REPEATS = re.compile(r"\b(?:again|same(?! time| day)|another|due|next one|(?:it|them) done)\b")
 _HABIT = re.compile(r"\b(?:usually|normally|always|generally|mostly|used to|last time)\b[^,.]*$")
 _CONTRAST = re.compile(r"\b(?:but|this time|today|now|just|only)(?: \w+){2,}(?: [,.!?]|$| on #)")
 _DENIES = re.compile(r"\b(?:no|not|never|but|except|without|else|other|different|avoid)\b")
@@ -44,25 +41,18 @@ def weighed(found: Sequence[Named], heard: Heard, setting: Setting) -> list[Name
             continue
         if named.role == "not" and named.question and named.slot in settled:  # "not that day, try Friday"
             continue
-        if named not in sure and _is_implied(named, sure):
-            continue
         if named in sure and named.role in ASIDES:
             is_length = named.slot == setting.day and named.shift is not None
             if named.slot not in (settled if is_length else wished) and _may_be_meant(named, heard, setting):
-                kept.append(_asked_about(named, heard, setting))
+                kept.append(asked_about(named, heard, setting))
         elif not named.question and (
             named not in sure or named.role not in ("want", "not", "busy", *BOUNDS * timing)
         ):
-            kept.append(_asked_about(named, heard, setting))
-        elif (
-            named.role == "not"
-            and named.slot == setting.resource
-            and named.slot not in wished
-            and _is_referred_to(named, heard, setting)
-        ):
-            kept.append(_asked_about(named, heard, setting))  # ruled out, and yet "with him"
+            kept.append(asked_about(named, heard, setting))
+        elif named.role == "not" and named.slot not in wished and _is_referred_to(named, heard, setting):
+            kept.append(asked_about(named, heard, setting))  # ruled out, and yet "with him"
         elif named.role == "want" and _is_contrasted(named, found, heard, setting):
-            kept.append(_asked_about(named, heard, setting))
+            kept.append(asked_about(named, heard, setting))
         elif not timing and len(named.terms) > 1 and named.role == "want" and setting.dated:
             kept.append(named._replace(question=setting.which(named.slot, named.terms)))
         else:
@@ -80,15 +70,12 @@ def _is_adopted(named: Named, found: Sequence[Named], heard: Heard, setting: Set
     wishes = [other.word for other in found if other is not named and other.role in ("want", *BOUNDS)]
     is_beside_one = any(named.word in own.words and {*wishes} & {*own.words} for own in heard.doing("wish"))
     is_at_hand = bool(wishes) if named.role == "asked" else named.role == "mention" and is_beside_one
-    is_answer = named.slot in setting.focus and [
-        word.text for word in heard.words if word is not named.word
-    ] == ["the"]
-    is_likely = named.word.chance("want") >= POSSIBLE or is_at_hand or is_answer
+    is_likely = named.word.chance("want") >= POSSIBLE or is_at_hand
     return is_service and is_lone and is_likely and named.word.chance("not") < POSSIBLE
 
 
 def _is_pointed_at(named: Named, found: Sequence[Named], heard: Heard, setting: Setting) -> bool:
-    """As Nora is by "with her", a colour by "the same again", and Friday by "Are you open on Friday? I need a cut"."""
+    """As Nora is by "with her", and Friday by "Are you open on Friday? I need a cut"."""
     is_lone = all(other is named or other.slot != named.slot for other in found)
     if not (setting.dated and is_lone) or named.slot in setting.given:
         return False
@@ -122,20 +109,7 @@ def _speaks_of_old(heard: Heard) -> bool:
 
 def _is_referred_to(named: Named, heard: Heard, setting: Setting) -> bool:
     wishes = " ".join(stretch.text for stretch in heard.doing(*_WISHING))
-    cue = _POINTS_BACK if named.slot == setting.resource else _REPEATS
-    return not setting.is_timing(named.slot) and bool(cue.search(wishes)) and not _DENIES.search(wishes)
-
-
-def _is_implied(named: Named, sure: Sequence[Named]) -> bool:
-    """A part of the day adds nothing to a time within it, as in "the evening, I mean 7 pm"."""
-    return "".join(named.terms) in PARTS.values() and any(
-        other.slot == named.slot
-        and other.role in ("want", *BOUNDS)
-        and other.terms
-        and is_exact(other.terms[0])
-        and not are_apart([*named.terms, other.terms[0]])
-        for other in sure
-    )
+    return named.slot == setting.resource and bool(_POINTS_BACK.search(wishes)) and not _DENIES.search(wishes)
 
 
 def _may_be_meant(named: Named, heard: Heard, setting: Setting) -> bool:
@@ -158,7 +132,7 @@ def _may_be_meant(named: Named, heard: Heard, setting: Setting) -> bool:
     return is_to_come and setting.dated and not setting.held_day and heard.beside(named.word, -1) != "since"
 
 
-def _asked_about(named: Named, heard: Heard, setting: Setting) -> Named:
+def asked_about(named: Named, heard: Heard, setting: Setting) -> Named:
     is_value = len(named.terms) == 1 and is_exact(named.terms[0])
     label = setting.label(named.slot, named.terms[0]) if is_value else f"'{heard.said(named.word)}'"
     question = ASK_WHEN if setting.is_timing(named.slot) else setting.which(named.slot)

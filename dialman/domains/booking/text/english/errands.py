@@ -16,11 +16,18 @@ def errand_in(heard: Heard, setting: Setting, *, referenced: bool) -> str:
     """The kind of the act, or nothing. While a booking is being made, "cancel it" and "move it" are about that."""
     stretches = [stretch for stretch in heard.stretches if stretch.chance(*_LABELS) > _SUSPECTED]
     labels = {max(_LABELS, key=stretch.chance) for stretch in stretches}
+    if setting.has_reference and any("cancel" in stretch.text for stretch in heard.doing("leave")):
+        labels.add("cancel")  # it is read back first, so one who only meant to give up can say no
+    if "cancel" in labels and _is_taken_back(heard):
+        labels = labels - {"cancel"} | {"check"}
     olds = [heard.mentions.get(word) for word in heard.playing("old")]
     is_asked = bool(setting.kinds & ERRAND_QUESTIONS)
     is_earlier = "check" in labels or (labels and any(not old or old.kind == VALUE for old in olds))
-    if setting.is_underway and not (is_asked or referenced or is_earlier):
+    is_called_off = setting.has_reference and "cancel" in labels
+    if setting.is_underway and not (is_asked or referenced or is_earlier or is_called_off):
         return ""
+    if "confirm_cancellation" in setting.kinds and _wants_another_time(heard):
+        return MOVE  # with a yes too, since the old time is then kept until there is a new one
     if heard.doing("another") and not labels & {"cancel", "move"}:
         return ""
     is_known = setting.kinds & {"request_errand", "confirm_cancellation"}
@@ -30,3 +37,14 @@ def errand_in(heard: Heard, setting: Setting, *, referenced: bool) -> str:
     if "move" in labels or (has_one and changes and not heard.doing("yes", "keep")):
         return MOVE
     return CANCEL if "cancel" in labels else CHECK * bool(labels and not is_asked)
+
+
+def _wants_another_time(heard: Heard) -> bool:
+    """ "Yes, the Friday one" only says which booking it is."""
+    named = [word for word in heard.playing(*_CHANGING) if word in heard.mentions]
+    return any(heard.beside(word, 1) != "one" for word in named) and not heard.doing("keep")
+
+
+def _is_taken_back(heard: Heard) -> bool:
+    """As in "my wife rang to cancel, but please don't"."""
+    return [stretch.label for stretch in heard.doing("cancel", "keep")][-1:] == ["keep"]

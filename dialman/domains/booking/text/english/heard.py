@@ -29,6 +29,8 @@ _UNKNOWN_TERM = re.compile(
 _BEFORE_A_NAME = frozenset(
     ["yes", "no", "ok", "sure", "hello", "just", "under", "for", "its", "is", "am", "thanks"]
 )
+_AROUND_AN_ANSWER = frozenset(["a", "an", "the", "my", "please", "appointment"])
+_YESES = ("yes", "yeah", "yep")
 _PAST = frozenset(["had", "was", "were", "did", "saw", "came", "went", "rang", "been"])
 _COURTESIES = ("yes", "thank", "bye", "greet", "detail", "sorry")
 
@@ -44,13 +46,29 @@ class Heard:
             lead = [Word(NAME_ASKED, Kind.OPTION)] * is_asked
             stretches = tagger().tag([*lead, *self.words]).stretches
             stretches[0] = stretches[0]._replace(words=stretches[0].words[len(lead) :])
+            if self.words[0].text in _YESES and stretches[0].label in (
+                "thank",
+                "bye",
+            ):  # "yes thanks" runs together
+                stretches[0] = stretches[0]._replace(label="yes")
             self.stretches = [stretch for stretch in stretches if stretch.words]
         for word, mention in self.mentions.items():
+            # The tagger sees all days alike, but only "today" can be a turn of phrase: "not today, thanks".
             if mention.day and mention.said != "today":
-                _rule_out_idiom(word)
+                _rule_out(word, "stray")
+            if mention.slot in setting.services and " " in mention.said:  # "I'm selling my house"
+                _rule_out(word, "name")
+        if answer := self._bare_answer(setting):
+            answer.chances = {role: float(role == "want") for role in answer.chances}
         self.roles = {word: self._role(word) for word in self.words}
         if is_asked and self._is_all_a_name(text):
             self.roles = dict.fromkeys(self.words, "name")
+
+    def _bare_answer(self, setting: Setting) -> Word | None:
+        """A value that is all of the answer to its own question is wanted, whatever the tagger thinks."""
+        said = [word for word in self.words if word.text.isalnum() and word.text not in _AROUND_AN_ANSWER]
+        is_bare = len(said) == 1 and said[0] in self.mentions
+        return said[0] if is_bare and self.mentions[said[0]].slot in setting.focus else None
 
     def _is_all_a_name(self, text: str) -> bool:
         """A name may be too short or too strange for the tagger, or hold a word that is spelt like a day."""
@@ -124,10 +142,9 @@ class Heard:
         return any(not within.isdisjoint(stretch.words) for stretch in self.doing("yes"))
 
 
-def _rule_out_idiom(day: Word) -> None:
-    """The tagger sees all days alike, but only "today" can be a mere turn of phrase, as in "not today, thanks"."""
-    rest = sum(chance for role, chance in day.chances.items() if role != "stray") + 1e-9
-    day.chances = {role: chance / rest * (role != "stray") for role, chance in day.chances.items()}
+def _rule_out(word: Word, impossible: str) -> None:
+    rest = sum(chance for role, chance in word.chances.items() if role != impossible) + 1e-9
+    word.chances = {role: chance / rest * (role != impossible) for role, chance in word.chances.items()}
 
 
 def family_of(role: str) -> tuple[str, ...]:

@@ -11,8 +11,6 @@ from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.english.weights import tagger
 from dialman.language.tagger import Word
 
-# "A dental appointment" and "a therapist" name no service.
-_GENERAL = re.compile(r"appointment|visit|booking|doctor|ists?\b")
 _LEADS = frozenset(["when", "whenever", "once", "after", "before"])
 # Whatever the tagger makes of them, these are pieces of a time, a day or a person. Each ends a run of words.
 _OF_A_TIME = re.compile(r"(?:(?:at|around|about|by) \w+ [ap]m|\b(?:pm|oclock|(?:half|quarter) (?:past|to)))$")
@@ -38,8 +36,7 @@ def unplaced(heard: Heard, setting: Setting, words: Sequence[Word], wanted: Coll
         is_garbled = re.fullmatch(r"\d+:\d+|slash", word.text) and word.labels["wish"] > POSSIBLE
         if is_garbled or (word.chance("when") > POSSIBLE and not is_explained):
             return NOT_CAUGHT
-        is_general = len(word.text) < 3 or _GENERAL.search(f"{word.text} {heard.beside(word, 1)}")
-        if heard.roles[word] == "what" and not is_general and services and {*services}.isdisjoint(wanted):
+        if heard.roles[word] == "what" and len(word.text) > 2 and services and {*services}.isdisjoint(wanted):
             return f"I'm not sure that we do that. {setting.which(services[0])}"
         if (
             word.text == "both"
@@ -85,8 +82,7 @@ def _is_torn(heard: Heard, words: Sequence[Word]) -> bool:
     if any(heard.mentions[word].kind == TIME for word in heard.playing("want") if word in heard.mentions):
         return False
     shifts = [word for word in words if heard.roles[word] in _SHIFTS]
-    is_unsure = any(not heard.is_sure(word) for word in shifts) and not any(map(heard.is_sure, shifts))
-    return is_unsure or ({"later", "earlier"} <= {heard.roles[w] for w in shifts})
+    return any(not heard.is_sure(word) for word in shifts) and not any(map(heard.is_sure, shifts))
 
 
 def _unmet_exception(heard: Heard, words: Sequence[Word]) -> str:

@@ -30,7 +30,6 @@ _AS_TYPED = [
     (rf"\b({_DAY_WORD}) ?[-–] ?(?={_DAY_WORD}\b)", r"\1 to "),
     (r"(?<=\d)( ?[ap]m)? ?[-–] ?(?=\d)|(?<=\d)(st|nd|rd|th)[-–](?=\d)", r"\1\2 to "),
     (r"\bw/c\b", "week of"),
-    (r"\bw/(?!o)", "with "),
     (r"(?<=[a-z]) ?/ ?(?=[a-z]{3})", " or "),
     (r"(?<=\d)\+", " onwards"),
     (r"\b(?:tmrw?|tmw|tomoz?|2morr?ow?|2mrw)\b", "tomorrow"),
@@ -39,7 +38,6 @@ _AS_TYPED = [
     (r"\b(jan|feb|mar|apr|aug|sept?|oct|nov|dec|mon|tues?|wed|thur?s?|fri|dr|mrs?|ms)\.(?= ?\w)", r"\1 "),
     (r"\b(one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|noon)ish\b", r"\1 ish"),
     (r"\binstead (?!of\b)", "instead, "),  # as the tokens spell "instead of" with one word
-    ("@", " at "),
 ]
 _AS_TOKENS = [
     (r"\b([ap]) m\b", r"\1m"),
@@ -57,6 +55,7 @@ _AS_TOKENS = [
         rf"\b(not this {_DAY_WORD})(?: though)?(?: ,)? (?:but )?(?:the )?next(?: one)?(?= [,.?!]| please| for|$)",
         r"\1 , the one after",
     ),
+    (r"\bhave a (?:good|nice|lovely|great) \w+(?= [,.!]| bye|$)", "goodbye"),  # which asks for no weekend
     (r"\bthis side of\b", "before"),
     (r"(?<=\bthis week )(n?or|and) next(?= [,.?!]| please| for|$)", r"\1 next week"),
     (r"\b(?:the )?(week(?:end)?) after this(?: one)?(?= [,.?!]| please| for|$)", r"next \1"),
@@ -66,7 +65,6 @@ _AS_TOKENS = [
     (r"\bnxt\b", "next"),
     (r"\bwk(s?)\b", r"week\1"),
     (r"\bwke?nd\b|\bweek end\b", "weekend"),
-    (r"\bappts?\b|\bapt\b", "appointment"),
     (r"\barvo\b|\baft\b", "afternoon"),
     (r"\b(any|some) time\b", r"\1time"),
     (r"\b(?:a )?fortnight\b", "2 weeks"),

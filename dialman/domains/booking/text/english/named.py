@@ -97,6 +97,10 @@ def _each_named(heard: Heard, setting: Setting) -> Iterator[Named]:
             terms = (_reading(terms, role, heard, setting),)
         if shift and word.text != "then" and role not in ASIDES:  # a bare length, as in "back half an hour"
             shift, role = -shift if role.startswith("earlier") else shift, "want"
+        if (
+            role == "before" and "end of" in mention.said
+        ):  # the end is then a moment, and not the last few days
+            role = "by"
         weekday = mention.weekday
         if mention.kind == DAY and not setting.dated and not any(map(str.isdigit, mention.said)):
             weekday = weekday or next((day for day in WEEKDAYS if day in mention.said), "")
@@ -164,6 +168,8 @@ def _reading(readings: tuple[str, ...], role: str, heard: Heard, setting: Settin
 
 def _counted(named: Named, anchors: list[Named], setting: Setting) -> Named:
     shift, held = named.shift or 0, setting.held(named.slot)
+    if named.slot == setting.day and setting.refused_day and shift:
+        held = [str(setting.refused_day)]
     start = anchors[0].terms[0] if anchors else held[-(shift > 0)] if held else ""
     if not start and named.slot == setting.day and named.word.text != "then":
         return named._replace(role="from", terms=(str(setting.today + timedelta(shift)),), shift=None)

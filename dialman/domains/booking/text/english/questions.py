@@ -1,11 +1,12 @@
 """What a caller asks: about the business, or what is free."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from dialman.acts import Act, Argument
 from dialman.domains.booking.text.english.heard import SURE, Heard
-from dialman.domains.booking.text.english.named import is_exact, named_in
+from dialman.domains.booking.text.english.line import DAY
+from dialman.domains.booking.text.english.named import Named, is_exact, named_in
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.english.vague import slots_meant
 from dialman.language.tagger import Stretch
@@ -25,23 +26,58 @@ Facts = Mapping[str, object]
 _FOR_STAFF = re.compile(
     r"\b(?:(?:speak|talk) (?:to|with)|through to) (?:\w+ ){0,2}(?:person|human|someone|staff|manager)\b"
 )
+_LIKEWISE = re.compile(r"(?:and (?:(?:what|how) about )?|what about )(?:for |on |with )?(?:an? |the )?# \?")
 _STEM = 4  # letters, by which "park" finds the fact "parking"
 
 
 def facts_asked(heard: Heard, setting: Setting, facts: Facts) -> list[Act]:
-    named = [
-        each for each in named_in(heard, setting, moving=False) if len(each.terms) == 1 and not each.question
-    ]
+    named = list(filter(_is_single, named_in(heard, setting, moving=False)))
     acts = []
     for stretch in heard.stretches:
-        about = {
-            each.slot: each.terms[0]
-            for each in named
-            if each.word in stretch.words and (is_exact(each.terms[0]) or each.terms[0] in WEEKDAYS)
-        }
+        about = {each.slot: each.terms[0] for each in named if each.word in stretch.words}
         for topic in _topics(stretch, facts, heard):
             acts.append(Act("ask_about", (Argument("", topic), *(Argument(*pair) for pair in about.items()))))
     return list(dict.fromkeys(acts))
+
+
+def asked_again(heard: Heard, setting: Setting) -> list[Act]:
+    """After "How much is a cut?", "And a colour?" asks the same of that."""
+    rest = " ".join("#" if word in heard.mentions else word.text for word in heard.words)
+    found = named_in(heard, setting, moving=False) if _LIKEWISE.fullmatch(rest) else []
+    return [
+        Act(
+            act.kind,
+            tuple(
+                Argument(name, each.terms[0] if name == each.slot else word) for name, word in act.arguments
+            ),
+        )
+        for each in found
+        for act in setting.last_questions[-1:]
+        if _is_single(each) and each.slot in dict(act.arguments)
+    ]
+
+
+def taken_up(heard: Heard, setting: Setting, wanted: Collection[str]) -> dict[str, str]:
+    """What the last line asked about and this one builds on: "Are you open on Friday?", and then "A cut at 10"."""
+    pairs = {pair for act in setting.last_questions for pair in act.arguments if pair.name}
+    named = {setting.day if mention.kind == DAY else mention.slot for mention in heard.mentions.values()}
+    points_back = any(
+        word.text in ("1", "one", "it", "that") for stretch in heard.doing("wish") for word in stretch.words
+    )
+    is_timed = any(map(setting.is_timing, wanted))
+    return {
+        slot: value
+        for slot, value in pairs
+        if slot not in (*named, *wanted, *setting.given, setting.time)
+        and sum(name == slot for name, _ in pairs) == 1
+        and (is_timed or (points_back and slot in setting.services))
+        and not (heard.doing("no", "wait", "chat") or heard.playing("other", "any", "soonest"))
+    }
+
+
+def _is_single(named: Named) -> bool:
+    is_one = len(named.terms) == 1 and not named.question
+    return is_one and (is_exact(named.terms[0]) or named.terms[0] in WEEKDAYS)
 
 
 def _topics(stretch: Stretch, facts: Facts, heard: Heard) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
+from dialman.acts import Act
 from dialman.domains.booking.names import is_day
 from dialman.domains.booking.text.english.line import ASK_WHEN, NOT_CAUGHT
 from dialman.language.lexicon import Lexicon, Topic
@@ -116,6 +117,17 @@ class Setting:
         begun = any(act.kind in _STATING for remark in self.context.remarks for act in remark.acts)
         return begun or bool(self.is_checking or self.offers or self.named_by("confirm_implicit"))
 
+    @property
+    def has_reference(self) -> bool:
+        """Whether the call is about an earlier booking, whose reference the caller has given."""
+        return any(act.kind == "give_reference" for remark in self.context.remarks for act in remark.acts)
+
+    @property
+    def last_questions(self) -> list[Act]:
+        """Those that the caller asked in their last line."""
+        own = next((remark.acts for remark in reversed(self.context.remarks) if remark.own), ())
+        return [act for act in own if act.kind == "ask_about"]
+
     @cached_property
     def given(self) -> set[str]:
         """The slots that the caller has already said something about, or has just had put to them."""
@@ -170,6 +182,12 @@ class Setting:
     @cached_property
     def held_day(self) -> date | None:
         return next((date.fromisoformat(day) for day in self.held(self.day) if is_day(day)), None)
+
+    @cached_property
+    def refused_day(self) -> date | None:
+        """One that has just proved not to be free. "The week after" counts from it, and not from the offer."""
+        days = self.named_by("inform_unavailable").get(self.day, ())
+        return next((date.fromisoformat(day) for day in days if is_day(day)), None)
 
     def which(self, slot: str, values: Sequence[str] = ()) -> str:
         if slot not in self.values:

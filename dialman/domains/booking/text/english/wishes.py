@@ -20,6 +20,7 @@ from dialman.domains.booking.text.english.named import (
     named_in,
 )
 from dialman.domains.booking.text.english.pairs import paired, with_pairs
+from dialman.domains.booking.text.english.questions import taken_up
 from dialman.domains.booking.text.english.setting import Setting, Values
 from dialman.domains.booking.text.english.times import PARTS
 from dialman.domains.booking.text.english.vague import picked, vague_ranges
@@ -78,6 +79,10 @@ class Wishes:
         self._ask(chosen.question)
         self._ask(unplaced(heard, setting, words, self.wanted))
         if setting.dated and not moving:
+            if words and not self.question:
+                self.wanted |= {
+                    slot: [(value,)] for slot, value in taken_up(heard, setting, self.wanted).items()
+                }
             self._ask(unspent(heard, setting, words, self.wanted))
 
     def exact(self, slot: str) -> str:
@@ -95,6 +100,18 @@ class Wishes:
     def only_repeat(self, put: Values) -> bool:
         same = all(groups == [tuple(put.get(slot, ()))] for slot, groups in self.wanted.items())
         return same and not (self.avoided or self.question or self.has_limits or self.has_vague_words)
+
+    def others_than(self, put: Values) -> list[Named]:
+        """The values that differ from what was put, even those that seem only to be mentioned."""
+        return [
+            named
+            for named in named_in(self.heard, self.setting, moving=self.moving)
+            if named.word in self.words
+            and named.slot in put
+            and named.terms
+            and all(map(is_exact, named.terms))
+            and {*named.terms}.isdisjoint(put[named.slot])
+        ]
 
     def _ask(self, question: str, choices: Group = ()) -> None:
         if not self.question:
@@ -205,10 +222,11 @@ class Wishes:
         """ "Not Tuesday at 10" rules out that time on that day, or else the day where no wish can say so."""
         setting, narrowed = self.setting, dict[Word, tuple[str, ...]]()
         for one, other in pairwise(found):
-            is_joined = {*self._between(one, other)} <= {"at", "on", "in"} and one.word not in narrowed
+            is_span = any(self.heard.roles[named.word] == "since" for named in (one, other))
+            is_joined = self._are_joined(one, other, is_span=is_span) and one.word not in narrowed
             if is_joined and {one.slot, other.slot} == {setting.day, setting.time}:
                 day, time = (one, other) if one.slot == setting.day else (other, one)
-                dates = self.heard.mentions[day.word].terms
+                dates = () if self.heard.roles[day.word] == "since" else self.heard.mentions[day.word].terms
                 is_open = self.heard.playing("any") or not setting.dated or len(dates) != 1
                 if setting.time in self.wanted and not is_open:  # "but the afternoon is fine"
                     self.wanted.setdefault(setting.day, [dates])
@@ -225,6 +243,16 @@ class Wishes:
             if setting.dated and self.exact(slot) in avoided:  # so one of the two was misread
                 del self.wanted[slot]
                 self._ask(NOT_CAUGHT if setting.is_timing(slot) else setting.which(slot))
+
+    def _are_joined(self, first: Named, second: Named, *, is_span: bool) -> bool:
+        """As in "Tuesday at 10", and in "Monday to Friday, from 9 to 5", where the first one's end lies between."""
+        ends = [word.text for word in self.heard.playing("till")]
+        between = " ".join(self._between(first, second))
+        if is_span:
+            between = re.sub(
+                rf"^(?:to|until|through|and) (?:{'|'.join(map(re.escape, ends))})\b", "", between
+            )
+        return {*between.split()} <= {"at", "on", "in", *(",", "from", "between") * is_span}
 
     def _wait_for_return(self) -> None:
         """ "When I'm back" leaves out the days before an absence too."""

@@ -33,6 +33,17 @@ _TIMELY = re.compile(rf"\d.*|{'|'.join((*WEEKDAYS, *HALVES))}|am|pm|minute|hour|
 _EVERYDAY = re.compile(
     "check|change|move|book|booking|appointment|visit|call|general|first|last|early|late|quick"
 )
+# A value may be spelt like one of these verbs, as a solicitor's will is, or a stylist called May.
+_MODALS = ("will", "may", "can")
+_DETERMINERS = ("the", "my", "our", "your", "his", "her", "their")
+_SUBJECT = re.compile("i|we|you|he|she|it|they|that|this|there|who|what|which|when|how")
+_BEFORE_A_NOUN = re.compile(
+    rf"an?|{'|'.join(_DETERMINERS)}|s|new|for|with|about|to|see|book|want|need|prefer|is|can|could|not|except"
+)
+_AFTER_A_NOUN = re.compile(
+    r"\W*|please|appointment|on|at|for|with|is|if|or|and|next|tomorrow|today|instead"
+    r"|\w{2,}[^e]ed|said|told|has|had|was|does|did|would|will|can"
+)
 
 Mentions = dict[Word, Mention]
 
@@ -45,7 +56,7 @@ def words_of(
     line.text = " ".join(_with_values(plain(text, is_word), line, setting, is_word))
     line.take(PHONE_WORD, lambda _: Mention(DETAIL, "number"))
     line.take(REFERENCE_WORD, lambda _: Mention(DETAIL, "code"))
-    Days(line, setting.today, held).read()
+    Days(line, setting.today, held, setting.refused_day).read()
     read_times(line, setting.held(setting.time))
     words, mentions = [], {}
     for token in line.text.split():
@@ -73,10 +84,9 @@ def _size(number: Mention) -> Decimal:
 def _with_values(
     tokens: list[str], line: Line, setting: Setting, is_word: Callable[[str], bool]
 ) -> list[str]:
-    vocabulary = setting.vocabulary
     mended = [_mended(pair, setting, is_word) for pair in pairwise(["", *tokens])]
     marked = [token if is_word(token) else word for token, word in zip(tokens, mended, strict=True)]
-    for span in reversed(list(vocabulary.spans(mended))):
+    for span in reversed(_spans(mended, setting)):
         meanings = [meaning for meaning in span.meanings if meaning.option]
         if meanings and not _is_timely(span, mended, setting) and not _is_everyday(span, mended, setting):
             slots = list(dict.fromkeys(meaning.topic for meaning in meanings))
@@ -92,6 +102,26 @@ def _with_values(
             )
             marked[span.start : span.end] = [line.mark(mention, " ".join(tokens[span.start : span.end]))]
     return marked
+
+
+def _spans(tokens: list[str], setting: Setting) -> list[Span]:
+    """The vocabulary passes over a word such as "will", which is a value wherever it stands as a noun."""
+    spans = list(setting.vocabulary.spans(tokens))
+    loosely = [
+        "a" if token in _DETERMINERS else token for token in tokens
+    ]  # "selling my house" is selling a house
+    for span in setting.vocabulary.spans(loosely):
+        if span.end - span.start > 2 and not any(
+            own.start < span.end and span.start < own.end for own in spans
+        ):
+            spans.append(span)
+    for at, (before, token, after) in enumerate(zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False)):
+        meanings = setting.vocabulary.meanings(token) if token in _MODALS else []
+        if meanings and not any(span.start <= at < span.end for span in spans):
+            is_noun = _BEFORE_A_NOUN.fullmatch(before) or _AFTER_A_NOUN.fullmatch(after)
+            if is_noun and not _SUBJECT.fullmatch(before):
+                spans.append(Span(at, at + 1, tuple(meanings)))
+    return sorted(spans)
 
 
 def _mended(pair: tuple[str, str], setting: Setting, is_word: Callable[[str], bool]) -> str:
@@ -123,5 +153,6 @@ def _is_timely(span: Span, tokens: list[str], setting: Setting) -> bool:
         return any(_TIMELY.fullmatch(token) or token in MONTHS for token in said)
     if said[0] in MONTHS:
         around = [*tokens[span.start - 1 : span.start], *tokens[span.end : span.end + 1]]
-        return any(re.fullmatch(r"\d+th|in|of|the", token) for token in around)
+        is_dated = span.start > 0 and tokens[span.start - 1].isdecimal()
+        return is_dated or any(re.fullmatch(r"\d+th|in|of|the|early|mid|late", token) for token in around)
     return len(said) == 1 and said[0] != meaning.option and bool(_TIMELY.fullmatch(said[0]))

@@ -34,6 +34,8 @@ def read(text, after="request_info day"):
         ("next Friday", "day=01-15"),
         ("a week on Friday", "day=01-15"),
         ("the day after March 8th", "day=03-09"),
+        ("Feb. 3rd", "day=02-03"),
+        ("Can I see Ben on Tuesday about a colour", "service=colour stylist=ben day=01-05"),
         ("25/3", "day=03-25"),
         ("sometime next week", "wish_for day=01-11..01-17"),
         ("Jan 12 or Jan 13", "wish_for day=01-12 day=01-13"),
@@ -89,6 +91,10 @@ def read(text, after="request_info day"):
         ("not tomorrow thanks", "rule_out day=01-05"),
         ("ok bye", "goodbye"),
         ("Ana on Friday or Ben on Tuesday", "stylist=ana day=01-08"),
+        (
+            "Tuesday morning/Friday afternoon",
+            "wish_for day=01-05 day=01-08 time=01-05@..11:59 time=01-08@12:00..17:59",
+        ),
         ("not Friday morning", "rule_out time=friday@..11:59"),
         ("the cheapest one please", "service=cut; ask_about price"),
         ("which is cheaper?", "ask_about price"),
@@ -147,6 +153,7 @@ def test_an_answer_to_an_offer(text, acts):
         ("Ana suggested I come in for a colour on the 12th", "You mentioned Ana"),
         ("I usually have a colour but this time only the ends off", "You mentioned colour"),
         ("I always have a cut but I fancy going blonde, Friday", "You mentioned cut"),
+        ("I'm growing out my colour so just an inch off on Friday", "You mentioned colour"),
         ("weekends only, and not this one", "what you meant by 'not this one'"),
         ("a cut on Friday with the man", "not sure who"),
         ("cut on wednesday at elevin", "did not catch when"),
@@ -191,7 +198,7 @@ def test_a_yes_that_carries_anything_else_is_no_yes(text):
 
 
 def test_a_limit_that_the_read_back_meets_changes_nothing():
-    assert read("Perfect, I finish at 9:15", READ_BACK) in ("time=10:00", "confirm_pos")
+    assert read("Perfect, I finish at 9:15", READ_BACK) in ("time=10:00", "acknowledge")
 
 
 def test_one_who_is_away_for_a_while_is_booked_for_their_return():

@@ -80,7 +80,7 @@ def test_what_is_named(text, terms):
     ],
 )
 def test_a_phone_number(text, number):
-    assert phone(text)[0] == number
+    assert phone(text, asked=False)[0] == number
 
 
 def test_a_name_keeps_its_spelling():
