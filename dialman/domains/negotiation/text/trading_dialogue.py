@@ -58,6 +58,7 @@ class TradingDialogue(NegotiationDialogue[TradingTable, Preferences]):
         super().__init__(scenario, match, setup)
         self._people = setup.people
         self.earlier_offers = [0, 0]  # each side's first package in the turn with an offer before its latest
+        self.earlier_positions = [0, 0]  # and its last option on each issue, before its latest offer
 
     @property
     def game(self) -> TradingGame:
@@ -66,12 +67,16 @@ class TradingDialogue(NegotiationDialogue[TradingTable, Preferences]):
 
     def copy(self) -> Self:
         twin = super().copy()
-        twin.earlier_offers = self.earlier_offers.copy()
+        twin.earlier_offers, twin.earlier_positions = (
+            self.earlier_offers.copy(),
+            self.earlier_positions.copy(),
+        )
         return twin
 
     def perform(self, act: Act) -> None:
         if act.kind == table.KINDS[table.OFFER]:
             self.earlier_offers[self.speaker] = self.state.said[self.speaker].last_offer
+            self.earlier_positions[self.speaker] = self.state.said[self.speaker].position
         super().perform(act)
 
     def corners(self, side: int) -> list[Corners]:

@@ -87,7 +87,11 @@ class Voice:
         partial = self.state.offer_by == 1 - self.side and not is_whole(self.market, self.state.offer)
         if not partial or not self.mind or self.mind.request:
             return ""
-        return joined([*map(self.names.topic, self.scenario.unpack(self.state.offer, self.side))])
+        now, before = (
+            self.scenario.unpack(package, self.side)
+            for package in (self.state.offer, self.dialogue.earlier_positions[1 - self.side])
+        )
+        return joined([self.names.topic(issue) for issue in now if now[issue] != before.get(issue)])
 
     def top_issue(self, history: History) -> int:
         return history.stated.index(1) + 1 if history.statements else 0

@@ -190,10 +190,10 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind, left
         mind.level = max(mind.level, mind.floor + settlement)
 
     # It goes below a settlement for goodwill, or at the end for someone who has moved, but never for waiting.
-    leeway = max(favour + SILENT_LEEWAY * (earnest - favour) * closing, care, mind.haggling)
-    lowest = settlement - (settlement - limit) * leeway * (
-        1.0 if closing else EARLY_LEEWAY + LATE_LEEWAY * time * time
-    )
+    last_leeway = max(favour + SILENT_LEEWAY * (earnest - favour), care, mind.haggling)
+    leeway = max(favour, care, mind.haggling) * (EARLY_LEEWAY + LATE_LEEWAY * time * time)
+    last = settlement - (settlement - limit) * last_leeway
+    lowest = last if closing else settlement - (settlement - limit) * leeway
     free = max(GESTURE, 1 / market.rounds) * (conduct.first != NO_OFFER) + care * time
     pace = HAGGLING_PACE * mind.haggling
     due = min(free + progress * (1 + GOODWILL_PACE * favour) + min(pace * progress, faith - progress), 1.0)
@@ -219,5 +219,7 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind, left
             next_below(mind.menu, mind.level),
             min(settlement, fair) if mind.goodwill else settlement,
         )
+        if conduct.moved and mind.level - lower <= conduct.pace:  # a far smaller step than the partner's
+            bottom = min(bottom, last)
         if lower >= max(mind.most - SMALL_STEP * room, mind.floor + max(bottom, limit)):
             mind.most, mind.least = min(mind.most, lower), min(mind.least, lower)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 from dialman.acts import Act, Argument
 from dialman.domains.negotiation.text.english.caution import RECAP, has_assent, is_suspect
@@ -114,7 +114,10 @@ class Commitment:
         """One of the partner's several packages, taken by its place: "the second one"."""
         said = re.sub(r"option ([1-4])", lambda option: _PLACES[int(option[1]) - 1], self._text)
         said = OWN_OFFER.sub("", said)
-        places = [ORDINALS[text] for text in said.split() if text in ORDINALS]
+        pairs = pairwise(["", *said.split()])
+        places = [
+            ORDINALS[text] for before, text in pairs if text in ORDINALS and before not in ("my", "our")
+        ]
         if (
             not self._choices
             or len(places) != 1

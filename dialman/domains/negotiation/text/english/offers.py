@@ -32,6 +32,7 @@ _CHANGING = re.compile(
     r"\b(?:more|less|fewer|extra|additional|another|off|up|down|by|plus|minus|over|under|above|below|add\w*|\w+er"
     r"|raise|rise|cut|drop|lose|knock|shave|bump|increase|reduce|discount|take|top)\b"
 )
+_REMOVING = re.compile(r"\b(?:no|without|minus|drop|skip|lose|scrap|ditch|remove)(?: the| an?)?$")
 _DURING = frozenset(["in", "for", "within"])
 _SLIGHTLY = frozenset(["bit", "little", "slightly", "touch", "tad"])
 _CLEAR_LEAD = 0.15
@@ -159,8 +160,7 @@ def _by_value(words: Sequence[Word], places: list[int], scale: Scale, table: Tab
     """Of several values for one issue the last counts, unless it is the partner's or less plainly meant."""
     read = {place: option for place in places if (option := _option_at(words, place, scale, table))}
     if not read or (places[-1] not in read and _could_be(words, places[-1], scale)):
-        options = [option for issue, option in words[places[-1]].meanings if issue == scale.name and option]
-        terms.ask(scale.question(options), scale.name)
+        terms.ask(scale.question(_options_at(words, places[-1], scale)), scale.name)
         return
     fresh = [place for place in read if read[place] != table.theirs.get(scale.name)] or list(read)
     fresh = [place for place in fresh if not is_out_of_turn({scale.name: read[place]}, table)] or fresh
@@ -196,10 +196,18 @@ def _certainty(word: Word) -> float:
     return word.chance(role_of(word)) if role_of(word) in CHANGES else 1 - word.chance("no", *CHANGES)
 
 
+def _options_at(words: Sequence[Word], place: int, scale: Scale) -> list[str]:
+    """Those that a name may mean. "No open bar" means any of the others."""
+    named = [option for issue, option in words[place].meanings if issue == scale.name and option]
+    if named and _REMOVING.search(" ".join(word.text for word in words[:place])):
+        return [option for option in scale.topic.options if option not in named]
+    return named
+
+
 def _option_at(words: Sequence[Word], place: int, scale: Scale, table: Table, role: str = "") -> str | None:
     word, role = words[place], role or role_of(words[place])
     if word.kind is Kind.OPTION:
-        options = [option for issue, option in word.meanings if issue == scale.name and option]
+        options = _options_at(words, place, scale)
         if len(options) == 1 and word.text.endswith("er") and place and words[place - 1].text in _SLIGHTLY:
             return scale.towards(
                 table.start(scale, options[0] == scale.topic.favourite) or options[0], options[0]

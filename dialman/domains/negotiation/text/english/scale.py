@@ -146,6 +146,14 @@ class Scale:
         place, goal = options.index(start), options.index(end)
         return options[place + (goal > place) - (goal < place)]
 
+    def is_between(self, option: str, first: str, last: str) -> bool:
+        """By amount where all three have one, or else in the order that they are listed. The ends count."""
+        values = [value for each in (option, first, last) if (value := self.value(each)) is not None]
+        place, *ends = (
+            values if len(values) == 3 else map(Decimal, map(self.topic.options.index, (option, first, last)))
+        )
+        return min(ends) <= place <= max(ends)
+
     def halfway(self, theirs: str, own: str) -> str | None:
         """None where no option lies between the two. A tie goes to the partner."""
         if theirs == own:

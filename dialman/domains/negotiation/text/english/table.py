@@ -55,6 +55,19 @@ class Table:
         first, second = (self.theirs, self.own) if is_demand else (self.own, self.theirs)
         return first.get(scale.name) or second.get(scale.name)
 
+    def gives_ground(self, package: Package) -> bool:
+        """Whether it changes a whole offer of the speaker's, and only towards the partner's."""
+        changes = package.items() - self.own.items()
+        return (
+            bool(changes)
+            and self.own.keys() == self.scales.keys()
+            and all(
+                name in self.theirs
+                and self.scales[name].is_between(option, self.own[name], self.theirs[name])
+                for name, option in changes
+            )
+        )
+
     def halfway(self, scale: Scale) -> str | None:
         theirs = self.theirs.get(scale.name) or scale.opposite()
         own = self.own.get(scale.name) or scale.topic.favourite

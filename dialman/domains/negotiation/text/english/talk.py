@@ -32,6 +32,7 @@ _ENDING = re.compile(
     r"\b(?:or|otherwise|else|if|unless|final|last|leav\w+|walk\w*|out|off|done|gone|elsewhere|deal|nothing)\b"
 )
 _MATTERING = frozenset(["matter", "matters", "important", "priority", "care"])
+_RANKING = frozenset(["then", "second", "followed"])  # as in "salary first, then the title"
 _TRAIT = 0.5  # the least chance at which a line is taken to have one
 _REASON = 0.8  # more, as talk about terms is easily taken for one where no goods are divided
 _REASONED = 0.3  # enough, for a refusal of some length
@@ -58,6 +59,8 @@ def talk_in(tagged: Tagged, table: Table) -> list[Act]:
             label = "askoffer"
         elif stretch.chance(stretch.label, *["reason"] * (label == "prefer")) < min(_FAINT, surest):
             continue
+        if label == "askoffer" and _asks_the_price_of_a_term(stretch, table):
+            label = "askmove"
         if label == "askoffer" and "budget" in stretch.text.split():
             named = alluded_to([word for word in stretch.words if word.kind is Kind.PLAIN], table) or named
         if label in _QUESTIONS:
@@ -74,7 +77,8 @@ def talk_in(tagged: Tagged, table: Table) -> list[Act]:
                 or _closest(unbeaten, table, _CLEARLY_CLOSER)
                 or _sole(issues_in(_words(tagged.stretches), table) or table.raised, table)
             )
-            acts += [_about(kind, issue) for issue in issues[: 1 if label == "prefer" else None]]
+            ranks = 1 + any(word.text in _RANKING for word in stretch.words)
+            acts += [_about(kind, issue) for issue in issues[: ranks if label == "prefer" else None]]
         elif label == "alternative" and "cite_alternative" not in table.kinds:
             name = (named or list(table.scales))[0]
             acts.append(Act("provide_argument", (Argument(name, table.scales[name].topic.favourite or ""),)))
@@ -93,6 +97,11 @@ def _asks_which(words: Sequence[Word]) -> bool:
     """ "Which day suits you?" asks for a value, and not for how much the day matters."""
     which = any(word.text in ("which", "what") and name.kind is Kind.TOPIC for word, name in pairwise(words))
     return which and not _MATTERING & {word.text for word in words}
+
+
+def _asks_the_price_of_a_term(question: Stretch, table: Table) -> bool:
+    """ "What would it take to get the joint campaign?" wants a trade, and not the partner's position again."""
+    return bool(table.theirs and re.search(r"\bwhat (?:would|will) it take\b", question.text))
 
 
 def _only_stands_firm(threat: Stretch, tagged: Tagged) -> bool:

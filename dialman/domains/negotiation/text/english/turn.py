@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dialman.acts import Act, Argument
 from dialman.domains.negotiation.text.english.commitment import Commitment
 from dialman.domains.negotiation.text.english.expecting import borne_out, leaning, mark_sums
-from dialman.domains.negotiation.text.english.table import Table
+from dialman.domains.negotiation.text.english.table import Package, Table
 from dialman.domains.negotiation.text.english.talk import talk_in
 from dialman.domains.negotiation.text.english.terms import issues_of
 from dialman.domains.negotiation.text.english.weights import tagger
@@ -64,13 +64,17 @@ def read_turn(line: str, lexicon: Lexicon, context: Context) -> list[Act]:
 
 
 def with_agreed_terms(acts: Sequence[Act], lexicon: Lexicon, context: Context) -> list[Act]:
-    """People name only what changes, so an offer keeps the terms on which both sides' last offers agree."""
+    """People name only what changes. So a concession keeps the rest of the speaker's last offer, and any other
+    offer the terms on which both sides' last offers agree.
+    """
     table = Table(lexicon, context)
     agreed = dict(table.own.items() & table.theirs.items())
+
+    def filled(package: Package) -> Package:
+        return (table.own if table.gives_ground(package) else agreed) | package
+
     return [
-        table.offer([agreed | package for package in table.packages(act, own=True)])
-        if act.kind == "offer" and agreed
-        else act
+        table.offer([*map(filled, table.packages(act, own=True))]) if act.kind == "offer" else act
         for act in acts
     ]
 
