@@ -49,9 +49,8 @@ class Finding(msgspec.Struct, omit_defaults=True):
     reference: str = ""  # for the booking in hand, where there is a book
     held: Booking | None = None  # the one whose reference the caller gave
     today: date | None = None
-    closed: dict[
-        date, list[tuple[int, int]]
-    ] = {}  # the minutes that events take of a day that was asked about
+    # The minutes that events take of a day that was asked about.
+    closed: dict[date, list[tuple[int, int]]] = {}
     following: "Finding | None" = None  # for the call's next booking, where this turn settled one
 
 

@@ -3,7 +3,10 @@ from decimal import Decimal
 
 import pytest
 
+from dialman.acts import parse_turn
 from dialman.language.lexicon import Lexicon, Range, Topic
+from dialman.language.reading import Context, Remark
+from dialman.scenarios import load_scenario
 
 GROCER, EMPLOYER, CAMPER = "temperature grocer", "job-offer employer", "campsite first"
 WHOLE = "offer temperature=low design=garden rent=30 advertising=joint"
@@ -499,3 +502,37 @@ def test_the_loser_of_a_comparison_is_no_priority(read):
 def test_an_exception_that_changes_nothing_is_asked_about(read):
     acts = read(ORDER, "agreed on everything bar the printing", "offer unit_price=6 printing=no")
     assert acts.startswith("?") or "printing=yes" in acts
+
+
+@pytest.mark.parametrize(
+    "text", ["90k, but no fast track", "90k without the fast track", "drop the fast track and I can do 90k"]
+)
+def test_to_remove_one_of_two_options_offers_the_other(read, text):
+    assert "promotion=slow" in read(EMPLOYER, text, "offer salary=120000 promotion=fast")
+
+
+def test_a_last_word_is_not_the_last_of_their_packages(read):
+    choice = "offer salary=120000 car=no or salary=120000 car=yes"
+    assert "car" not in read(EMPLOYER, "90k, and that's my last word", choice)
+
+
+def test_two_priorities_in_order(read):
+    acts = read("job-offer candidate", "Salary matters most, then the pension", "ask_preference")
+    assert acts == "state_preference salary; state_preference pension"
+
+
+@pytest.mark.parametrize(
+    ("text", "offer"),
+    [
+        (
+            "I could do 9 hours",
+            "offer salary=120000 position=project-manager hours=9 pension=10 promotion=fast car=no",
+        ),
+        ("and I want a 20% pension", "offer pension=20 car=no"),
+    ],
+)
+def test_a_concession_keeps_the_rest_of_ones_own_offer_and_a_demand_only_what_is_agreed(text, offer):
+    own = "offer salary=120000 position=project-manager hours=8 pension=10 promotion=fast car=no"
+    theirs = "offer salary=60000 position=qa hours=10 pension=0 promotion=slow car=no"
+    context = Context([Remark(True, parse_turn(own)), Remark(False, parse_turn(theirs))])
+    assert str(load_scenario("job-offer").understand(text, 1, context)[-1]) == offer

@@ -80,9 +80,8 @@ def choice_of(words: Vocabulary, known: Mapping[str, str]) -> dict[int, int]:
 
 
 def _sentence(topic: str, told: Told) -> str:
-    if any(
-        text.endswith((".", "!")) or _CLAUSE.match(text) for text, _ in told
-    ):  # they are sentences already
+    are_sentences = any(text.endswith((".", "!")) or _CLAUSE.match(text) for text, _ in told)
+    if are_sentences:
         told = [(text if text.endswith((".", "!", "?")) else f"{text}.", case) for text, case in told]
         return " ".join(f"{case[:1].upper()}{case[1:]}: {text}" if case else text for text, case in told)
     name = topic.replace("_", " ")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import timedelta
 
+from dialman.domains.booking.text.english.errands import has_a_booking
 from dialman.domains.booking.text.english.heard import SURE, Heard
 from dialman.domains.booking.text.english.line import ASK_WHEN
 from dialman.domains.booking.text.english.named import ASIDES, BOUNDS, Named, is_exact
@@ -20,6 +21,10 @@ _POINTS_BACK = re.compile(
 )
 _HABIT = re.compile(r"\b(?:usually|normally|always|generally|mostly|used to|last time)\b[^,.]*$")
 _CONTRAST = re.compile(r"\b(?:but|this time|today|now|just|only)(?: \w+){2,}(?: [,.!?]|$| on #)")
+_YES_AND = re.compile(r"(?:yes|ok)(?: \w+)? (?:[,.] )?and (?:my|our|his|her|he|she|they|i|we|ill)\b")
+_ASKS_A_CHANGE = re.compile(
+    r"\?|\b(?:but|actually|instead|rather|prefer|make|move|change|sorry|like|want|need)\b"
+)
 _DENIES = re.compile(r"\b(?:no|not|never|but|except|without|else|other|different|avoid)\b")
 
 
@@ -45,13 +50,10 @@ def weighed(found: Sequence[Named], heard: Heard, setting: Setting) -> list[Name
             is_length = named.slot == setting.day and named.shift is not None
             if named.slot not in (settled if is_length else wished) and _may_be_meant(named, heard, setting):
                 kept.append(asked_about(named, heard, setting))
-        elif not named.question and (
-            named not in sure or named.role not in ("want", "not", "busy", *BOUNDS * timing)
+        elif _is_suspect(named, found, heard, setting, is_wished=named.slot in wished) or (
+            not named.question
+            and (named not in sure or named.role not in ("want", "not", "busy", *BOUNDS * timing))
         ):
-            kept.append(asked_about(named, heard, setting))
-        elif named.role == "not" and named.slot not in wished and _is_referred_to(named, heard, setting):
-            kept.append(asked_about(named, heard, setting))  # ruled out, and yet "with him"
-        elif named.role == "want" and _is_contrasted(named, found, heard, setting):
             kept.append(asked_about(named, heard, setting))
         elif not timing and len(named.terms) > 1 and named.role == "want" and setting.dated:
             kept.append(named._replace(question=setting.which(named.slot, named.terms)))
@@ -69,7 +71,14 @@ def _is_adopted(named: Named, found: Sequence[Named], heard: Heard, setting: Set
     is_lone = all(other.terms == named.terms for other in rivals) and not setting.is_underway
     wishes = [other.word for other in found if other is not named and other.role in ("want", *BOUNDS)]
     is_beside_one = any(named.word in own.words and {*wishes} & {*own.words} for own in heard.doing("wish"))
-    is_at_hand = bool(wishes) if named.role == "asked" else named.role == "mention" and is_beside_one
+    # A caller's present trouble, as in "I have a corn. Is Friday free?", is what they come for.
+    is_trouble = (
+        bool(wishes) and not heard.is_past(named.word) and not _HABIT.search(heard.before(named.word))
+    )
+    is_at_hand = (
+        bool(wishes) if named.role == "asked" else named.role == "mention" and (is_beside_one or is_trouble)
+    )
+    is_at_hand = is_at_hand or (named.role == "old" and is_trouble and not has_a_booking(heard))
     is_likely = named.word.chance("want") >= POSSIBLE or is_at_hand
     return is_service and is_lone and is_likely and named.word.chance("not") < POSSIBLE
 
@@ -86,18 +95,42 @@ def _is_pointed_at(named: Named, found: Sequence[Named], heard: Heard, setting: 
     return named.role == "mention" and _is_referred_to(named, heard, setting)
 
 
+def _is_suspect(
+    named: Named, found: Sequence[Named], heard: Heard, setting: Setting, *, is_wished: bool
+) -> bool:
+    """However sure the tagger is."""
+    if named.role == "want":
+        return _is_added_to_a_yes(named, heard, setting) or _is_contrasted(named, found, heard, setting)
+    return named.role == "not" and not is_wished and _is_oddly_refused(named, heard, setting)
+
+
+def _is_oddly_refused(named: Named, heard: Heard, setting: Setting) -> bool:
+    """A person is ruled out and yet it is "with him", or a call opens with a service that is not wanted."""
+    is_opening = setting.dated and named.slot in setting.services and not setting.is_underway
+    return is_opening or _is_referred_to(named, heard, setting)
+
+
+def _is_added_to_a_yes(named: Named, heard: Heard, setting: Setting) -> bool:
+    """ "Yes, and my wife may ring on Wednesday" has another day, but no word that asks for a change."""
+    put = setting.checked.get(named.slot) if setting.dated and setting.is_timing(named.slot) else None
+    if not put or {*named.terms} <= {*put} or not all(map(is_exact, named.terms)):
+        return False
+    text = " ".join(word.text for word in heard.words)
+    return bool(_YES_AND.match(text)) and not _ASKS_A_CHANGE.search(text) and not heard.doing("another")
+
+
 def _is_contrasted(named: Named, found: Sequence[Named], heard: Heard, setting: Setting) -> bool:
     """As a colour is in "I usually have a colour but this time only the ends off", which names nothing else."""
     rivals = [other for other in found if other.slot == named.slot and other.terms != named.terms]
     if not setting.dated or named.slot not in setting.services or rivals:
         return False
     place = heard.words.index(named.word)
-    before = " ".join(word.text for word in heard.words[:place])
+
     after = " ".join(
         word.text if heard.roles[word] == "stray" or heard.said(word) == "today" else "#"
         for word in heard.words[place + 1 :]
     )
-    is_habit = bool(_HABIT.search(before)) or named.word.chance("want") < _CERTAIN
+    is_habit = bool(_HABIT.search(heard.before(named.word))) or named.word.chance("want") < _CERTAIN
     return is_habit and bool(_CONTRAST.search(after))
 
 
@@ -119,13 +152,16 @@ def _may_be_meant(named: Named, heard: Heard, setting: Setting) -> bool:
     is_open = setting.dated and named.slot not in setting.given
     if not setting.is_timing(named.slot):
         return is_open and bool(heard.doing(*_WISHING)) and not heard.playing("any", "other")
-    if heard.playing("soonest"):
+    is_any_time = named.slot == setting.time and any(word.text == "anytime" for word in heard.playing("any"))
+    if heard.playing("soonest") or is_any_time:
         return False
     is_ahead = is_open and not heard.is_past(named.word)
     if named.shift is not None:  # a length of days, as in "every six weeks", and not an age
         return is_ahead and named.slot == setting.day and heard.beside(named.word, 1) != "old"
     if named.slot == setting.time:
         is_idle = named.word.text == "morning" or "night" in heard.said(named.word)  # a greeting, or a shift
+        if heard.said(named.word) == "night" and heard.beside(named.word, -1) == "friday":
+            return False  # of whichever day that stands for, which is weighed itself
         return (is_ahead and not is_idle) or named.word.labels["wish"] > SURE
     term = "".join(named.terms[:1])
     is_to_come = term in WEEKDAYS or str(setting.today) < term < str(setting.today + _NEAR)

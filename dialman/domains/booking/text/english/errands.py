@@ -1,5 +1,7 @@
 """What a caller wants done with a booking from an earlier call."""
 
+import re
+
 from dialman.domains.booking.text.call.errands import CANCEL, CHECK, MOVE
 from dialman.domains.booking.text.english.heard import Heard
 from dialman.domains.booking.text.english.line import VALUE
@@ -9,6 +11,11 @@ from dialman.domains.booking.text.english.setting import Setting
 ERRAND_QUESTIONS = frozenset(["request_reference", "request_errand", "confirm_cancellation"])
 _LABELS = ("cancel", "move", "check")
 _SUSPECTED = 0.35  # a second booking by mistake is worse than a needless question for the reference
+_OF_A_BOOKING = re.compile(
+    r"\b(?:mov|chang|resched|rearrang|rebook|push|swap|switch|shift|postpon|delay|amend|alter|put|book(?:ed|ing)"
+    r"|appointment|appt|slot|reserv|forward|back|earlier|later|instead|another (?:day|time|date)"
+    r"|different|make|due|down)"
+)
 _CHANGING = ("want", *BOUNDS, "later", "earlier", "laterday", "earlierday", "soonest")
 
 
@@ -35,8 +42,17 @@ def errand_in(heard: Heard, setting: Setting, *, referenced: bool) -> str:
     # "I only want the time" asks for no other time.
     changes = heard.playing(*_CHANGING) or (heard.playing("other") and is_known)
     if "move" in labels or (has_one and changes and not heard.doing("yes", "keep")):
-        return MOVE
+        # "I've got a puncture, can I bring it in today?" moves only a bicycle.
+        is_new = not (is_asked or referenced or setting.is_underway or has_a_booking(heard))
+        return "" if is_new and "cancel" not in labels else MOVE
     return CANCEL if "cancel" in labels else CHECK * bool(labels and not is_asked)
+
+
+def has_a_booking(heard: Heard) -> bool:
+    said = " ".join(word.text for word in heard.words)
+    olds = [word for word in heard.playing("old") if not heard.is_past(word)]
+    is_timed = any(word not in heard.mentions or heard.mentions[word].kind != VALUE for word in olds)
+    return is_timed or bool(_OF_A_BOOKING.search(said))
 
 
 def _wants_another_time(heard: Heard) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import groupby
 
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.english.weights import tagger
@@ -26,6 +27,7 @@ _RESERVATIONS = frozenset(["?", "but", "if", "unless", "though", "although", "ex
 _UNKNOWN_TERM = re.compile(
     r"\b(?:with|(?<!go )(?<!spot )on|at) (?:(?:the|an?|my) )?+(?!(?:me|us|you|it|that|this|them|all|time|thanks)\b)\w"
 )
+_TAKEN_BACK = re.compile(r"\bno\W*$")  # as in "sure. Actually no"
 _BEFORE_A_NAME = frozenset(
     ["yes", "no", "ok", "sure", "hello", "just", "under", "for", "its", "is", "am", "thanks"]
 )
@@ -46,10 +48,8 @@ class Heard:
             lead = [Word(NAME_ASKED, Kind.OPTION)] * is_asked
             stretches = tagger().tag([*lead, *self.words]).stretches
             stretches[0] = stretches[0]._replace(words=stretches[0].words[len(lead) :])
-            if self.words[0].text in _YESES and stretches[0].label in (
-                "thank",
-                "bye",
-            ):  # "yes thanks" runs together
+            # "Yes thanks" runs together.
+            if self.words[0].text in _YESES and stretches[0].label in ("thank", "bye"):
                 stretches[0] = stretches[0]._replace(label="yes")
             self.stretches = [stretch for stretch in stretches if stretch.words]
         for word, mention in self.mentions.items():
@@ -101,6 +101,13 @@ class Heard:
     def between(self, first: Word, second: Word) -> list[str]:
         return [word.text for word in self.words[self.words.index(first) + 1 : self.words.index(second)]]
 
+    def before(self, word: Word) -> str:
+        return " ".join(earlier.text for earlier in self.words[: self.words.index(word)])
+
+    def sentence_of(self, word: Word) -> list[Word]:
+        runs = (list(run) for _, run in groupby(self.words, lambda each: each.text in ".!?"))
+        return next(run for run in runs if word in run)
+
     def is_past(self, word: Word) -> bool:
         """Whether its stretch has so far been in the past tense."""
         own = next(stretch.words for stretch in self.stretches if word in stretch.words)
@@ -136,6 +143,8 @@ class Heard:
             if sum(chances) / len(chances) < _SURE_OF_A_YES or min(chances) < 1 - SURE:
                 return False
             if any(word.text in _RESERVATIONS for word in stretch.words) or REFUSAL.search(stretch.text):
+                return False
+            if stretch.label == "yes" and _TAKEN_BACK.search(stretch.text):
                 return False
             if stretch.label == "yes" and _UNKNOWN_TERM.search(self._plain_text(stretch)):
                 return False

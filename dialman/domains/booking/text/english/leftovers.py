@@ -32,7 +32,12 @@ def unplaced(heard: Heard, setting: Setting, words: Sequence[Word], wanted: Coll
     """The question about a time that the code cannot work out, as "after Easter", or a service that is not offered."""
     services = setting.services
     for word in (word for word in words if word not in heard.mentions):
-        is_explained = word.text in _LEADS and (setting.time in wanted or heard.playing(*BOUNDS))
+        is_bounded = heard.playing(*BOUNDS)
+        is_explained = word.text in _LEADS and (setting.time in wanted or is_bounded)
+        # As "after college" is by "so 4 onwards".
+        is_explained = is_explained or (
+            heard.beside(word, -1) in _LEADS and is_bounded and setting.time in wanted
+        )
         is_garbled = re.fullmatch(r"\d+:\d+|slash", word.text) and word.labels["wish"] > POSSIBLE
         if is_garbled or (word.chance("when") > POSSIBLE and not is_explained):
             return NOT_CAUGHT

@@ -37,6 +37,10 @@ _AS_TYPED = [
     (r"\bb4\b", "before"),
     (r"\b(jan|feb|mar|apr|aug|sept?|oct|nov|dec|mon|tues?|wed|thur?s?|fri|dr|mrs?|ms)\.(?= ?\w)", r"\1 "),
     (r"\b(one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|noon)ish\b", r"\1 ish"),
+    (r"(?:(?<=\bthe )|(?<=\btwenty[ -]))for(th|teenth)\b", r"four\1"),
+    (r"\btwel(?:v|ve)?th\b", "twelfth"),
+    (r"\beigth\b", "eighth"),
+    (r"\bnineth\b", "ninth"),
     (r"\binstead (?!of\b)", "instead, "),  # as the tokens spell "instead of" with one word
 ]
 _AS_TOKENS = [

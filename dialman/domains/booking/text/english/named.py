@@ -20,8 +20,9 @@ from dialman.text import nearest
 BOUNDS = ("after", "beyond", "from", "before", "by", "done", "since", "till")
 # After these, "one" is a pronoun.
 _BEFORE_A_PRONOUN = re.compile(
-    "me|us|there|find|book|get|have|got|want|need|like|make|for|just|only|good|new"
+    "me|us|there|find|book|get|have|got|want|need|like|make|for|just|only|good|new|which|whichever|any|either"
 )
+_WHAT_IS_LEFT = {"before": "from", "after": "by"}  # to rule out "before 2" is not to rule out 2
 _FURTHEST = 1440  # days or minutes by which anything is shifted
 ASIDES = family_of("mention")
 
@@ -52,6 +53,7 @@ def stepped(value: str, steps: int) -> str:
 def named_in(heard: Heard, setting: Setting, *, moving: bool) -> list[Named]:
     """While `moving`, a shift is left to be counted from the old booking."""
     found = list(_each_named(heard, setting))
+    _extend_refusal(found, heard)
     for place, named in enumerate(found):
         if named.shift is not None and named.role not in ASIDES:
             nearest_first = [
@@ -59,6 +61,8 @@ def named_in(heard: Heard, setting: Setting, *, moving: bool) -> list[Named]:
                 *(later for later in found[place:] if later.role != "want"),
             ]
             anchors = [other for other in nearest_first if other.slot == named.slot and other.terms]
+            if named.slot == setting.time and setting.held(named.slot):  # "the same time" is no part of a day
+                anchors = [other for other in anchors if is_exact(other.terms[0])]
             # "The 6th" is read as a day to come, which it is not in "she had it on the 6th".
             is_misdated = any(
                 other.role == "mention" and heard.is_past(other.word) and other.terms[0] > str(setting.today)
@@ -81,6 +85,21 @@ def named_in(heard: Heard, setting: Setting, *, moving: bool) -> list[Named]:
     return found
 
 
+def _extend_refusal(found: list[Named], heard: Heard) -> None:
+    """In "I can't do today, tomorrow or Friday", a list that ends its sentence is all ruled out."""
+    for start, first in enumerate(found):
+        if first.role != "not" or heard.beside(first.word, -1) not in ("do", "make", "manage"):
+            continue
+        end = start
+        while end + 1 < len(found) and found[end + 1].slot == first.slot:
+            if not {*heard.between(found[end].word, found[end + 1].word)} <= {",", "or", "nor", "and"}:
+                break
+            end += 1
+        joints = heard.between(found[end - 1].word, found[end].word) if end > start else []
+        if {*joints} - {","} and heard.beside(found[end].word, 1) in ("", "."):
+            found[start : end + 1] = [named._replace(role="not") for named in found[start : end + 1]]
+
+
 def _each_named(heard: Heard, setting: Setting) -> Iterator[Named]:
     for word in heard.words:
         role, mention = heard.roles[word], heard.mentions.get(word)
@@ -97,10 +116,10 @@ def _each_named(heard: Heard, setting: Setting) -> Iterator[Named]:
             terms = (_reading(terms, role, heard, setting),)
         if shift and word.text != "then" and role not in ASIDES:  # a bare length, as in "back half an hour"
             shift, role = -shift if role.startswith("earlier") else shift, "want"
-        if (
-            role == "before" and "end of" in mention.said
-        ):  # the end is then a moment, and not the last few days
-            role = "by"
+        if role == "before" and "end of" in mention.said:
+            role = "by"  # the end is then a moment, and not the last few days
+        if role == "not" and mention.kind == TIME and is_exact("".join(terms)):
+            role = _WHAT_IS_LEFT.get(heard.beside(word, -1), role)
         weekday = mention.weekday
         if mention.kind == DAY and not setting.dated and not any(map(str.isdigit, mention.said)):
             weekday = weekday or next((day for day in WEEKDAYS if day in mention.said), "")

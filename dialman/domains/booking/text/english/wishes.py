@@ -30,7 +30,7 @@ from dialman.language.tokens import WEEKDAYS
 _LISTING = re.compile(r"(?:(?:,|and|on|at|in|with|the|a|maybe) ?)*")
 _ON_RETURN = re.compile(r"\b(?:when|once|after) (?:i|we|he|she) (?:\w+ )?(?:back|home|returns?)\b")
 _ALTERNATIVE = frozenset(["or", "also", "too", "either", "both"])
-_CORRECTING = frozenset(["sorry", "mean", "meant", "actually", "wait"])
+_CORRECTING = frozenset(["sorry", "mean", "meant", "actually", "wait", "hang"])
 
 Group = tuple[str, ...]
 
@@ -194,7 +194,11 @@ class Wishes:
             return are_apart(terms) and self._between(first, second) != ["to"]
         are_alike = all(map(is_exact, terms)) or {*terms} <= {*WEEKDAYS} or {*terms} <= {*PARTS.values()}
         has_joint = _LISTING.fullmatch(" ".join(self._between(first, second))) and len(terms) == 2
-        is_either = any(word.text in _ALTERNATIVE for word in self.words)
+        # Beside people, an "or" in another sentence is about something else.
+        near = self.words if setting.is_timing(first.slot) else self.heard.sentence_of(second.word)
+        is_either = any(word.text in _ALTERNATIVE for word in near)
+        if not setting.is_timing(first.slot) and self._between(first, second) == [","]:
+            has_joint = None  # in "Ben, Ana does my mum's", the comma ends a clause
         is_service = first.slot in setting.services
         return are_alike and bool(is_either or has_joint) and not is_service
 

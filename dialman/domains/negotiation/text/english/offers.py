@@ -35,6 +35,7 @@ _CHANGING = re.compile(
 _REMOVING = re.compile(r"\b(?:no|without|minus|drop|skip|lose|scrap|ditch|remove)(?: the| an?)?$")
 _DURING = frozenset(["in", "for", "within"])
 _SLIGHTLY = frozenset(["bit", "little", "slightly", "touch", "tad"])
+_ONLY_REFUSED = 0.9  # a removed option that is so surely not meant offers no other
 _CLEAR_LEAD = 0.15
 _SMALL = 5
 
@@ -108,6 +109,8 @@ def _is_run_together(words: Sequence[Word], place: int) -> bool:
 def _is_value(words: Sequence[Word], place: int, table: Table) -> bool:
     """The tagger cannot know that "3 sets" or "a month" is one of this scenario's options, so that counts too."""
     word, amount = words[place], amount_at(words, place)
+    if word.kind is Kind.OPTION and _is_removed(words, place) and word.chance("no") < _ONLY_REFUSED:
+        return True
     if word.kind is Kind.TOPIC or word.chance("no") > 0.5 or _is_compared(words, place):
         return False
     if word.kind is Kind.OPTION and place and _qualifies(words[place - 1], word):
@@ -179,7 +182,7 @@ def _by_value(words: Sequence[Word], places: list[int], scale: Scale, table: Tab
     roles = [
         role for role in ("plain", *CHANGES) if _option_at(words, last, scale, table, role) == read[last]
     ]
-    certainty = max(_certainty(words[last]), words[last].chance(*roles))
+    certainty = max(_certainty(words[last]), words[last].chance(*roles, *["no"] * _is_removed(words, last)))
     terms.rely_on(0 if is_exceeded(words, last) else certainty)
 
 
@@ -196,10 +199,14 @@ def _certainty(word: Word) -> float:
     return word.chance(role_of(word)) if role_of(word) in CHANGES else 1 - word.chance("no", *CHANGES)
 
 
+def _is_removed(words: Sequence[Word], place: int) -> bool:
+    return bool(_REMOVING.search(" ".join(word.text for word in words[:place])))
+
+
 def _options_at(words: Sequence[Word], place: int, scale: Scale) -> list[str]:
     """Those that a name may mean. "No open bar" means any of the others."""
     named = [option for issue, option in words[place].meanings if issue == scale.name and option]
-    if named and _REMOVING.search(" ".join(word.text for word in words[:place])):
+    if named and _is_removed(words, place):
         return [option for option in scale.topic.options if option not in named]
     return named
 

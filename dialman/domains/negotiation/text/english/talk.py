@@ -32,7 +32,7 @@ _ENDING = re.compile(
     r"\b(?:or|otherwise|else|if|unless|final|last|leav\w+|walk\w*|out|off|done|gone|elsewhere|deal|nothing)\b"
 )
 _MATTERING = frozenset(["matter", "matters", "important", "priority", "care"])
-_RANKING = frozenset(["then", "second", "followed"])  # as in "salary first, then the title"
+_RANKING = frozenset(["then", "followed"])
 _TRAIT = 0.5  # the least chance at which a line is taken to have one
 _REASON = 0.8  # more, as talk about terms is easily taken for one where no goods are divided
 _REASONED = 0.3  # enough, for a refusal of some length
@@ -77,8 +77,8 @@ def talk_in(tagged: Tagged, table: Table) -> list[Act]:
                 or _closest(unbeaten, table, _CLEARLY_CLOSER)
                 or _sole(issues_in(_words(tagged.stretches), table) or table.raised, table)
             )
-            ranks = 1 + any(word.text in _RANKING for word in stretch.words)
-            acts += [_about(kind, issue) for issue in issues[: ranks if label == "prefer" else None]]
+            issues = [*issues[:1], *_ranked_next(stretch.words)] if label == "prefer" else issues
+            acts += [_about(kind, issue) for issue in issues]
         elif label == "alternative" and "cite_alternative" not in table.kinds:
             name = (named or list(table.scales))[0]
             acts.append(Act("provide_argument", (Argument(name, table.scales[name].topic.favourite or ""),)))
@@ -91,6 +91,14 @@ def talk_in(tagged: Tagged, table: Table) -> list[Act]:
     if asks_needs and not any(act.kind.startswith("ask_") for act in acts):
         acts.append(Act("ask_preference"))
     return [*_argument(tagged, table), *acts]
+
+
+def _ranked_next(words: Sequence[Word]) -> list[str]:
+    """As the title is in "salary first, then the title"."""
+    named = [place for place, word in enumerate(words) if word.kind is Kind.TOPIC]
+    is_ranked = len(named) > 1 and any(word.text in _RANKING for word in words[named[0] : named[1]])
+    is_ranked = is_ranked and not any(word.text in ("more", "less") for word in words)  # "than", misspelt
+    return issues_of(words[named[1]])[:1] if is_ranked else []
 
 
 def _asks_which(words: Sequence[Word]) -> bool:

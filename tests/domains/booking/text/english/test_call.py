@@ -157,7 +157,7 @@ def test_an_answer_to_an_offer(text, acts):
         ("weekends only, and not this one", "what you meant by 'not this one'"),
         ("a cut on Friday with the man", "not sure who"),
         ("cut on wednesday at elevin", "did not catch when"),
-        ("cut on the twelth at 2", "did not catch when"),
+        ("cut on the twelft at 2", "did not catch when"),
         ("a cut on Thursday between my 10 o'clock and my 2 o'clock meetings", "like to come"),
         ("I had a cut on the 2nd and need another three weeks after that", "did not catch when"),
         ("a cut in a couple of weeks, a Tuesday ideally", "did not catch when"),

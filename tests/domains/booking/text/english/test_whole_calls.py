@@ -183,3 +183,47 @@ def test_a_yes_to_a_move_never_cancels(call, reference):
 def test_a_reference_may_be_spelt_out(call, reference, joint):
     spelt = joint.join(reference.replace("-", ""))
     assert call("I need to cancel", f"It's {spelt}").acts == ["confirm_cancellation"]
+
+
+@pytest.mark.parametrize(
+    ("line", "terms"),
+    [
+        ("conveyancing with Kerry on the twenty fifth at nine thirty", {"day": "2027-03-25"}),
+        ("conveyancing with Kerry on the twelth at nine thirty", {"day": "2027-03-12"}),
+        ("conveyancing with Kerry on Friday @ 3", {"time": "15:00"}),
+    ],
+)
+def test_a_day_or_a_time_as_people_spell_it(call, line, terms):
+    assert terms.items() <= call(line, "provide_info name=jo phone=07700900123", "yes").deal.items()
+
+
+def test_a_day_in_a_remark_after_a_yes_neither_books_nor_moves(call):
+    reply = call(WHOLE, "Yes, and my wife may ring about one for herself on Monday")
+    assert not reply.deal and "You mentioned Monday" in reply.text
+
+
+@pytest.mark.parametrize(
+    ("line", "understood"),
+    [
+        ("I've got a puncture, can I bring it in today?", "service=puncture-repair day=2027-04-19"),
+        ("can i book a ful servcie for wendesday", "service=full-service day=2027-04-21"),
+        ("need my breaks fixed on saturday", "service=brake-repair day=2027-04-24"),
+        (
+            "Gears please. I can't do today, tomorrow or Friday.",
+            "rule_out day=2027-04-19 day=2027-04-20 day=2027-04-23",
+        ),
+        (
+            "There's no way I can get there before 2, and tomorrow's out. Today or Friday for gears.",
+            "time=14:00..",
+        ),
+    ],
+)
+def test_a_trouble_a_slip_or_a_refusal_is_understood(tmp_path, line, understood):
+    (tmp_path / "bikes.toml").write_text(
+        'kind = "booking"\n[slots]\nservice = ["puncture-repair", "full-service", "brake-repair", "gears"]\n'
+        'day = []\ntime = []\n[hours]\nmonday = "09:00-17:00"\nfriday = "09:00-17:00"\n'
+        '[synonyms]\nservice = { puncture-repair = ["puncture"], brake-repair = ["brakes"] }\n'
+    )
+    talk = Conversation(tmp_path / "bikes.toml", today="2027-04-19", seed=0)
+    talk.say(line)
+    assert understood in "; ".join(next(turn for turn in talk.session.turns if turn.english).acts)
