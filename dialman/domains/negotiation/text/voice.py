@@ -174,7 +174,7 @@ class Voice:
             not lead
             and self.partner.informed
             and self.heard(table.STATE)
-            and self.partner.about[table.STATE] == about
+            and self.top_issue(self.partner) == about
         ):
             said = self.remark("top_too", topic=topic)
         elif known:

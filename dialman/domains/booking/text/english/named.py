@@ -162,6 +162,8 @@ def _as_timing(word: Word, heard: Heard, setting: Setting) -> Mention | None:
         return None
     if role in ASIDES and role not in ("old", "else") and heard.is_sure(word) and not _is_led(word, heard):
         return None
+    if mention.said == "1" and heard.beside(word, 1) in ("s", "is", "has") and not _is_led(word, heard):
+        return None  # as in "one's stopped working"
     if mention.said == "1" and role not in BOUNDS and _BEFORE_A_PRONOUN.fullmatch(heard.beside(word, -1)):
         return None
     has_day = any(other.kind == DAY for other in heard.mentions.values())

@@ -1,4 +1,7 @@
-"""A service whose name is only nearly said: "ful servcie", "fully serviced", or "breaks" for brakes."""
+"""A service whose name is said only in part or only nearly: "photos", "ful servcie", or "breaks" for brakes."""
+
+import re
+from collections.abc import Sequence
 
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.language.vocabulary import Meaning, Span, phrase, stem
@@ -6,28 +9,78 @@ from dialman.text import nearest
 
 _ALIKE = 0.82
 _SHORTEST = 5  # letters of a single word
+_GLUE = frozenset(["a", "an", "the", "in", "of", "and", "my", "for", "on", "to"])
+
+Names = dict[tuple[str, ...], Meaning]
 
 
-def near_service(tokens: list[str], setting: Setting) -> Span | None:
-    """For a line that names none. One word must have the very letters of a name, as any is near to many others."""
+def with_services(spans: Sequence[Span], tokens: Sequence[str], setting: Setting) -> list[Span]:
+    stems = [*map(stem, tokens)]
     names = {
-        " ".join(phrase(name)): Meaning(topic.name, value)
+        phrase(name): Meaning(topic.name, value)
         for topic in setting.topics
-        if topic.name in setting.services and topic.name not in setting.given
+        if topic.name in setting.services
         for value in topic.options
         for name in (value, *topic.synonyms.get(value, ()))
     }
-    stems = [*map(stem, tokens)]
+    own = [span for span in spans if span.meanings[0] in names.values()]
+    if not own:
+        unasked = {name: meaning for name, meaning in names.items() if meaning.topic not in setting.given}
+        near = _misspelt(stems, unasked) or _scattered(stems, unasked)
+        apart = [span for span in spans if not near or span.end <= near.start or near.end <= span.start]
+        return [*apart, near] if near else apart
+    parts = [span for span in own if span.end == span.start + 1 and (stems[span.start],) not in names]
+    settled = [_as_meant(span, stems, names) for span in parts]
+    # In "graduation portraits", a part that could be of several only goes with the name before it.
+    ends = {span.end for span in own if span not in parts}
+    kept = [span for span in settled if len(span.meanings) == 1 or span.start not in ends]
+    return [*(span for span in spans if span not in parts), *kept]
+
+
+def _as_meant(part: Span, stems: Sequence[str], names: Names) -> Span:
+    """Of the services that share a word, as "photos" is shared, those whose names the line says most of."""
+    rivals = dict.fromkeys(meaning for name, meaning in names.items() if stems[part.start] in name)
+    said = {
+        rival: max(_share_said(name, stems) for name, meaning in names.items() if meaning == rival)
+        for rival in rivals
+    }
+    best = tuple(rival for rival in said if said[rival] == max(said.values()))
+    return part._replace(meanings=best or part.meanings)
+
+
+def _share_said(name: Sequence[str], stems: Sequence[str]) -> float:
+    words = {*map(_root, {*name} - _GLUE)}
+    return len(words & {*map(_root, stems)}) / max(len(words), 1)
+
+
+def _root(word: str) -> str:
+    """The same for "trim", "trimmed" and "trimming"."""
+    return re.sub(r"(?<=\w\w)(\w)\1?(?:ing|ed)$", r"\1", word)
+
+
+def _misspelt(stems: Sequence[str], names: Names) -> Span | None:
+    """One word must have the very letters of a name, as any word is near to many others."""
     for start, word in enumerate(stems):
-        pair = " ".join(stems[start : start + 2])
-        rivals = [name for name in names if " " in name and _initials(name) == _initials(pair)]
-        for name in nearest(pair, rivals, 1, _ALIKE):
-            return Span(start, start + 2, (names[name],))
-        for name in names if len(word) >= _SHORTEST else ():
-            if name[:2] == word[:2] and sorted(name) == sorted(word):
-                return Span(start, start + 1, (names[name],))
+        pair = stems[start : start + 2]
+        rivals = {
+            " ".join(name): name for name in names if len(name) == 2 and _initials(name) == _initials(pair)
+        }
+        for rival in nearest(" ".join(pair), rivals, 1, _ALIKE):
+            return Span(start, start + 2, (names[rivals[rival]],))
+        for (first, *others), meaning in names.items() if len(word) >= _SHORTEST else ():
+            if not others and first[:2] == word[:2] and sorted(first) == sorted(word):
+                return Span(start, start + 1, (meaning,))
     return None
 
 
-def _initials(words: str) -> list[str]:
-    return [word[0] for word in words.split()]
+def _scattered(stems: Sequence[str], names: Names) -> Span | None:
+    """A name whose words are all there, as in "the screen is cracked" for a cracked screen."""
+    for name, meaning in names.items():
+        if len(words := {*name} - _GLUE) > 1 and _share_said(name, stems) == 1:
+            start = next(place for place, word in enumerate(stems) if _root(word) in map(_root, words))
+            return Span(start, start + 1, (meaning,))
+    return None
+
+
+def _initials(words: Sequence[str]) -> list[str]:
+    return [word[0] for word in words]

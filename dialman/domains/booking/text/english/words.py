@@ -19,7 +19,7 @@ from dialman.domains.booking.text.english.line import (
     Mention,
     plain,
 )
-from dialman.domains.booking.text.english.near_names import near_service
+from dialman.domains.booking.text.english.near_names import with_services
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.english.times import HALVES, read_times
 from dialman.language.tagger import Kind, Word
@@ -122,10 +122,7 @@ def _spans(tokens: list[str], setting: Setting) -> list[Span]:
             is_noun = _BEFORE_A_NOUN.fullmatch(before) or _AFTER_A_NOUN.fullmatch(after)
             if is_noun and not _SUBJECT.fullmatch(before):
                 spans.append(Span(at, at + 1, tuple(meanings)))
-    has_service = any(slot in setting.services and value for span in spans for slot, value in span.meanings)
-    if setting.dated and not has_service and (near := near_service(tokens, setting)):
-        spans = [span for span in spans if span.end <= near.start or near.end <= span.start] + [near]
-    return sorted(spans)
+    return sorted(with_services(spans, tokens, setting) if setting.dated else spans)
 
 
 def _mended(pair: tuple[str, str], setting: Setting, is_word: Callable[[str], bool]) -> str:

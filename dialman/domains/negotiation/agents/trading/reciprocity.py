@@ -57,7 +57,7 @@ OPENING_MARGIN = 0.6  # at least, of the way from an even split to its best
 EARLY_LEEWAY, LATE_LEEWAY = 0.3, 0.5  # of the way from a settlement to its limit, before the closing turns
 SILENT_LEEWAY = 0.55  # of that way, in the closing turns, for someone who has moved but has no goodwill
 # It takes this much from anyone: a share of the way from an even split to its best, or of its greatest gain.
-GENEROUS_SHARE, NEARLY_ALL = 0.4, 0.85
+GENEROUS_SHARE, NEARLY_ALL = 0.45, 0.9
 LEEWAY_PACE, CLOSING_PACE = 1.5, 3.0
 HAGGLING_PACE = 1.0  # more, since the partner may think that an even split lies far nearer to it
 # On a range, for each unit that the partner has given.
@@ -215,10 +215,8 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind, left
         mind.most = mind.level  # nothing falls due until it is given something
     elif conduct.unanswered and not (market.ranges and mind.haggling == 1):
         # Where less than a package is due, it still gives the next one, or both sides would wait for ever.
-        lower, bottom = (
-            next_below(mind.menu, mind.level),
-            min(settlement, fair) if mind.goodwill else settlement,
-        )
+        lower = next_below(mind.menu, mind.level)
+        bottom = min(settlement, fair) if favour or partner.questions else settlement
         if conduct.moved and mind.level - lower <= conduct.pace:  # a far smaller step than the partner's
             bottom = min(bottom, last)
         if lower >= max(mind.most - SMALL_STEP * room, mind.floor + max(bottom, limit)):

@@ -207,6 +207,8 @@ def test_a_day_in_a_remark_after_a_yes_neither_books_nor_moves(call):
     [
         ("I've got a puncture, can I bring it in today?", "service=puncture-repair day=2027-04-19"),
         ("can i book a ful servcie for wendesday", "service=full-service day=2027-04-21"),
+        ("a repair for my brake on Friday", "service=brake-repair day=2027-04-23"),
+        ("I need a repair on Friday", "leave_unclear"),
         ("need my breaks fixed on saturday", "service=brake-repair day=2027-04-24"),
         (
             "Gears please. I can't do today, tomorrow or Friday.",
