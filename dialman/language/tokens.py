@@ -45,6 +45,7 @@ _SPELLINGS = {
         "please": "pls plz",
         "thanks": "thx thanx ty cheers",
         "ok": "okay okey okie kk alright allright",
+        "i see": "gotcha",
         "yes": "yeah yea yep yup yeh aye ys yse",
         "no": "nope nah",
         "hello": "hi hey hiya howdy greetings helo",
@@ -77,7 +78,7 @@ _IDIOMS = {
     "if": r"(?:as|so) long as|provided(?: that)?|providing|on (?:the |1 |one )?condition|assuming|subject to",
     "halfway": r"half way|(?<=meet )in the middle|(?<=meet me )in the middle|split(?:ting)? the difference"
     r"|middle ground|in between|midway",
-    "fine": r"no (?:problem|worries|objections?)|not a problem|why not(?= [.,!?]|$)|all right",
+    "fine": r"no (?:problem|worries|objections?)|not a problem|(?:why|y) not(?= [.,!?]|$)|all right",
     "except": r"(?:(?<=anything )|(?<=everything )|(?<=any day )|(?<=any time ))but",
     "percent": r"per cent",
     "oclock": r"o clock",

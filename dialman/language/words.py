@@ -14,12 +14,19 @@ _SHORTEST_PART = 2  # letters
 _MILLION = 1_000_000
 _HUNDREDTHS = ("cent", "cents", "p", "pence")
 _RATIO = re.compile(r"\b([3-9]\d):(\d\d)\b")  # "60:40" is no time
+_AND_A_HALF = re.compile(r"\b(?:an?|(\w+)) (hour|day|week|month|year)s? and a half\b", re.IGNORECASE)
+_NUMBERED = re.compile(
+    r"(?<!\S)(?:[1-9]\)(?=.* [2-9]\))|(?<=\S )[2-9]\)(?= \w))"
+)  # as in "1) warm 2) flyers"
 _MISSPELT_THAN = re.compile(r"\b(more|less|higher|lower|better) then (?=[$€£]?\d)", re.IGNORECASE)
 
 
 def words_of(text: str, vocabulary: Vocabulary, is_word: Callable[[str], bool]) -> list[Word]:
     """What `is_word` knows is never taken for a typo."""
     text = _RATIO.sub(r"\1 \2", _MISSPELT_THAN.sub(r"\1 than ", text))
+    text = _AND_A_HALF.sub(
+        lambda half: f"{half[1] or 'one'} and a half {half[2]}s", _NUMBERED.sub(" , ", text)
+    )
     if vocabulary.signed:
         text = re.sub(r"(?<![\w%])[-−](?=\d)", " minus ", text)
     tokens = [token if is_word(token) else vocabulary.speller.mended(token) for token in tokens_of(text)]

@@ -536,3 +536,13 @@ def test_a_concession_keeps_the_rest_of_ones_own_offer_and_a_demand_only_what_is
     theirs = "offer salary=60000 position=qa hours=10 pension=0 promotion=slow car=no"
     context = Context([Remark(True, parse_turn(own)), Remark(False, parse_turn(theirs))])
     assert str(load_scenario("job-offer").understand(text, 1, context)[-1]) == offer
+
+
+def test_it_all_is_all_of_the_good_that_was_just_named(read):
+    acts = read(CAMPER, "i dont need any firewood, have it all", "offer food=2 water=2 firewood=1")
+    assert "firewood=0" in acts and "water=0" not in acts
+
+
+def test_a_length_and_a_half(read):
+    lease = Lexicon(LEASE.kinds, (Topic("term", ("12-months", "18-months", "24-months"), {}, "12-months"),))
+    assert read(lease, "I could do a year and a half") == "offer term=18-months"

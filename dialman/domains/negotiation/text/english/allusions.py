@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from dialman.domains.negotiation.text.english.placing import in_thousands
+from dialman.domains.negotiation.text.english.placing import as_shorthand
 from dialman.domains.negotiation.text.english.scale import Amount, Scale
 from dialman.domains.negotiation.text.english.table import Table
 from dialman.domains.negotiation.text.english.terms import issues_of
@@ -60,7 +60,7 @@ def issues_for(word: Word, table: Table) -> list[str]:
         name
         for name, scale in table.scales.items()
         if (scale.extent and scale.extent[0] <= word.value <= scale.extent[1])
-        or in_thousands(Amount(word.value), scale)
+        or as_shorthand(Amount(word.value), scale)
     ]
 
 

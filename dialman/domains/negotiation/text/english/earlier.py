@@ -20,7 +20,7 @@ _SAME_TERMS = re.compile(r"\bsame (?:terms|thing|deal|offer|package)\b|\bnothing
 _YES_ON_CONDITION = re.compile(
     r"^(?:ok|fine|yes|sure|deal|agreed) (?:, )?(?:but )?(?:only )?if\b(?!.*\?$)"
     r"|\b(?:do|take|accept) all (?:of )?(?:that|this)\b"
-    r"|\band (?:ill|i|we|you|it|were) (?:\w+ ){0,2}(?:sign|a deal|in\W*$)"
+    r"|\band (?:ill|i|we|you|it|were) (?:\w+ ){0,2}(?:sign|a deal|(?:in|there|done|got a \w+)\W*$)"
     r"|^(?:everything|all) (?:you|yours)\b[^.]*\b(?:except|apart from)\b"
 )
 _POINTS_TO_THEIRS = re.compile(

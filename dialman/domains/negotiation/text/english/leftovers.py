@@ -5,11 +5,13 @@ points to an issue that the offer leaves out.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from dialman.domains.negotiation.text.english.allusions import telling_words, tokens_in
 from dialman.domains.negotiation.text.english.proposal import OFFERING
 from dialman.domains.negotiation.text.english.table import Package, Table
 from dialman.domains.negotiation.text.english.terms import CHATTY, is_meant, issues_of
+from dialman.domains.negotiation.text.english.trades import EXTREMES
 from dialman.language.tagger import Kind, Stretch, Word
 
 _POINTING = ("this", "that")
@@ -30,9 +32,12 @@ def has_leftovers(
 
 
 def _values(stretches: Sequence[Stretch]) -> Iterator[list[str]]:
-    """The issues of each condition, and of each option that may be offered."""
+    """The issues of each condition, and of each option or extreme that may be offered."""
     for stretch in stretches:
         is_condition = stretch.label not in OFFERING and stretch.words[0].text == "if"
+        for before, word in pairwise(stretch.words):
+            if before.text in EXTREMES and word.kind is Kind.TOPIC and stretch.label != "reject":
+                yield issues_of(word)
         for word in stretch.words:
             is_value = word.kind is Kind.OPTION and word.chance("no", "stray") < _IDLE
             if is_condition or (is_value and word.labels["offer"] > _MAYBE_OFFERED):

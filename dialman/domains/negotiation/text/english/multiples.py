@@ -12,7 +12,7 @@ from dialman.language.units import MONEY
 
 _TIMES = {"double": 2, "twice": 2, "triple": 3, "treble": 3}
 _PARTS = {"half": 2, "third": 3, "thirds": 3, "quarter": 4, "quarters": 4}
-_OF_THEIRS = re.compile(r"(?:of )?(?:that|what|your|the asking)\b")
+_OF_THEIRS = re.compile(r"(?:of )?(?:that|this|what|your|the asking)\b")
 _NO_MULTIPLE = re.compile(r"twice (?!that|what|your|the|as)|double (?:check|room|bed)")
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from dialman.domains.negotiation.text.english.earlier import is_out_of_turn
 from dialman.domains.negotiation.text.english.multiples import add_multiples
-from dialman.domains.negotiation.text.english.placing import CHANGES, in_thousands, place_values
+from dialman.domains.negotiation.text.english.placing import CHANGES, as_shorthand, place_values
 from dialman.domains.negotiation.text.english.scale import Amount, Scale
 from dialman.domains.negotiation.text.english.table import Table
 from dialman.domains.negotiation.text.english.terms import (
@@ -235,7 +235,7 @@ def _option_at(words: Sequence[Word], place: int, scale: Scale, table: Table, ro
     ):
         amount = Amount(100 - amount.value, amount.unit)
     is_whole = word.chance("me", "you", "each") < 0.5 or amount.value > 3
-    return scale.option(amount) or (in_thousands(amount, scale) if is_whole else None)
+    return scale.option(amount) or (as_shorthand(amount, scale) if is_whole else None)
 
 
 def _is_other_share(amount: Amount, own: bool, burden: bool, scale: Scale) -> bool:

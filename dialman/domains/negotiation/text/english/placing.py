@@ -78,7 +78,7 @@ def _fit(amount: Amount, scale: Scale, named: float) -> float | None:
         return _IS_OPTION - bool(scale.topic.range)
     if not scale.extent or (value := scale.in_own_unit(amount)) is None:
         return 0 if named > 0.9 and scale.extent else None
-    if in_thousands(amount, scale):
+    if as_shorthand(amount, scale):
         return _IN_THOUSANDS
     low, high = scale.extent
     if low <= value <= high:
@@ -101,11 +101,13 @@ def _fit_of_change(amount: Amount, scale: Scale) -> float | None:
     return _IS_OPTION + _IN_PLAY * (scale.unit == MONEY) if is_step else _NEAR_OPTIONS
 
 
-def in_thousands(amount: Amount, scale: Scale) -> str | None:
-    """People leave off the thousands: "90" for 90,000."""
-    if amount.unit in (None, MONEY) and scale.extent and amount.value < scale.extent[0] / 10:
-        return scale.option(Amount(amount.value * 1000))
-    return None
+def as_shorthand(amount: Amount, scale: Scale) -> str | None:
+    """People leave off the thousands, as in "90" for 90,000, and the point, as in "eighteen fifty"."""
+    if amount.unit not in (None, MONEY) or not scale.extent:
+        return None
+    if scale.unit == MONEY and scale.extent[1] < 100 < amount.value and amount.value % 100:
+        return scale.option(Amount(amount.value / 100))
+    return scale.option(Amount(amount.value * 1000)) if amount.value < scale.extent[0] / 10 else None
 
 
 def nearness(words: Sequence[Word], place: int, issue: str) -> float:

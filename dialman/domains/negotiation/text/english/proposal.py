@@ -35,7 +35,8 @@ def proposal_in(stretches: Sequence[Stretch], table: Table) -> Proposal:
     for package in packages:
         _mark_background(package)
     table = copy(table)
-    table.mentioned = _mentioned(stretches, packages[0][0]) if packages else []
+    if packages:
+        _note_mentions(stretches, packages[0][0], table)
     shared = _either_way(packages[-1]) if len(packages) > 1 else []
     apart = [rest for words in packages if (rest := [word for word in words if word not in shared])]
     drafts = [terms_of(words, table) for words in apart[:1]]
@@ -53,13 +54,14 @@ def terms_of(words: Sequence[Word], table: Table) -> Terms:
     return shares_in(words, table) if table.divided else terms_in(words, table)
 
 
-def _mentioned(stretches: Sequence[Stretch], opening: Word) -> list[str]:
+def _note_mentions(stretches: Sequence[Stretch], opening: Word, table: Table) -> None:
     words = [word for stretch in stretches for word in stretch.words]
     before, anywhere = (
         [issues_of(word)[0] for word in part if word.kind is Kind.TOPIC]
         for part in (words[: words.index(opening)], words)
     )
-    return before[-1:] or list(dict.fromkeys(anywhere))
+    table.named_before = before[-1] if before else None
+    table.mentioned = before[-1:] or list(dict.fromkeys(anywhere))
 
 
 def _offered(word: Word) -> float:

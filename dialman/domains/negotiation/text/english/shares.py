@@ -114,13 +114,8 @@ def _shares(words: Sequence[Word], table: Table, terms: Terms) -> Iterator[_Shar
         names = _names_for(words, place, counted, whole=count is None)
         counted.update(names)
         issues: list[str | None] = [issues_of(words[at])[0] for at in names]
-        if (
-            not names
-            and word.text == "all"
-            and following[:2] in (["of", "it"], ["of", "them"])
-            and len(table.asked) == 1
-        ):
-            issues = [table.asked[0]]
+        if not names and word.text == "all" and (good := _all_of_which(words, place, table)):
+            issues = [good]
         elif not names and (count is None or {"each", "everything"} & {*following[:3]}):
             issues = [None]
         elif not names and not (issues := [last] if last else _in_question(words, place, table)):
@@ -150,6 +145,21 @@ def _shares(words: Sequence[Word], table: Table, terms: Terms) -> Iterator[_Shar
         elif is_meant(word) and role_of(word) != "plain":
             is_one = role_of(word) in CHANGES or (before and before[-1].text in ("a", "an"))
             yield _Share(issues_of(word)[0], word, 1 if is_one else None)
+
+
+def _all_of_which(words: Sequence[Word], place: int, table: Table) -> str | None:
+    """The good that "it all" or "all of it" points back to."""
+    before, behind = (
+        [word.text for word in part] for part in (words[:place][-1:], words[place + 1 : place + 3])
+    )
+    if before not in (["it"], ["them"]) and behind not in (["of", "it"], ["of", "them"]):
+        return None
+    asked = table.asked[0] if len(table.asked) == 1 else None
+    return _last_good(words, place) or table.named_before or asked
+
+
+def _last_good(words: Sequence[Word], place: int) -> str | None:
+    return next((issues_of(word)[0] for word in words[:place][::-1] if word.kind is Kind.TOPIC), None)
 
 
 def _is_total(words: Sequence[Word], place: int) -> bool:
@@ -199,7 +209,7 @@ def _names_for(words: Sequence[Word], place: int, counted: set[int], *, whole: b
 
 def _in_question(words: Sequence[Word], place: int, table: Table) -> list[str | None]:
     """The good that a bare number counts: the last one named, or the one that was asked about."""
-    named = [issues_of(word)[0] for word in words[:place] if word.kind is Kind.TOPIC][-1:]
+    named = [*filter(None, [_last_good(words, place)])]
     for issues in (named, table.doubted, table.mentioned, table.asked, list(table.offered), table.raised):
         if len(issues) == 1:
             return [issues[0]]

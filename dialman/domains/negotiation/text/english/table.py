@@ -43,7 +43,8 @@ class Table:
         own = [act for remark in context.remarks if remark.own for act in remark.acts]
         self.priorities = self._issues([act for act in own if act.kind == "state_preference"])
         self.earlier = [remark.text for remark in context.remarks if remark.own]
-        self.mentioned: list[str] = []  # the issue that the line itself last named before its offer
+        self.named_before: str | None = None  # the issue that the line itself last named before its offer
+        self.mentioned: list[str] = []  # that one, or else all that the line names
         self.doubted = list(context.doubt.topics) if context.doubt else []
 
     @property

@@ -32,6 +32,7 @@ _ENDING = re.compile(
     r"\b(?:or|otherwise|else|if|unless|final|last|leav\w+|walk\w*|out|off|done|gone|elsewhere|deal|nothing)\b"
 )
 _MATTERING = frozenset(["matter", "matters", "important", "priority", "care"])
+_BESIDES = re.compile(r"\b(?:after|besides|apart from|other than|aside from)\b")
 _RANKING = frozenset(["then", "followed"])
 _TRAIT = 0.5  # the least chance at which a line is taken to have one
 _REASON = 0.8  # more, as talk about terms is easily taken for one where no goods are divided
@@ -65,6 +66,7 @@ def talk_in(tagged: Tagged, table: Table) -> list[Act]:
             named = alluded_to([word for word in stretch.words if word.kind is Kind.PLAIN], table) or named
         if label in _QUESTIONS:
             about = named[:1] or alluded_to(stretch.words, table)
+            about *= not (label == "askpref" and _BESIDES.search(stretch.text))
             about = about or (_sole(table.raised, table) if label == "askwhy" else [])
             acts.append(_about(_QUESTIONS[label], *about[: len(table.scales) - 1]))
         elif label in ("prefer", "indifferent"):
@@ -88,6 +90,12 @@ def talk_in(tagged: Tagged, table: Table) -> list[Act]:
             acts.append(Act(_BARE[label]))
         elif label == "rebut":
             acts.append(Act("rebut_argument"))
+    # "The rent. Everything else is secondary" is not indifferent to the rent.
+    acts = [
+        act
+        for act in acts
+        if act.kind != "state_indifference" or act._replace(kind="state_preference") not in acts
+    ]
     if asks_needs and not any(act.kind.startswith("ask_") for act in acts):
         acts.append(Act("ask_preference"))
     return [*_argument(tagged, table), *acts]

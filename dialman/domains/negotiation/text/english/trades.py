@@ -8,6 +8,7 @@ from dialman.domains.negotiation.text.english.scale import Amount, Scale
 from dialman.domains.negotiation.text.english.table import Table
 from dialman.domains.negotiation.text.english.terms import Terms, is_halfway, is_meant, issues_of, role_of
 from dialman.language.tagger import Kind, Word
+from dialman.language.thesaurus import verbs_of
 from dialman.language.units import PERCENT
 from dialman.text import listed
 
@@ -15,8 +16,8 @@ _BURDENS = frozenset(
     ["pay", "paying", "pays", "cover", "covering", "chip", "contribute", "handle", "bear", "responsibility"]
 )
 _GAINS = frozenset(["get", "keep", "give", "have", "take", "win", "pick", "choose", "concede", "way"])
-_EXTREMES = dict.fromkeys(("max", "maximum", "top", "highest"), "most")
-_EXTREMES |= dict.fromkeys(("min", "minimum", "lowest"), "least")
+EXTREMES = dict.fromkeys(("max", "maximum", "top", "highest"), "most")
+EXTREMES |= dict.fromkeys(("min", "minimum", "lowest"), "least")
 _DENIALS = frozenset(["no", "not", "without"])
 _UNDERTAKING = re.compile(r"\b(?:i|we|ill)(?: will| can)? do the$")
 _DELEGATING = re.compile(r"\byou(?: will| can)? do the$")
@@ -41,6 +42,10 @@ def add_trades(words: Sequence[Word], valued: set[str], table: Table, terms: Ter
 def is_burden(words: Sequence[Word], place: int) -> bool:
     """Whether the thing at `place` is paid for rather than got, by the nearest verb."""
     before, behind = words[max(0, place - 5) : place], words[place + 1 : place + 4]
+    verb = words[place - 1] if place else words[place]
+    is_work = verb.text == "do" and [word.text for word in behind[:2]] == [PERCENT, "of"]
+    if is_work or (verb.kind is Kind.TOPIC and verb.text in verbs_of(issues_of(verb)[0])):
+        return True  # as in "I'll do 30% of it" and "you write 70%"
     verbs = [word.text for word in (*before[::-1], *behind) if word.text in _GAINS | _BURDENS]
     if verbs:
         return verbs[0] in _BURDENS
@@ -74,8 +79,8 @@ def _add(words: Sequence[Word], place: int, scale: Scale, table: Table, terms: T
 def _role_at(words: Sequence[Word], place: int, scale: Scale, table: Table) -> str:
     """The tagger's, unless the kind of issue, which it does not know, says more."""
     role, previous = role_of(words[place]), words[place - 1].text if place else ""
-    if previous in _EXTREMES and scale.rising:
-        return _EXTREMES[previous]
+    if previous in EXTREMES and scale.rising:
+        return EXTREMES[previous]
     if (
         scale.present
         and scale.name in table.theirs
@@ -120,6 +125,8 @@ def _option(role: str, words: Sequence[Word], place: int, scale: Scale, table: T
         return scale.towards(table.start(scale, True), scale.topic.favourite)
     if role == "half":
         between = {"halfway", "meet", "compromise", "middle"} & {word.text for word in words}
+        if any(word.value not in (None, 50) and is_halfway(word) for word in words):
+            return None  # "60/40" does not say whose is which
         even = scale.option(Amount(Decimal(50))) if scale.unit == PERCENT and not between else None
         return even or table.halfway(scale)
     return None
