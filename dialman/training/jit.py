@@ -18,6 +18,7 @@ from typing import Any
 
 import numba
 from filelock import FileLock
+from llvmlite import binding
 from numba.core import event
 from numba.core.errors import NumbaError
 from numba.extending import overload, overload_method
@@ -66,7 +67,11 @@ def _compile(loop: Callable[..., None], signature: tuple[Any, ...], reached: Rea
             _register_method(name, method)
     inputs = [reached.checksum, [*map(str, signature)], _OPTIONS, numba.__version__, sys.version]
     key = hashlib.sha256(repr(inputs).encode()).hexdigest()[:20]
-    with _cached_in(cache_folder() / "compiled" / f"{loop.__name__}-{key}") as caching, _hurried():
+    with (
+        _cached_in(cache_folder() / "compiled" / f"{loop.__name__}-{key}") as caching,
+        _hurried(),
+        _loops_kept(not inlining),
+    ):
         try:
             dispatcher = numba.njit(nogil=True, cache=caching, **_OPTIONS)(_flattened(loop))
             entry_point: Callable[..., None] = dispatcher.compile(signature)
@@ -124,6 +129,24 @@ def _hurried() -> Iterator[None]:
             gc.freeze()
             gc.unfreeze()
             gc.enable()
+
+
+@contextmanager
+def _loops_kept(keeping: bool) -> Iterator[None]:
+    """A large game's loops run over a few issues, so to unroll or vectorise them costs seconds and gains nothing."""
+    usual = binding.create_pipeline_tuning_options, numba.config.LOOP_VECTORIZE
+
+    def without_unrolling(*arguments: Any, **named: Any) -> Any:
+        options = usual[0](*arguments, **named)
+        options.loop_unrolling = options.loop_interleaving = False
+        return options
+
+    if keeping:
+        binding.create_pipeline_tuning_options, numba.config.LOOP_VECTORIZE = without_unrolling, 0
+    try:
+        yield
+    finally:
+        binding.create_pipeline_tuning_options, numba.config.LOOP_VECTORIZE = usual
 
 
 def _cause(report: str) -> str:

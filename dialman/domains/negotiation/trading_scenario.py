@@ -41,8 +41,8 @@ if TYPE_CHECKING:
     from dialman.core.feedback import Feedback
     from dialman.corpus.format import Transcript
 
-MOST_DIALOGUES, FEWEST_DIALOGUES = 200_000, 200
-TRAINING_WORK = 4_000_000_000  # about four seconds; larger scenarios get fewer dialogues
+MOST_DIALOGUES, FEWEST_DIALOGUES = 150_000, 200
+TRAINING_WORK = 3_000_000_000  # about three seconds; larger scenarios get fewer dialogues
 WORK_IN_A_TURN, WORK_FOR_A_SLOT = 400, 40
 _OWN_STREAM = 1 << 20  # of the draws for a side's limits, apart from any that a dialogue uses
 GENERAL_GAIN = 100  # from no deal to the best package, in the points of a general policy's table
