@@ -58,7 +58,7 @@ class Voice:
         """To the partner's words, at the start of a turn or after its greeting."""
         if self.state.turn_acts > self.has_said(table.GREET):
             return ""
-        felt = reaction(self.dialogue.view(self.side), self.mind) if self.mind else None
+        felt = self._felt()
         if felt is Reaction.DOUBTS_THREAT and self.heard(table.CITE_ALTERNATIVE):
             return self.remark("doubts_alternative", REMARKS["doubts_threat"])
         if felt in _REACTIONS:
@@ -79,8 +79,10 @@ class Voice:
 
     def has_complained(self) -> bool:
         """Whether its reaction has already told the partner that they have not moved."""
-        felt = reaction(self.dialogue.view(self.side), self.mind) if self.mind else None
-        return felt is Reaction.WORDS_ALONE
+        return self._felt() is Reaction.WORDS_ALONE
+
+    def _felt(self) -> Reaction | None:
+        return reaction(self.dialogue.view(self.side), self.mind) if self.mind else None
 
     def _amended_topic(self) -> str:
         """Where the partner has just given ground on some issues. That gets no rejection, so it is noted here."""

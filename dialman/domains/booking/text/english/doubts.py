@@ -125,7 +125,6 @@ def _is_contrasted(named: Named, found: Sequence[Named], heard: Heard, setting: 
     if not setting.dated or named.slot not in setting.services or rivals:
         return False
     place = heard.words.index(named.word)
-
     after = " ".join(
         word.text if heard.roles[word] == "stray" or heard.said(word) == "today" else "#"
         for word in heard.words[place + 1 :]

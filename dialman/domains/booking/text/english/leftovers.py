@@ -31,8 +31,8 @@ _SHIFTS = ("later", "earlier", "laterday", "earlierday")
 def unplaced(heard: Heard, setting: Setting, words: Sequence[Word], wanted: Collection[str]) -> str:
     """The question about a time that the code cannot work out, as "after Easter", or a service that is not offered."""
     services = setting.services
+    is_bounded = heard.playing(*BOUNDS)
     for word in (word for word in words if word not in heard.mentions):
-        is_bounded = heard.playing(*BOUNDS)
         is_explained = word.text in _LEADS and (setting.time in wanted or is_bounded)
         # As "after college" is by "so 4 onwards".
         is_explained = is_explained or (

@@ -13,7 +13,7 @@ from dialman.language.units import MONEY, PERCENT
 CHANGES = ("up", "down", "me+", "you+")
 _BREAKS = frozenset([",", ".", ";", "!", "?", "and", "but", "if", "with", "plus", "or"])
 # The evidence for an issue is a sum of these.
-_IS_OPTION, _IN_THOUSANDS, _AMONG_OPTIONS, _NEAR_OPTIONS = 4.0, 2.5, 1.5, 0.5
+_IS_OPTION, _AS_SHORTHAND, _AMONG_OPTIONS, _NEAR_OPTIONS = 4.0, 2.5, 1.5, 0.5
 _NAMED, _SAME_UNIT, _ASKED_ABOUT, _IN_PLAY = 5.0, 2.0, 1.0, 0.6
 _TAKEN = 2.5  # against an issue that already has a value
 _CLEAR_LEAD = 0.5
@@ -79,7 +79,7 @@ def _fit(amount: Amount, scale: Scale, named: float) -> float | None:
     if not scale.extent or (value := scale.in_own_unit(amount)) is None:
         return 0 if named > 0.9 and scale.extent else None
     if as_shorthand(amount, scale):
-        return _IN_THOUSANDS
+        return _AS_SHORTHAND
     low, high = scale.extent
     if low <= value <= high:
         return _AMONG_OPTIONS
