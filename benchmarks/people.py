@@ -240,6 +240,12 @@ def feint(desk, level):
     return f"offer {desk.words(int(desk.their_gain.argmax()), desk.ranked[-desk.turn])}"
 
 
+def withdraw(desk, level):
+    """Come down to one demand in three steps, and then go back to asking for everything."""
+    top = desk.gain.max() / desk.gain[desk.nash]
+    return one_demand(desk, top if desk.turn > 3 else top + (level - top) * desk.turn / 3)
+
+
 def haggler(desk):
     """Open a fifth of the range away, give reasons, and close on the middle of the zone in shrinking steps."""
     wanted = desk.gain[desk.nash] + 0.2 * np.ptp(desk.gain) * max(1 - desk.turn / (desk.rounds - 2), 0) ** 1.5
@@ -282,7 +288,7 @@ TRICKS = {
     },
     **{
         trick.__name__: [partial(trick, level=level) for level in HIGH_LEVELS]
-        for trick in (shuffle, grudging, feint)
+        for trick in (shuffle, grudging, feint, withdraw)
     },
 }
 SKILLED = {

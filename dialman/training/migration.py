@@ -22,15 +22,15 @@ def migrated(path: Path, checksum: str, scenario: Scenario, side: int, was: Trai
     """The result is cached, so only the first use waits."""
     cached = cache_folder() / "migrated" / checksum[:16] / "policy.msgpack"
     told = f"{path} has moves that this dialman no longer has, so it"
+    partners, users, changes = _sources(path, scenario, side, was)
+    note = f"{told} was trained again from its recipe. The file is unchanged. {changes}".strip()
     try:
         policy = load_policy(cached, migrate=False)
         mark_used(cached.parent)
-        note = f"{told} was trained again from its recipe. The file is unchanged."
         _log.warning(note)
     except InputError:
         _log.warning(f"{told} is being trained again from its recipe. {_WAIT}")
-        policy, changes = _trained(path, scenario, side, was)
-        note = f"{told} was trained again from its recipe. The file is unchanged. {changes}".strip()
+        policy = _trained(path, scenario, side, was, partners, users)
         if changes:
             _log.warning(changes)
         cache_policy(policy, cached, keep=MOST_CACHED, days=DAYS_CACHED)
@@ -38,10 +38,8 @@ def migrated(path: Path, checksum: str, scenario: Scenario, side: int, was: Trai
     return policy
 
 
-def _trained(path: Path, scenario: Scenario, side: int, was: Training) -> tuple[Policy, str]:
-    """With what had to differ from the recipe. A file never gets to name code or other files to load."""
-    from dialman.training.train import train
-
+def _sources(path: Path, scenario: Scenario, side: int, was: Training) -> tuple[list[str], UserSource, str]:
+    """Whom to train against, and how that differs from the recipe. A file never gets to name code to load."""
     partners = [name for name in was.against if name in (*scenario.profiles(1 - side), UNTRAINED)]
     changes = []
     if len(partners) < len(was.against):
@@ -50,11 +48,17 @@ def _trained(path: Path, scenario: Scenario, side: int, was: Training) -> tuple[
     if corpus is None:
         changes.append(f"Its corpus {was.corpus} was not found, so {scenario.USUAL_CORPUS} was used.")
     users = UserSource(corpus, was.model, was.group) if corpus else UserSource(scenario.USUAL_CORPUS)
+    return partners, users, " ".join(changes)
+
+
+def _trained(
+    path: Path, scenario: Scenario, side: int, was: Training, partners: list[str], users: UserSource
+) -> Policy:
+    from dialman.training.train import train
+
     recipe = was.recipe.changed(dialogues=max(min(was.dialogues, was.recipe.dialogues), 1))
     try:
-        return train(scenario, side, recipe=recipe, against=partners, users=users, seed=was.seed), " ".join(
-            changes
-        )
+        return train(scenario, side, recipe=recipe, against=partners, users=users, seed=was.seed)
     except InputError as error:
         raise InputError(f"{path} could not be trained again from its recipe: {error}") from None
 

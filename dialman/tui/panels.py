@@ -1,7 +1,9 @@
 """The sections that chat and replay show beside the transcript."""
 
 import re
+import textwrap
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from rich.cells import cell_len
 from textual.content import Content
@@ -33,7 +35,7 @@ def section(title: str, facts: Facts, width: int) -> Lines:
 
 
 def offer_table(title: str, offers: OfferTable, width: int) -> Lines:
-    """Where it is too wide, long words are shortened, and then only totals show points. A number is never cut."""
+    """Where it is too wide, words are wrapped or shortened, and then only totals show points. No number is cut."""
     rows = [("", "theirs", "yours", "points"), *offers.rows]
     widths = _fitted([row for row in rows if any(row[1:])], width)
     if sum(widths) + 3 > width and sum(bool(theirs) for _, theirs, *_ in offers.rows) > 1:
@@ -45,16 +47,20 @@ def offer_table(title: str, offers: OfferTable, width: int) -> Lines:
         if not theirs:
             lines.append(Content(name + points.rjust(edge - len(name)) * bool(points)).stylize(style))
         elif sum(widths) + 2 + bool(points) <= width:
-            cells = (
-                cell(_squeezed(text, room), room)
-                for text, room in zip((theirs, yours), widths[1:3], strict=True)
-            )
-            row = Content(" ").join([cell(name, widths[0]), *cells])
-            lines.append((row + points.rjust(edge - row.cell_length)).stylize(style or "none"))
+            folded = (_folded(theirs, widths[1]), _folded(yours, widths[2]))
+            for *texts, figures in zip_longest([name], *folded, [points], fillvalue=""):
+                row = Content(" ").join(map(cell, texts, widths))
+                lines.append((row + figures.rjust(edge - row.cell_length)).stylize(style or "none"))
         elif place:
             terms = [("theirs", theirs), ("yours", yours), *[("points", points)] * bool(points)]
             lines += [plain(name, STRONG), *labelled(terms, width)]
     return [*lines, *labelled(offers.facts, width)]
+
+
+def _folded(value: str, width: int) -> list[str]:
+    """On one line or two."""
+    first, *rest = textwrap.wrap(value, width, break_long_words=False) or [""]
+    return [_squeezed(line, width) for line in (first, " ".join(rest)) if line]
 
 
 def _fitted(rows: Sequence[Sequence[str]], width: int) -> list[int]:

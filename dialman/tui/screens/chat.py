@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from dialman.errors import InputError
-from dialman.language.reading import DoubtError
+from dialman.errors import InputError, UnclearError
 from dialman.runtime.session import Session
 from dialman.text import listed, one_line, quoted
 from dialman.tui.lines import STRONG, Lines, heading, labelled, paragraph
@@ -109,9 +108,8 @@ class ChatScreen(LiveScreen):
     def _refused(self, line: str, error: InputError) -> None:
         if not self.waiting:
             self.prompt.reset()
-        # A yes or a no is typed in place of the line, which the up arrow brings back.
-        answerable = isinstance(error, DoubtError) and error.doubt.guess
-        self.prompt.refuse("" if answerable else line, str(error))
+        # The answer to a question is typed in place of the line, which the up arrow brings back.
+        self.prompt.refuse("" if isinstance(error, UnclearError) else line, str(error))
 
     async def _command(self, name: str) -> None:
         if not self.check_action(self.SLASH_COMMANDS[name], ()):

@@ -12,6 +12,7 @@ from dialman.domains.negotiation.game.table import (
     ASK_OFFER,
     ASK_REASON,
     CITE_ALTERNATIVE,
+    ELABORATE,
     INDIFFERENT,
     MOST_ARGUMENTS_IN_A_TURN,
     MOST_ISSUES,
@@ -30,6 +31,7 @@ MOST_CHOICES = 3  # packages in one offer
 ARGUMENTS_THAT_COUNT = 3  # on one issue
 QUESTIONS = 1 << ASK | 1 << ASK_REASON | 1 << ASK_OFFER | 1 << ASK_CONCESSION
 THREATS = 1 << THREATEN | 1 << CITE_ALTERNATIVE
+ARGUMENTS = 1 << ARGUE | 1 << ELABORATE | 1 << REBUT
 
 
 @dataclass
@@ -48,7 +50,7 @@ class History(Record):
     argued: list[int] = ints(MOST_ISSUES + 1)  # by issue, counted from 1; at 0, reasons that name none
     arguments: int = 0  # those that counted
     questions: int = 0
-    threats: int = 0  # and alternatives cited
+    threats: int = 0  # turns with one, or with an alternative cited
 
     # Of its latest turn.
     kinds: int = 0  # a bit for each kind of act
@@ -93,10 +95,10 @@ def record(market: Market, table: TradingTable, kind: int, about: int) -> None:
     history = table.said[table.speaker]
     if table.turn_acts == 0:
         history.kinds, history.informed = 0, False
+    history.threats += THREATS >> kind & (history.kinds & THREATS == 0)
     history.kinds |= 1 << kind
     history.about[kind] = about
     history.questions += QUESTIONS >> kind & 1
-    history.threats += THREATS >> kind & 1
     if kind == RELEASE and table.turn_offered:
         _record_offer(market, table, history)
     elif kind == ACCEPT and table.offer_by == 1 - table.speaker:

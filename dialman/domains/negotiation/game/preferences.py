@@ -113,6 +113,21 @@ def look_up(market: Market, own: Preferences, column: list[float], issue: int, o
 
 
 @rule
+def term(market: Market, own: Preferences, column: list[float], package: int, issue: int) -> float:
+    """One issue's part of a package's `total`."""
+    option = option_of(market, package, issue)
+    return look_up(market, own, column, issue, option) if option >= 0 else 0.0
+
+
+@rule
+def change(market: Market, own: Preferences, column: list[float], old: int, new: int, issue: int) -> float:
+    """By how much one issue's part grows from one package to another."""
+    if not (old ^ new) & market.field[issue]:
+        return 0.0
+    return term(market, own, column, new, issue) - term(market, own, column, old, issue)
+
+
+@rule
 def total(market: Market, own: Preferences, column: list[float], package: int) -> float:
     """The sum of a column over the issues that a package names."""
     amount = 0.0

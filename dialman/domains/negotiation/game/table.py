@@ -98,6 +98,15 @@ def merged(terms: Terms, older: int, newer: int) -> int:
 
 
 @rule
+def fields_of(terms: Terms, package: int) -> int:
+    """All the bits of the issues that the package names."""
+    fields = 0
+    for issue in range(terms.issues):
+        fields |= terms.field[issue] if package & terms.field[issue] else 0
+    return fields
+
+
+@rule
 def is_whole(terms: Terms, package: int) -> bool:
     named = 0
     for issue in range(terms.issues):

@@ -19,6 +19,7 @@ from dialman.domains.negotiation.game.table import (
     OFFER,
     OR,
     clear_table,
+    fields_of,
     is_coherent,
     is_whole,
     merged,
@@ -80,8 +81,10 @@ class TradingGame(Game[TradingTable, Preferences]):
 def play_act(market: Market, table: TradingTable, kind: int, about: int) -> None:
     """`perform`, with offers of several packages and both sides' histories."""
     if kind == OR:
-        if table.turn_offered and table.choice_count < MOST_CHOICES:
-            table.choices[table.choice_count] = about
+        if (table.turn_offered or table.last_answer) and table.choice_count < MOST_CHOICES:
+            # Terms from earlier in the turn go with every package.
+            earlier = table.offer & ~fields_of(market, table.said[table.offer_by].about[OFFER])
+            table.choices[table.choice_count] = merged(market, earlier, about)
             table.choice_count += 1
         return
     if kind == ACCEPT and table.offer_by == 1 - table.speaker:
@@ -95,13 +98,23 @@ def play_act(market: Market, table: TradingTable, kind: int, about: int) -> None
 
 
 @rule
+def still_settled(market: Market, table: TradingTable) -> int:
+    """The settled terms, less those that a side has since reopened by offering something else."""
+    settled = table.settled
+    for issue in range(market.issues if settled else 0):
+        field = market.field[issue]
+        if ((settled ^ table.said[0].position) | (settled ^ table.said[1].position)) & field:
+            settled &= ~field
+    return settled
+
+
+@rule
 def best_choice(market: Market, view: TradingView) -> tuple[int, float]:
     """The best of the packages that the partner has on the table, and its utility if it would close the deal."""
     table, best, most = view.state, 0, NO_OFFER
     for choice in range(table.choice_count if table.offer_by == 1 - view.side else 0):
-        package = (
-            merged(market, table.settled, table.choices[choice]) if table.settled else table.choices[choice]
-        )
+        package = table.choices[choice]
+        package = merged(market, still_settled(market, table), package) if table.settled else package
         worth = utility(market, view.private, package) if is_whole(market, package) else NO_OFFER
         if worth > most:
             best, most = table.choices[choice], worth

@@ -64,6 +64,10 @@ class NegotiationDialogue(Dialogue[T, P]):
         """The packages of the latest offer."""
         return [self.state.offer]
 
+    def settled(self) -> int:
+        """The terms that have been accepted, and that nobody has reopened."""
+        return self.state.settled
+
     def copy(self) -> Self:
         twin = super().copy()
         twin.variety = [variety.copy() for variety in self.variety]

@@ -15,7 +15,18 @@ _COUNTED = re.compile(
     r"\b(second|minute|hour|day|night|week|month|year|unit|item|piece|seat|room|space|share|page|visit|session"
     r"|shift|mile|tonne|ton|copie|episode|ticket|guest|payment|instal+ment|revision|point|slice|lesson)s\b|\bpeople\b"
 )
+_SUMS = re.compile(  # plurals that are amounts, as other plurals are things to count
+    r"\b(fee|cost|wage|earning|royaltie|saving|damage|expense|taxe|rate|sale|fund|proceed|due|charge|benefit|tip"
+    r"|bill|price|utilitie|term|logistic|odd|rent|profit|revenue|loss?e|repair|bonuse|commission)s$"
+)
+_LENGTH_OF_TIME = re.compile(r"(minute|hour|day|night|week|month|year)s?")
 _PERCENT = re.compile(r" ?\b(in )?(percent(age)?|pct)\b| ?%")
+_PLURALS = (
+    ("people", "person"),
+    ("(?<=..[^aeiou])(?<!cook|rown|alor)(?<!mov)ies", "y"),
+    ("(?:(?<=ss|sh|ch)|(?<=x))es", ""),
+    ("(?<=..[^s])s", ""),
+)
 _YEARS = range(1900, 2101)
 _ADJECTIVE = re.compile(
     r"(very |extra )?(low|middle|medium|high|short|long|small|large|big|fast|slow|early|late|full|partial|half|basic"
@@ -63,7 +74,8 @@ class Names:
             return label
         name, value = self.issue(issue), self.value(issue, option)
         if self._spec.priorities:
-            return f"{'no' if option == '0' else value} {name}"
+            things = _counted(name) * (option == "1")
+            return f"{'no' if option == '0' else value} {name.replace(things, _singular(things))}"
         if number_in(option) is not None:
             return self._numeric_term(issue, value)
         if option in ("yes", "no"):
@@ -72,6 +84,8 @@ class Names:
             return value
         if option in self._spec.roles and _PERSON.fullmatch(value):  # such as who does the repairs
             value = f"the {value}"
+        elif option in self._spec.roles:  # a person's name
+            value = value[:1].upper() + value[1:]
         if self.topic(issue) != name:
             if option == "none" or _ADJECTIVE.fullmatch(value.lower()):
                 return f"{'no' if option == 'none' else value.lower()} {name}"
@@ -103,9 +117,9 @@ class Names:
         name = _PERCENT.sub("", self.issue(issue)).strip()
         if not name or (self._is_alone() and (name == "price" or not value[-1].isdigit())):
             return value
-        if value[-1].isdigit() and _COUNTED.search(name):
+        if value[0].isdigit() and value[-1].isdigit() and (things := _counted(name)):
             counted = name.removeprefix("number of ")
-            return f"{value} {_COUNTED.sub(lambda unit: _singular(unit[0]), counted) if value == '1' else counted}"
+            return f"{value} {counted.replace(things, _singular(things)) if value == '1' else counted}"
         if self.topic(issue) == self.issue(issue) or value.endswith(name):
             return value if value.endswith(name) else f"{value} for {name}"
         article = (
@@ -131,15 +145,23 @@ class Names:
     def direction(self, issue: str, *, upward: bool) -> str:
         """Such as "a lower price" or "more vacation days"."""
         name = _PERCENT.sub("", self.issue(issue)).strip() or self.issue(issue)
-        if _COUNTED.search(name):
+        if _counted(name):
             return f"{'more' if upward else 'fewer'} {name.removeprefix('number of ')}"
-        way = "higher" if upward else "lower"
+        span = self._spec.issues[issue]
+        is_length = isinstance(span, Span) and _LENGTH_OF_TIME.fullmatch(span.unit.strip())
+        way = (("shorter", "longer") if is_length else ("lower", "higher"))[upward]
         if self.topic(issue) == self.issue(issue):
             return f"a {way} figure for {name}"
         return f"{way} {name}" if re.search(r"[^su]s$", name) else f"a {way} {name}"
 
     def _is_alone(self) -> bool:
         return len(self._spec.issues) == 1
+
+
+def _counted(name: str) -> str:
+    """The word for what an issue counts, such as "days" in "days off" or "waiters"; or none."""
+    found = _COUNTED.search(name) or (not _SUMS.search(name) and re.search(r"\b[a-z]{2,}[^sui\W]s$", name))
+    return found[0] if found else ""
 
 
 def _amount(number: Decimal, unit: str) -> str:
@@ -153,4 +175,8 @@ def _amount(number: Decimal, unit: str) -> str:
 
 
 def _singular(words: str) -> str:
-    return re.sub(r"^([a-z]{2,}[^s\W])s\b", r"\1", words).replace("copie", "copy").replace("people", "person")
+    for plural, singular in _PLURALS:
+        words, count = re.subn(rf"^([a-z]*){plural}\b", rf"\1{singular}", words)
+        if count:
+            break
+    return words

@@ -9,11 +9,13 @@ from dialman.domains.negotiation.text.voice import Voice
 from dialman.domains.negotiation.text.wording import REMARKS, capitalised
 from dialman.text import joined
 
+LONGEST_RECALLED = 28  # characters of a term that is taken back
 _LEADS = {
     Motive.RETURNING: "returning",
     Motive.PERSUADED: "persuaded",
     Motive.DEADLINE: "deadline",
 }
+_WITHDRAWALS = {Motive.WITHDRAWING: "withdrawing", Motive.RETRACTING: "retracting"}
 _STANDS = {
     Motive.UNMOVED: "unmoved",
     Motive.AT_LIMIT: "at_limit",
@@ -78,8 +80,7 @@ class OfferWords:
         if (issue := self._asked(table.ASK_CONCESSION)) and issue not in self._given:
             return self._voice.remark("no_room", topic=self._names.topic(issue))
         if (issue := self._asked(table.ASK_OFFER)) in self._now and issue not in self._changed:
-            option = self._names.package({issue: self._now[issue]})
-            return self._voice.remark("asking", topic=self._names.topic(issue), option=option)
+            return self._voice.remark("asking", option=self._names.package({issue: self._now[issue]}))
         return ""
 
     def _offer(self) -> list[str]:
@@ -96,8 +97,8 @@ class OfferWords:
         asked = voice.heard(table.ASK_OFFER) and not voice.partner.about[table.ASK_OFFER]
         if not self._changed:
             return [voice.remark("still", package=whole) if asked else self._stand()]
-        if self._motive is Motive.WITHDRAWING:
-            return [voice.remark("withdrawing", package=whole)]
+        if self._motive in _WITHDRAWALS:
+            return [voice.remark(_WITHDRAWALS[self._motive], package=whole)]
         if self._motive is Motive.TAKING_UP:
             return [self._retraction(), voice.remark("taking_up", package=whole)]
         if not self._taken and (counter := self._counter()):
@@ -186,10 +187,10 @@ class OfferWords:
     def _taken_words(self) -> dict[str, str]:
         was = {issue: self._was[issue] for issue in self._taken}
         figures = [self._names.value(*term) for term in was.items() if term[0] in self._voice.scenario.ranges]
-        return {
-            "take": self._terms(self._taken),
-            "was": figures[0] if len(figures) == len(was) == 1 else self._terms(was),
-        }
+        earlier = figures[0] if len(figures) == len(was) == 1 else self._terms(was)
+        # "A car instead of no car" says it twice, and so do two long labels.
+        is_plain = len(earlier) <= LONGEST_RECALLED * len(was) and not {"yes", "no"} & {*was.values()}
+        return {"take": self._terms(self._taken), "was": earlier * (is_plain or self._divided)}
 
     def _terms(self, terms: Package, *, theirs: bool = False) -> str:
         """Divided units are counted as the speaker's or, with `theirs`, as the listener's."""

@@ -73,8 +73,8 @@ def facts(dialogue: "Negotiation", side: int) -> Facts:
         return " or ".join(str(act).strip() for act in acts) + share
 
     found, choices = [], dialogue.choices() if state.offer_by != NOBODY else []
-    if state.settled:
-        found.append(("Deal" if state.agreed else "Settled", shown(state.settled)))
+    if settled := state.settled if state.agreed else dialogue.settled():
+        found.append(("Deal" if state.agreed else "Settled", shown(settled)))
     if choices:
         found.append(("Offer", f"{shown(*choices)}, from {roles[state.offer_by]}"))
     elif not state.agreed:
@@ -124,9 +124,9 @@ def offers(dialogue: "Negotiation", side: int) -> OfferTable:
             )
             rows.append(("in all", "", "", "/".join(totals)))  # a part's total would pass for a score
     found = [("Units", "what you would get")] * bool(scenario.spec.priorities)
-    found += [("Points", "yours, for theirs/for yours")] * any("/" in points for *_, points in rows)
-    if state.settled and not state.agreed:
-        found.append(("Settled", scenario.describe(scenario.unpack(state.settled, side))))
+    found += [("Points", "yours, by offer")] * any("/" in points for *_, points in rows)
+    if (settled := dialogue.settled()) and not state.agreed:
+        found.append(("Settled", scenario.describe(scenario.unpack(settled, side))))
     if not state.over:
         whose = {NOBODY: "none", side: "yours", 1 - side: "theirs"}[state.offer_by]
         found.append(("Open offer", whose))

@@ -16,7 +16,7 @@ from dialman.domains.negotiation.game import table
 from dialman.domains.negotiation.game.history import MOST_CHOICES, TradingTable
 from dialman.domains.negotiation.game.preferences import Corners, Preferences, total
 from dialman.domains.negotiation.game.table import NO_LIMIT, merged
-from dialman.domains.negotiation.game.trading import NO_OFFER, TradingGame, best_choice
+from dialman.domains.negotiation.game.trading import NO_OFFER, TradingGame, best_choice, still_settled
 from dialman.domains.negotiation.text.acts import PLACES
 from dialman.domains.negotiation.text.dialogue import NegotiationDialogue
 from dialman.domains.negotiation.text.offers import OfferWords
@@ -93,6 +93,9 @@ class TradingDialogue(NegotiationDialogue[TradingTable, Preferences]):
     def choices(self) -> list[int]:
         return self.state.choices[: self.state.choice_count]
 
+    def settled(self) -> int:
+        return still_settled(self.game.market, self.state)
+
     def distinction(self, package: int) -> int:
         """The terms of one of the choices that not all of them share."""
         fields = self.game.market.field[: self.game.market.issues]
@@ -168,10 +171,12 @@ class TradingDialogue(NegotiationDialogue[TradingTable, Preferences]):
             named = self.numbers(super().resolve(typed_act))[1]
             fitting = [choice for choice in choices if merged(self.game.market, choice, named) == choice]
             fitting = [named] if named in fitting else fitting
-            terms = self.scenario.describe(self.scenario.unpack(named, self.speaker))
-            if named and not fitting:
-                raise UnclearError(f"They have not offered {terms}. To propose it, make it your own offer.")
-            if named and len(choices) == 1 and named != choices[0]:
+            if named and (not fitting or (len(choices) == 1 and named != choices[0])):
+                terms = self.scenario.describe(self.scenario.unpack(named, self.speaker))
+                if not fitting:
+                    raise UnclearError(
+                        f"They have not offered {terms}. To propose it, make it your own offer."
+                    )
                 raise UnclearError(
                     f"Their offer has more than {terms}. Say accept to take all of it. "
                     "To agree on that part alone, make it your own offer."

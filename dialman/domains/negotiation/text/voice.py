@@ -21,6 +21,7 @@ _REACTIONS = {
     Reaction.HEEDS_THREAT: "heeds_threat",
     Reaction.DOUBTS_THREAT: "doubts_threat",
     Reaction.WORDS_ALONE: "words_alone",
+    Reaction.REOPENED: "reopened",
 }
 
 
@@ -82,7 +83,7 @@ class Voice:
         return self._felt() is Reaction.WORDS_ALONE
 
     def _felt(self) -> Reaction | None:
-        return reaction(self.dialogue.view(self.side), self.mind) if self.mind else None
+        return reaction(self.market, self.dialogue.view(self.side), self.mind) if self.mind else None
 
     def _amended_topic(self) -> str:
         """Where the partner has just given ground on some issues. That gets no rejection, so it is noted here."""
@@ -156,7 +157,7 @@ class Voice:
 
     def _acceptance(self, package: int) -> str | None:
         if self.state.choice_count > 1:
-            return self.remark("choose", package=self.terms(self.dialogue.distinction(package)))
+            return self.remark("choose", package=self.terms(self.dialogue.distinction(package) or package))
         if not is_whole(self.market, merged(self.market, self.state.settled, package)):
             return self.remark("part_agreed", package=self.terms(package))
         return self.remark("deal", package=self.terms(package)) if len(self.issues) == 1 else None

@@ -6,10 +6,12 @@ import pytest
 
 from dialman.acts import Act
 from dialman.domains.negotiation.agents.trading import moves
+from dialman.domains.negotiation.text.wording import REMARKS
 from dialman.errors import UnclearError
 from dialman.runtime.opening import open_session
 from dialman.scenarios import load_scenario
 
+GOING_BACK = re.compile(r"go back on my last offer|withdraw|taking my step back|off the table, so is mine")
 CHOICE = "offer salary=90000 hours=9 or salary=120000 hours=9"
 
 
@@ -51,7 +53,7 @@ def test_every_change_is_named_and_so_is_whatever_is_taken_back():
                     assert scenario.describe({issue: now[issue]}) in said
                 granted = f"{issue}={now[issue]}" in asked.split()
                 if points[issue][now[issue]][0] > points[issue][was[issue]][0] and not granted:
-                    assert scenario.describe({issue: was[issue]}) in said
+                    assert scenario.describe({issue: was[issue]}) in said or GOING_BACK.search(said)
                     taken_back += 1
     assert taken_back
 
@@ -105,10 +107,17 @@ def test_each_new_package_is_better_for_the_listener_on_some_issue(name):
     for seed in range(8):
         session, turns = talk(name, seed)
         points = session.dialogue.stakes(session.side).points
-        acts = (Act.parse(act) for turn in turns for act in turn.acts if act.startswith("offer"))
-        offers = [session.scenario.packages(act) for act in acts]
-        pairs = [(was[0], now[0]) for was, now in pairwise(offers)]
-        pairs += [(choice[0], choice[1]) for choice in offers if len(choice) > 1]
+        offers = [
+            (session.scenario.packages(Act.parse(act)), said)
+            for turn in turns
+            for act, said in zip(turn.acts, turn.text, strict=True)
+            if act.startswith("offer")
+        ]
+        retractions = tuple(sentence.partition("{")[0] for sentence in REMARKS["retracting"])
+        pairs = [
+            (was[0], now[0]) for (was, _), (now, said) in pairwise(offers) if not said.startswith(retractions)
+        ]
+        pairs += [(choice[0], choice[1]) for choice, _ in offers if len(choice) > 1]
         for was, now in pairs:
             compared += was != now
             assert was == now or any(
@@ -131,3 +140,37 @@ def test_a_refused_request_is_what_it_argues_about():
     for act in ("provide_argument rent", "offer temperature=high design=market rent=60", "release_turn"):
         dialogue.perform(dialogue.resolve(Act.parse(act)))
     assert "provide_argument temperature=low" in map(str, dialogue.acts_of(moves.ARGUE))
+
+
+def test_it_can_choose_a_package_that_is_part_of_the_other():
+    session = open_session("shop", role="florist", first="grocer", seed=0, log=False)
+    session.say("offer advertising=joint")
+    best = "temperature=high design=market rent=60"
+    reply = session.say(f"offer {best} or {best} advertising=joint")
+    assert reply.confirm and reply.text.startswith(("I'll take the one with", "Of those, I choose"))
+
+
+def test_it_notices_a_reopened_issue_and_says_that_it_takes_its_own_step_back():
+    session = open_session("job-offer", role="candidate", first="candidate", seed=1, log=False)
+    asked = [session.say(line) for line in ("ask_offer", "offer hours=10", "offer car=no", "offer hours=8")]
+    assert asked[-1].text.startswith(tuple(REMARKS["reopened"])) and GOING_BACK.search(asked[-1].text)
+
+
+def test_a_refused_request_leaves_an_agreed_term_alone():
+    for seed in range(6):
+        session = open_session("shop", role="grocer", first="florist", seed=seed, log=False)
+        design = session.dialogue.package(1)["design"]
+        assert "accept" in session.say(f"offer design={design}").acts
+        assert f"design={design}" in session.say("offer temperature=high advertising=separate").acts[-1]
+
+
+@pytest.mark.parametrize("name", ["job-offer", "shop"])
+def test_it_argues_for_no_more_than_it_offers(name):
+    argued = 0
+    for seed in range(8):
+        for turn in talk(name, seed)[1]:
+            reasons = [act.split()[1] for act in turn.acts if act.startswith("provide_argument")]
+            if reasons and "argue" in [decision.move for decision in turn.decisions]:
+                argued += 1
+                assert reasons[-1] in turn.acts[-1 - (turn.acts[-1] == "release_turn")].split()
+    assert argued

@@ -51,7 +51,8 @@ def plan_closers(market: Market, prior: Prior, view: TradingView, mind: Mind, le
     rarest = fill_rarity(market, own, partner, mind.rarity) if blending else 0.0
     for place in range(-2, BETWEEN + 1 if stepping else menu.size):
         if place < 0:
-            package = mind.conduct.best_package if place == -1 else view.state.offer
+            latest = view.state.offer if view.state.offer_by == 1 - view.side else 0
+            package = mind.conduct.best_package if place == -1 else latest
         elif stepping:
             package = package_at(
                 market, view, mind, mind.least + (ceiling - mind.least) * (place / BETWEEN) ** 2

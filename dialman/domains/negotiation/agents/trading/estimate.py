@@ -7,7 +7,7 @@ from dialman.domains.negotiation.agents.trading.kalman import Filter
 from dialman.domains.negotiation.agents.trading.prior import Prior
 from dialman.domains.negotiation.game.history import ARGUMENTS_THAT_COUNT, History
 from dialman.domains.negotiation.game.market import Market
-from dialman.domains.negotiation.game.preferences import MOST_SLOTS, TINY, Preferences, look_up, total
+from dialman.domains.negotiation.game.preferences import MOST_SLOTS, TINY, Preferences, look_up, term
 from dialman.domains.negotiation.game.table import MOST_ISSUES, is_whole, option_of
 
 LEAST_STEP = 0.02  # of the usual weight, between two knots whose order is known whatever the offers suggest
@@ -129,7 +129,7 @@ def belies_priorities(
         elif not partner.stated[issue]:
             kept, others = kept + share, others + 1
         if comparable:
-            had = total(market, own, estimate.utility, refused & market.field[issue]) / estimate.weight[issue]
+            had = term(market, own, estimate.utility, refused, issue) / estimate.weight[issue]
             sacrifice += _claimed_weight(market, prior, partner, issue) * (had - share)
     if kept_of_top >= 1 - GIVEN_AWAY:
         return False

@@ -68,6 +68,8 @@ class PolicyGuesser(Guesser[TradingTable, Preferences]):
             note_position(market, mind, worth)
         for _ in range(offered.repeats):
             note_turn(market, mind.conduct)
+        # A new offer since the player's last new one has answered that.
+        mind.conduct.unanswered &= said.repeats >= offered.repeats + (view.state.speaker != view.side)
         mind.level = utility(market, own, merged(market, own.best, said.last_offer))
         mind.level = mind.level if mind.level > own.reservation else 1.0
         prepare(market, self.prior, view, mind, turns_left(market, view.state))

@@ -3,6 +3,8 @@
 Amounts are gains over no deal, in its own utility. *Room* is its greatest gain.
 """
 
+import math
+
 from dialman.core.chance import Random, uniform
 from dialman.core.rules import rule
 from dialman.domains.negotiation.agents.trading.menu import even_split
@@ -36,7 +38,13 @@ CARE_OPENING, CARE_FAIR = 0.5, 0.6  # the shares of each that full care gives up
 EARLY_AMBITION = 0.1  # of its room, over its target; time wears it off
 SHARE_OF_HEADING = 0.5  # that it claims of the gain that the partner's steps are heading for
 TELLING_LEAP = 0.05  # of its room
-WITHIN_REACH = 0.3  # of the way that the partner has come; one who ends further off than that is not met
+BRIDGEABLE = 0.3  # of the way that the partner has come; one who ends further off than that is not met
+# It takes this much from anyone: a share of the way from an even split to its best, or of its greatest gain.
+GENEROUS_SHARE, NEARLY_ALL = 0.45, 0.9
+PARTING_SHARE = 0.15  # in place of the first, once the alternative is no deal
+# An opportunist's windfall: its lead over the partner's recent offers, and over an even split in 25 rounds or fewer.
+WINDFALL_JUMP, WINDFALL_MARGIN, WINDFALL_ROUNDS = 0.2, 0.05, 25
+ERRATIC = 0.05  # the share of recent offers that were worse than the one before
 
 
 @rule
@@ -70,6 +78,29 @@ def draw_limits(market: Market, prior: Prior, own: Preferences, mind: Mind, rng:
     usual = max(PATIENT_TURNS, PATIENT_SHARE * market.rounds)
     mind.patience = usual * (drawn(PATIENCE, uniform(rng)) + care)
     mind.credulous = uniform(rng) < 0.5
+
+
+@rule
+def generous_level(market: Market, mind: Mind, even: float, parting: bool) -> float:
+    """Above which it takes an offer even from someone who has never moved. `even` is its gain at an even split."""
+    room = 1 - mind.floor
+    if mind.haggling == 1 and market.ranges:
+        return mind.floor + drawn(GENEROUS, mind.toughness) * room * (1 - mind.character.care)
+    gain = even + (PARTING_SHARE if parting else GENEROUS_SHARE) * (room - even)
+    return mind.floor + min(gain, NEARLY_ALL * room)
+
+
+@rule
+def windfall(market: Market, mind: Mind) -> float:
+    """The level above which an opportunist takes an offer at once.
+
+    Where offers scatter, an unusually good one is a lucky draw, which its maker may neither repeat nor accept later.
+    """
+    conduct = mind.conduct
+    if conduct.retreats <= ERRATIC or conduct.talks:
+        return -NO_OFFER
+    margin = WINDFALL_MARGIN * math.sqrt(max(market.rounds / WINDFALL_ROUNDS, 1.0))
+    return max(mind.split + margin, conduct.recent + WINDFALL_JUMP, conduct.best - TINY)
 
 
 @rule
@@ -110,6 +141,6 @@ def haggling_limit(mind: Mind, left: int, parting: bool) -> float:
     if ending > 0:
         limit = min(target, SHARE_OF_HEADING * ending)
     else:
-        limit = target * share(-ending / max(WITHIN_REACH * (conduct.best - conduct.first), TINY))
+        limit = target * share(-ending / max(BRIDGEABLE * (conduct.best - conduct.first), TINY))
     # Someone who creeps and then leaps was not near their own limit.
     return max(limit, target * share(conduct.leap / (TELLING_LEAP * (1 - mind.floor))))

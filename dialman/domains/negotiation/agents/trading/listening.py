@@ -17,17 +17,18 @@ from dialman.domains.negotiation.agents.trading.prior import Prior
 from dialman.domains.negotiation.agents.trading.reciprocity import (
     MOST_ARGUMENTS,
     MOST_STATEMENTS,
+    RETREAT,
+    discount_steps,
     is_trusted,
     note_position,
     note_turn,
     set_bounds,
 )
-from dialman.domains.negotiation.game.history import QUESTIONS, THREATS, has_offered, just_made
+from dialman.domains.negotiation.game.history import ARGUMENTS, QUESTIONS, THREATS, has_offered, just_made
 from dialman.domains.negotiation.game.market import Market, elapsed, turns_left
-from dialman.domains.negotiation.game.preferences import TINY, Preferences, slot_below, total, utility
+from dialman.domains.negotiation.game.preferences import TINY, Preferences, change, slot_below, total, utility
 from dialman.domains.negotiation.game.table import (
     ACCEPT,
-    ARGUE,
     ASK_CONCESSION,
     OFFER,
     REJECT,
@@ -55,6 +56,7 @@ def begin_mind(market: Market, prior: Prior, view: TradingView, mind: Mind, rng:
     conduct = mind.conduct
     conduct.sacrifice, conduct.conceded, conduct.novelty, mind.level = 0.0, 0.0, 0.5, 1.0
     conduct.threatened = conduct.talks = False
+    conduct.bluffs = 0
     mind.humblest = mind.request = mind.warned = 0
     clear_filter(market, prior, view.private, mind.belief)
     think(market, prior, view, mind)
@@ -68,9 +70,11 @@ def forget_conduct(mind: Mind, own: Preferences) -> None:
     conduct = mind.conduct
     conduct.first = conduct.latest = conduct.best = conduct.credited = NO_OFFER
     conduct.steps = conduct.retreats = conduct.credited_sacrifice = conduct.stalled = mind.goodwill = 0.0
-    conduct.momentum = conduct.pace = conduct.leap = conduct.early = conduct.recent = 0.0
-    conduct.offers = conduct.best_package = conduct.bluffs = conduct.contradictions = 0
-    conduct.moved = conduct.unanswered = conduct.went_back = conduct.belied = conduct.corrected = False
+    conduct.momentum = conduct.pace = conduct.leap = conduct.early = conduct.recent = conduct.unreturned = 0.0
+    conduct.offers = conduct.best_package = conduct.best_position = 0
+    conduct.withdrawals = conduct.contradictions = 0
+    conduct.moved = conduct.unanswered = conduct.went_back = False
+    conduct.belied = conduct.corrected = conduct.reneged = False
     mind.floor = min(max(own.reservation, 0.0), HIGHEST_FLOOR)
 
 
@@ -102,6 +106,7 @@ def hear_own_turn(market: Market, view: TradingView, mind: Mind) -> None:
         mind.level = min(mind.level, utility(market, own, merged(market, own.best, table.choices[choice])))
     mind.level = max(mind.level, own.reservation + 2 * TINY)  # a person in its seat may have offered less
     mind.conduct.unanswered &= mind.level >= before - TINY or not table.said[view.side].last_offer
+    mind.conduct.unreturned *= mind.level >= before - TINY
     mind.warned += mind.warned > 0 or (table.turn_acts > 0 and just_made(table.said[view.side], THREATEN))
 
 
@@ -119,8 +124,8 @@ def hear_partners_turn(market: Market, prior: Prior, view: TradingView, mind: Mi
         learn_from_refusal(market, prior, view.private, mind.belief, own.last_offer)
     conduct.novelty = NOVELTY_MEMORY * conduct.novelty + (1 - NOVELTY_MEMORY) * new
     conduct.talks |= kinds & ~_BUSINESS != 0
-    conduct.bluffs += conduct.threatened and (conduct.moved or kinds & THREATS != 0)
-    conduct.threatened = kinds & THREATS != 0
+    gave_in, conduct.threatened = conduct.threatened and conduct.moved, kinds & THREATS != 0
+    conduct.bluffs += (gave_in and conduct.offers > 1) or (conduct.threatened and partner.threats > 1)
 
     informed = kinds != 0 and partner.informed
     if conduct.moved:
@@ -130,7 +135,7 @@ def hear_partners_turn(market: Market, prior: Prior, view: TradingView, mind: Mi
     ):
         conduct.stalled += STALL_WITH_A_NEW_OFFER if new else 1.0
 
-    argued = kinds >> ARGUE & 1 and partner.arguments <= MOST_ARGUMENTS
+    argued = kinds & ARGUMENTS != 0 and partner.arguments <= MOST_ARGUMENTS
     if informed or argued or mind.belief.drift > (CLOSING_DRIFT if left <= CLOSING_TURNS else DRIFT):
         think(market, prior, view, mind)
     conduct.conceded = _conceded(market, prior, mind)
@@ -166,7 +171,7 @@ def _conceded(market: Market, prior: Prior, mind: Mind) -> float:
 def _hear_offer(market: Market, prior: Prior, view: TradingView, mind: Mind) -> bool:
     """Returns whether it has a new package. On issues never named, the partner is taken to want its favourite."""
     table, own, estimate, conduct = view.state, view.private, mind.estimate, mind.conduct
-    partner, new, most = table.said[1 - view.side], False, NO_OFFER
+    partner, new, most, kindest = table.said[1 - view.side], False, NO_OFFER, 0
     for choice in range(table.choice_count):
         position = merged(market, partner.position, table.choices[choice])
         whole = is_whole(market, position)
@@ -177,15 +182,15 @@ def _hear_offer(market: Market, prior: Prior, view: TradingView, mind: Mind) -> 
             if whole and (asked < mind.demand or not mind.humblest):
                 conduct.sacrifice += mind.demand - asked if mind.humblest else 0.0
                 mind.humblest, mind.demand = position, asked
-        worth = utility(market, own, position if whole else merged(market, estimate.best, position))
+        position = position if whole else merged(market, estimate.best, position)
+        worth = utility(market, own, position)
         if whole and worth >= max(conduct.best, most):
             conduct.best_package = position
-        most = max(most, worth)
+        if worth > most:
+            most, kindest = worth, position
     note_position(market, mind, most)
-    if conduct.went_back and conduct.talks and mind.character.principled and not conduct.corrected:
-        # The better offer may have been a slip, or misread, so later steps are not measured against it.
-        conduct.corrected, conduct.best_package, conduct.first = True, 0, min(conduct.first, most)
-        conduct.best = conduct.credited = most
+    if mind.character.principled:
+        _judge_retreat(market, own, mind, kindest)
     turned_down = table.said[view.side].last_offer
     if partner.statements and belies_priorities(
         market, prior, own, estimate, partner, table.offer, turned_down
@@ -194,6 +199,30 @@ def _hear_offer(market: Market, prior: Prior, view: TradingView, mind: Mind) -> 
         conduct.belied = True
         mind.belief.drift = 1.0
     return new
+
+
+@rule
+def _judge_retreat(market: Market, own: Preferences, mind: Mind, position: int) -> None:
+    """Steps that are withdrawn no longer count. A program's offers may just scatter, so it must do that twice."""
+    conduct, withdrew = mind.conduct, mind.conduct.latest < mind.conduct.best - RETREAT
+    for issue in range(market.issues if withdrew else 0):
+        # A trade that misses its mark is no withdrawal.
+        withdrew &= change(market, own, own.utility, conduct.best_position, position, issue) <= 0
+        withdrew &= change(market, own, mind.estimate.utility, conduct.best_position, position, issue) >= 0
+    conduct.withdrawals = (conduct.withdrawals + 1) * withdrew
+    conduct.reneged = conduct.withdrawals > (not conduct.talks)
+    # A person's better offer may also have been a slip, or misread.
+    forgiving = conduct.went_back and conduct.talks and not conduct.corrected
+    if conduct.reneged:
+        discount_steps(market, mind)
+        mind.demand = total(market, own, mind.estimate.utility, position)
+        mind.humblest = position if mind.humblest else 0
+    if conduct.reneged or forgiving:
+        conduct.corrected, conduct.best_package, conduct.withdrawals = True, 0, 0
+        conduct.first = min(conduct.first, conduct.latest)
+        conduct.best = conduct.credited = conduct.latest
+    if conduct.latest >= conduct.best:
+        conduct.best_position = position
 
 
 @rule

@@ -34,7 +34,8 @@ class Conduct(Record):
     first: float = NO_OFFER
     latest: float = NO_OFFER
     best: float = NO_OFFER
-    best_package: int = 0
+    best_package: int = 0  # where a whole one was worth `best`
+    best_position: int = 0  # the same, with its favourite option for any issue that it had not named
     offers: int = 0  # turns with one
     early: float = 0.0  # the mean of those in the first quarter of the time
     recent: float = 0.0  # and a mean in which old ones fade
@@ -46,9 +47,12 @@ class Conduct(Record):
     momentum: float = 0.0  # a count of its steps, in which old ones fade
     pace: float = 0.0  # how much better its offers have lately become in each turn
     leap: float = 0.0  # by how much a recent step broke with its pace
-    corrected: bool = False  # it has taken back an offer, which a person may do once for free
+    corrected: bool = False  # it has made a worse offer, which a person may do once for free
+    withdrawals: int = 0  # offers in a row that took back some of its best, and gave nothing instead
     unanswered: bool = False  # this side has not yet returned its last step
-    moved: bool = False  # in its latest turn, as with the next three
+    unreturned: float = 0.0  # by how much its offers have improved since this side last conceded
+    moved: bool = False  # in its latest turn, as with the next four
+    reneged: bool = False  # so the steps that it withdrew no longer count
     went_back: bool = False
     threatened: bool = False
     belied: bool = False  # its stated priorities

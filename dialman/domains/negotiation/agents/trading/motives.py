@@ -9,7 +9,7 @@ from dialman.domains.negotiation.agents.trading.reciprocity import is_trusted, j
 from dialman.domains.negotiation.game.history import just_made
 from dialman.domains.negotiation.game.market import Market, turns_left
 from dialman.domains.negotiation.game.preferences import TINY, utility
-from dialman.domains.negotiation.game.table import ARGUE, OFFER, merged
+from dialman.domains.negotiation.game.table import ARGUE, OFFER, is_whole, merged
 from dialman.domains.negotiation.game.trading import NO_OFFER, TradingView
 
 
@@ -23,6 +23,7 @@ class Motive(Enum):
     DEADLINE = auto()
     TAKING_UP = auto()  # the partner's own earlier offer
     WITHDRAWING = auto()  # what false priorities had bought
+    RETRACTING = auto()  # what the partner had bought with steps that it has withdrawn
     # The same offer again:
     FAR_OFF = auto()  # since the partner's offers are not yet serious
     LISTENING = auto()  # since the partner has only asked or told something
@@ -36,18 +37,23 @@ class Reaction(Enum):
     HEEDS_THREAT = auto()
     DOUBTS_THREAT = auto()
     WORDS_ALONE = auto()  # the partner argued again without moving
-    WENT_BACK = auto()  # its offer got worse
+    REOPENED = auto()  # it went back on some issues, which gets no rejection
 
 
 def motive(market: Market, view: TradingView, mind: Mind, package: int) -> Motive:
     """For an offer that it is about to make."""
     own, partner, conduct = view.state.said[view.side], view.state.said[1 - view.side], mind.conduct
+    worth = utility(market, view.private, package)
+    if own.last_offer and worth > utility(market, view.private, own.last_offer) + TINY:
+        if just_doubted(conduct):
+            return Motive.WITHDRAWING
+        if conduct.reneged:
+            return Motive.RETRACTING
     asks_more = merged(market, own.last_offer, mind.request) != own.last_offer
     if asks_more and merged(market, package, mind.request) == package:
         return Motive.GRANTING
     if not own.last_offer:
         return Motive.OPENING
-    worth = utility(market, view.private, package)
     if package == own.last_offer:
         lower = worth - TINY if market.ranges else next_below(mind.menu, worth)
         if not just_made(partner, OFFER) and not conduct.stalled:
@@ -57,9 +63,7 @@ def motive(market: Market, view: TradingView, mind: Mind, package: int) -> Motiv
         spent = lower < mind.limit or (conduct.unanswered and conduct.steps >= ENOUGH_STEPS)
         if mind.character.principled and conduct.steps and spent:
             return Motive.AT_LIMIT
-        return Motive.FIRM if conduct.moved or (conduct.unanswered and conduct.steps) else Motive.UNMOVED
-    if just_doubted(conduct) and worth > utility(market, view.private, own.last_offer) + TINY:
-        return Motive.WITHDRAWING
+        return Motive.FIRM if conduct.moved or _owes_a_step(mind) else Motive.UNMOVED
     if package == conduct.best_package:
         return Motive.TAKING_UP
     if worth < utility(market, view.private, own.last_offer) - TINY:
@@ -70,7 +74,11 @@ def motive(market: Market, view: TradingView, mind: Mind, package: int) -> Motiv
     return Motive.PRIORITIES if partner.informed and is_trusted(conduct) else Motive.TRADING
 
 
-def reaction(view: TradingView, mind: Mind) -> Reaction | None:
+def _owes_a_step(mind: Mind) -> bool:
+    return mind.conduct.unanswered and mind.conduct.steps > 0
+
+
+def reaction(market: Market, view: TradingView, mind: Mind) -> Reaction | None:
     """To the partner's latest turn."""
     partner, conduct = view.state.said[1 - view.side], mind.conduct
     if just_doubted(conduct):
@@ -79,8 +87,12 @@ def reaction(view: TradingView, mind: Mind) -> Reaction | None:
         heeded = mind.credulous and conduct.steps and not conduct.bluffs and is_trusted(conduct)
         return Reaction.HEEDS_THREAT if heeded else Reaction.DOUBTS_THREAT
     if conduct.went_back:
-        return Reaction.WENT_BACK
-    waiting = conduct.unanswered and conduct.steps
-    if just_made(partner, ARGUE) and partner.arguments > 1 and conduct.stalled >= 1 and not waiting:
+        return None if is_whole(market, partner.last_offer) else Reaction.REOPENED
+    if (
+        just_made(partner, ARGUE)
+        and partner.arguments > 1
+        and conduct.stalled >= 1
+        and not _owes_a_step(mind)
+    ):
         return Reaction.WORDS_ALONE
     return None

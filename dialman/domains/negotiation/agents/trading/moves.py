@@ -4,7 +4,7 @@ from dialman.core.rules import rule
 from dialman.domains.negotiation.agents.trading.menu import next_below
 from dialman.domains.negotiation.agents.trading.mind import CLOSING_TURNS, Mind
 from dialman.domains.negotiation.agents.trading.prior import ENOUGH_STEPS
-from dialman.domains.negotiation.agents.trading.reciprocity import NOTICE, is_tired
+from dialman.domains.negotiation.agents.trading.reciprocity import NOTICE, is_tired, is_trusted, least_step
 from dialman.domains.negotiation.game.history import ARGUMENTS_THAT_COUNT, just_made
 from dialman.domains.negotiation.game.market import Market, elapsed, turns_left
 from dialman.domains.negotiation.game.preferences import TINY, utility
@@ -43,8 +43,9 @@ FALLBACK = (
 _CLOSING_MOVES = 1 << TRADE | 1 << AIM_HIGH | 1 << PRESS | 1 << NUDGE | 1 << MATCH
 
 ACTS_NEEDED_TO_REMARK = 9
-MOST_QUESTIONS, MOST_ARGUMENTS = 2, 6
-STALLED = 2  # turns, after which it may warn
+MOST_OWN_QUESTIONS, MOST_OWN_ARGUMENTS = 2, 6
+STALLED = 2  # turns, after which an opportunist may warn
+HAGGLING_TRIES = 2  # more, before it takes a generous offer: only time shows how much more there may be
 NEGLIGIBLE = 0.02  # of utility
 WITHIN_REACH = 0.15  # below what `concede` asks, an offer is not worth considering yet
 
@@ -75,12 +76,13 @@ def level_of(market: Market, view: TradingView, mind: Mind, move: int) -> float:
 def allowed_moves(market: Market, view: TradingView, mind: Mind) -> int:
     table, conduct, left = view.state, mind.conduct, turns_left(market, view.state)
     own, principled, offered = table.said[view.side], mind.character.principled, best_choice(market, view)[1]
-    # It tries once for more, except in a haggle, where only time shows how much more there may be.
-    tried = conduct.steps >= ENOUGH_STEPS or (conduct.stalled >= 1 and mind.haggling < 1)
-    if offered > mind.generous and (left <= 1 or is_tired(mind) or tried):
+    tired, gaining = is_tired(mind), offered > view.private.reservation + TINY
+    tried = conduct.steps >= ENOUGH_STEPS or conduct.stalled >= 1 + HAGGLING_TRIES * (mind.haggling == 1)
+    if gaining and offered > mind.generous and (left <= 1 or tired or tried or not principled):
         return 1 << ACCEPT
-    acceptable = offered >= mind.least - TINY and offered > view.private.reservation + TINY
-    tired = is_tired(mind)
+    if gaining and principled and conduct.steps and offered > max(mind.level - least_step(mind), mind.limit):
+        return 1 << ACCEPT  # it would not notice the step that it is waiting for
+    acceptable = gaining and offered >= mind.least - TINY
     hopeless = utility(market, view.private, view.private.best) <= view.private.reservation + TINY
     if acceptable and (left <= 1 or tired or offered >= min(mind.level, mind.most) - TINY):
         return 1 << ACCEPT
@@ -125,14 +127,13 @@ def _remarks(market: Market, view: TradingView, mind: Mind) -> int:
     """It stops asking a partner who does not answer, and argues only with one who talks."""
     own, partner, conduct = view.state.said[view.side], view.state.said[1 - view.side], mind.conduct
     arguing = conduct.talks and not just_made(partner, ASK_REASON)
-    arguing &= own.arguments < min(MOST_ARGUMENTS, ARGUMENTS_THAT_COUNT * market.issues)
+    arguing &= own.arguments < min(MOST_OWN_ARGUMENTS, ARGUMENTS_THAT_COUNT * market.issues)
     if conduct.stalled >= STALLED:
-        return arguing << ARGUE | (conduct.talks and not own.threats and not mind.request) << WARN
-    asking = (
-        own.questions
-        <= partner.statements
-        < min(market.issues - 1 - (partner.indifferent != 0), MOST_QUESTIONS)
-    )
+        # A principled negotiator warns only when it means to leave.
+        bluffing = conduct.talks and not (mind.character.principled or own.threats or mind.request)
+        return arguing << ARGUE | bluffing << WARN
+    enough = min(market.issues - 1 - (partner.indifferent != 0), MOST_OWN_QUESTIONS)
+    asking = own.questions <= partner.statements < enough and is_trusted(conduct)
     return arguing << ARGUE | asking << ASK
 
 
@@ -163,8 +164,6 @@ def scripted_move(market: Market, view: TradingView, mind: Mind, mask: int) -> i
     left = turns_left(market, view.state)
     if mask >> ACCEPT & 1 and best_choice(market, view)[1] >= worth_taking(market, view, mind):
         return ACCEPT
-    if mask >> WARN & 1 and mind.character.principled:
-        return WARN
     if mask >> ASK & 1:
         return ASK
     if mask >> ARGUE & 1 and view.state.said[view.side].arguments < SCRIPTED_ARGUMENTS:

@@ -14,7 +14,7 @@ from dialman.domains.negotiation.agents.trading.moves import (
 )
 from dialman.domains.negotiation.game.history import OFFERS_KEPT, has_offered, just_made
 from dialman.domains.negotiation.game.market import Market
-from dialman.domains.negotiation.game.preferences import TINY, Preferences, total, utility
+from dialman.domains.negotiation.game.preferences import TINY, Preferences, change, term, total, utility
 from dialman.domains.negotiation.game.table import (
     OFFER,
     is_whole,
@@ -22,7 +22,7 @@ from dialman.domains.negotiation.game.table import (
     option_of,
     with_option,
 )
-from dialman.domains.negotiation.game.trading import TradingView
+from dialman.domains.negotiation.game.trading import TradingView, still_settled
 
 TRIES, FRESH_MARGIN, CHOICE_MARGIN = 4, 0.12, 0.08  # how much worse for the partner a variation may look
 _SPREADER = 40503  # 2**16 over the golden ratio: its multiples visit issues and options evenly
@@ -60,11 +60,9 @@ def _gives_something(market: Market, view: TradingView, mind: Mind, package: int
     own, theirs, better = view.private, mind.estimate.utility, False
     asked = view.state.said[1 - view.side].position
     for issue in range(market.issues):
-        new, old = package & market.field[issue], before & market.field[issue]
-        if new != old and total(market, own, theirs, new) > total(market, own, theirs, old) + TINY:
-            better |= new == asked & market.field[issue] or utility(market, own, new) <= utility(
-                market, own, old
-            )
+        if change(market, own, theirs, before, package, issue) > TINY:
+            is_asked = (package ^ asked) & market.field[issue] == 0
+            better |= is_asked or change(market, own, own.utility, before, package, issue) <= 0
     return better
 
 
@@ -75,15 +73,13 @@ def _packages(market: Market, view: TradingView, mind: Mind, move: int) -> tuple
         return table.said[view.side].last_offer, 0
     level = level_of(market, view, mind, move)
     package = mind.closers[move - AIM_HIGH] if move >= AIM_HIGH else package_at(market, view, mind, level)
-    # A person would take a new offer that is no better for them as a step back. To a program it is one more try.
-    probing, last = (
-        not (mind.character.principled and mind.conduct.talks),
-        standing_offer(market, view, mind),
-    )
+    # A person would take a new offer that is no better for them as a step back. To a program whose orders are
+    # unknown, it is one more try.
+    probing = not mind.character.principled or (not mind.conduct.talks and mind.belief.seen != 0)
+    partner, last = table.said[1 - view.side], standing_offer(market, view, mind)
     if last and not probing:
-        package = _as_a_step(market, own, mind, package, last, level)
+        package = _as_a_step(market, view, mind, package, last, level)
     # Nobody can accept a partner's amendment to its last offer, so it offers the whole of that back.
-    partner = table.said[1 - view.side]
     amended = partner.position
     amending = just_made(partner, OFFER) and not is_whole(market, partner.last_offer)
     wanted = level if move < AIM_HIGH else utility(market, own, package)
@@ -95,7 +91,8 @@ def _packages(market: Market, view: TradingView, mind: Mind, move: int) -> tuple
         package = _offered_with(market, view, mind.request, level) or package
     least_liked = total(market, own, theirs, last) - DEAR_PRICE if last else 0.0
     # It keeps to what is settled and grants a request where the other issues can pay, and else it reopens them.
-    for kept in (merged(market, table.settled, mind.request), mind.request):
+    settled = still_settled(market, table)
+    for kept in (merged(market, settled, mind.request), mind.request, settled):
         granting = regain(market, own, theirs, package, kept, level - TINY) if kept else 0
         if granting and (granting == package or total(market, own, theirs, granting) >= least_liked):
             return use_slack(market, own, theirs, granting, kept, level), 0
@@ -120,18 +117,21 @@ def _offered_with(market: Market, view: TradingView, terms: int, level: float) -
 
 
 @rule
-def _as_a_step(market: Market, own: Preferences, mind: Mind, package: int, last: int, level: float) -> int:
+def _as_a_step(market: Market, view: TradingView, mind: Mind, package: int, last: int, level: float) -> int:
     """`package`, if a person would feel it as a step from `last`. Otherwise a plainer step where there is one."""
-    theirs, taken_back, figures = mind.estimate.utility, 0, 0
+    own, theirs, taken_back, figures, unasked = view.private, mind.estimate.utility, 0, 0, False
+    asked, opening = view.state.said[1 - view.side].position, view.state.said[1 - view.side].offers[0]
     for issue in range(market.issues):
-        field = market.field[issue]
-        if total(market, own, theirs, package & field) < total(market, own, theirs, last & field) - TINY:
+        field, given = market.field[issue], change(market, own, theirs, last, package, issue)
+        if given < -TINY:
             taken_back |= last & field
             figures |= last & field if market.ranges >> issue & 1 else 0
+        elif given > TINY and asked & field and not (package ^ opening) & field:  # they have given that up
+            unasked |= change(market, own, theirs, asked, package, issue) > TINY
     before = total(market, own, theirs, last)
     # To go back on a range is a sure loss to them, which a guess at their orders cannot outweigh.
     guessing = figures != 0 and mind.belief.seen != 0
-    unclear = total(market, own, theirs, package) < before + CLEAR_GAIN and not market.divided
+    unclear = (unasked or total(market, own, theirs, package) < before + CLEAR_GAIN) and not market.divided
     if taken_back and (guessing or unclear):
         plain = _plain_step(market, own, theirs, last, level)
         package = plain if guessing or plain != last else package
@@ -142,13 +142,13 @@ def _as_a_step(market: Market, own: Preferences, mind: Mind, package: int, last:
 def _plain_step(market: Market, own: Preferences, theirs: list[float], last: int, level: float) -> int:
     """The partner's best among the packages worth `level` that differ from `last` on one issue."""
     best = use_slack(market, own, theirs, last, 0, level)
-    most = total(market, own, theirs, best)
+    most = total(market, own, theirs, best) - total(market, own, theirs, last)
+    slack = utility(market, own, last) - level + TINY
     for issue in range(market.issues):
+        had, kept = term(market, own, theirs, last, issue), term(market, own, own.utility, last, issue)
         for slot in range(own.first_slot[issue], own.first_slot[issue + 1]):
-            other = with_option(market, last, issue, own.option[slot])
-            given = total(market, own, theirs, other)
-            if given > most and utility(market, own, other) >= level - TINY:
-                best, most = other, given
+            if theirs[slot] - had > most and kept - own.utility[slot] <= slack:
+                best, most = with_option(market, last, issue, own.option[slot]), theirs[slot] - had
     return best
 
 

@@ -11,7 +11,7 @@ from dialman.domains.negotiation.game.preferences import MOST_SLOTS, TINY, Prefe
 LEAST_WEIGHT = 0.25  # added to exponential draws, which alone would spread the weights uniformly
 # Where nothing is told: the chance that all orders are opposed, or else those of each. The rest are shuffled.
 ALL_OPPOSED, OPPOSED, SAME = 0.4, 0.3, 0.08
-USUAL_RESERVATION = (0.1, 0.3)  # the lowest, and the width of the spread
+RESERVATION = (0.1, 0.3)  # the lowest, and the width of the spread
 LIKE_THE_OTHERS, LIKENESS = (
     0.5,
     0.2,
@@ -60,4 +60,4 @@ def use_random_points(market: Market, outline: Outline, own: Preferences, rng: R
     elif kind < LIKE_THE_OTHERS:
         own.reservation = min(outline.other_reservation + LIKENESS * (draw - 0.5), 1 - LIKENESS / 2)
     else:
-        own.reservation = USUAL_RESERVATION[0] + USUAL_RESERVATION[1] * draw
+        own.reservation = RESERVATION[0] + RESERVATION[1] * draw

@@ -7,12 +7,13 @@ import math
 
 from dialman.core.rules import rule
 from dialman.domains.negotiation.agents.trading.limits import (
-    GENEROUS,
     LATER_LIMIT,
     drawn,
     fair_gain,
+    generous_level,
     haggling_limit,
     share,
+    windfall,
 )
 from dialman.domains.negotiation.agents.trading.menu import next_below
 from dialman.domains.negotiation.agents.trading.mind import CLOSING_TURNS, Conduct, Mind
@@ -43,6 +44,7 @@ NOTICE = 2  # turns between a warning and leaving
 # Goodwill.
 ARGUMENT_GOODWILL, STATEMENT_GOODWILL, QUESTION_GOODWILL = 0.15, 0.125, 0.15
 THREAT_GOODWILL, BLUFF_COST = 0.2, 0.25
+BLUFF_PREMIUM = 0.1  # on `fair`, for someone who keeps bluffing and may have no goodwill to lose
 MOST_ARGUMENTS, MOST_STATEMENTS, MOST_BLUFFS = 4, 2, 2
 CONTRADICTIONS_FORGIVEN = 1
 GOODWILL_DISCOUNT, SUSPICION_PREMIUM, IDLE_PREMIUM = 0.22, 0.12, 0.1  # on the settlement
@@ -53,17 +55,17 @@ GOODWILL_PACE = 1.0  # how much faster full goodwill makes it return concessions
 SETTLEMENT = (1.08, 0.08)  # of `fair`, with a partner who has no goodwill: the lowest, and the spread
 GESTURE = 0.1  # of the way from its opening to a settlement, for a first offer; more in under ten rounds
 SMALL_STEP = 0.16  # of its greatest gain
+SMALL_RETURN = 0.35  # of what the partner has given; for such a step it goes below a settlement
 OPENING_MARGIN = 0.6  # at least, of the way from an even split to its best
 EARLY_LEEWAY, LATE_LEEWAY = 0.3, 0.5  # of the way from a settlement to its limit, before the closing turns
 SILENT_LEEWAY = 0.55  # of that way, in the closing turns, for someone who has moved but has no goodwill
-# It takes this much from anyone: a share of the way from an even split to its best, or of its greatest gain.
-GENEROUS_SHARE, NEARLY_ALL = 0.45, 0.9
 LEEWAY_PACE, CLOSING_PACE = 1.5, 3.0
 HAGGLING_PACE = 1.0  # more, since the partner may think that an even split lies far nearer to it
 # On a range, for each unit that the partner has given.
 LEAST_RETURN = 1.25  # more than one, or two sides that both keep to it would never meet
 MOST_RETURN, CLOSING_RETURN, GOODWILL_RETURN = 1.6, 4.0, 3.5
 PARTING_RETURN, PARTING_FAVOUR = 1.5, 15.0  # more, with its last offer
+TOKEN = 0.01  # a whole way that is no more than this
 PARTING_TURNS = 2  # of both sides, in which it makes its last offer
 
 
@@ -81,7 +83,7 @@ def note_position(market: Market, mind: Mind, worth: float) -> None:
     conduct.went_back = worth < conduct.latest - RETREAT
     conduct.retreats = RETREAT_MEMORY * conduct.retreats + (1 - RETREAT_MEMORY) * conduct.went_back
     conduct.latest, conduct.best = worth, max(worth, conduct.best)
-    gave = step >= TRADING_STEP + (HAGGLING_STEP - TRADING_STEP) * mind.haggling
+    gave = step >= least_step(mind)
     tried = conduct.sacrifice - conduct.credited_sacrifice >= SACRIFICE_STEP
     conduct.moved = gave or (tried and not conduct.went_back)
     conduct.unanswered = (conduct.unanswered or conduct.moved) and not conduct.went_back
@@ -90,14 +92,32 @@ def note_position(market: Market, mind: Mind, worth: float) -> None:
     elif conduct.moved:
         conduct.steps += min(1 + STEP_BONUS * step, LARGEST_STEP) if gave else 1.0
         conduct.momentum += 1
+        conduct.unreturned += max(step, 0.0)
         conduct.credited, conduct.credited_sacrifice = max(worth, conduct.credited), conduct.sacrifice
         mind.patience += PATIENCE_PER_STEP * market.rounds
 
 
 @rule
+def discount_steps(market: Market, mind: Mind) -> None:
+    """Keep only the share of the partner's steps that its latest position still holds."""
+    conduct = mind.conduct
+    kept = share((conduct.latest - conduct.first) / max(conduct.best - conduct.first, TINY))
+    mind.patience -= PATIENCE_PER_STEP * market.rounds * (1 - kept) * conduct.steps / LARGEST_STEP
+    conduct.steps, conduct.momentum = conduct.steps * kept, conduct.momentum * kept
+    conduct.sacrifice = conduct.credited_sacrifice = conduct.sacrifice * kept
+    conduct.moved, conduct.unanswered, conduct.unreturned = False, False, 0.0
+
+
+@rule
+def least_step(mind: Mind) -> float:
+    """That it notices."""
+    return TRADING_STEP + (HAGGLING_STEP - TRADING_STEP) * mind.haggling
+
+
+@rule
 def note_turn(market: Market, conduct: Conduct) -> None:
     """Before each turn of the partner is judged, its earlier steps fade a little, unless it awaits an answer."""
-    conduct.moved = conduct.went_back = conduct.belied = False
+    conduct.moved = conduct.went_back = conduct.belied = conduct.reneged = False
     if not conduct.unanswered:
         conduct.momentum *= math.exp(-1 / max(MOMENTUM_MEMORY * market.rounds, LEAST_MEMORY))
     conduct.pace, conduct.leap = conduct.pace * PACE_MEMORY, conduct.leap * RETREAT_MEMORY
@@ -161,7 +181,8 @@ def _progress(prior: Prior, mind: Mind, fair: float) -> tuple[float, float, floa
 def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind, left: int) -> None:
     """Work out `most`, which obliges it to return concessions, and `least`, which keeps it from giving more."""
     if not mind.character.principled:
-        mind.most, mind.least, mind.generous = 1.0, view.private.reservation + 2 * TINY, -NO_OFFER
+        mind.most, mind.least = 1.0, view.private.reservation + 2 * TINY
+        mind.generous = windfall(market, mind)
         return
     partner, conduct, care = view.state.said[1 - view.side], mind.conduct, mind.character.care
     time, room = elapsed(market, view.state), 1 - mind.floor
@@ -174,7 +195,7 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind, left
     earnest = max(share(conduct.momentum - IDLE_MOMENTUM), share(progress / NEARLY_THERE))
     favour = mind.goodwill * earnest
 
-    sway = 1 - HAGGLING_DISCOUNT * favour * mind.haggling
+    sway = 1 - HAGGLING_DISCOUNT * favour * mind.haggling + BLUFF_PREMIUM * (conduct.bluffs > MOST_BLUFFS)
     fair = even * sway
     opening = max(
         mind.opening - mind.floor,
@@ -203,12 +224,17 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind, left
         gift = free * (opening - settlement) + GOODWILL_RETURN * favour * come
         most_return = CLOSING_RETURN if closing else MOST_RETURN
         most_return += parting * (PARTING_RETURN + PARTING_FAVOUR * favour)
-        given, allowed = min(given, gift + LEAST_RETURN * come), min(allowed, gift + most_return * come)
+        # One who opened a haggle modestly has had less far to come, so their steps count twice towards its target.
+        modesty = max(min(conduct.first - serious_level(mind), come - TOKEN), 0.0)
+        modesty *= closing and mind.haggling == 1
+        cap = gift + most_return * come
+        cap = max(cap, min(cap + most_return * modesty, opening - fair))
+        given, allowed = min(given, gift + LEAST_RETURN * come), min(allowed, cap)
+    if conduct.reneged:  # it takes back what the withdrawn steps have bought
+        mind.level = max(mind.level, mind.floor + opening - allowed)
     mind.most = mind.floor + max(opening - given, limit)
     mind.least = min(mind.floor + max(opening - allowed, limit), mind.most, mind.level)
-    mind.generous = mind.floor + min(even + GENEROUS_SHARE * (room - even), NEARLY_ALL * room)
-    if mind.haggling == 1 and market.ranges:
-        mind.generous = mind.floor + drawn(GENEROUS, mind.toughness) * room * (1 - care)
+    mind.generous = generous_level(market, mind, even, parting)
     if faith >= 1 and leaving:
         mind.most = mind.least  # a partner who has come a long way hears its best offer before it leaves
     elif not conduct.unanswered and view.state.said[view.side].last_offer and care == 0:
@@ -217,7 +243,7 @@ def set_bounds(market: Market, prior: Prior, view: TradingView, mind: Mind, left
         # Where less than a package is due, it still gives the next one, or both sides would wait for ever.
         lower = next_below(mind.menu, mind.level)
         bottom = min(settlement, fair) if favour or partner.questions else settlement
-        if conduct.moved and mind.level - lower <= conduct.pace:  # a far smaller step than the partner's
+        if conduct.moved and mind.level - lower <= max(conduct.pace, SMALL_RETURN * conduct.unreturned):
             bottom = min(bottom, last)
         if lower >= max(mind.most - SMALL_STEP * room, mind.floor + max(bottom, limit)):
             mind.most, mind.least = min(mind.most, lower), min(mind.least, lower)

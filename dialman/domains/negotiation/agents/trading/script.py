@@ -6,7 +6,6 @@ from dialman.core.agent import Script, Speech, say
 from dialman.core.chance import Random
 from dialman.domains.negotiation.agents.trading import features, moves, talk
 from dialman.domains.negotiation.agents.trading.listening import begin_mind, hear_own_turn, hear_partners_turn
-from dialman.domains.negotiation.agents.trading.menu import kindest_at
 from dialman.domains.negotiation.agents.trading.mind import Character, Mind
 from dialman.domains.negotiation.agents.trading.packages import offer_of
 from dialman.domains.negotiation.agents.trading.prior import Prior
@@ -72,10 +71,10 @@ class TraderScript(Script[TradingTable, Preferences, Mind]):
         if move == moves.LEAVE:
             say(speech, WALK_AWAY, 0)
         elif move == moves.ARGUE:
-            plan = offer_of(market, view, memory, moves.CONCEDE)[0] if memory.request else 0
-            level = moves.level_of(market, view, memory, moves.CONCEDE)
-            refused = talk.first_difference(market, memory.request, plan)
-            talk.argue(market, view, refused, plan or kindest_at(view.private, memory.menu, level), speech)
+            plan = offer_of(
+                market, view, memory, moves.CONCEDE if memory.conduct.unanswered else moves.TRADE
+            )[0]
+            talk.argue(market, view, talk.first_difference(market, memory.request, plan), plan, speech)
         elif move in (moves.ASK, moves.WARN):
             say(speech, ASK if move == moves.ASK else THREATEN, 0)
         elif move != moves.ACCEPT:

@@ -4,7 +4,7 @@ from dialman.core.agent import Speech, say
 from dialman.core.rules import rule
 from dialman.domains.negotiation.game.history import just_made
 from dialman.domains.negotiation.game.market import Market
-from dialman.domains.negotiation.game.preferences import TINY, total
+from dialman.domains.negotiation.game.preferences import TINY, change, term
 from dialman.domains.negotiation.game.table import (
     ARGUE,
     ASK,
@@ -62,20 +62,22 @@ def first_difference(market: Market, terms: int, package: int) -> int:
 
 @rule
 def argue(market: Market, view: TradingView, asked: int, plan: int, speech: Speech) -> None:
-    """Give a reason for its favourite option of the issue asked about, or else of a weighty one still in dispute.
+    """Give a reason on the issue asked about, or else on a weighty one still in dispute.
 
-    `plan` is roughly what it is about to offer, and it avoids the issues on which that gives way.
+    `plan` is roughly what it is about to offer. It avoids the issues on which that gives way, and argues for no more
+    than that asks, except towards the end of a range.
     """
     own, said, best, most = view.private, view.state.said[view.side], asked - 1, -1.0
     for issue in range(0 if asked else market.issues):
         field = market.field[issue]
-        kept = total(market, own, own.utility, plan & field)
-        merit = (kept + TINY) / (1 + said.argued[issue + 1])
-        if kept < total(market, own, own.utility, said.last_offer & field):
+        merit = (term(market, own, own.utility, plan, issue) + TINY) / (1 + said.argued[issue + 1])
+        ideal = said.last_offer if market.ranges >> issue & 1 else own.best
+        if change(market, own, own.utility, ideal, plan, issue) < 0:
             merit *= GIVING_WAY
         granted = view.state.said[1 - view.side].position & field
         if granted and granted in (own.best & field, said.last_offer & field):
             merit *= TINY
         if merit > most:
             best, most = issue, merit
-    say(speech, ARGUE, own.best & market.field[best])
+    is_modest = not market.ranges >> best & 1 and term(market, own, own.utility, plan, best) > TINY
+    say(speech, ARGUE, (plan if is_modest else own.best) & market.field[best])

@@ -113,7 +113,9 @@ def test_priorities_that_offers_belie_are_doubted(talk, say):
     for claim, doubted in (("design", True), ("rent", False)):
         dialogue, _ = talk([f"state {claim}; {gives_design}"], 0, firmest)
         say(dialogue, gives_design)
-        assert (reaction(dialogue.view(0), dialogue.memory(0)) is Reaction.DOUBTS_PRIORITIES) == doubted
+        assert (
+            reaction(SHOP.market, dialogue.view(0), dialogue.memory(0)) is Reaction.DOUBTS_PRIORITIES
+        ) == doubted
         assert (dialogue.memory(0).goodwill == 0) == doubted
 
 
@@ -249,3 +251,81 @@ def scenario_of(**issues):
 )
 def test_two_partners_who_each_move_only_in_turn_still_agree(scenario):
     assert all(dialman.watch(scenario, "general", "general", seed=seed).deal for seed in range(6))
+
+
+@pytest.mark.parametrize(("lead", "times"), [("", 2), ("greet; ", 1)])
+def test_withdrawn_steps_lose_what_they_had_bought(talk, lead, times):
+    for seed in range(5):
+        moved, reneged = (
+            asking(talk([lead + STEPS[0], *lines], seed, softest)[0])
+            for lines in (STEPS[1:4], STEPS[1:4] + STEPS[:1] * times)
+        )
+        assert moved < 80 <= reneged
+
+
+def test_a_trade_that_misses_its_mark_is_no_withdrawal(talk):
+    worse = "offer temperature=high design=garden rent=30 advertising=joint"  # 60 points
+    lines = ["greet; " + STEPS[0], "offer temperature=low design=market rent=50 advertising=joint", worse]
+    assert not talk(lines, 0, firmest)[0].memory(0).conduct.reneged
+
+
+def test_it_does_not_leave_an_offer_that_is_well_over_an_even_split(talk):
+    gives_80 = "offer temperature=low design=plain rent=50 advertising=joint"
+    assert all(talk([gives_80] * 12, seed, firmest)[0].deal() for seed in range(8))
+
+
+def test_it_takes_no_loss_even_where_nothing_could_gain(talk, flat):
+    best = "offer rent=low term=short pets=yes"
+    roles = {**flat().data["roles"], "tenant": {**flat().data["roles"]["tenant"], "no_deal": 150}}
+    assert not talk([best], 0, scenario=flat(rounds=1, roles=roles))[0].deal()
+
+
+def test_talk_does_not_bring_the_warning_forward(talk):
+    for seed in range(5):
+        silent, arguing = (
+            ["threaten" in turn for turn in talk([lead + STEPS[0]] * 12, seed)[1]].index(True)
+            for lead in ("", "argue rent; ")
+        )
+        assert arguing == silent
+
+
+def test_a_threat_is_a_bluff_when_it_is_repeated_or_given_up_but_not_before_an_opening(talk):
+    for lines, bluffs in [
+        (["cite_alternative; threaten", STEPS[0]], 0),
+        ([f"threaten; {STEPS[0]}", STEPS[0], f"threaten; {STEPS[0]}"], 1),
+        ([f"threaten; {STEPS[0]}", STEPS[2]], 1),
+    ]:
+        assert talk(lines, 0, firmest)[0].memory(0).conduct.bluffs == bluffs
+
+
+def test_a_reopened_term_does_not_close_the_deal_on_its_old_value(begin, say):
+    dialogue = begin(SHOP, first=0)
+    for line in ("offer design=garden", "accept", "pass", STEPS[0], "reject"):
+        say(dialogue, line)
+    say(dialogue, "offer temperature=low rent=30 advertising=joint")
+    assert not dialogue.allowed() >> moves.ACCEPT & 1 and not dialogue.settled()
+
+
+def test_earlier_terms_of_a_turn_go_with_each_package(begin, say):
+    dialogue = begin(SHOP)
+    say(
+        dialogue,
+        "offer temperature=high design=market; offer rent=30 advertising=joint or rent=60 advertising=flyers",
+    )
+    assert [len(SHOP.unpack(choice, 1)) for choice in dialogue.choices()] == [4, 4]
+
+
+def test_a_choice_made_with_the_last_act_keeps_both_packages(begin, say, flat):
+    dialogue = begin(flat(acts=4, rounds=None))
+    say(
+        dialogue,
+        "greet; argue rent; argue term; offer rent=high term=long pets=no or rent=low term=short pets=yes",
+    )
+    assert dialogue.state.last_answer and len(dialogue.choices()) == 2
+
+
+def test_an_opportunist_takes_a_lucky_draw_but_waits_out_a_steady_fall(talk):
+    gives_82 = "offer temperature=low design=garden rent=60 advertising=joint"
+    scattered, steady = [STEPS[1], STEPS[2], STEPS[0], STEPS[1], gives_82], [*STEPS[:4], gives_82]
+    assert talk(scattered, 0, firmest, character="opportunist")[0].deal()
+    assert not talk(steady, 0, firmest, character="opportunist")[0].deal()
