@@ -52,6 +52,18 @@ class Record:
         return twin
 
 
+def overwrite(target: Record, source: Record) -> None:
+    """Make one record the same as another of its type. Its parts stay where they are, and rules may call this."""
+    for name, value in vars(source).items():
+        if isinstance(value, Record):
+            overwrite(getattr(target, name), value)
+        elif isinstance(value, tuple):
+            for own, other in zip(getattr(target, name), value, strict=True):
+                overwrite(own, other)
+        else:
+            setattr(target, name, value.copy() if isinstance(value, list) else value)
+
+
 @dataclass
 class Nothing(Record):
     """The memory of an agent that needs none, or the secrets of a side that has none."""

@@ -19,11 +19,12 @@ from typing import Any
 import numba
 from filelock import FileLock
 from llvmlite import binding
-from numba.core import event
+from numba.core import cgutils, event
 from numba.core.errors import NumbaError
-from numba.extending import overload, overload_method
+from numba.extending import intrinsic, overload, overload_method
 
 from dialman.cache import mark_used, prune
+from dialman.core.rules import overwrite
 from dialman.errors import InputError
 from dialman.files import cache_folder
 from dialman.training.layout import raise_failure
@@ -168,6 +169,17 @@ def _register_rule(function: Callable[..., Any], inlining: bool) -> None:
 
     inline = "always" if getattr(function, "is_inlined", False) else "never"
     overload(function, {"forceinline": inlining, **_OPTIONS}, strict=False, inline=inline)(implementation)
+
+
+def _copy_record(_: Any, target: Any, source: Any) -> Any:
+    def code(context: Any, builder: Any, _: Any, addresses: Any) -> None:
+        cgutils.raw_memcpy(builder, *addresses, context.get_constant(numba.intp, target.size), 1)
+
+    return (numba.void(target, source), code) if target == source else None
+
+
+_copy = intrinsic(_copy_record)
+overload(overwrite, _OPTIONS, strict=False)(lambda *_: lambda target, source: _copy(target, source))
 
 
 def _register_method(name: str, method: Callable[..., Any]) -> None:

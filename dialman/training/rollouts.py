@@ -1,7 +1,7 @@
 """Policy iteration by rollouts (Tesauro and Galperin, 1996), with the same draws for every move that is compared.
 
 A dialogue is played as the table and its script would play it. One of its decisions is picked, and the dialogue is
-played again for each other move that was allowed there. The endings then differ only by the move, so a small edge
+played on from there with each other move that was allowed. The endings then differ only by the move, so a small edge
 shows after far fewer dialogues than temporal differences need where chance decides most of a reward.
 """
 
@@ -12,7 +12,7 @@ from typing import Any
 from dialman.core.agent import MOST_MOVES, Speech
 from dialman.core.chance import below, reseed, uniform
 from dialman.core.play import Position, begin, play, view_of
-from dialman.core.rules import NOBODY, Record, floats, ints, rule
+from dialman.core.rules import NOBODY, Record, floats, ints, overwrite, rule
 from dialman.errors import InputError
 from dialman.policy.agent import NO_MOVE, QTable, best_move
 from dialman.training.learning import MOST_VISITS, STAGES, Learner, check_observation
@@ -26,6 +26,8 @@ RECENCY = 1.5  # later returns count a little more than in a plain mean, since t
 class Comparison(Record):
     """The dialogue whose moves are being compared."""
 
+    fork: Position  # at the picked decision, once a replay has come that far
+    forked: bool = False
     stream: int = 0
     rows: list[int] = ints(KEPT)  # by decision, as are the next two
     masks: list[int] = ints(KEPT)
@@ -89,8 +91,12 @@ def learn_by_rollouts(
         replaying = comparison.untried != 0
         while replaying and not comparison.untried >> tried & 1:
             tried += 1
-        reseed(rng, learner.seed, comparison.stream)
-        begin(match, position, NOBODY)
+        if comparison.forked:
+            overwrite(position, comparison.fork)
+            decisions = comparison.decision
+        else:
+            reseed(rng, learner.seed, comparison.stream)
+            begin(match, position, NOBODY)
         while True:
             play(match, position, speech)
             if position.state.over:
@@ -108,6 +114,9 @@ def learn_by_rollouts(
                     comparison.rows[place], comparison.masks[place] = row, allowed
                     comparison.moves[place] = move
             if replaying and choosing and decisions == comparison.decision:
+                if not comparison.forked and comparison.untried != 1 << tried:
+                    overwrite(comparison.fork, position)
+                    comparison.forked = True
                 comparison.scripted, move = script.fallback(view, memory), tried
             decisions += choosing
             script.make(view, memory, move, speech)
@@ -135,6 +144,7 @@ def learn_by_rollouts(
                 comparison.rows[comparison.decision % KEPT],
                 comparison.masks[comparison.decision % KEPT],
             )
+            comparison.forked = False
             favour(table, row, allowed, comparison.returns, comparison.scripted)
             update(table, row, allowed, comparison.returns, learner.step[stage])
             comparison.stream += 1

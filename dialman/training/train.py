@@ -137,7 +137,7 @@ class Learning:
         for match in matches:
             arguments = as_compiled((match, match.new_position(), Speech()))
             if learner.rollouts:
-                arguments += (table, self._learner, as_compiled(Comparison()))
+                arguments += (table, self._learner, as_compiled(Comparison(match.new_position())))
             else:
                 arguments += (table._replace(experience=int(learner.averaging)), self._learner)
             loop = learn_by_rollouts if learner.rollouts else learn

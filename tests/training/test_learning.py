@@ -127,7 +127,8 @@ def test_compiled_and_plain_python_learn_the_same_table(name, side, settings, di
     match = training_matches(scenario, side, settings, partners, users)[0]
     spaces = scenario.spaces(side, settings)
     plain, compiled = (QTable.empty(spaces.rows, len(spaces.moves)) for _ in range(2))
-    loop, scratch = (learn_by_rollouts, [Comparison()]) if recipe.learner == "rollouts" else (learn, [])
+    comparing = recipe.learner == "rollouts"
+    loop, scratch = (learn_by_rollouts, [Comparison(match.new_position())]) if comparing else (learn, [])
     loop(match, match.new_position(), Speech(), plain, learner_for(recipe, 3), *scratch, 0, dialogues)
     Learning([match], compiled, learner_for(recipe, 3)).run(None, None)
     assert plain.visits.sum() > dialogues / 2
