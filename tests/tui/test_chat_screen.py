@@ -5,6 +5,7 @@ from textual import events
 
 from dialman.corpus.format import read_corpus
 from dialman.review import background, coach
+from dialman.runtime.opening import open_session
 from dialman.tui import themes
 from dialman.tui.app import DialmanApp
 from dialman.tui.home.screen import HomeScreen
@@ -49,6 +50,15 @@ async def test_a_refused_line_comes_back_and_changes_nothing():
             assert pilot.app.screen.focused.value == line
             assert advice in seen(pilot).partition("✗")[2]
     assert len(session.turns) == 1
+
+
+async def test_the_answer_to_a_question_is_not_glued_to_the_line_that_drew_it():
+    session = open_session("job-offer", role="candidate", first="employer", seed=0, log=False)
+    async with chatting(session) as pilot:
+        await say(pilot, "could you do 100k")
+        assert "do you mean" in seen(pilot)
+        await pilot.press("9", "0", "k", "enter")
+        assert "salary=90000" in session.turns[1].acts[0]
 
 
 async def test_completion_history_and_paste():
