@@ -126,6 +126,8 @@ def _typed_acts(dialogue: Dialogue, line: str) -> list[Act] | None:
     """The line's resolved acts, or None where it is English."""
     is_act = dialogue.scenario.is_act
     parts = [_rejoined(dialogue, act) for act in parse_turn(line)]
+    if not parts and dialogue.CONFIRMS_ITSELF:  # such a dialogue is with the public, who know no acts
+        raise UnclearError("Sorry, I did not catch that. Could you say it again?")
     if not parts:
         raise UnclearError(f"Say something, or pass with release_turn. {_advice(dialogue)}")
     prose = _is_prose(dialogue, line.casefold())

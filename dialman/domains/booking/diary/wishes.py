@@ -5,7 +5,7 @@ finished by such as `by-16:00`, or one of `OPEN_TERMS`. A time's term may hold o
 `friday@..11:59`, and then its mask has a row for each day.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -104,6 +104,21 @@ def wanted(openings: Openings, slot: int, wish: Wish, minutes: int = 1) -> Mask:
         fits = fitting(openings, slot, group, minutes)
         mask = mask & (fits | ~_rows(openings, days_of(group)) if fits.ndim > 1 else fits)
     return mask
+
+
+def merged(groups: Iterable[Sequence[str]]) -> list[tuple[str, ...]]:
+    """The same wish with its ranges as one range, and its lists of weekdays as one list."""
+    own = [tuple(group) for group in groups]
+    ranges = [group for group in own if len(group) == 1 and ".." in group[0] and ON not in group[0]]
+    weekdays = [group for group in own if group and {*group} <= {*WEEKDAYS}]
+    ends = [group[0].split("..") for group in ranges]
+    first = max((first for first, _ in ends), default="")
+    last = min((last for _, last in ends if last), default="")
+    shared = tuple(day for day in WEEKDAYS if all(day in group for group in weekdays))
+    one: dict[tuple[str, ...], tuple[str, ...]] = {}
+    one |= dict.fromkeys(ranges, (f"{first}..{last}",)) if first <= (last or "~") else {}
+    one |= dict.fromkeys(weekdays, shared) if shared and weekdays[1:] else {}
+    return list(dict.fromkeys(one.get(group, group) for group in own))
 
 
 def days_of(terms: Sequence[str]) -> list[str]:

@@ -80,6 +80,15 @@ class WishList:
         """What was ruled out stays so."""
         self._put(slot, Wish(without=self[slot].without))
 
+    def restore(self, wishes: Mapping[int, Wish]) -> None:
+        """As if they were asked for again, where nothing has been since."""
+        for slot, wish in wishes.items():
+            if wish.is_given and not self[slot].is_given:
+                self._ask(slot, wish)
+                self.meant = {**self.meant, slot: wish.exact}
+            elif slot not in self.wishes:
+                self._put(slot, wish)
+
     def standing(self, slot: int) -> list[tuple[str, ...]]:
         """Its groups, less the alternatives that have since been ruled out."""
 

@@ -16,6 +16,7 @@ from dialman.core.play import Match
 from dialman.domains.booking.diary.book import reference_in
 from dialman.domains.booking.diary.openings import Openings
 from dialman.domains.booking.diary.outlook import Finding, Outlook
+from dialman.domains.booking.diary.wishes import Wish
 from dialman.domains.booking.diary.wishlist import WishList
 from dialman.domains.booking.game import booking as game
 from dialman.domains.booking.game.call import limited
@@ -68,6 +69,7 @@ class NotedCall(BookingDialogue, ABC):
         self._clear_notes()
 
     def _clear_notes(self) -> None:
+        self._set_aside: Mapping[int, Wish] = {}  # the wishes from before an errand began
         self.pad, self.wishes = SearchedNotepad(self.words.calendar), WishList(self.openings)
         self.finding, self.errand = Finding(best=[0] * bool(self.words.calendar.entries.size)), Errand()
 
@@ -105,15 +107,22 @@ class NotedCall(BookingDialogue, ABC):
 
     def _begin_errand(self, kind: str, shifts: Mapping[int, int]) -> None:
         """Earlier wishes may have described the old booking, unless they were read back as a new one."""
+        if not self.errand.kind:
+            self._set_aside = self.wishes.wishes
         if not (kind == MOVE and self.state.reading_back and not shifts):
-            self.wishes = WishList(self.openings)
+            ruled_out = {
+                slot: Wish(without=own.without) for slot, own in self.wishes.wishes.items() if own.without
+            }
+            self.wishes = WishList(self.openings, ruled_out if kind == MOVE else {})
         self.errand = Errand(kind, self.errand.reference, shifts, is_new=True)
         self.finding = msgspec.structs.replace(self.finding, held=None)
 
     def _drop_errand(self) -> None:
         if self.errand.reference == self.finding.reference:  # it was this call's own, hidden by a crash
             self.finding = msgspec.structs.replace(self.finding, reference="")
-        self.errand, self.holds_another = Errand(), True
+        if not self.finding.held:  # no booking was found, so the one that was being made goes on
+            self.wishes.restore(self._set_aside)
+        self.errand, self.holds_another, self._set_aside = Errand(), True, {}
         self.answers += (Act("inform_kept"),)
 
     def _note_slots(self, act: Act) -> None:

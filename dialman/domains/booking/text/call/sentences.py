@@ -4,7 +4,7 @@ from abc import ABC
 
 from dialman.acts import Act
 from dialman.domains.booking.diary.book import Booking
-from dialman.domains.booking.diary.wishes import ANY, OPEN_TERMS, Wish, days_of
+from dialman.domains.booking.diary.wishes import ANY, OPEN_TERMS, Wish, days_of, merged
 from dialman.domains.booking.game.call import limited
 from dialman.domains.booking.game.desk import ANSWERED, PATIENT, position
 from dialman.domains.booking.game.notepad import bits, each
@@ -76,6 +76,16 @@ class WordedCall(TypedCall, ABC):
         slots = [name for slot, name in enumerate(self.words.slots) if slot not in self.layout.texts]
         return self.wording.booking({name: booking.values[name] for name in slots if name in booking.values})
 
+    @property
+    def _is_amending(self) -> bool:
+        """Whether the earlier booking is to keep all but its name or number."""
+        held, kept = self.finding.held, self._package(self.state.filled & ~self.state.texts)
+        return (
+            held is not None
+            and not any(self.errand.shifts.values() or [1])
+            and kept.items() <= held.values.items()
+        )
+
     def announced(self, settled: Settlement) -> str:
         made, was = settled
         if not made:
@@ -83,7 +93,8 @@ class WordedCall(TypedCall, ABC):
         texts = [self.words.slots[slot] for slot in self.layout.texts]
         values = {name: acts.as_word(text) if name in texts else text for name, text in made.values.items()}
         reference = f" Your reference is {made.reference}." if made.reference else ""
-        return f"{'Moved' if was else 'Booked'}: {self.wording.booking(values)}.{reference}"
+        done = "Booked" if not was else "Changed" if self._is_amending else "Moved"
+        return f"{done}: {self.wording.booking(values)}.{reference}"
 
     def _information(self, topic: str, named: dict[str, str]) -> str:
         desk, held = self.state, self.finding.held
@@ -142,7 +153,7 @@ class WordedCall(TypedCall, ABC):
         if values.get(self.words.slots[self.layout.day]) == str(self.finding.today):
             notes = f" That is today.{notes}"
         if self.finding.held:
-            return f"{lead}That would be {booking}.{notes} Shall I move it?"
+            return f"{lead}That would be {booking}.{notes} Shall I {'change' if self._is_amending else 'move'} it?"
         if self.made:
             question = "Shall I book that as well?"
         elif self.holds_another:
@@ -194,7 +205,7 @@ class WordedCall(TypedCall, ABC):
         parts = []
         for other in self._to_say([*each(desk.filled & (1 << slot) - 1 & ~desk.texts), slot]):
             wish = self.wishes[other]
-            for group in [(wish.exact,)] if wish.exact else wish.within:
+            for group in [(wish.exact,)] if wish.exact else merged(wish.within):
                 parts.append(joined([self.wording.term(slots[other], term) for term in group], "or"))
         has_refused = any(self.wishes[other].without for other in self.pad.passed if other >= slot)
         is_rest = not any(parts) or (

@@ -10,7 +10,15 @@ from dialman.acts import Act, Argument
 from dialman.domains.booking.calendar.details import Detail
 from dialman.domains.booking.calendar.spans import MINUTES_A_DAY
 from dialman.domains.booking.diary.layout import PLACES, SERVICES, Layout
-from dialman.domains.booking.diary.wishes import EARLIEST, FINISHED_BY, LATEST, ON, OPEN_TERMS, days_of
+from dialman.domains.booking.diary.wishes import (
+    EARLIEST,
+    FINISHED_BY,
+    LATEST,
+    ON,
+    OPEN_TERMS,
+    days_of,
+    merged,
+)
 from dialman.domains.booking.game.kinds import GIVING
 from dialman.domains.booking.names import TIME, is_day, minutes_of
 from dialman.domains.booking.spec import Spec
@@ -130,7 +138,7 @@ class CallWording(Wording):
 
     def wish(self, slot: str, groups: Iterable[Iterable[str]]) -> str:
         """All of these groups of alternatives, as they would follow "a cut"."""
-        groups = [tuple(group) for group in groups]
+        groups = merged(tuple(group) for group in groups)
         if groups and all(is_day(term) or TIME.fullmatch(term) for term in groups[-1]):
             groups = groups[-1:]  # a list of values says it all
         said = [joined([*filter(None, (self.term(slot, term) for term in group))], "or") for group in groups]
@@ -168,7 +176,9 @@ class CallWording(Wording):
             f"{self.wish(name, [own]) if own else ''} {self.term(slot, term) or term}".lstrip()
             for (slot, term), own in days.items()
         ]
-        said = re.sub(r"(?<=day,) on a|(?<=day or) on a", "", joined(parts, "or"))
+        said = joined(parts, "or")
+        if all(part.startswith("on a ") for part in parts):
+            said = re.sub(r"(?<=day,) on a|(?<=day or) on a", "", said)
         return (
             f"not {said.removeprefix('for ')}" if re.match("(with|for|on|at) ", said) else f"nothing {said}"
         )

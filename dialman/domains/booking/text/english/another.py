@@ -1,9 +1,10 @@
 """A line that asks for more than one booking."""
 
 import re
+from collections.abc import Collection, Sequence
 
 from dialman.domains.booking.text.english.errands import ERRAND_QUESTIONS
-from dialman.domains.booking.text.english.heard import Heard
+from dialman.domains.booking.text.english.heard import SURE, Heard
 from dialman.domains.booking.text.english.named import ASIDES
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.language.tagger import Word
@@ -29,3 +30,16 @@ def two_bookings(heard: Heard, setting: Setting) -> tuple[list[Word], list[Word]
         return words[:start], words[start:]
     is_plural = any(word.text in ("2", "3", "both", "each") and heard.roles[word] in ASIDES for word in words)
     return words, words * is_plural
+
+
+def same_again(words: Sequence[Word], setting: Setting, stated: Collection[str]) -> dict[str, str]:
+    """What "the same again next Friday" takes over from the booking that was read back."""
+    said = " ".join(word.text for word in words)
+    if not re.search(r"\b(?:same|again|repeat)\b", said):
+        return {}
+    left_out = {*stated, *(slot for slot, kind in setting.texts.items() if kind != "name")}
+    if re.search(rf"\bfor (?:{_OTHER}|her|him|them)\b", said) or any(w.chance("name") > SURE for w in words):
+        left_out |= {*setting.texts}
+    if {setting.day, setting.time}.isdisjoint(stated):  # it cannot be at the very same moment
+        left_out |= {setting.day, setting.time}
+    return {slot: values[0] for slot, values in setting.checked.items() if values and slot not in left_out}

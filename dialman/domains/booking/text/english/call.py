@@ -3,32 +3,34 @@
 import re
 from collections.abc import Iterable, Sequence
 from datetime import date
-from itertools import pairwise
 
 from dialman.acts import Act, Argument
-from dialman.domains.booking.diary.layout import Layout
+from dialman.domains.booking.diary.layout import SERVICES, Layout
 from dialman.domains.booking.diary.wishes import ANY
 from dialman.domains.booking.text.call.acts import as_text, as_word
 from dialman.domains.booking.text.call.errands import CANCEL, CHECK, MOVE
 from dialman.domains.booking.text.english import details
-from dialman.domains.booking.text.english.another import two_bookings
+from dialman.domains.booking.text.english.another import same_again, two_bookings
+from dialman.domains.booking.text.english.contact import own_name, own_number
 from dialman.domains.booking.text.english.doubts import asked_about
-from dialman.domains.booking.text.english.errands import ERRAND_QUESTIONS, errand_in
-from dialman.domains.booking.text.english.heard import SURE, Heard
+from dialman.domains.booking.text.english.errands import ERRAND_QUESTIONS, amends_details, errand_in
+from dialman.domains.booking.text.english.heard import Heard
 from dialman.domains.booking.text.english.prices import cheapest
+from dialman.domains.booking.text.english.prompts import prompt
 from dialman.domains.booking.text.english.questions import (
     ASKING,
     UNKNOWN,
     asked_again,
+    day_in_doubt,
     facts_asked,
     what_is_free,
 )
-from dialman.domains.booking.text.english.setting import Setting
+from dialman.domains.booking.text.english.setting import NEEDED, Setting
 from dialman.domains.booking.text.english.vague import open_terms, slots_meant
 from dialman.domains.booking.text.english.wishes import Wishes
 from dialman.domains.booking.text.vocabulary import Vocabulary
 from dialman.errors import UnclearError
-from dialman.language.reading import NOT_FOLLOWED, Context, Doubt, DoubtError, Remark
+from dialman.language.reading import Context, Doubt, DoubtError, Remark
 from dialman.language.tagger import Word
 
 LONGEST = 600  # characters, which bounds the time that a reply can take
@@ -40,6 +42,7 @@ _SOCIAL = {
     "sorry": "apologise",
     "chat": "small_talk",
 }
+_ENDING = ("yes", "no", "ack", "thank", "bye")  # once there is nothing to offer
 YES, NO = Act("confirm_pos"), Act("confirm_neg")
 
 
@@ -53,13 +56,17 @@ def read_call(text: str, words: Vocabulary, layout: Layout, today: date, context
     turn = _Turn(text, setting, words)
     acts = turn.acts()
     sure = [act for act in acts if act.kind in (*_STATING, "book_another")]
-    if turn.wishes.question:
-        raise DoubtError(Doubt(turn.wishes.question, text, sure=sure, topics=turn.wishes.choices))
+    if question := turn.wishes.question:
+        for slot in turn.wishes.avoided.keys() - {setting.day, setting.time}:
+            question = question.replace(
+                setting.which(slot), setting.which(slot, without=turn.wishes.avoided[slot])
+            )
+        raise DoubtError(Doubt(question, text, sure=sure, topics=turn.wishes.choices))
     answers = any(slot in dict(act.arguments) for act in acts for slot in setting.offers)
     if doubt and (not acts or (doubt.topics and acts == sure and not answers)):
         raise DoubtError(doubt._replace(sure=sure))
     if not acts:
-        raise UnclearError(_prompt(setting, turn.heard))
+        raise UnclearError(prompt(setting, turn.heard))
     return acts
 
 
@@ -69,9 +76,9 @@ def dated_setting(words: Vocabulary, layout: Layout, today: date, context: Conte
     )
     texts = {words.slots[slot]: kind for slot, kind in layout.texts.items()}
     choices = context.doubt.topics if context.doubt else ()
-    return Setting(
-        words.topics, today, context, day, time, resource, texts, words.wording.label, choices, dated=True
-    )
+    kinds = [name for slot, name in enumerate(words.slots) if name in SERVICES or slot == layout.service]
+    label = words.wording.label
+    return Setting(words.topics, today, context, day, time, resource, texts, label, choices, True, kinds)
 
 
 def _questions_set_aside(context: Context) -> Context:
@@ -91,26 +98,6 @@ def _questions_set_aside(context: Context) -> Context:
     return Context(remarks, doubt)
 
 
-def _prompt(setting: Setting, heard: Heard) -> str:
-    if "confirm_cancellation" in setting.kinds:
-        return "Shall I cancel it? Please say yes or no."
-    if "request_reference" in setting.kinds:
-        return "I can find it only by its reference, so without that please speak to our staff. Say no to leave it."
-    if "request_errand" in setting.kinds:
-        return "Would you like to keep it, move it or cancel it?"
-    if setting.is_checking and heard.doing("wait"):
-        return "Nothing is booked yet. Say yes when you are happy with it, or tell me what to change."
-    if setting.is_checking:
-        return "Sorry, I did not follow that, and nothing is booked yet. Is it right as it stands?"
-    for slot in setting.focus:
-        if slot in setting.texts:
-            name = "phone number" if setting.texts[slot] == "phone" else slot.replace("_", " ")
-            return f"Sorry, I did not catch the {name}. What is it?"
-        if slot not in (setting.day, setting.time):
-            return setting.which(slot)
-    return NOT_FOLLOWED
-
-
 def _act(kind: str, pairs: Iterable[tuple[str, str]]) -> list[Act]:
     arguments = tuple(Argument(*pair) for pair in pairs)
     return [Act(kind, arguments)] if arguments else []
@@ -120,9 +107,12 @@ class _Turn:
     def __init__(self, text: str, setting: Setting, words: Vocabulary) -> None:
         self.text, self.setting = text, setting
         self.reference, rest = details.reference(text, asked="request_reference" in setting.kinds)
-        self.phone, rest = details.phone(rest, asked="phone" in map(setting.texts.get, setting.focus))
+        numbers, rest = details.phones(rest, asked="phone" in map(setting.texts.get, setting.focus))
         self.heard = heard = Heard(rest, setting)
-        self.errand = errand_in(heard, setting, referenced=bool(self.reference))
+        self.phone = own_number(numbers, heard, (words.spec.facts or {}).get("phone"))
+        self.has_number = bool(numbers)
+        self.amends = amends_details(heard, setting, referenced=bool(self.reference))
+        self.errand = MOVE if self.amends else errand_in(heard, setting, referenced=bool(self.reference))
         self.questions = [
             act
             for act in facts_asked(heard, setting, words.spec.facts or {})
@@ -135,6 +125,8 @@ class _Turn:
         for slot, values in cheapest(heard, setting, words, known).items():
             if {*values}.isdisjoint(self.wishes.avoided.get(slot, ())):
                 self.wishes.wanted.setdefault(slot, [tuple(values)])
+        if question := day_in_doubt(heard, words.spec.facts or {}):
+            self.wishes.question, self.questions = question, []
 
     def acts(self) -> list[Act]:
         heard, setting, wishes = self.heard, self.setting, self.wishes
@@ -151,7 +143,11 @@ class _Turn:
             return []  # "yes, and cancel the old one" must not lose the move
         given, errand = self._texts(), self._errand()
         stated = [*errand, *given, *self._stated(wishes)]
-        further = [Act("book_another"), *self._stated(self._further())] if self.further else []
+        further = self._further() if self.further else []
+        if "inform_full" in setting.kinds and not (stated or self.questions) and heard.doing(*_ENDING):
+            return [Act("walk_away")]
+        if "request_reference" in setting.kinds and heard.doing("no") and not stated:
+            return [NO]  # "no, leave it" gives up the search, and not the call
         if heard.doing("leave") and not (stated or further):
             may_agree = setting.is_checking and heard.doing("yes") and heard.doing("thank")
             return [] if may_agree else [Act("walk_away")]  # they must not leave believing that it is booked
@@ -179,21 +175,10 @@ class _Turn:
         heard, setting = self.heard, self.setting
         slots = {kind: slot for slot, kind in reversed(list(setting.texts.items()))}
         slots |= {setting.texts[slot]: slot for slot in setting.focus if slot in setting.texts}
-        names = heard.playing("name")
-        # In "my mother, Edith Brown", the first name may pass for that of someone who is only mentioned.
-        names += [
-            word
-            for word, following in pairwise(heard.words)
-            if following in names and word not in heard.mentions and word.chance("mention") > SURE
-        ]
-        is_announced = (
-            len(names) < sum(word.text.isalnum() for word in heard.words)
-            or slots.get("name") in setting.focus
-        )
-        name = details.as_written([token for word in names for token in heard.said(word).split()], self.text)
+        name = own_name(self.text, heard, setting, asked=slots.get("name") in setting.focus)
         if is_spelt := bool(re.fullmatch(r"\w(?:-\w){2,}", name)):
             name = "" if setting.is_checking else name.replace("-", "").title()
-        found = {"name": name if is_announced or name.istitle() else "", "phone": self.phone}
+        found = {"name": name, "phone": self.phone}
         given = _act(
             "provide_info",
             [(slots[kind], as_word(text)) for kind, text in found.items() if text and kind in slots],
@@ -207,19 +192,25 @@ class _Turn:
 
     def _errand(self) -> list[Act]:
         shifts = tuple(Argument(slot, f"{shift:+}") for slot, shift in self.wishes.shifts.items())
+        if self.amends:  # a move by nothing keeps the day and the time
+            shifts = tuple(Argument(slot, "+0") for slot in (self.setting.day, self.setting.time) if slot)
         reference = [("", re.sub(r"\W", "", self.reference).lower())] * bool(self.reference)
         return [Act(self.errand, shifts)] * bool(self.errand) + _act("give_reference", reference)
 
-    def _further(self) -> Wishes:
+    def _further(self) -> list[Act]:
         further = Wishes(self.heard, self.setting, self.further)
         if further.question:  # the next booking will be asked about in its turn
-            return Wishes(self.heard, self.setting, [])
-        return further
+            further = Wishes(self.heard, self.setting, [])
+        same = same_again(self.further, self.setting, {*further.wanted, *further.avoided})
+        return [Act("book_another"), *_act("provide_info", same.items()), *self._stated(further)]
 
     def _stated(self, wishes: Wishes) -> list[Act]:
         setting, slots = self.setting, [slot for slot in self.setting.values if slot in wishes.wanted]
         exact = {slot: wishes.exact(slot) for slot in slots if wishes.exact(slot)}
-        terms = open_terms(self.heard, setting, wishes.words, slots, exact)
+        terms = open_terms(self.heard, setting, wishes.words, wishes.wanted, exact)
+        for slot in (slot for slot in setting.unlike if terms.get(slot) == ANY):
+            del terms[slot]
+            wishes.question = wishes.question or f"{NEEDED} {setting.which(slot)}"
         if setting.resource in wishes.avoided.keys() - slots:
             terms[setting.resource] = ANY
         acts = _act("wish_for", terms.items())
@@ -252,6 +243,8 @@ class _Turn:
             if len(values) > 1 and "inform_unavailable" in setting.kinds:  # none is what they asked for
                 choices = values * setting.is_timing(slot)
                 raise DoubtError(Doubt(setting.which(slot, values), self.text, sure=given, topics=choices))
+            if len(values) > 1 and slot in setting.unlike:
+                raise DoubtError(Doubt(f"{NEEDED} {setting.which(slot)}", self.text, sure=given))
             if len(values) > 1:  # the read-back will say which
                 return [*_act("provide_info", [(slot, values[0])]), *given]
         return [YES, *given] if setting.is_checking or setting.offers or not setting.kinds else []
@@ -266,7 +259,7 @@ class _Turn:
         others = self._others(self.own) if not self.errand else []
         if others and not (others[0] in setting.offers and not stated):
             return _act("confirm_neg", [("", slot) for slot in others])
-        refusals = ("no", "cancel", "move", *("keep", "thank", "bye") * ("request_errand" in setting.kinds))
+        refusals = ("no", "cancel", "move", "keep", *("thank", "bye") * ("request_errand" in setting.kinds))
         is_kept = heard.doing("keep") and not setting.kinds & ERRAND_QUESTIONS
         return [NO] * bool((heard.doing(*refusals) or heard.playing("other")) and not (stated or is_kept))
 
@@ -287,6 +280,8 @@ class _Turn:
         if heard.doing("bye") and not (setting.is_checking and may_agree):
             return [Act("goodbye")]
         if heard.doing("keep", "again") and not setting.kinds & ERRAND_QUESTIONS:
+            return [Act("acknowledge")]
+        if self.has_number and setting.is_checking:  # it was only mentioned, so all is read back again
             return [Act("acknowledge")]
         if setting.is_checking or setting.context.doubt or setting.kinds & ERRAND_QUESTIONS:
             return []

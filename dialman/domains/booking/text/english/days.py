@@ -13,7 +13,7 @@ from dialman.domains.booking.text.english.dates import (
     place_in,
     some_days,
 )
-from dialman.domains.booking.text.english.line import DAY, NOT_CAUGHT, Line, Mention
+from dialman.domains.booking.text.english.line import DAY, WHICH_DATE, Line, Mention
 from dialman.language.tokens import MONTHS, WEEKDAYS
 
 _COUNT = r"(?P<count>\d{1,3}|a few|few|a|another|the) (?:(?:or|to) \d )?"
@@ -21,7 +21,11 @@ _AMOUNT = rf"(?:{_COUNT})?(?P<unit>day|week|month)s?(?: or (?:2|so))?"
 _PART = r"(?:(?P<part>early|late|later|mid|(?:the )?(?:very )?(?:end|start|beginning|middle|[12]th half) of) (?:in )?)"
 _WEEK = r"(?:the )?(?P<week>week after next|(?:this coming|this|next|following|that|same|coming|last) week)"
 _MARK = f"(?P<mark>{Line.MARK.pattern})"
-_HOLIDAY = rf"(?:(?<=\bon )good|black|easter|ash|shrove|palm|mothering|bank holiday) (?:{WEEKDAY})"
+_NOT_PRAISE = "".join(
+    rf"(?<!\b{word} )"
+    for word in ("a", "am", "is", "are", "be", "all", "any", "no", "very", "sounds", "looks", "ok", "yes")
+)
+_HOLIDAY = rf"(?:{_NOT_PRAISE}good|black|easter|ash|shrove|palm|mothering|bank holiday) (?:{WEEKDAY})"
 _DAYS_IN = {"day": 1, "week": 7, "month": 28}
 
 
@@ -67,7 +71,7 @@ class Days:
         take(rf"(?:the )?(?P<nth>[1-4]th|last) (?P<unit>week|weekend|day) (?:of|in) {month}", self._nth_week)
         take(r"the (?P<nth>[1-4]th|last) (?P<unit>week|weekend)(?! of| in| after| before)", self._nth_week)
         Dates(self.line, today, self.held).read()
-        take(_HOLIDAY, lambda _: Mention(DAY, "friday", question=NOT_CAUGHT))
+        take(_HOLIDAY, lambda _: Mention(DAY, "friday", question=WHICH_DATE))
         take(r"same day next week|(?<=same time )next week", lambda _: Mention(DAY, "then", shift=7))
         take(r"today|this(?= morning| afternoon| evening| lunchtime)", lambda _: one_day(today))
         take("tomorrow", lambda _: one_day(today + timedelta(1)))
@@ -104,7 +108,8 @@ class Days:
         )
         which = r"(?:(?:the )?(?P<which>this coming|this|next|coming|following|last) |the )?"
         take(
-            rf"{which}(?P<weekday>{WEEKDAY})(?P<after> after(?: that)?(?= [,.?!]| instead| please| then| at|$))?",
+            rf"{which}(?P<weekday>{WEEKDAY})"
+            r"(?P<after> after(?: that| his| hers| mine)?(?= [,.?!]| instead| please| then| at| too| as well|$))?",
             self._weekday,
         )
         take(rf"(?:the )?week (?:of|beginning|starting|commencing) (?:on )?{_MARK}", self._week_of)
@@ -127,6 +132,11 @@ class Days:
         counted = rf"(?=\d|a |the |week|day |few)(?<!\bany )(?<!\bin )(?<!\ball )(?<!every ){_AMOUNT}"
         take(rf"{counted} {way}(?! \d| noon| lunch| work| <)", self._relative)
         take(r"(?:the )?(?:next|following) day", lambda _: Mention(DAY, "then", shift=1))
+        take(
+            r"(?:(?<=day after )|(?<=day before )|(?<=anytime after )|(?<=anything after ))"
+            r"(?:that|then)(?= \W| in| at| please| is|$)",
+            lambda _: Mention(DAY, "then", shift=0) if self.held else None,
+        )
         take(r"(?:the )?previous day", lambda _: Mention(DAY, "then", shift=-1))
         take(r"(?:the )?same (?:day|date)|that (?:same )?day", lambda _: Mention(DAY, "then", shift=0))
         take(

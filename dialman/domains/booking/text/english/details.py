@@ -39,20 +39,20 @@ def reference(text: str, *, asked: bool) -> tuple[str, str]:
     return (found[0], text.replace(found[0], f" {REFERENCE_WORD} ")) if found else ("", text)
 
 
-def phone(text: str, *, asked: bool) -> tuple[str, str]:
-    """Gives what it finds, and the rest of the line."""
-    if found := _PHONE.search(text):
-        return found[0], text.replace(found[0], f" {PHONE_WORD} ")
+def phones(text: str, *, asked: bool) -> tuple[list[str], str]:
+    """Gives all that it finds, and the rest of the line."""
+    if numbers := _PHONE.findall(text):
+        return numbers, _PHONE.sub(f" {PHONE_WORD} ", text)
     for found in _SPOKEN.finditer(text):
         words = re.findall(r"\w+", found[0].lower())
         number, rest = _in_figures(words), text.replace(found[0], f" {PHONE_WORD} ")
         is_plain = all(len(_FIGURES.get(word, "0")) == 1 and not word.isdigit() for word in words)
         # Unasked, "ten thirty, eleven thirty" is two times.
         if len(number) in _PHONE_DIGITS and (asked or is_plain or number.startswith("0")):
-            return number, rest
+            return [number], rest
         if asked and len(words) > 3:  # part of a number, which must not pass for a time
-            return "", rest
-    return "", text
+            return [], rest
+    return [], text
 
 
 def _in_figures(words: Sequence[str]) -> str:

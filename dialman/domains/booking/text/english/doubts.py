@@ -89,7 +89,8 @@ def _is_pointed_at(named: Named, found: Sequence[Named], heard: Heard, setting: 
     if not (setting.dated and is_lone) or named.slot in setting.given:
         return False
     if named.role == "asked":
-        return named.slot != setting.time and any(other.role == "want" for other in found)
+        is_sought = named.slot == setting.resource and named.word.labels["free"] > SURE
+        return is_sought or (named.slot != setting.time and any(other.role == "want" for other in found))
     if named.role == "old":  # with no word of an old booking, it is of the new one
         return bool(heard.doing("another")) and not (_speaks_of_old(heard) or heard.is_past(named.word))
     return named.role == "mention" and _is_referred_to(named, heard, setting)

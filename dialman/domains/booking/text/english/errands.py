@@ -16,6 +16,11 @@ _OF_A_BOOKING = re.compile(
     r"|appointment|appt|slot|reserv|forward|back|earlier|later|instead|another (?:day|time|date)"
     r"|different|make|due|down)"
 )
+_DETAIL = r"(?<!reference )(?<!booking )(?:number|phone|mobile|(?:sur)?name)"
+_AMENDING = re.compile(
+    rf"\b(?:change|update|correct|amend|fix|new|wrong|different) (?:(?:the|my|contact) )*{_DETAIL}\b"
+    rf"|\b{_DETAIL}(?: on \w+)? (?:is wrong|has changed|is now|should be)\b"
+)
 _CHANGING = ("want", *BOUNDS, "later", "earlier", "laterday", "earlierday", "soonest")
 
 
@@ -46,6 +51,17 @@ def errand_in(heard: Heard, setting: Setting, *, referenced: bool) -> str:
         is_new = not (is_asked or referenced or setting.is_underway or has_a_booking(heard))
         return "" if is_new and "cancel" not in labels else MOVE
     return CANCEL if "cancel" in labels else CHECK * bool(labels and not is_asked)
+
+
+def amends_details(heard: Heard, setting: Setting, *, referenced: bool) -> bool:
+    """Whether an earlier booking is to have another name or number, and to stay where it is."""
+    said = " ".join(map(heard.said, heard.words))
+    is_of_old = referenced or "request_errand" in setting.kinds
+    is_of_old = is_of_old or (
+        not setting.is_underway and bool(re.search(r"\bmy (?:booking|appointment)", said))
+    )
+    is_more = any(word in heard.mentions for word in heard.playing(*_CHANGING)) or heard.doing("cancel")
+    return is_of_old and bool(setting.texts and _AMENDING.search(said)) and not is_more
 
 
 def has_a_booking(heard: Heard) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
+from dialman.domains.booking.text.english.line import NUMBER, TIME
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.english.weights import tagger
 from dialman.domains.booking.text.english.words import NAME_ASKED, words_of
@@ -26,6 +27,13 @@ _RESERVATIONS = frozenset(["?", "but", "if", "unless", "though", "although", "ex
 # As in "yes, with the dentist", where the scenario has no dentist.
 _UNKNOWN_TERM = re.compile(
     r"\b(?:with|(?<!go )(?<!spot )on|at) (?:(?:the|an?|my) )?+(?!(?:me|us|you|it|that|this|them|all|time|thanks)\b)\w"
+)
+_ELSEWHEN = re.compile(r"\b(?:next|following|previous|other|different|later|earlier|week|month|year)\b")
+_ASSENT = re.compile(
+    "a|an|the|at|on|in|with|for|to|of|and|so|then|i|we|me|us|my|it|that|this|is|am|are|be|will|would|can"
+    "|do|does|have|like|take|go|let|s|book|put|down|make|come|see|you|there|one|please|thanks|thank|yes|ok"
+    "|sure|fine|good|great|perfect|lovely|brilliant|ideal|right|correct|works|work|suits|suit|sounds|well"
+    "|very|just|really|as|said|appointment|booking|slot|all|dr|doctor|mr|mrs|ms"
 )
 _TAKEN_BACK = re.compile(r"\bno\W*$")  # as in "sure. Actually no"
 _BEFORE_A_NAME = frozenset(
@@ -51,12 +59,14 @@ class Heard:
             # "Yes thanks" runs together.
             if self.words[0].text in _YESES and stretches[0].label in ("thank", "bye"):
                 stretches[0] = stretches[0]._replace(label="yes")
-            self.stretches = [stretch for stretch in stretches if stretch.words]
+            self.stretches = [_unless_hedged(stretch) for stretch in stretches if stretch.words]
         for word, mention in self.mentions.items():
             # The tagger sees all days alike, but only "today" can be a turn of phrase: "not today, thanks".
             if mention.day and mention.said != "today":
                 _rule_out(word, "stray")
             if mention.slot in setting.services and " " in mention.said:  # "I'm selling my house"
+                _rule_out(word, "name")
+            if mention.kind == TIME and re.search(r"\d", mention.said):
                 _rule_out(word, "name")
         if answer := self._bare_answer(setting):
             answer.chances = {role: float(role == "want") for role in answer.chances}
@@ -126,17 +136,27 @@ class Heard:
     def _plain_text(self, stretch: Stretch) -> str:
         return " ".join("#" if word in self.mentions else word.text for word in stretch.words)
 
+    def _only_names(self, stretch: Stretch) -> bool:
+        """Whether it names something, and has no other word that could carry a change."""
+        named = [
+            word
+            for word in stretch.words
+            if word in self.mentions and (self.mentions[word].kind != NUMBER or self.roles[word] != "mention")
+        ]
+        rest = (word.text for word in stretch.words if word not in self.mentions and word.text.isalnum())
+        return bool(named) and (stretch.label != "wish" or all(map(_ASSENT.fullmatch, rest)))
+
     def agrees(self, *harmless: str, words: Iterable[Word] | None = None) -> bool:
         """Whether these words are a yes and nothing more, besides stretches with `harmless` labels.
 
-        A wish is harmless only where it names something, which can then be compared with what was put.
+        A wish is harmless only where all of it can be compared with what was put.
         """
         within = set(self.words if words is None else words)
         allowed = [*_COURTESIES, *harmless]
         for stretch in self.stretches:
             if stretch.label in harmless or within.isdisjoint(stretch.words):
                 continue
-            names = any(word in self.mentions for word in stretch.words)
+            names = self._only_names(stretch)
             chances = [
                 sum(word.labels[label] for label in allowed + ["wish"] * names) for word in stretch.words
             ]
@@ -144,11 +164,19 @@ class Heard:
                 return False
             if any(word.text in _RESERVATIONS for word in stretch.words) or REFUSAL.search(stretch.text):
                 return False
+            if stretch.label == "yes" and _ELSEWHEN.search(self._plain_text(stretch)):
+                return False
             if stretch.label == "yes" and _TAKEN_BACK.search(stretch.text):
                 return False
             if stretch.label == "yes" and _UNKNOWN_TERM.search(self._plain_text(stretch)):
                 return False
         return any(not within.isdisjoint(stretch.words) for stretch in self.doing("yes"))
+
+
+def _unless_hedged(stretch: Stretch) -> Stretch:
+    """A booking that someone only may want is not begun."""
+    is_hedged = stretch.label == "another" and re.search(r"\b(?:may|might)\b(?! i\b| we\b)", stretch.text)
+    return stretch._replace(label="wish") if is_hedged else stretch
 
 
 def _rule_out(word: Word, impossible: str) -> None:

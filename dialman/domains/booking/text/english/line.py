@@ -13,6 +13,7 @@ from dialman.language.tokens import MONTHS, WEEKDAYS, tokens_of
 DAY, TIME, VALUE, NUMBER, DETAIL = "<day>", "<time>", "<value>", "<number>", "<detail>"
 ASK_WHEN = "When would you like to come?"
 NOT_CAUGHT = "Sorry, I did not catch when you would like to come. Which day or time suits you?"
+WHICH_DATE = "I don't know the dates of holidays. Which date do you mean?"
 ORDINALS = (
     *("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"),
     *("eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth", "seventeenth"),

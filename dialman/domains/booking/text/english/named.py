@@ -71,7 +71,7 @@ def named_in(heard: Heard, setting: Setting, *, moving: bool) -> list[Named]:
             )
             if abs(named.shift) > _FURTHEST or is_misdated:
                 found[place] = named._replace(question=NOT_CAUGHT, shift=None)
-            elif not moving or (anchors and anchors[0].role != "old"):
+            elif not moving or named.role in BOUNDS or (anchors and anchors[0].role != "old"):
                 found[place] = _counted(named, anchors, setting)
                 if (
                     anchors

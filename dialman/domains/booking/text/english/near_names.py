@@ -9,7 +9,7 @@ from dialman.text import nearest
 
 _ALIKE = 0.82
 _SHORTEST = 5  # letters of a single word
-_GLUE = frozenset(["a", "an", "the", "in", "of", "and", "my", "for", "on", "to"])
+_GLUE = frozenset(["a", "an", "the", "in", "of", "and", "my", "for", "on", "to", "up", "out", "off"])
 
 Names = dict[tuple[str, ...], Meaning]
 
@@ -40,17 +40,18 @@ def with_services(spans: Sequence[Span], tokens: Sequence[str], setting: Setting
 def _as_meant(part: Span, stems: Sequence[str], names: Names) -> Span:
     """Of the services that share a word, as "photos" is shared, those whose names the line says most of."""
     rivals = dict.fromkeys(meaning for name, meaning in names.items() if stems[part.start] in name)
+    roots = {*map(_root, stems)}
     said = {
-        rival: max(_share_said(name, stems) for name, meaning in names.items() if meaning == rival)
+        rival: max(_share_said(name, roots) for name, meaning in names.items() if meaning == rival)
         for rival in rivals
     }
     best = tuple(rival for rival in said if said[rival] == max(said.values()))
     return part._replace(meanings=best or part.meanings)
 
 
-def _share_said(name: Sequence[str], stems: Sequence[str]) -> float:
+def _share_said(name: Sequence[str], roots: set[str]) -> float:
     words = {*map(_root, {*name} - _GLUE)}
-    return len(words & {*map(_root, stems)}) / max(len(words), 1)
+    return len(words & roots) / max(len(words), 1)
 
 
 def _root(word: str) -> str:
@@ -75,8 +76,9 @@ def _misspelt(stems: Sequence[str], names: Names) -> Span | None:
 
 def _scattered(stems: Sequence[str], names: Names) -> Span | None:
     """A name whose words are all there, as in "the screen is cracked" for a cracked screen."""
+    roots = {*map(_root, stems)}
     for name, meaning in names.items():
-        if len(words := {*name} - _GLUE) > 1 and _share_said(name, stems) == 1:
+        if len(words := {*name} - _GLUE) > 1 and _share_said(name, roots) == 1:
             start = next(place for place, word in enumerate(stems) if _root(word) in map(_root, words))
             return Span(start, start + 1, (meaning,))
     return None

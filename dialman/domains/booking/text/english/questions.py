@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 from dialman.acts import Act, Argument
 from dialman.domains.booking.text.english.heard import SURE, Heard
-from dialman.domains.booking.text.english.line import DAY
+from dialman.domains.booking.text.english.line import DAY, WHICH_DATE
 from dialman.domains.booking.text.english.named import Named, is_exact, named_in
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.english.vague import slots_meant
@@ -27,6 +27,10 @@ _FOR_STAFF = re.compile(
     r"\b(?:(?:speak|talk) (?:to|with)|through to) (?:\w+ ){0,2}(?:person|human|someone|staff|manager)\b"
 )
 _LIKEWISE = re.compile(r"(?:and (?:(?:what|how) about )?|what about )(?:for |on |with )?(?:an? |the )?# \?")
+_HOLIDAY = re.compile(
+    r"\b(?:easter|christmas|xmas|boxing day|new year|holiday|good friday|thanksgiving|may day)"
+)
+_CHANGE_FEE = re.compile(r"\b(?:cancel|resched|refund|(?:i|to|for) mov(?:e|ed|ing)\b)")
 _STEM = 4  # letters, by which "park" finds the fact "parking"
 
 
@@ -35,9 +39,23 @@ def facts_asked(heard: Heard, setting: Setting, facts: Facts) -> list[Act]:
     acts = []
     for stretch in heard.stretches:
         about = {each.slot: each.terms[0] for each in named if each.word in stretch.words}
+        if stretch.label == "hours" and {"she", "he"} & {word.text for word in stretch.words}:
+            for who in setting.last_said(setting.resource, "provide_info", "ask_about"):
+                about.setdefault(setting.resource, who)
         for topic in _topics(stretch, facts, heard):
             acts.append(Act("ask_about", (Argument("", topic), *(Argument(*pair) for pair in about.items()))))
     return list(dict.fromkeys(acts))
+
+
+def day_in_doubt(heard: Heard, facts: Facts) -> str:
+    """What must be asked before the hours of a day can be told."""
+    for stretch in heard.doing("hours"):
+        if _HOLIDAY.search(" ".join(map(heard.said, stretch.words))):
+            return "" if any(_HOLIDAY.search(name.replace("_", " ")) for name in facts) else WHICH_DATE
+        for word in stretch.words:
+            if (mention := heard.mentions.get(word)) and mention.kind == DAY and mention.question:
+                return mention.question
+    return ""
 
 
 def asked_again(heard: Heard, setting: Setting) -> list[Act]:
@@ -92,6 +110,10 @@ def _topics(stretch: Stretch, facts: Facts, heard: Heard) -> list[str]:
         if {part[:_STEM] for part in name.split("_")} <= stems
         or words & {noun.casefold() for noun in re.findall(r"(?<=[a-z,] )[A-Z]\w\w+", str(fact))}
     ]
+    if stretch.label == "price" and _CHANGE_FEE.search(" ".join(word.text for word in heard.words)):
+        return [next((name for name in facts if name.startswith("cancel")), "cancellation")]
+    if stretch.label == "hours" and _HOLIDAY.search(" ".join(map(heard.said, stretch.words))):
+        return [name for name in facts if _HOLIDAY.search(name.replace("_", " "))][:1]
     if stretch.label in _TOPICS and not (named and stretch.label == "address"):
         topic, names = _TOPICS[stretch.label]
         return [topic if topic in facts else next((name for name in facts if re.match(names, name)), topic)]
@@ -106,7 +128,8 @@ def what_is_free(heard: Heard, setting: Setting) -> list[Act]:
     for stretch in heard.doing("free"):
         meant = (slots_meant(heard, setting, word) for word in stretch.words if word not in heard.mentions)
         slots = next((slots for slots in meant if slots is not setting.focus), setting.focus)
-        return [
-            Act("request_info", tuple(Argument("", slot) for slot in slots[:1] if slot in setting.values))
-        ]
+        slots = [slot for slot in slots if slot in setting.values and slot not in setting.texts]
+        if not slots and (setting.is_checking or setting.focus):  # a name or a number is never free
+            slots = [setting.time or setting.day]
+        return [Act("request_info", tuple(Argument("", slot) for slot in slots[:1]))]
     return []

@@ -8,12 +8,14 @@ from functools import cached_property
 
 from dialman.acts import Act
 from dialman.domains.booking.names import is_day
+from dialman.domains.booking.text.call.acts import as_text
 from dialman.domains.booking.text.english.line import ASK_WHEN, NOT_CAUGHT
 from dialman.language.lexicon import Lexicon, Topic
 from dialman.language.reading import NOT_FOLLOWED, Context
 from dialman.language.vocabulary import Vocabulary, vocabulary_of
 from dialman.text import listed
 
+NEEDED = "I need to know which, to book the right thing."
 CHECKS = ("confirm_explicit", "confirm_booking")
 _STATING = ("provide_info", "wish_for", "rule_out", "move_booking")
 
@@ -47,6 +49,7 @@ class Setting:
     label: Callable[[str, str], str] = as_it_is
     choices: Sequence[str] = ()  # the days or times that the reader has just asked between
     dated: bool = False  # it has real dates, and takes wishes as well as values
+    kinds_booked: Sequence[str] = ()  # the slots whose values differ in kind
 
     @cached_property
     def values(self) -> dict[str, tuple[str, ...]]:
@@ -77,6 +80,11 @@ class Setting:
         """The slots that say what is booked."""
         others = (self.day, self.time, self.resource, *self.texts, *self.counted)
         return [slot for slot in self.values if slot not in others]
+
+    @property
+    def unlike(self) -> list[str]:
+        """The slots that nobody can choose on a caller's behalf."""
+        return [slot for slot in self.services if slot in self.kinds_booked and len(self.values[slot]) > 1]
 
     @cached_property
     def kinds(self) -> set[str]:
@@ -135,6 +143,19 @@ class Setting:
         stated = {name for act in own if act.kind in _STATING for name, _ in act.arguments}
         return stated | {*self.named_by("confirm_implicit", *CHECKS)}
 
+    def last_said(self, slot: str, *kinds: str) -> list[str]:
+        """The caller's last terms for it, in acts of these kinds."""
+        own = [act for remark in self.context.remarks if remark.own for act in remark.acts]
+        terms = (
+            [word for name, word in act.arguments if name == slot] for act in own[::-1] if act.kind in kinds
+        )
+        return next(filter(None, terms), [])
+
+    @property
+    def name_given(self) -> str:
+        slots = [slot for slot, kind in self.texts.items() if kind == "name"]
+        return as_text("".join(self.last_said(slots[0], "provide_info")[-1:])) if len(slots) == 1 else ""
+
     @property
     def services_given(self) -> dict[str, str]:
         """What the caller last asked for, unless they are being asked again."""
@@ -189,10 +210,17 @@ class Setting:
         days = self.named_by("inform_unavailable").get(self.day, ())
         return next((date.fromisoformat(day) for day in days if is_day(day)), None)
 
-    def which(self, slot: str, values: Sequence[str] = ()) -> str:
+    def which(self, slot: str, values: Sequence[str] = (), without: Sequence[str] = ()) -> str:
+        """What the caller has ruled out is not put to them again."""
         if slot not in self.values:
             return NOT_FOLLOWED
-        return f"Which would you like: {listed([self.label(slot, value) for value in values or self.values[slot]])}?"
+        own = [act for remark in self.context.remarks if remark.own for act in remark.acts]
+        out = {word for act in own if act.kind == "rule_out" for name, word in act.arguments if name == slot}
+        left = [value for value in self.values[slot] if value not in out and value not in without]
+        labels = listed([self.label(slot, value) for value in values or left or self.values[slot]])
+        if not values and len(left) == 1 < len(self.values[slot]):
+            return f"That leaves {labels}. {'Who' if slot == self.resource else 'Which'} would you like?"
+        return f"Which would you like: {labels}?"
 
     def about_which(self, word: str, slots: Sequence[str]) -> str:
         return f"Is '{word}' about the {listed([slot.replace('_', ' ') for slot in slots])}?"

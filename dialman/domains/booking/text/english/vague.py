@@ -19,6 +19,7 @@ _HOURS = {"early": "..10:59", "first": "..10:59", "late": "15:00.."}
 _NOT_TOO = {"later": "10:00..", "earlier": "..15:00"}  # where there is no time to be later or earlier than
 _PEOPLE = re.compile(r"who\w*|(?:any|some)(?:one|body)|her|him|person")
 _TIMES = re.compile(r"when\w*|anytime|times?|slots?|hours?|then")
+_NEAR = re.compile(r"close|closest|near")
 _DAYS = re.compile(r"days?|dates?")
 
 
@@ -90,11 +91,32 @@ def slots_meant(heard: Heard, setting: Setting, word: Word) -> list[str]:
     return phones or setting.focus
 
 
+def _bounded_end(slot: str, setting: Setting, wanted: Mapping[str, Sequence[Sequence[str]]]) -> str:
+    """Where a range has only one limit, whether its earliest or its latest is next to that."""
+    terms = [term for group in wanted.get(slot, ()) for term in group]
+    term = "".join((terms or setting.last_said(slot, "wish_for", "provide_info"))[:1])
+    return LATEST if term.startswith("..") else EARLIEST * term.endswith("..")
+
+
 def open_terms(
-    heard: Heard, setting: Setting, words: Sequence[Word], wanted: Collection[str], exact: Collection[str]
+    heard: Heard,
+    setting: Setting,
+    words: Sequence[Word],
+    wanted: Mapping[str, Sequence[Sequence[str]]],
+    exact: Collection[str],
 ) -> dict[str, str]:
     """By slot: any, the earliest or the latest."""
+    near = [word for word in words if _NEAR.fullmatch(word.text) and heard.beside(word, -1) in ("as", "the")]
+    words = [word for word in words if word not in near]
     terms, roles = dict[str, str](), {heard.roles[word] for word in words}
+    ends = {slot: _bounded_end(slot, setting, wanted) for slot in (setting.day, setting.time)}
+    if near:  # "as close to it as possible" is of the limit that was given
+        slots = sorted((slot for slot in ends if ends[slot]), key=lambda slot: slot not in wanted)
+        terms |= {slot: ends[slot] for slot in slots[:1]}
+    elif (
+        "latest" in roles and ends[setting.day] == LATEST and not (setting.day in wanted or setting.held_day)
+    ):
+        terms[setting.day] = LATEST  # with a deadline and no day yet, the first day is never what is meant
     for word in (word for word in words if heard.roles[word] == "any"):
         slots = slots_meant(heard, setting, word)
         is_aside = slots is setting.focus and setting.resource not in slots and {*wanted} - {*slots}

@@ -32,7 +32,7 @@ NAME_ASKED = "name"  # leads a line that answers the question for a name
 _KINDS = {DAY: Kind.TOPIC, TIME: Kind.TOPIC, VALUE: Kind.OPTION, NUMBER: Kind.NUMBER, DETAIL: Kind.NUMBER}
 _TIMELY = re.compile(rf"\d.*|{'|'.join((*WEEKDAYS, *HALVES))}|am|pm|minute|hour|day|week|lunch")
 _EVERYDAY = re.compile(
-    "check|change|move|book|booking|appointment|visit|call|general|first|last|early|late|quick"
+    "follow|following|check|change|move|book|booking|appointment|visit|call|general|first|last|early|late|quick"
 )
 # A value may be spelt like one of these verbs, as a solicitor's will is, or a stylist called May.
 _MODALS = ("will", "may", "can")
@@ -89,7 +89,13 @@ def _with_values(
     marked = [token if is_word(token) else word for token, word in zip(tokens, mended, strict=True)]
     for span in reversed(_spans(mended, setting)):
         meanings = [meaning for meaning in span.meanings if meaning.option]
-        if meanings and not _is_timely(span, mended, setting) and not _is_everyday(span, mended, setting):
+        is_loose = meanings and _is_loose(span, tokens, setting)
+        if is_loose and (
+            _EVERYDAY.fullmatch(" ".join(mended[span.start : span.end]))
+            or _is_in_a_date(span, tokens, setting)
+        ):
+            continue
+        if meanings and not _is_timely(span, mended, setting):
             slots = list(dict.fromkeys(meaning.topic for meaning in meanings))
             slot = next((slot for slot in slots if slot in setting.focus), slots[0])
             mention = Mention(
@@ -140,11 +146,23 @@ def _mended(pair: tuple[str, str], setting: Setting, is_word: Callable[[str], bo
     return token if is_word(token) else vocabulary.speller.mended(token)
 
 
-def _is_everyday(span: Span, tokens: list[str], setting: Setting) -> bool:
-    """Whether it is only a word of a value's name that callers use anyway, as "check" is of a check-up."""
-    said, (slot, value) = " ".join(tokens[span.start : span.end]), span.meanings[0]
+def _is_loose(span: Span, tokens: list[str], setting: Setting) -> bool:
+    """Whether it is one word that is only a part or a form of a name, as "check" is of a check-up."""
+    said, (slot, value) = tokens[span.start], span.meanings[0]
     synonyms = next(topic.synonyms for topic in setting.topics if topic.name == slot)
-    return bool(_EVERYDAY.fullmatch(said)) and said not in (value, *synonyms.get(value or "", ()))
+    names = (value, *synonyms.get(value or "", ()))
+    return span.end == span.start + 1 and said not in names and said.removesuffix("s") not in names
+
+
+def _is_in_a_date(span: Span, tokens: list[str], setting: Setting) -> bool:
+    """As "beginning" is in "the beginning of May", although there is a lesson called begin-to-swim."""
+    line = Line()
+    line.text = " ".join(tokens)
+    Days(line, setting.today, None).read()
+    word = tokens[span.start]
+    return word not in line.text.split() and any(
+        word in (said := found.said.split()) and len(said) > 1 for found in line.found.values()
+    )
 
 
 def _is_timely(span: Span, tokens: list[str], setting: Setting) -> bool:

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from dialman.domains.booking.text.english.details import as_written, phone
+from dialman.domains.booking.text.english.details import as_written, phones
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.english.words import words_of
 from dialman.language.lexicon import Topic
@@ -80,7 +80,7 @@ def test_what_is_named(text, terms):
     ],
 )
 def test_a_phone_number(text, number):
-    assert phone(text, asked=False)[0] == number
+    assert phones(text, asked=False)[0] == [number] * bool(number)
 
 
 def test_a_name_keeps_its_spelling():

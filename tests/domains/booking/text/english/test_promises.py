@@ -1,0 +1,160 @@
+"""What the receptionist promises, in model-written lines to a clinic on Wednesday 10 March 2027."""
+
+from contextlib import suppress
+
+import pytest
+
+from dialman import Conversation, InputError
+from dialman.domains.booking.diary.wishes import merged
+
+CLINIC = """
+kind = "booking"
+bookings = "book.db"
+resource = "therapist"
+[slots]
+service = ["assessment", "follow-up", "massage"]
+therapist = ["helen", "omar", "grace"]
+day = []
+time = []
+name = "name"
+phone = "phone"
+[hours]
+monday = "09:00-18:00"
+tuesday = "09:00-18:00"
+wednesday = "09:00-18:00"
+thursday = "09:00-20:00"
+friday = "09:00-18:00"
+[hours.grace]
+tuesday = "09:00-13:00"
+[facts]
+price = { follow-up = "£42" }
+cancellation_fee = "There is no charge with a day's notice"
+phone = "01743 555010"
+"""
+WHOLE = "Follow-up with Helen Friday at 3, Bob Tan, 07700 900116"
+UNNAMED = "Massage with Helen on Thursday at 3"
+BOB = "for Bob Tan, phone number 07700 900116"
+
+
+@pytest.fixture
+def call(tmp_path):
+    """The reply to the last of these lines."""
+
+    def call(*lines, scenario=CLINIC):
+        (tmp_path / "clinic.toml").write_text(scenario, "utf-8")
+        with Conversation(tmp_path / "clinic.toml", today="2027-03-10", seed=0) as talk:
+            return [talk.say(line) for line in lines][-1]
+
+    return call
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Yes, the following week",
+        "Yes, the following day",
+        "Yes, the following month",
+        "Yes, the next one",
+        "Yes, with Helen's colleague",
+    ],
+)
+def test_a_yes_with_a_change_books_nothing(call, line):
+    with suppress(InputError):
+        assert "Booked" not in call(WHOLE, line).text
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        ([WHOLE, "Yes, Friday at 3 is perfect, thanks"], "Booked: a follow-up on Friday 12 March at 3 pm"),
+        ([WHOLE, "Yes, the following week"], "So that is a follow-up on Friday 19 March at 3 pm"),
+        ([f"{UNNAMED}, Bob Tan, 07700 900116", "the following Friday please"], "massage on Friday 19 March"),
+        (["I'm ringing following a fall at work, can I see Helen Friday at 3?"], "Which service"),
+        (
+            ["Follow-up with Helen any weekday except Thursday and Friday"],
+            "a Monday, Tuesday or Wednesday with",
+        ),
+        ([WHOLE, "No, Friday's out, and so is Thursday", "the earliest after today"], "Monday 15 March"),
+        ([WHOLE, "My NHS number is 943 476 5919"], BOB),
+        ([WHOLE, "My GP's number is 01743 111222 if you need my notes"], BOB),
+        ([WHOLE, "I tried ringing 01743 555010 but nobody answered"], BOB),
+        ([WHOLE, "Yes. My Bupa membership number is 0123456789"], BOB),
+        ([WHOLE, "My policy number is 12345678, and my mobile is 07700 900222"], "number 07700 900222"),
+        ([UNNAMED, "half four", "Jo Li", "07700 900500"], "at 4:30 pm with Helen for Jo Li"),
+        ([UNNAMED, "Nia Webb", "Nia Webb 07700 900500"], "for Nia Webb,"),
+        ([WHOLE, "Yes, it's Tam not Tan"], "for Bob Tam,"),
+        ([WHOLE, "My surname is Okafor"], "for Bob Okafor,"),
+        ([WHOLE, "No, it's Rob"], "for Rob Tan,"),
+        (["Follow-up with Grace please", "Is she in on Friday?"], "Grace does not work on Fridays."),
+        ([UNNAMED, "When am I due in?", "no leave it"], "massage on Thursday 11 March at 3 pm with Helen"),
+        ([WHOLE, "Yes, and put me down for the Friday after as well"], "Friday 19 March"),
+        (["What days does Grace work?"], "Grace works 9 am to 1 pm on Tuesday."),
+        (["Are you open Good Friday?"], "Which date do you mean?"),
+        ([WHOLE, "what have you got?", "4 pm"], f"at 4 pm with Helen {BOB}"),
+        (["Massage with Helen before the 21st", "as close to it as possible"], "Friday 19 March"),
+        (
+            ["Massage with Helen before the 21st", "the latest you have", "Jo Li", "07700 900500"],
+            "19 March at 5:30",
+        ),
+        ([WHOLE.replace("at 3", "at 10"), "later", "later"], "So, after 12 pm."),
+        (["Massage on Friday, not Helen, with Priya"], "Which would you like: Omar or Grace?"),
+        (["What time is Bob Tan's appointment?"], "What is the reference"),
+        (["Friday at 3 with Helen", "I don't mind"], "I need to know which"),
+    ],
+)
+def test_a_call(call, lines, said):
+    assert said in call(*lines).text
+
+
+@pytest.mark.parametrize("when", ["next Friday", "the week after"])
+def test_the_same_again_is_a_second_booking(call, when):
+    deal = call(WHOLE, f"Yes, and the same again {when}", "yes").deal
+    assert (deal["day"], deal["day_2"], deal["time_2"]) == ("2027-03-12", "2027-03-19", "15:00")
+    assert (deal["service_2"], deal["therapist_2"], deal["name_2"]) == ("follow-up", "helen", "Bob Tan")
+
+
+def test_a_move_keeps_off_the_day_that_was_ruled_out(call):
+    reference = call(WHOLE, "yes").deal["reference"]
+    lines = (
+        f"I can't make Friday, my reference is {reference}",
+        "move it",
+        "any day after that, in the afternoon",
+    )
+    assert "Monday 15 March" in call(*lines).text
+
+
+def test_a_question_about_cancelling_cancels_nothing(call):
+    text = call(f"What would it cost if I cancelled {call(WHOLE, 'yes').deal['reference']}?").text
+    assert "There is no charge" in text and "£42" not in text and "Shall I cancel" not in text
+
+
+def test_the_number_of_a_booking_is_changed(call):
+    before = call(WHOLE, "yes").deal
+    reply = call(f"Please change the phone number on {before['reference']} to 07700 900999", "yes")
+    assert reply.text.startswith("Changed: ") and reply.deal == before | {"phone": "07700 900999"}
+
+
+def test_an_empty_line_is_asked_again_in_english(call):
+    with pytest.raises(InputError, match=r"^Sorry, I did not catch that\. Could you say it again\?$"):
+        call(" ")
+
+
+def test_thanks_end_a_call_when_nothing_is_free(call):
+    one_slot = "days_ahead = 3\n" + CLINIC.split("[hours]")[0] + '[hours]\nfriday = "15:00-15:30"\n'
+    for who in ("Helen", "Omar", "Grace"):
+        assert call(WHOLE.replace("Helen", who), "yes", scenario=one_slot).deal
+    assert "fully booked" in call("A massage please", scenario=one_slot).text
+    assert call("A massage please", "ok thanks", scenario=one_slot).done
+
+
+@pytest.mark.parametrize(
+    ("groups", "one"),
+    [
+        ([["17:00.."], ["17:31.."]], [("17:31..",)]),
+        ([["10:01.."], ["..15:00"], ["latest"]], [("10:01..15:00",), ("latest",)]),
+        ([["monday", "friday"], ["friday"]], [("friday",)]),
+        ([["..10:00"], ["15:00.."]], [("..10:00",), ("15:00..",)]),
+    ],
+)
+def test_ranges_that_narrow_each_other_are_said_as_one(groups, one):
+    assert merged(groups) == one
