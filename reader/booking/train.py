@@ -16,14 +16,10 @@ from reader.training import fit, run, seeded
 LINES_IN_A_PASS = 12_000
 
 
-def untrained(layers: int) -> Network:
-    words = set(re.findall(r"[a-z]+|\d+|[,.;!?]", f"{written()} {PATTERNS} 2012 5000 300"))
-    return Network(words, layers, {"labels": LABELS, "roles": ROLES, "traits": ()})
-
-
 def train(layers: int, passes: int, seed: int, start: Path | None) -> Network:
     rng, lines = seeded(seed), written()
-    network = untrained(layers)
+    words = set(re.findall(r"[a-z]+|\d+|[,.;!?]", f"{lines} {PATTERNS} 2012 5000 300"))
+    network = Network(words, layers, {"labels": LABELS, "roles": ROLES, "traits": ()})
     if start:
         network.resume(start)
     variety = Variety(lines, rng)

@@ -208,7 +208,7 @@ class _Turn:
         setting, slots = self.setting, [slot for slot in self.setting.values if slot in wishes.wanted]
         exact = {slot: wishes.exact(slot) for slot in slots if wishes.exact(slot)}
         terms = open_terms(self.heard, setting, wishes.words, wishes.wanted, exact)
-        for slot in (slot for slot in setting.unlike if terms.get(slot) == ANY):
+        for slot in (slot for slot in setting.unlike if terms.get(slot) == ANY and self._has_described()):
             del terms[slot]
             wishes.question = wishes.question or f"{NEEDED} {setting.which(slot)}"
         if setting.resource in wishes.avoided.keys() - slots:
@@ -225,6 +225,12 @@ class _Turn:
             ]
             acts += _act("wish_for", [(slot, term) for slot, group in groups for term in group])
         return acts
+
+    def _has_described(self) -> bool:
+        """Whether the caller may have told what they are coming for, so that not just any service will do."""
+        context = self.setting.context
+        said = (Heard(remark.text, self.setting) for remark in context.remarks if remark.own and remark.text)
+        return bool(context.doubt) or any(heard.may_describe_a_need() for heard in said)
 
     def _agrees(self) -> bool:
         """A yes may say again what was put, and nothing else."""
@@ -243,7 +249,7 @@ class _Turn:
             if len(values) > 1 and "inform_unavailable" in setting.kinds:  # none is what they asked for
                 choices = values * setting.is_timing(slot)
                 raise DoubtError(Doubt(setting.which(slot, values), self.text, sure=given, topics=choices))
-            if len(values) > 1 and slot in setting.unlike:
+            if len(values) > 1 and slot in setting.unlike and self._has_described():
                 raise DoubtError(Doubt(f"{NEEDED} {setting.which(slot)}", self.text, sure=given))
             if len(values) > 1:  # the read-back will say which
                 return [*_act("provide_info", [(slot, values[0])]), *given]

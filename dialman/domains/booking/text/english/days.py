@@ -135,7 +135,7 @@ class Days:
         take(
             r"(?:(?<=day after )|(?<=day before )|(?<=anytime after )|(?<=anything after ))"
             r"(?:that|then)(?= \W| in| at| please| is|$)",
-            lambda _: Mention(DAY, "then", shift=0) if self.held else None,
+            lambda _: Mention(DAY, "then", shift=0) if self.held or self.line.found else None,
         )
         take(r"(?:the )?previous day", lambda _: Mention(DAY, "then", shift=-1))
         take(r"(?:the )?same (?:day|date)|that (?:same )?day", lambda _: Mention(DAY, "then", shift=0))

@@ -35,6 +35,7 @@ _ASSENT = re.compile(
     "|sure|fine|good|great|perfect|lovely|brilliant|ideal|right|correct|works|work|suits|suit|sounds|well"
     "|very|just|really|as|said|appointment|booking|slot|all|dr|doctor|mr|mrs|ms"
 )
+_A_THING = re.compile(r"\b(?:an?|my|our) (?!app|slot|booking|time|space|spot|day|bit|little|name|number)\w")
 _TAKEN_BACK = re.compile(r"\bno\W*$")  # as in "sure. Actually no"
 _BEFORE_A_NAME = frozenset(
     ["yes", "no", "ok", "sure", "hello", "just", "under", "for", "its", "is", "am", "thanks"]
@@ -135,6 +136,11 @@ class Heard:
 
     def _plain_text(self, stretch: Stretch) -> str:
         return " ".join("#" if word in self.mentions else word.text for word in stretch.words)
+
+    def may_describe_a_need(self) -> bool:
+        """As "my knee is swollen" and "a new picture" do, where no service has such a name."""
+        wishes = (self._plain_text(stretch) for stretch in self.doing("wish"))
+        return bool(self.doing("chat") or self.playing("what")) or any(map(_A_THING.search, wishes))
 
     def _only_names(self, stretch: Stretch) -> bool:
         """Whether it names something, and has no other word that could carry a change."""

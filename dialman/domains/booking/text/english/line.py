@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import date
 from difflib import get_close_matches
+from itertools import pairwise
 from typing import NamedTuple
 
 from dialman.domains.booking.names import is_day
@@ -82,6 +83,7 @@ _AS_TOKENS = [
     (r"\b(?:12 )?(?:noon|midday)\b", "noon"),
     (r"\bmidnight\b", "12 am"),
 ]
+_LIMITS = ("before", "after", "until", "between", "around", "except")
 _OFTEN_MISSPELT = (
     *WEEKDAYS,
     *MONTHS[:2],
@@ -118,7 +120,8 @@ def plain(text: str, is_word: Callable[[str], bool]) -> list[str]:
     text = text.casefold()
     for pattern, spelling in _AS_TYPED:
         text = re.sub(pattern, spelling, text)
-    text = " ".join(token if is_word(token) else _respelt(token) for token in tokens_of(text))
+    pairs = pairwise([*tokens_of(text), ""])
+    text = " ".join(token if is_word(token) else _respelt(token, following) for token, following in pairs)
     text = re.sub(r"(?<=\d)(?:st|nd|rd)\b", "th", _ORDINAL.sub(_in_figures, text))
     for pattern, spelling in _AS_TOKENS:
         text = re.sub(pattern, spelling, text)
@@ -126,10 +129,11 @@ def plain(text: str, is_word: Callable[[str], bool]) -> list[str]:
     return re.sub(r"\b([1-5]th) 1\b(?! \d| morning| afternoon| oclock)", r"\1 one", text).split()
 
 
-def _respelt(token: str) -> str:
-    if len(token) < 5 or token.removesuffix("s") in _OFTEN_MISSPELT:
+def _respelt(token: str, following: str) -> str:
+    is_lead = re.fullmatch(rf"\d.*|the|noon|lunch|half|next|{_DAY_WORD}", following)
+    if len(token) < 5 - bool(is_lead) or token.removesuffix("s") in _OFTEN_MISSPELT:
         return token
-    rivals = [word for word in _OFTEN_MISSPELT if word[0] == token[0]]
+    rivals = [word for word in (*_OFTEN_MISSPELT, *_LIMITS * bool(is_lead)) if word[0] == token[0]]
     return next(iter(get_close_matches(token, rivals, 1, 0.8)), token)
 
 

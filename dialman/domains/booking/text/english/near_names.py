@@ -34,6 +34,10 @@ def with_services(spans: Sequence[Span], tokens: Sequence[str], setting: Setting
     # In "graduation portraits", a part that could be of several only goes with the name before it.
     ends = {span.end for span in own if span not in parts}
     kept = [span for span in settled if len(span.meanings) == 1 or span.start not in ends]
+    # In "screen replacement", the first part says which it is, though there is a battery replacement.
+    kept = [
+        span for span in kept if not any(part.end == span.start and not part.meanings[1:] for part in kept)
+    ]
     return [*(span for span in spans if span not in parts), *kept]
 
 

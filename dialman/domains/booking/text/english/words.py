@@ -34,6 +34,9 @@ _TIMELY = re.compile(rf"\d.*|{'|'.join((*WEEKDAYS, *HALVES))}|am|pm|minute|hour|
 _EVERYDAY = re.compile(
     "follow|following|check|change|move|book|booking|appointment|visit|call|general|first|last|early|late|quick"
 )
+_LEADS_TO_A_TIME = re.compile(
+    "at|about|around|after|before|by|from|until|to|or|and|for|say|maybe|please|is|not|between"
+)
 # A value may be spelt like one of these verbs, as a solicitor's will is, or a stylist called May.
 _MODALS = ("will", "may", "can")
 _DETERMINERS = ("the", "my", "our", "your", "his", "her", "their")
@@ -60,8 +63,10 @@ def words_of(
     Days(line, setting.today, held, setting.refused_day).read()
     read_times(line, setting.held(setting.time))
     words, mentions = [], {}
-    for token in line.text.split():
-        if mention := line.found.get(token):
+    for before, token in pairwise(["", *line.text.split()]):
+        if (mention := line.found.get(token)) and _is_of_a_make(before, mention, text):
+            continue
+        if mention:
             value = _size(mention) if mention.kind == NUMBER else None
             passed = (
                 mention.kind == DAY
@@ -74,6 +79,14 @@ def words_of(
             is_ordinal = re.fullmatch(r"[1-9]th", token)
             words.append(Word(ORDINALS[int(token[0]) - 1] if is_ordinal else token))
     return words, mentions
+
+
+def _is_of_a_make(before: str, mention: Mention, text: str) -> bool:
+    """As the number is in "a Pixel 7" or "my iPhone 12", whose word has a capital within a sentence."""
+    if mention.kind != NUMBER or not before.isalpha() or _LEADS_TO_A_TIME.fullmatch(before):
+        return False
+    written = re.search(rf"(?<=[\w,] )((?i:{before})) {mention.said}\b", text)
+    return bool(written and not written[1].islower() and not text.isupper() and not text.istitle())
 
 
 def _size(number: Mention) -> Decimal:

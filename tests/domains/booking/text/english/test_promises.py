@@ -99,7 +99,12 @@ def test_a_yes_with_a_change_books_nothing(call, line):
         ([WHOLE.replace("at 3", "at 10"), "later", "later"], "So, after 12 pm."),
         (["Massage on Friday, not Helen, with Priya"], "Which would you like: Omar or Grace?"),
         (["What time is Bob Tan's appointment?"], "What is the reference"),
-        (["Friday at 3 with Helen", "I don't mind"], "I need to know which"),
+        (["My knee is swollen. Friday at 3 with Helen?", "I don't mind"], "I need to know which"),
+        (["Friday at 3 with Helen, Jo Li, 07700 900500", "I don't mind"], "So that is an assessment"),
+        (["Massage on Friday, befor 11"], "before 11 am"),
+        (["Massage on Friday aftr 3"], "after 3 pm"),
+        (["Massage. I'm away on the 15th, so any day after that"], "from Tuesday 16 March on"),
+        (["A massage on Friday, I hurt my neck on a Boeing 7"], "a massage on Friday 12 March. Who"),
     ],
 )
 def test_a_call(call, lines, said):
