@@ -249,9 +249,8 @@ class NegotiationDialogue(Dialogue[T, P]):
 
     def ending(self) -> str:
         if deal := self.deal():
-            share = f" for {self.scenario.roles[0]}, and the rest for the other" * bool(
-                self.scenario.spec.priorities
-            )
+            first, second = self.scenario.roles
+            share = f" for {first}, and the rest for {second}" * bool(self.scenario.spec.priorities)
             return f"Agreed on {self.scenario.describe(deal)}{share}."
         if self.state.walked_away:
             return f"No deal: {self.scenario.roles[self.speaker]} walked away."

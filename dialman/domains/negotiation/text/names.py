@@ -31,7 +31,8 @@ _YEARS = range(1900, 2101)
 _ADJECTIVE = re.compile(
     r"(very |extra )?(low|middle|medium|high|short|long|small|large|big|fast|slow|early|late|full|partial|half|basic"
     r"|standard|premium|extended|limited|unlimited|flexible|fixed|shared|joint|separate|free|cheap|moderate|strict"
-    r"|immediate|daily|weekly|monthly|quarterly|yearly|annual|express|exclusive|light|heavy|minimal|generous|equal)"
+    r"|immediate|daily|weekly|monthly|quarterly|yearly|annual|express|exclusive|light|heavy|minimal|generous|equal"
+    r"|upfront|remote|hybrid|permanent|temporary|public|private)"
 )
 _PERSON = re.compile(r"[a-z]{2,}(er|or|ant|ent|ee|ist|ate|lord)")
 _CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥₹₩₽₺₪₦]")
@@ -89,6 +90,8 @@ class Names:
         if self.topic(issue) != name:
             if option == "none" or _ADJECTIVE.fullmatch(value.lower()):
                 return f"{'no' if option == 'none' else value.lower()} {name}"
+            if re.fullmatch(rf"\d+ {_LENGTH_OF_TIME.pattern}", value):
+                return f"{_article(name)}{name} of {value}"
             if re.fullmatch(r"[a-z]\d*", option):
                 return f"{name} {value}"
             if value.lower() in WEEKDAYS + MONTHS:
@@ -122,10 +125,7 @@ class Names:
             return f"{value} {counted.replace(things, _singular(things)) if value == '1' else counted}"
         if self.topic(issue) == self.issue(issue) or value.endswith(name):
             return value if value.endswith(name) else f"{value} for {name}"
-        article = (
-            "" if re.search(r"[^su]s$", name) else "an " if re.match(r"[aeio]|hour|u[pn][^i]", name) else "a "
-        )
-        return f"{article}{name} of {value}"
+        return f"{_article(name)}{name} of {value}"
 
     def package(self, terms: Mapping[str, str]) -> str:
         """Of divided units, it says whose they are."""
@@ -156,6 +156,13 @@ class Names:
 
     def _is_alone(self) -> bool:
         return len(self._spec.issues) == 1
+
+
+def _article(name: str) -> str:
+    """With its space. A plural or a mass noun has none."""
+    if re.search(r"[^su]s$|\b(equity|interest|storage|funding|pay)$", name):
+        return ""
+    return "an " if re.match(r"[aeio]|hour|u[pn][^i]", name) else "a "
 
 
 def _counted(name: str) -> str:

@@ -4,6 +4,7 @@ from dialman.core.dialogue import Package
 from dialman.core.scale import Scale
 from dialman.domains.negotiation.agents.trading.motives import Motive, motive
 from dialman.domains.negotiation.game import table
+from dialman.domains.negotiation.game.preferences import change
 from dialman.domains.negotiation.game.table import is_whole, merged
 from dialman.domains.negotiation.text.voice import Voice
 from dialman.domains.negotiation.text.wording import REMARKS, capitalised
@@ -51,7 +52,12 @@ class OfferWords:
 
     def _taken_back(self, changed: Package) -> Package:
         voice, worth = self._voice, self._worth
-        wanted = voice.scenario.unpack(voice.partner.position, voice.side)  # both may want the same
+        wanted = voice.scenario.unpack(voice.partner.position, voice.side)
+        if voice.mind:  # both may want the same, but what they have offered may also be a concession
+            theirs, own = voice.mind.estimate.utility, voice.dialogue.view(voice.side).private
+            for place, issue in enumerate(voice.issues):
+                if change(voice.market, own, theirs, voice.own.position, self._package, place) < 0:
+                    wanted.pop(issue, None)
         return {
             issue: now
             for issue, now in changed.items()
@@ -99,16 +105,18 @@ class OfferWords:
             return [voice.remark("still", package=whole) if asked else self._stand()]
         if self._motive in _WITHDRAWALS:
             return [voice.remark(_WITHDRAWALS[self._motive], package=whole)]
+        if self._package in self._dialogue.latest_offers[voice.side][1:]:
+            return [voice.remark("other_option", package=whole)]
         if self._motive is Motive.TAKING_UP:
             return [self._retraction(), voice.remark("taking_up", package=whole)]
         if not self._taken and (counter := self._counter()):
             return [counter]
-        change = self._change() if self._given else self._retraction()
+        changes = self._change() if self._given else self._retraction()
         if len(self._changed) == len(self._now):
-            return [change]
+            return [changes]
         if asked or self._had_choice:  # after a choice, "the rest" would be unclear
-            return [change, voice.remark("whole", package=whole)]
-        return [change, voice.remark("rest")]
+            return [changes, voice.remark("whole", package=whole)]
+        return [changes, voice.remark("rest")]
 
     def _stand(self) -> str:
         voice = self._voice
@@ -148,11 +156,11 @@ class OfferWords:
     def _change(self) -> str:
         voice, granted = self._voice, self._motive is Motive.GRANTING
         give = self._terms(self._given, theirs=True)
-        clause = voice.remark("grant" if granted else self._verb(), give=give)
+        clause = voice.remark("grant" if granted and not self._divided else self._verb(), give=give)
         if self._taken:
             exchange = "in_exchange_units" if self._divided else "in_exchange"
             clause += f", {voice.remark(exchange, **self._taken_words())}"
-        return f"{clause}." if granted else capitalised(f"{self._lead()} {clause}.")
+        return capitalised(f"{clause}." if granted else f"{self._lead()} {clause}.")
 
     def _verb(self) -> str:
         if self._divided:

@@ -41,18 +41,16 @@ def test_every_change_is_named_and_so_is_whatever_is_taken_back():
         session, turns = talk("job-offer", seed)
         scenario, points = session.scenario, session.dialogue.stakes(0).points
         offers = [
-            (scenario.packages(Act.parse(act))[0], said, turn)
+            (scenario.packages(Act.parse(act))[0], said)
             for turn in turns
             for act, said in zip(turn.acts, turn.text, strict=True)
             if act.startswith("offer")
         ]
-        for (was, _, _), (now, said, turn) in pairwise(offers):
-            asked = session.turns[session.turns.index(turn) - 1].acts[-1]
+        for (was, _), (now, said) in pairwise(offers):
             for issue in now:
                 if now[issue] != was[issue] and "our offer" not in said:
                     assert scenario.describe({issue: now[issue]}) in said
-                granted = f"{issue}={now[issue]}" in asked.split()
-                if points[issue][now[issue]][0] > points[issue][was[issue]][0] and not granted:
+                if points[issue][now[issue]][0] > points[issue][was[issue]][0] and "other o" not in said:
                     assert scenario.describe({issue: was[issue]}) in said or GOING_BACK.search(said)
                     taken_back += 1
     assert taken_back
@@ -174,3 +172,11 @@ def test_it_argues_for_no_more_than_it_offers(name):
                 argued += 1
                 assert reasons[-1] in turn.acts[-1 - (turn.acts[-1] == "release_turn")].split()
     assert argued
+
+
+def test_it_does_not_answer_a_request_by_taking_back_what_was_asked_for():
+    for seed in range(12):
+        session = open_session("campsite", role="second", first="first", seed=seed, log=False)
+        had = int(session.dialogue.package(1)["food"])
+        if had < 3 and not session.say(f"offer food={had + 1}").done:
+            assert int(session.dialogue.package(1)["food"]) >= had

@@ -111,6 +111,8 @@ def test_divided_units_say_whose_they_are():
         ("royalties", [500, 1000], "1000", "royalties of 1,000"),
         ("vacation_days", [1, 20], "20", "20 vacation days"),
         ("vacation_days", [1, 20], "1", "1 vacation day"),
+        ("term", ["1 year", "3 years"], "3-years", "a term of 3 years"),
+        ("equity", [30, 50], "30", "equity of 30"),
         ("waiters", [1, 4], "4", "4 waiters"),
         ("spare_batteries", [1, 4], "1", "1 spare battery"),
         ("start year", [2027, 2028], "2027", "a start year of 2027"),

@@ -215,6 +215,7 @@ def _judge_retreat(market: Market, own: Preferences, mind: Mind, position: int) 
     forgiving = conduct.went_back and conduct.talks and not conduct.corrected
     if conduct.reneged:
         discount_steps(market, mind)
+        conduct.bluffs += conduct.corrected  # the first time may be a slip
         mind.demand = total(market, own, mind.estimate.utility, position)
         mind.humblest = position if mind.humblest else 0
     if conduct.reneged or forgiving:

@@ -60,7 +60,7 @@ class Conduct(Record):
     novelty: float = 0.0  # the share of its recent turns with a new offer
     retreats: float = 0.0  # and with a worse one
     talks: bool = False  # it does more than offer and reject
-    bluffs: int = 0  # threats that it did not keep to
+    bluffs: int = 0  # threats and offers that it did not keep to
     contradictions: int = 0  # offers that belied its stated priorities
 
 

@@ -4,7 +4,13 @@ from dialman.core.rules import rule
 from dialman.domains.negotiation.agents.trading.menu import next_below
 from dialman.domains.negotiation.agents.trading.mind import CLOSING_TURNS, Mind
 from dialman.domains.negotiation.agents.trading.prior import ENOUGH_STEPS
-from dialman.domains.negotiation.agents.trading.reciprocity import NOTICE, is_tired, is_trusted, least_step
+from dialman.domains.negotiation.agents.trading.reciprocity import (
+    NOTICE,
+    TRADING_STEP,
+    is_tired,
+    is_trusted,
+    least_step,
+)
 from dialman.domains.negotiation.game.history import ARGUMENTS_THAT_COUNT, just_made
 from dialman.domains.negotiation.game.market import Market, elapsed, turns_left
 from dialman.domains.negotiation.game.preferences import TINY, utility
@@ -80,8 +86,9 @@ def allowed_moves(market: Market, view: TradingView, mind: Mind) -> int:
     tried = conduct.steps >= ENOUGH_STEPS or conduct.stalled >= 1 + HAGGLING_TRIES * (mind.haggling == 1)
     if gaining and offered > mind.generous and (left <= 1 or tired or tried or not principled):
         return 1 << ACCEPT
-    if gaining and principled and conduct.steps and offered > max(mind.level - least_step(mind), mind.limit):
-        return 1 << ACCEPT  # it would not notice the step that it is waiting for
+    trifle = TRADING_STEP if left <= 1 else least_step(mind)  # too little to wait for, or to lose a deal over
+    if gaining and principled and conduct.steps and offered > max(mind.level - trifle, mind.limit):
+        return 1 << ACCEPT
     acceptable = gaining and offered >= mind.least - TINY
     hopeless = utility(market, view.private, view.private.best) <= view.private.reservation + TINY
     if acceptable and (left <= 1 or tired or offered >= min(mind.level, mind.most) - TINY):

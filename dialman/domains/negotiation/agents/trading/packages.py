@@ -17,6 +17,7 @@ from dialman.domains.negotiation.game.market import Market
 from dialman.domains.negotiation.game.preferences import TINY, Preferences, change, term, total, utility
 from dialman.domains.negotiation.game.table import (
     OFFER,
+    fields_of,
     is_whole,
     merged,
     option_of,
@@ -130,11 +131,12 @@ def _as_a_step(market: Market, view: TradingView, mind: Mind, package: int, last
             unasked |= change(market, own, theirs, asked, package, issue) > TINY
     before = total(market, own, theirs, last)
     # To go back on a range is a sure loss to them, which a guess at their orders cannot outweigh.
-    guessing = figures != 0 and mind.belief.seen != 0
+    # Nor does it answer a request by taking back some of the very thing that was asked for.
+    barred = (figures != 0 and mind.belief.seen != 0) or taken_back & fields_of(market, mind.request) != 0
     unclear = (unasked or total(market, own, theirs, package) < before + CLEAR_GAIN) and not market.divided
-    if taken_back and (guessing or unclear):
+    if taken_back and (barred or unclear):
         plain = _plain_step(market, own, theirs, last, level)
-        package = plain if guessing or plain != last else package
+        package = plain if barred or plain != last else package
     return package if total(market, own, theirs, package) > before + TINY else last
 
 
