@@ -51,6 +51,11 @@ def spoken_minutes(minutes: int) -> str:
     return f"{hour % 12 or 12}{f':{minute:02}' if minute else ''} {'am' if hour < 12 else 'pm'}"
 
 
+_UNCOUNTED = (
+    "advice|coaching|training|tuition|counsell?ing|therapy|keeping|payroll|acupuncture|whitening|conveyancing"
+)
+
+
 class CallWording(Wording):
     def __init__(self, spec: Spec, layout: Layout, today: date, details: Mapping[str, Detail]) -> None:
         self.layout, self.details = layout, details
@@ -101,7 +106,7 @@ class CallWording(Wording):
         if self._spec.phrases[slot] != "a {value}":
             return said
         label = self.label(slot, value)
-        if re.search(r"^(an?|the) |[^su]s$", label):
+        if re.search(rf"^(an?|the) |[^su]s$|(?:{_UNCOUNTED})$", label):
             return label
         return f"an {label}" if label.casefold().startswith(tuple("aeio")) else said
 

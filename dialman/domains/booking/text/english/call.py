@@ -77,8 +77,10 @@ def dated_setting(words: Vocabulary, layout: Layout, today: date, context: Conte
     texts = {words.slots[slot]: kind for slot, kind in layout.texts.items()}
     choices = context.doubt.topics if context.doubt else ()
     kinds = [name for slot, name in enumerate(words.slots) if name in SERVICES or slot == layout.service]
-    label = words.wording.label
-    return Setting(words.topics, today, context, day, time, resource, texts, label, choices, True, kinds)
+    label, title = words.wording.label, words.spec.title
+    return Setting(
+        words.topics, today, context, day, time, resource, texts, label, choices, True, kinds, title
+    )
 
 
 def _questions_set_aside(context: Context) -> Context:

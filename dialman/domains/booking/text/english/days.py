@@ -88,6 +88,10 @@ class Days:
 
     def _read_weeks(self) -> None:
         take = self.line.take
+        take(
+            rf"(?:from )?(?P<first>{WEEKDAY}) (?:to|until|through) (?P<last>{WEEKDAY}) (?:of )?{_WEEK}",
+            self._run,
+        )
         take(rf"(?:next )?(?P<weekday>{WEEKDAY}) (?:of |in )?{_WEEK}", self._in_week)
         take(rf"{_WEEK} (?:on )?(?P<weekday>{WEEKDAY})(?! or| and| to)", self._in_week)
         take(rf"(?:the )?(?P<weekday>{WEEKDAY}) (?P<week>after next)", self._in_week)
@@ -194,6 +198,11 @@ class Days:
         if re.search(rf"\b(?:{WEEKDAY}) (?:or|and|to|,) $", match.string[: match.start()]):
             return None  # in "Tuesday or Wednesday next week", the week is of both
         return one_day(self._monday_of(match["week"]) + timedelta(place_in(match["weekday"], WEEKDAYS)))
+
+    def _run(self, match: re.Match[str]) -> Mention | None:
+        monday = self._monday_of(match["week"])
+        first, last = (monday + timedelta(place_in(match[end], WEEKDAYS)) for end in ("first", "last"))
+        return some_days(first, last) if first < last else None
 
     def _week(self, match: re.Match[str]) -> Mention | None:
         if match["week"] == "following week" and not match["part"] and self._spoken_of():

@@ -69,6 +69,11 @@ def _is_adopted(named: Named, found: Sequence[Named], heard: Heard, setting: Set
     rivals = [other for other in found if other.slot == named.slot and other is not named]
     if named.role == "else" and not any(other.role in ("want", *BOUNDS) for other in rivals):
         return True
+    days = [other for other in rivals if other.role == "want"]
+    if named.role == "mention" and named.slot == setting.day and days and all(day.weekday for day in days):
+        # In "next week, so Thursday or Friday", the week says which those are.
+        is_coming = ".." in "".join(named.terms) and not heard.is_past(named.word)
+        return is_coming and named.word.chance("mention") < _CERTAIN
     is_service = named.slot in setting.services
     is_lone = all(other.terms == named.terms for other in rivals) and not setting.is_underway
     wishes = [other.word for other in found if other is not named and other.role in ("want", *BOUNDS)]
@@ -81,13 +86,11 @@ def _is_adopted(named: Named, found: Sequence[Named], heard: Heard, setting: Set
         bool(wishes) if named.role == "asked" else named.role == "mention" and (is_beside_one or is_trouble)
     )
     is_at_hand = is_at_hand or (named.role == "old" and is_trouble and not has_a_booking(heard))
-    if (
-        named.role in ("not", "other")
-        and wishes
-        and not _DENIES.search(" ".join(map(heard.said, heard.words)))
-    ):
+    is_denying = _DENIES.search(" ".join(map(heard.said, heard.words)))
+    if named.role in ("not", "other") and (wishes or heard.playing("soonest")) and not is_denying:
         return is_service and is_lone and setting.dated  # "swap the battery" refuses nothing
     is_likely = named.word.chance("want") >= POSSIBLE or is_at_hand
+    is_likely &= named.role != "mention" or "already" not in heard.before(named.word).split()
     return is_service and is_lone and is_likely and named.word.chance("not") < POSSIBLE
 
 

@@ -35,7 +35,9 @@ _ASSENT = re.compile(
     "|sure|fine|good|great|perfect|lovely|brilliant|ideal|right|correct|works|work|suits|suit|sounds|well"
     "|very|just|really|as|said|appointment|booking|slot|all|dr|doctor|mr|mrs|ms"
 )
-_A_THING = re.compile(r"\b(?:an?|my|our) (?!app|slot|booking|time|space|spot|day|bit|little|name|number)\w")
+_A_THING = re.compile(
+    r"\b(?:an?|my|our|for the) (?!app|slot|booking|time|space|spot|day|bit|little|name|number)\w"
+)
 _TAKEN_BACK = re.compile(r"\bno\W*$")  # as in "sure. Actually no"
 _BEFORE_A_NAME = frozenset(
     ["yes", "no", "ok", "sure", "hello", "just", "under", "for", "its", "is", "am", "thanks"]
@@ -65,7 +67,8 @@ class Heard:
             # The tagger sees all days alike, but only "today" can be a turn of phrase: "not today, thanks".
             if mention.day and mention.said != "today":
                 _rule_out(word, "stray")
-            if mention.slot in setting.services and " " in mention.said:  # "I'm selling my house"
+            if mention.slot in setting.services and (" " in mention.said or mention.said in text.split()):
+                # "I'm selling my house", or "I am adult", which has no capital
                 _rule_out(word, "name")
             if mention.kind == TIME and re.search(r"\d", mention.said):
                 _rule_out(word, "name")

@@ -32,6 +32,7 @@ _AS_TYPED = [
     (rf"\b({_DAY_WORD}) ?[-–] ?(?={_DAY_WORD}\b)", r"\1 to "),
     (r"(?<=\d)( ?[ap]m)? ?[-–] ?(?=\d)|(?<=\d)(st|nd|rd|th)[-–](?=\d)", r"\1\2 to "),
     (r"\bw/c\b", "week of"),
+    (r"\b([a-z])\.([a-z])\.([a-z])\b", r"\1\2\3"),
     (r"(?<=[a-z]) ?/ ?(?=[a-z]{3})", " or "),
     (r"(?<=\d)\+", " onwards"),
     (r"\b(?:tmrw?|tmw|tomoz?|2morr?ow?|2mrw)\b", "tomorrow"),
@@ -62,6 +63,7 @@ _AS_TOKENS = [
         r"\1 , the one after",
     ),
     (r"\bhave a (?:good|nice|lovely|great) \w+(?= [,.!]| bye|$)", "goodbye"),  # which asks for no weekend
+    (rf"(?<=\dth) ,(?= (?:{'|'.join(MONTHS)})(?: [,.?!]| at|$))", ""),
     (r"\bthis side of\b", "before"),
     (r"(?<=\bthis week )(n?or|and) next(?= [,.?!]| please| for|$)", r"\1 next week"),
     (r"\b(?:the )?(week(?:end)?) after this(?: one)?(?= [,.?!]| please| for|$)", r"next \1"),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date, timedelta
+from itertools import pairwise
 from typing import NamedTuple
 
 from dialman.domains.booking.diary.wishes import FINISHED_BY
@@ -54,6 +55,7 @@ def named_in(heard: Heard, setting: Setting, *, moving: bool) -> list[Named]:
     """While `moving`, a shift is left to be counted from the old booking."""
     found = list(_each_named(heard, setting))
     _extend_refusal(found, heard)
+    _take_corrections(found, heard)
     for place, named in enumerate(found):
         if named.shift is not None and named.role not in ASIDES:
             nearest_first = [
@@ -63,6 +65,8 @@ def named_in(heard: Heard, setting: Setting, *, moving: bool) -> list[Named]:
             anchors = [other for other in nearest_first if other.slot == named.slot and other.terms]
             if named.slot == setting.time and setting.held(named.slot):  # "the same time" is no part of a day
                 anchors = [other for other in anchors if is_exact(other.terms[0])]
+                # In "I have a party at 12, so half an hour earlier", it is the booking that moves.
+                anchors = [other for other in anchors if other.role != "busy" or not named.shift]
             # "The 6th" is read as a day to come, which it is not in "she had it on the 6th".
             is_misdated = any(
                 other.role == "mention" and heard.is_past(other.word) and other.terms[0] > str(setting.today)
@@ -98,6 +102,23 @@ def _extend_refusal(found: list[Named], heard: Heard) -> None:
         joints = heard.between(found[end - 1].word, found[end].word) if end > start else []
         if {*joints} - {","} and heard.beside(found[end].word, 1) in ("", "."):
             found[start : end + 1] = [named._replace(role="not") for named in found[start : end + 1]]
+
+
+def _take_corrections(found: list[Named], heard: Heard) -> None:
+    """In "the 14th, no the 15th", the second is wanted in place of the first, and is not refused."""
+    for place, (first, second) in enumerate(pairwise(found)):
+        joints = {word for word in heard.between(first.word, second.word) if word.isalpha()}
+        is_correction = "no" in joints and joints <= {"no", "actually", "sorry", "wait", "oh", "on", "at"}
+        are_alike = first.slot == second.slot and all(map(is_exact, (*first.terms, *second.terms)))
+        is_last = all(later.slot != second.slot for later in found[place + 2 :])
+        if (
+            is_correction
+            and are_alike
+            and is_last
+            and first.role in ("want", "mention")
+            and second.role == "not"
+        ):
+            found[place : place + 2] = first._replace(role="old"), second._replace(role="want")
 
 
 def _each_named(heard: Heard, setting: Setting) -> Iterator[Named]:

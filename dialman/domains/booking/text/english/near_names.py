@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.language.vocabulary import Meaning, Span, phrase, stem
@@ -23,6 +24,17 @@ def with_services(spans: Sequence[Span], tokens: Sequence[str], setting: Setting
         for value in topic.options
         for name in (value, *topic.synonyms.get(value, ()))
     }
+    # A swimming school's callers all speak of swimming, whatever else than a baby swim they want.
+    trade = {*map(_root, phrase(setting.title))}
+    spans = [
+        span
+        for span in spans
+        if span.meanings[0] not in names.values()
+        or tuple(stems[span.start : span.end]) in names
+        or not {*map(_root, stems[span.start : span.end])} <= trade
+    ]
+    if whole := _split(stems, names):
+        spans = [*(span for span in spans if span.end <= whole.start or whole.end <= span.start), whole]
     own = [span for span in spans if span.meanings[0] in names.values()]
     if not own:
         unasked = {name: meaning for name, meaning in names.items() if meaning.topic not in setting.given}
@@ -35,9 +47,9 @@ def with_services(spans: Sequence[Span], tokens: Sequence[str], setting: Setting
     ends = {span.end for span in own if span not in parts}
     kept = [span for span in settled if len(span.meanings) == 1 or span.start not in ends]
     # In "screen replacement", the first part says which it is, though there is a battery replacement.
-    kept = [
-        span for span in kept if not any(part.end == span.start and not part.meanings[1:] for part in kept)
-    ]
+    leading = {name[0] for name in names if len(name) > 1}
+    ends = {span.end for span in kept if len(span.meanings) == 1 and stems[span.start] in leading}
+    kept = [span for span in kept if span.start not in ends]
     return [*(span for span in spans if span not in parts), *kept]
 
 
@@ -61,6 +73,12 @@ def _share_said(name: Sequence[str], roots: set[str]) -> float:
 def _root(word: str) -> str:
     """The same for "trim", "trimmed" and "trimming"."""
     return re.sub(r"(?<=\w\w)(\w)\1?(?:ing|ed)$", r"\1", word)
+
+
+def _split(stems: Sequence[str], names: Names) -> Span | None:
+    """A word that is written as two, such as "book keeping"."""
+    joined = ((start, (first + second,)) for start, (first, second) in enumerate(pairwise(stems)))
+    return next((Span(start, start + 2, (names[word],)) for start, word in joined if word in names), None)
 
 
 def _misspelt(stems: Sequence[str], names: Names) -> Span | None:

@@ -50,6 +50,7 @@ class Setting:
     choices: Sequence[str] = ()  # the days or times that the reader has just asked between
     dated: bool = False  # it has real dates, and takes wishes as well as values
     kinds_booked: Sequence[str] = ()  # the slots whose values differ in kind
+    title: str = ""  # the business's
 
     @cached_property
     def values(self) -> dict[str, tuple[str, ...]]:

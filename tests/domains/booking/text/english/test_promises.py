@@ -103,6 +103,9 @@ def test_a_yes_with_a_change_books_nothing(call, line):
         (["Friday at 3 with Helen, Jo Li, 07700 900500", "I don't mind"], "So that is an assessment"),
         (["Massage on Friday, befor 11"], "before 11 am"),
         (["Massage on Friday aftr 3"], "after 3 pm"),
+        (["Massage Monday to Wednesday next week"], "between Monday 15 March and Wednesday 17 March"),
+        (["Massage on the 14th... actually no the 15th, april, at 11"], "Thursday 15 April at 11 am"),
+        ([WHOLE, "I have a party at 4, can I come half an hour earlier?"], "at 2:30 pm"),
         (["Massage. I'm away on the 15th, so any day after that"], "from Tuesday 16 March on"),
         (["A massage on Friday, I hurt my neck on a Boeing 7"], "a massage on Friday 12 March. Who"),
     ],
@@ -163,3 +166,18 @@ def test_thanks_end_a_call_when_nothing_is_free(call):
 )
 def test_ranges_that_narrow_each_other_are_said_as_one(groups, one):
     assert merged(groups) == one
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("I can swim but my kick needs work. Friday?", "Which"),
+        ("The baby swim on Friday please", "So, a baby swim"),
+        ("Life saving on Friday please", "So, a lifesaving"),
+    ],
+)
+def test_a_word_of_the_business_itself_names_no_service(call, line, said):
+    services = '"baby swim", "adult lesson", "lifesaving"'
+    school = 'title = "Otter Swim School"' + CLINIC.replace('"assessment", "follow-up", "massage"', services)
+    text = call(line, scenario=school.replace('price = { follow-up = "£42" }', "")).text
+    assert said in text and text.startswith("So, a") == said.startswith("So, a")
