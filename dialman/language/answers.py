@@ -61,6 +61,9 @@ _BARE_NO = re.compile(
     r"|i disagree)"
     r"(?: (?:thanks|sorry|sir|madam|please))* ?)+"
 )
+_PAUSE = re.compile(
+    r"\b(?:(?:wait|hang on|hold on|hold up)(?: a (?:sec|second|minute|moment))?|stop|not yet)\b"
+)
 _LONGEST_BARE = 8  # words; it also bounds the time that the patterns can take
 
 
@@ -80,8 +83,12 @@ def says_yes(clause: Clause) -> bool:
 
 
 def says_no(clause: Clause) -> bool:
-    """Whether the clause is a no and nothing else."""
-    return len(clause.words) <= _LONGEST_BARE and bool(_BARE_NO.fullmatch(clause.text))
+    """Whether the clause is a no and nothing else. A call to stop, as in "no wait", adds nothing to it."""
+    return len(clause.words) <= _LONGEST_BARE and bool(_BARE_NO.fullmatch(_unpaused(clause)))
+
+
+def _unpaused(clause: Clause) -> str:
+    return " ".join(_PAUSE.sub("", clause.text).split())
 
 
 def plain_answer(text: str) -> bool | None:
@@ -95,6 +102,6 @@ def plain_answer(text: str) -> bool | None:
     ]
     if not clauses or any(clause.asked or clause.lead for clause in clauses):
         return None
-    if all(map(says_no, clauses)):
+    if (said := [clause for clause in clauses if _unpaused(clause)]) and all(map(says_no, said)):
         return False
     return all(map(says_yes, clauses)) or None

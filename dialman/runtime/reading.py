@@ -8,6 +8,7 @@ from dialman.acts import LONGEST_LINE, MOST_ACTS_IN_A_TURN, RELEASE_TURN, Act, p
 from dialman.core.dialogue import Dialogue
 from dialman.corpus.format import Turn
 from dialman.errors import IllegalActError, InputError, UnclearError, UnknownActError
+from dialman.language.numbers import NUMBER_WORDS
 from dialman.language.reading import Context, Doubt, DoubtError
 from dialman.runtime.draft import TurnDraft
 from dialman.text import listed, nearest, one_line, quoted
@@ -149,8 +150,9 @@ def _looks_typed(dialogue: Dialogue, act: Act) -> bool:
     if dialogue.scenario.is_act(act.kind) or "_" in act.kind or "=" in str(act):
         return True
     kinds, topics = dialogue.scenario.lexicon(dialogue.speaker)
-    if any(act.kind in option.split("-") for topic in topics for option in topic.options):
-        return False  # "project manager" is no slip for reject
+    values = {word for topic in topics for option in topic.options for word in option.split("-")}
+    if act.kind in values or act.kind.split("-")[0] in NUMBER_WORDS:
+        return False  # "project manager" is no slip for reject, nor "thirteen" for threaten
     # With one issue, a word and an option is the very shape of a typed act.
     if len(topics) == 1 and len(act.arguments) == 1 and act.arguments[0].value in topics[0].options:
         return not (_LEADS.fullmatch(act.kind) or act.kind == topics[0].name)
@@ -166,10 +168,7 @@ def _rejoined(dialogue: Dialogue, act: Act) -> Act:
 
 def _unknown(dialogue: Dialogue, act: Act) -> UnknownActError:
     if "=" in act.kind:  # terms with no act before them
-        for kind in dialogue.completions(None):
-            with suppress(InputError):
-                meant = dialogue.resolve(Act.parse(f"{kind} {act}"))
-                return UnknownActError(f"An act's name comes first. Did you mean {meant}?")
+        return UnknownActError(f"An act's name comes first{_advice_on_terms(dialogue, act)}")
     close = []
     for kind in nearest(act.kind, dialogue.completions(None), cutoff=0.6):
         close.append(kind)
@@ -177,6 +176,20 @@ def _unknown(dialogue: Dialogue, act: Act) -> UnknownActError:
             close[-1] = str(dialogue.resolve(Act(kind, act.arguments)))
     advice = f"Did you mean {listed(close)}?" if close else _advice(dialogue)
     return UnknownActError(f"There is no act {quoted(act.kind)} here. {advice}")
+
+
+def _advice_on_terms(dialogue: Dialogue, terms: Act) -> str:
+    """The act that keeps the values, or else what is wrong with them as an offer."""
+    kinds, fault = dialogue.completions(None), ""
+    for kind in sorted(kinds, key=lambda kind: kind != "offer"):
+        try:
+            meant = dialogue.resolve(Act.parse(f"{kind} {terms}"))
+        except InputError as error:
+            fault = fault or (f", as in offer {terms}. {error}" if kind == "offer" else "")
+        else:
+            if not fault:
+                return f". Did you mean {meant}?"
+    return fault or f". {_advice(dialogue)}"
 
 
 def _advice(dialogue: Dialogue) -> str:

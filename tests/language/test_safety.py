@@ -70,6 +70,11 @@ def test_only_an_unreserved_yes_is_a_yes(read, speaker, after, yes):
     assert [text for text in doubtful if yes in read(speaker, text, after).split("; ")] == []
 
 
+def test_a_call_to_stop_leaves_a_no_a_no_and_is_never_a_yes():
+    assert {plain_answer(text) for text in ("no wait", "nah hang on", "wait, no", "no, hold on")} == {False}
+    assert {plain_answer(text) for text in ("wait", "yes wait", "yes, hang on", "no wait, yes")} == {None}
+
+
 def test_plain_answers():
     assert {plain_answer(text) for text in YESES} == {True}
     assert {plain_answer(text) for text in ("no", "Nope.", "no thanks", "no, that's wrong")} == {False}

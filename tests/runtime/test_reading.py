@@ -4,8 +4,10 @@ from hypothesis import strategies as st
 
 import dialman
 from dialman import InputError
+from dialman.language.reading import Context
 from dialman.runtime.completion import suggest
 from dialman.runtime.opening import open_session
+from dialman.runtime.reading import acts_in
 from dialman.scenarios import load_scenario
 
 TEMPERATURE = load_scenario("temperature")
@@ -61,6 +63,16 @@ def test_a_slip_is_explained_and_changes_nothing(facing, line, advice):
         session.say(line)
     assert (session.turns, session.dialogue.state) == ([], before)
     assert advice in session.preview(line).problem
+
+
+def test_terms_with_no_act_are_explained_as_an_offer():
+    with pytest.raises(InputError, match=r"as in offer salary=95000.*offer salary=90000"):
+        acts_in(load_scenario("job-offer").opening(0), "salary=95000", Context())
+
+
+def test_a_number_in_words_is_no_slip_for_an_act():
+    acts = acts_in(load_scenario("used-car").opening(0), "thirteen thousand", Context())
+    assert [(act.kind, act.arguments[0].value) for act in acts] == [("offer", "13000")]
 
 
 def test_a_misspelt_act_is_not_offered_where_it_is_illegal(facing):
