@@ -21,6 +21,10 @@ from collections.abc import Callable, Iterable, Iterator
 
 import english_lines
 import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
 
 from dialman.acts import Act
 from dialman.cli.parse import answer
@@ -28,7 +32,14 @@ from dialman.core.dialogue import Dialogue
 from dialman.core.domain import Scenario
 from dialman.scenarios import load_scenario, scenario_from
 from reader.example import DATA
-from reader.negotiation.corpora import NEGOCHAT_KINDS, Case, casino_strategies, labels_of, negochat
+from reader.negotiation.corpora import (
+    NEGOCHAT_KINDS,
+    Case,
+    casino_dialogues,
+    casino_strategies,
+    labels_of,
+    negochat,
+)
 
 SGD_KINDS = {"AFFIRM": "confirm_pos", "NEGATE": "confirm_neg", "THANK_YOU": "thank", "GOODBYE": "goodbye"}
 CASINO_KINDS = {
@@ -127,6 +138,31 @@ def measure(
     )
 
 
+def measure_baseline(kind: str, held_out: bool) -> None:
+    """A plain regression on words and pairs of words. On the tuning part it is cross-validated over dialogues."""
+    lines = [
+        (text, kind in map(CASINO_KINDS.get, strategies.split(",")), number)
+        for number, dialogue in enumerate(casino_dialogues(held_out=False))
+        for text, strategies in dialogue["annotations"]
+    ]
+    texts, wanted, dialogues = zip(*lines, strict=True)
+    regression = make_pipeline(
+        TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True),
+        LogisticRegression(C=3, class_weight="balanced", solver="liblinear", random_state=0),
+    )
+    if held_out:
+        cases = list(casino_strategies(held_out))
+        got = regression.fit(texts, wanted).predict([case.text for case in cases])
+        wanted = tuple(kind in map(CASINO_KINDS.get, case.labels) for case in cases)
+    else:
+        got = cross_val_predict(regression, texts, wanted, groups=dialogues, cv=GroupKFold(5))
+    tallies = [
+        (2 * int(guess and label), int(guess) + label) for guess, label in zip(got, wanted, strict=True)
+    ]
+    right, total = np.sum(tallies, axis=0)
+    print("  TF-IDF regression: F1 {:.3f} ({:.3f} to {:.3f})".format(right / total, *interval(tallies)))
+
+
 def measure_lines(held_out: bool, errors: bool) -> None:
     judged = [(item, english_lines.judged(item)) for item in english_lines.items(held_out)]
     for item, verdict in judged if errors else ():
@@ -204,6 +240,7 @@ def main() -> None:
             measure(
                 f"CaSiNo, {kind}", load_scenario("campsite").opening(0), cases, {kind}.__contains__, errors
             )
+            measure_baseline(kind, held_out)
     if "negochat" in options.sets:
         employer, own = load_scenario("job-offer").opening(0), set(NEGOCHAT_KINDS.values())
         measure("Negochat, every act", employer, negochat(held_out), lambda _: True, errors)
