@@ -23,7 +23,7 @@ from sitting import Sitting
 from dialman.acts import Act, parse_turn
 from dialman.core.dialogue import Stakes
 from dialman.core.frontier import cloud, frontier
-from dialman.domains.negotiation.text.english.turn import with_agreed_terms
+from dialman.domains.negotiation.text.english.turn import with_unsaid_terms
 from dialman.errors import InputError
 from dialman.review import coach
 from dialman.review.case import Case
@@ -110,7 +110,7 @@ def is_followed(case: Case, lesson) -> bool:
         return False
     # To answer an offer with another is to turn it down.
     dialogue = before.positions()[-1]
-    meant = with_agreed_terms(parse_turn(lesson.line), case.scenario.lexicon(case.side), context)
+    meant = with_unsaid_terms(parse_turn(lesson.line), case.scenario.lexicon(case.side), context)
     return [act for act in turn.acts if act != "reject"] == [str(dialogue.resolve(act)) for act in meant]
 
 

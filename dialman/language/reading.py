@@ -28,6 +28,7 @@ class Doubt(NamedTuple):
     topics: Sequence[str] = ()  # what the question is about
     terms: Mapping[str, str] = MappingProxyType({})  # those that were read
     otherwise: "Doubt | Sequence[Act]" = ()  # what to ask after a no, or what a no would mean
+    choices: Sequence[str] = ()  # the options that the question lists, where not all of the topic's
 
 
 class DoubtError(UnclearError):

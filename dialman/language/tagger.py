@@ -70,6 +70,10 @@ class Tagged(NamedTuple):
     stretches: list[Stretch]
     traits: dict[str, float]  # the chance that the line as a whole has each
 
+    @property
+    def words(self) -> list[Word]:
+        return [word for stretch in self.stretches for word in stretch.words]
+
 
 def pieces_of(word: Word, pieces: Pieces) -> list[int]:
     """Only a number's size shows, and a name shows only where it is made of ordinary words."""

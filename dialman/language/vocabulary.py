@@ -12,6 +12,7 @@ from dialman.language.spelling import Speller
 from dialman.language.thesaurus import PLAIN_WORDS, other_words, verbs_of
 from dialman.language.tokens import tokenize
 from dialman.language.units import unit_of
+from dialman.text import nearest
 
 # These hold a label together, and name nothing.
 _GLUE = """all and any are away but can come day for free full get half has her his include included including
@@ -23,6 +24,7 @@ _GRAMMAR = frozenset(
 # Alone, these are no short way to say an option: "the team" is not the team manager.
 _COMMON_NOUNS = frozenset(["team", "project"])
 _SHORT_LABEL = 5  # words. A longer one says whose its number is: "40% of the rent from the florist"
+_MADE = re.compile(r"([a-z]{3,}?)(?:ish|ed|ing|ly)")
 _SWITCHES = ("yes", "no", "true", "false", "with", "without")
 
 
@@ -45,6 +47,15 @@ def stem(word: str) -> str:
         if len(word) > 2 and word.endswith("s") and not word.endswith(("ss", "us", "is", "as"))
         else word
     )
+
+
+def roots(word: str) -> set[str]:
+    """The word, and what it may be made from: "soundproofed" and "soundproofing" share one."""
+    found = {word}
+    if made := _MADE.fullmatch(word):
+        root = made[1]
+        found |= {root, f"{root}e", root[:-1] if root[-1] == root[-2] else root}
+    return found | ({"full"} if word == "fully" else set())
 
 
 def phrase(name: str) -> tuple[str, ...]:
@@ -73,6 +84,9 @@ class Vocabulary:
         self._extents = [extent for topic in lexicon.topics if (extent := topic.extent)]
         self.signed = any(low < 0 for low, _ in self._extents)
         self._longest = max(map(len, self._phrases), default=0)
+        self._by_root = {
+            root: words[0] for words in sorted(self._phrases) if len(words) == 1 for root in roots(words[0])
+        }
         self.speller = Speller(word for words in self._phrases for word in words)
 
     def _learn(self, topic: Topic) -> None:
@@ -162,6 +176,16 @@ class Vocabulary:
 
     def meanings(self, *words: str) -> list[Meaning]:
         return self._phrases.get(tuple(map(stem, words)), [])
+
+    def kindred(self, word: str) -> str | None:
+        """The name of which `word` is another form, as "coolish" is of "cool"."""
+        names = (self._by_root[root] for root in sorted(roots(word)) if root in self._by_root)
+        return None if self.meanings(word) else next(names, None)
+
+    def completed(self, first: str, second: str) -> str | None:
+        """The end of a name of two words that `second` is a slip for, as in "team manger"."""
+        ends = [words[1] for words in self._phrases if len(words) == 2 and words[0] == first]
+        return next(iter(nearest(second, ends, 1, 0.9)), None) if ends and stem(second) not in ends else None
 
     def spans(self, tokens: list[str]) -> Iterator[Span]:
         """The phrases in `tokens`, left to right, the longest first."""

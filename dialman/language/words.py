@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 from dialman.language.clock import time_at
 from dialman.language.numbers import digits, in_digits, number
 from dialman.language.tagger import Kind, Word
 from dialman.language.tokens import tokens_of
 from dialman.language.units import MONEY, unit_of
-from dialman.language.vocabulary import Span, Vocabulary
+from dialman.language.vocabulary import Meaning, Span, Vocabulary
 
 _SHORTEST_PART = 2  # letters
 _MILLION = 1_000_000
@@ -22,14 +23,14 @@ _MISSPELT_THAN = re.compile(r"\b(more|less|higher|lower|better) then (?=[$€£]
 
 
 def words_of(text: str, vocabulary: Vocabulary, is_word: Callable[[str], bool]) -> list[Word]:
-    """What `is_word` knows is never taken for a typo."""
+    """What `is_word` knows is taken for a form of a name, or for a typo, only beside the rest of that name."""
     text = _RATIO.sub(r"\1 \2", _MISSPELT_THAN.sub(r"\1 than ", text))
     text = _AND_A_HALF.sub(
         lambda half: f"{half[1] or 'one'} and a half {half[2]}s", _NUMBERED.sub(" , ", text)
     )
     if vocabulary.signed:
         text = re.sub(r"(?<![\w%])[-−](?=\d)", " minus ", text)
-    tokens = [token if is_word(token) else vocabulary.speller.mended(token) for token in tokens_of(text)]
+    tokens = _as_names(tokens_of(text), vocabulary, is_word)
     tokens = _joined(in_digits(tokens, prices=True), vocabulary)
     spans = {span.start: span for span in vocabulary.spans(tokens) if not _is_currency(span, tokens)}
     words, at = [], 0
@@ -41,6 +42,21 @@ def words_of(text: str, vocabulary: Vocabulary, is_word: Callable[[str], bool]) 
             words.append(unnamed(tokens[at]))
         at = span.end if span else at + 1
     return words
+
+
+def _as_names(tokens: list[str], vocabulary: Vocabulary, is_word: Callable[[str], bool]) -> list[str]:
+    """With other forms of the scenario's names, and slips for them, written as those names."""
+    tokens = [
+        token if is_word(token) else vocabulary.kindred(token) or vocabulary.speller.mended(token)
+        for token in tokens
+    ]
+    for at, (first, second) in enumerate(pairwise(tokens)):
+        tokens[at + 1] = vocabulary.completed(first, second) or second
+        if (named := vocabulary.meanings(second)) and (option := vocabulary.kindred(first)):
+            meant = vocabulary.meanings(option)[0]
+            if meant.option and Meaning(meant.topic) in named:  # "fully soundproofed"
+                tokens[at] = option
+    return tokens
 
 
 def _time_at(tokens: list[str], at: int, vocabulary: Vocabulary) -> Span | None:

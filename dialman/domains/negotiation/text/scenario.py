@@ -181,10 +181,10 @@ class NegotiationScenario(Scenario):
         return self.wording.names.value(issue, option)
 
     def understand(self, text: str, side: int, context: "Context") -> list[Act]:
-        from dialman.domains.negotiation.text.english.turn import read_turn, with_agreed_terms
+        from dialman.domains.negotiation.text.english.turn import read_turn, with_unsaid_terms
 
         lexicon = self.lexicon(side)
-        return with_agreed_terms(read_turn(text, lexicon, context), lexicon, context)
+        return with_unsaid_terms(read_turn(text, lexicon, context), lexicon, context)
 
     def left_out(self, text: str, side: int) -> str:
         from dialman.domains.negotiation.text.english.sweeteners import note_on_sweetener

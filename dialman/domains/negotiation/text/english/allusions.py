@@ -1,7 +1,8 @@
-"""Which issue is meant by words that do not name one."""
+"""Which issue some words are about, whether or not they name one."""
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from dialman.domains.negotiation.text.english.placing import as_shorthand
 from dialman.domains.negotiation.text.english.scale import Amount, Scale
@@ -14,7 +15,7 @@ from dialman.language.tokens import tokenize
 from dialman.language.units import MONEY, PERCENT
 from dialman.language.vocabulary import stem
 
-_ALIKE = 0.5  # in cosine
+_ALIKE, _CLEARLY_CLOSER = 0.5, 0.08  # in cosine
 # How people ask about each kind of issue. The last three are known by a word of their name.
 _ASKING = {
     "money": re.compile(r"\bhow much (?!do(?:es)? .*(?:matter|care)|more|less|time)|\bbudget\b"),
@@ -25,6 +26,22 @@ _ASKING = {
     "date day night start deadline": re.compile(r"^when\b|\bhow (?:soon|urgent)\b"),
     "travel transport": re.compile(r"\bget(?:ting)? there\b"),
 }
+
+
+def issues_in(words: Sequence[Word], table: Table) -> list[str]:
+    """The issues that are spoken of, by name or else by a value. The loser of a comparison is left out."""
+    meant = [word for word in words if word.kind is not Kind.PLAIN and word.chance("stray") < 0.8]
+    named = [issues_of(word)[0] for word in meant if word.kind is Kind.TOPIC and word.chance("no") < 0.5]
+    valued = [
+        issues[0]
+        for word in meant
+        if word.kind is not Kind.TOPIC and len(issues := issues_for(word, table)) == 1
+    ]
+    return list(dict.fromkeys(named or valued))
+
+
+def sole(issues: list[str], table: Table) -> list[str]:
+    return issues if len(issues) == 1 else list(table.scales) if len(table.scales) == 1 else []
 
 
 def alluded_to(words: Sequence[Word], table: Table) -> list[str]:
@@ -40,10 +57,30 @@ def alluded_to(words: Sequence[Word], table: Table) -> list[str]:
     scores = {}
     for name, scale in table.scales.items():
         names = [name, scale.label, *scale.topic.synonyms.get(name, ()), *other_words(name, name)]
+        names += [word for option in scale.topic.options for word in other_words(name, option)]
         known = [word for word in names if word.isalpha()]
         known += telling_words(tokenize(" ".join([scale.label, *scale.topic.options])))
         scores[name] = tagger().likeness(said, known or [name]).max()
     return [max(scores, key=scores.__getitem__)] * bool(max(scores.values()) > _ALIKE)
+
+
+def closest(words: Sequence[Word], table: Table, lead: float = _CLEARLY_CLOSER) -> list[str]:
+    """The issue whose name and stock arguments are most like the reason, where one has that `lead`."""
+    said = sorted(telling_words(tokens_in(words)))
+    if len(table.scales) == 1 or not said:
+        return sole([], table)
+    scores = []
+    for name, scale in table.scales.items():
+        known = _telling_in(" ".join([scale.label, *scale.topic.reasons])) or [name]
+        likeness = tagger().likeness(said, known).max(axis=1)
+        scores.append((float((likeness**2).mean()), name))
+    (best, name), (second, _), *_ = [*sorted(scores, reverse=True), (0.0, "")]
+    return [name] if best - second >= lead else []
+
+
+@lru_cache(maxsize=256)
+def _telling_in(text: str) -> list[str]:
+    return sorted(telling_words(tokenize(text)))
 
 
 def _kinds_of(scale: Scale) -> set[str]:

@@ -2,26 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from dialman.domains.negotiation.text.english.leftovers import has_leftovers
 from dialman.domains.negotiation.text.english.proposal import OFFERING
 from dialman.domains.negotiation.text.english.table import Package, Table
-from dialman.language.tagger import Stretch, Word
+from dialman.language.tagger import Kind, Stretch, Word
 
-_ASSENT = re.compile(
-    r"\b(?:accept\w*|agree\w*|deal|done|sold|settled|sign\w*|shake|y[eau]\w{0,2}|ok\w*|k+|sure|al+right|right|fi+ne"
-    r"|good|great|perfect\w*|excellent|lovely|brilliant|wonderful|awesome|cool|fair|reasonable|happy|glad|works?"
-    r"|suits?|take|do|go|live|can|yours|win|in|on|well|absolutely|definitely|course|it is|why not|got"
-    r"|welcome|hired|congrat\w+)\b"
+_REFUSING = re.compile(  # a bound, as in "I can not go above", is an offer
+    r"\b(?:no (?:way|chance)|never|(?:i|we) (?:\w+ )?not(?! (?:mind|against|argu|object|oppos|fight|say no)))"
+    r"(?: (?!(?:than|above|below|over|under|past|beyond|but|so|unless|without|i (?:will|can)|how)\b)[a-z]+)+$"
 )
 RECAP = re.compile(r"(?:ok |wait )?(?:, )?so .*\?$")
 _ABOUT_THEIR_OFFER = re.compile(rf"(?={RECAP.pattern}).*?so (?:id|i would|that|you are|you want|you would)\b")
-
-
-def has_assent(text: str) -> bool:
-    """The tagger takes many a short line that it does not know for a yes, such as "flip it"."""
-    return bool(_ASSENT.search(text))
 
 
 def is_suspect(
@@ -31,6 +24,12 @@ def is_suspect(
     text = " ".join(stretch.text for stretch in stretches)
     is_quoted = _ABOUT_THEIR_OFFER.match(text) or _is_in_a_question(stretches)
     return bool(is_quoted) or has_leftovers(stretches, packages, offer, table)
+
+
+def is_refused(offer: Sequence[Word]) -> bool:
+    """Whether the first term is under a refusal, as in "no way I am leaving with 1 water"."""
+    before = takewhile(lambda word: word.kind is Kind.PLAIN, offer)
+    return bool(_REFUSING.search(" ".join(word.text for word in before)))
 
 
 def _is_in_a_question(stretches: Sequence[Stretch]) -> bool:

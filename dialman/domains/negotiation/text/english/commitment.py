@@ -6,7 +6,16 @@ from collections.abc import Sequence
 from itertools import dropwhile, pairwise
 
 from dialman.acts import Act, Argument
-from dialman.domains.negotiation.text.english.caution import RECAP, has_assent, is_suspect
+from dialman.domains.negotiation.text.english.allusions import issues_in
+from dialman.domains.negotiation.text.english.assent import (
+    KEEPING,
+    after_agreeing,
+    has_assent,
+    is_met_condition,
+    is_reserved,
+    kept_of,
+)
+from dialman.domains.negotiation.text.english.caution import RECAP, is_refused, is_suspect
 from dialman.domains.negotiation.text.english.earlier import (
     OWN_OFFER,
     agrees_on_condition,
@@ -16,11 +25,12 @@ from dialman.domains.negotiation.text.english.earlier import (
     builds_on_own,
     is_out_of_turn,
     keeps_the_rest,
+    whose_base,
 )
+from dialman.domains.negotiation.text.english.leftovers import unread_parts
 from dialman.domains.negotiation.text.english.proposal import OFFERING, Proposal, proposal_in, terms_of
 from dialman.domains.negotiation.text.english.table import Package, Table
-from dialman.domains.negotiation.text.english.talk import issues_in
-from dialman.domains.negotiation.text.english.terms import Terms, is_meant, issues_of
+from dialman.domains.negotiation.text.english.terms import Terms, issues_of
 from dialman.language.reading import Doubt, DoubtError
 from dialman.language.tagger import Kind, Stretch
 from dialman.language.thesaurus import ORDINALS
@@ -30,7 +40,6 @@ from dialman.text import listed, quoted
 SURE_OF_OFFER, SURE_OF_TERM, SURE_OF_ENDING = 0.5, 0.55, 0.75
 SURE_OF_ECHO = 0.9  # people repeat the partner's terms to mock or query them more often than to offer them
 CERTAIN = 0.93  # of an acceptance that has no word of assent
-KEEPING = 0.3  # in a word or two, too few to make a stretch
 
 _ASSENTING = ("accept", "yes")
 _ASIDES = frozenset(["yes", "chat", "greet"])
@@ -39,17 +48,9 @@ _PLACES = ("first", "second", "third", "fourth")
 _ACCEPT = Act("accept")
 
 _CONDITION = re.compile(r"\b(?:but|if|unless|only|except|however|though)\b")
-_THE_OTHERS = re.compile(r"\b(?:rest|else|everything|all|otherwise|deal)\b")
 _THE_WHOLE = re.compile(r"\b(?:deal|it|that|offer|done|sold|sign)\b|\b(?:i|we) (?:accept|agree)\W*$")
-# No score is trusted against a reservation that follows the last word of assent.
-_ASSENT = re.compile(r"\b(?:accept|agreed?|deal|fine|good|ok|sure|take|works|yes|do)\b")
-_RESERVATION = re.compile(r"\b(?:but|if|unless|except|no|whatever|cancel)\b")
-_MOCK_ASSENT = re.compile(
-    r"^yes (?:, )?right\b|\bwould accept\W*$|\bnot say no\W*$|^you said\b|\byou know it\b"
-)
-
 _CLOSING_QUESTION = re.compile(
-    r"\b(?:(?:do|have) we (?:have|got)|is (?:it|that)) (?:a deal|an agreement)\b(?! break)"
+    r"\b(?:(?:do|have) we (?:have|got)|is (?:it|that)) (?:a deal|an agreement)\b(?! break)|[,.] deal \?$"
 )
 
 
@@ -147,7 +148,8 @@ class Commitment:
 
     def _offer(self, proposal: Proposal) -> list[Act]:
         packages = self._packages(proposal.drafts)
-        if unread := " ".join(text for terms in proposal.drafts for text in terms.unread):
+        strange = [text for terms in proposal.drafts for text in terms.unread]
+        if unread := " ".join(strange or unread_parts(proposal.words, packages, self._table)):
             rest = f"Are you offering {self._table.said(packages)}, without it?"
             question = f"I could not place {quoted(unread)}. {self._issues()} "
             if not packages:
@@ -155,8 +157,10 @@ class Commitment:
             raise DoubtError(Doubt(question + rest, guess=self._with_their_offer(packages)))
         is_echo = len(packages) == 1 and packages[0].items() <= self._theirs.items()
         is_sure = proposal.chance >= (SURE_OF_ECHO if is_echo else SURE_OF_OFFER)
-        if is_echo and not is_sure and self._objects():
+        if is_echo and (is_refused(proposal.words) or (not is_sure and self._objects())):
             return [Act("reject")]
+        if len(packages) == 1 and proposal.drafts[0].from_own and "keep" not in self._labels:
+            packages = [whose_base(self._text, proposal.drafts[0], self._table)]
         # Nobody sets a condition that gains them nothing.
         is_sure &= not (is_echo and " if " in f" {self._text}" and "keep" not in self._labels)
         is_sure &= self._chance(*OFFERING, *_ASSENTING, "keep", "threat", "reason", "prefer") >= SURE_OF_TERM
@@ -174,7 +178,12 @@ class Commitment:
             return [self._taking(packages[0])]
         acts = self._with_their_offer(packages)
         # "All but the car" changes something, so it was misread if it comes to their very offer.
-        if not is_sure or acts == [self._table.offer([self._theirs])] != [self._table.offer(packages)]:
+        is_theirs = acts == [self._table.offer([self._theirs])] != [self._table.offer(packages)]
+        if is_theirs and self._table.is_open and is_met_condition(self._text):
+            if not is_sure:
+                raise self._doubt_of_accepting(self._theirs)
+            return [self._taking(self._theirs)]
+        if is_theirs or not is_sure:
             raise DoubtError(Doubt(f"Are you offering {self._table.said(packages)}?", guess=acts))
         return acts
 
@@ -182,7 +191,8 @@ class Commitment:
         for terms in drafts:
             if terms.question:
                 read = {name: option for name, option in terms.package.items() if name not in terms.unclear}
-                raise DoubtError(Doubt(terms.question, topics=terms.unclear, terms=self._earlier | read))
+                doubt = Doubt(terms.question, topics=terms.unclear, choices=terms.choices)
+                raise DoubtError(doubt._replace(terms=self._earlier | read))
         packages = [terms.package for terms in drafts if terms.package]
         if len(packages) == 1 and packages[0].keys() & set(self._table.doubted):
             return [self._earlier | packages[0]]
@@ -208,35 +218,24 @@ class Commitment:
             )
             reserves = "reject" in self._labels or _CONDITION.search(self._text)
             return [_ACCEPT] * (agrees and not reserves) + [table.offer(packages)]
+        if len(packages) == 1 and (further := after_agreeing(self._stretches, packages[0], table)):
+            return [_ACCEPT, table.offer([further])]
         keeps = "keep" in self._labels or (
             "accept" in self._labels and self._chance("accept") > SURE_OF_ENDING
         )
         words = [word for stretch in self._stretches for word in stretch.words]
         may_keep = sum(word.labels["keep"] > KEEPING for word in words) > 1
-        keeps |= may_keep and self._kept(packages[0]) != theirs  # the line names what it keeps
+        keeps |= (
+            may_keep and kept_of(theirs, words, packages[0], table) != theirs
+        )  # the line names what it keeps
         keeps |= table.is_open and agrees_on_condition(self._text)
         if keeps_the_rest(self._text):
             ask_whose_rest(self._text, packages, table)
         if (keeps or keeps_the_rest(self._text)) and "reject" not in self._labels:
-            packages = [self._kept(package) | package for package in packages]
+            packages = [kept_of(theirs, words, package, table) | package for package in packages]
         else:
             ask_about_the_rest(self._text, packages, table, may_keep=may_keep)
         return [table.offer(packages)]
-
-    def _kept(self, changes: Package) -> Package:
-        """Of the partner's terms, "the salary is fine, but..." keeps only the one that it names."""
-        words = [word for stretch in self._stretches for word in stretch.words]
-        agreeing = dropwhile(lambda word: word.labels["keep"] + word.labels["accept"] < KEEPING, words[::-1])
-        agreed = list(agreeing)
-        if any(
-            word.kind is not Kind.TOPIC and word.labels["offer"] > 0.5 and is_meant(word) for word in agreed
-        ):
-            return self._theirs  # the change came first, as in "50 less and I'm in"
-        named = issues_in(agreed, self._table)
-        is_changed = any((self._theirs | changes).get(name) != self._theirs.get(name) for name in named)
-        if not named or is_changed or _THE_OTHERS.search(self._text):
-            return self._theirs
-        return {name: option for name, option in self._theirs.items() if name in named}
 
     def _acceptance(self) -> list[Act]:
         table, theirs, chance = self._table, self._theirs, self._chance(*_ASSENTING, "keep")
@@ -264,7 +263,9 @@ class Commitment:
         is_bare = "accept" not in self._labels
         if theirs and not (table.is_open or is_bare or "accept" in table.heard):
             return self._offer_instead(Terms(theirs), chance if part else 0)  # it is no longer on the table
-        if not table.is_unknown and (not table.is_open or (is_bare and "offer" not in table.heard)):
+        # Where it is known only that they refused something, the line is taken for what it says.
+        is_unknown = table.is_unknown or (table.heard == {"reject"} and not (table.own or theirs or is_bare))
+        if not is_unknown and (not table.is_open or (is_bare and "offer" not in table.heard)):
             return [Act("acknowledge")]
         if is_bare and self._labels - _ASIDES:
             return []
@@ -274,7 +275,7 @@ class Commitment:
             chance >= needed
             and (has_assent(self._text) or (chance > CERTAIN and len(words) > 2))
             and words[-1].text != "?"
-            and not (self._is_reserved() or (is_bare and table.asked))
+            and not (is_reserved(self._text) or (is_bare and table.asked))
         ):
             return [self._taking(theirs)]
         if theirs:
@@ -286,10 +287,6 @@ class Commitment:
         if chance < SURE_OF_ENDING or terms.certainty < SURE_OF_TERM:
             raise DoubtError(self._table.doubt_of_offering(packages))
         return [self._table.offer(packages)]
-
-    def _is_reserved(self) -> bool:
-        _, *following = _ASSENT.split(self._text)
-        return bool(_MOCK_ASSENT.search(self._text) or (following and _RESERVATION.search(following[-1])))
 
     def _departure(self) -> list[Act]:
         carries_on = self._labels & {"threat", "askmove", "askoffer", *OFFERING, *_ASSENTING}

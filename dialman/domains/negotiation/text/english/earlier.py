@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from dialman.domains.negotiation.text.english.table import Package, Table
-from dialman.domains.negotiation.text.english.terms import UNCHANGED
+from dialman.domains.negotiation.text.english.terms import UNCHANGED, Terms
 from dialman.language.reading import DoubtError
 
 OWN_OFFER = re.compile(
@@ -18,7 +18,8 @@ _AS_BEFORE = re.compile(r"\b(?:before|again|last time|same)\b")
 _IN_ADDITION = re.compile(r"\b(?:as well(?! as)|also|on top)\b|\btoo\W*$")
 _SAME_TERMS = re.compile(r"\bsame (?:terms|thing|deal|offer|package)\b|\bnothing else changes\b")
 _YES_ON_CONDITION = re.compile(
-    r"^(?:ok|fine|yes|sure|deal|agreed) (?:, )?(?:but )?(?:only )?if\b(?!.*\?$)"
+    r"^(?:ok|fine|yes|sure|deal|agreed|(?:i|we) (?:will )?(?:accept|agree|sign))"
+    r" (?:, )?(?:but )?(?:only )?if\b(?!.*\?$)"
     r"|\b(?:do|take|accept) all (?:of )?(?:that|this)\b"
     r"|\band (?:ill|i|we|you|it|were) (?:\w+ ){0,2}(?:sign|a deal|(?:in|there|done|got a \w+)\W*$)"
     r"|^(?:everything|all) (?:you|yours)\b[^.]*\b(?:except|apart from)\b"
@@ -49,6 +50,16 @@ def agrees_on_condition(text: str) -> bool:
 
 def keeps_the_rest(text: str) -> bool:
     return bool(UNCHANGED.search(text) or _SAME_TERMS.search(text))
+
+
+def whose_base(text: str, terms: Terms, table: Table) -> Package:
+    """Raises `DoubtError` where "one more for me" can count from either side's offer."""
+    if OWN_OFFER.search(text):
+        return terms.from_own
+    if agrees_on_condition(text) or _POINTS_TO_THEIRS.search(text):
+        return terms.package
+    own, theirs = (table.doubt_of_offering([package]) for package in (terms.from_own, terms.package))
+    raise DoubtError(own._replace(otherwise=theirs))
 
 
 def ask_whose_rest(text: str, changes: Sequence[Package], table: Table) -> None:

@@ -1,9 +1,11 @@
 """What the tagger does not see: what is likely after the partner's last turn, and whether terms were found."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from dialman.domains.negotiation.text.english.proposal import OFFERING, proposal_in
+from dialman.domains.negotiation.text.english.reasons import SAID_BEFORE
 from dialman.domains.negotiation.text.english.scale import Amount
 from dialman.domains.negotiation.text.english.table import Table
 from dialman.domains.negotiation.text.english.terms import is_meant, role_of
@@ -22,6 +24,10 @@ _WITH_NO_NEW_OFFER = {"reject": -1.0, "accept": -1.0}
 _WITH_NO_OFFER = {"keep": -2.0, "askmove": -1.0}
 _WITH_NEW_VALUES = {"reject": -1.0, "offer": 0.5}
 _WITH_THEIR_VALUES = {"reject": 1.0, "offer": -0.5}
+
+_FORETELLING = re.compile(r"\bthe \w+ (?:will|would|are going to|is going to)\b")
+_OF_THE_TALKS = re.compile(r"\b(?:i|we|me|you|deal|offer|talks?|negotiations?|answer|job|sale|price)\b")
+_WANTING_NONE = re.compile(r"(?:i|we) do not (?:want|need) any \w+(?: [.!])?")
 
 _NEAR = 1.4  # as a ratio
 _PLAINLY = 0.75  # a stretch that is less likely than this must be borne out
@@ -71,11 +77,7 @@ def _terms_for(word: Word, table: Table) -> set[tuple[str, str]]:
 
 def borne_out(stretches: Sequence[Stretch], table: Table) -> list[Stretch]:
     """A doubtful offer with no terms is whatever is next most likely, and so is a doubtful remark with some."""
-    stretches = [
-        part
-        for stretch in stretches
-        for part in (relabelled(stretch, stretch.label) if _hides_terms(stretch) else [stretch])
-    ]
+    stretches = [part for stretch in stretches for part in _corrected(stretch, table)]
     chances = [stretch.chance(*OFFERING) for stretch in stretches if stretch.label in OFFERING]
     if max(chances, default=1) >= _PLAINLY or _has_terms(stretches, table):
         return list(stretches)
@@ -86,6 +88,18 @@ def borne_out(stretches: Sequence[Stretch], table: Table) -> list[Stretch]:
         for stretch in stretches
         for part in (relabelled(stretch, *barred, "accept") if stretch.label in barred else [stretch])
     ]
+
+
+def _corrected(stretch: Stretch, table: Table) -> list[Stretch]:
+    """Cut anew, where its words cannot bear its label. What others will do is no threat of the speaker's."""
+    text = SAID_BEFORE.sub("", stretch.text)
+    if stretch.label == "threat" and _FORETELLING.search(text) and not _OF_THE_TALKS.search(text):
+        return relabelled(stretch, "threat", "alternative", "leave")
+    wants_none = (
+        table.divided and _WANTING_NONE.fullmatch(stretch.text) and stretch.words[5].kind is Kind.TOPIC
+    )
+    is_wrong = (stretch.label == "reject" and wants_none) or _hides_terms(stretch)
+    return relabelled(stretch, stretch.label) if is_wrong else [stretch]
 
 
 def _hides_terms(stretch: Stretch) -> bool:

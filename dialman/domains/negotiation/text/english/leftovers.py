@@ -4,18 +4,22 @@ The tagger is as sure of its wrong offers as of its right ones. What gives them 
 points to an issue that the offer leaves out.
 """
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
-from dialman.domains.negotiation.text.english.allusions import telling_words, tokens_in
+from dialman.domains.negotiation.text.english.allusions import alluded_to, telling_words, tokens_in
 from dialman.domains.negotiation.text.english.proposal import OFFERING
 from dialman.domains.negotiation.text.english.table import Package, Table
 from dialman.domains.negotiation.text.english.terms import CHATTY, is_meant, issues_of
 from dialman.domains.negotiation.text.english.trades import EXTREMES
 from dialman.language.tagger import Kind, Stretch, Word
 
+_JOINS = ("and", "but", "plus", "with", ",", ".", "!", "?")
+_SETTING = re.compile(r"(?:we |you )?(?:keep|leave|set|turn) (?:it|things) (?!at that|there|simple|fair)\w")
 _POINTING = ("this", "that")
 _DESCRIBING = ("is", "pays", "has", "comes")  # as in "the job is 10 hours a day"
+_TERSE = 5  # words. A longer part with no term is a remark
 _MAYBE_OFFERED, _NAMED, _IDLE = 0.25, 0.1, 0.85
 
 
@@ -29,6 +33,19 @@ def has_leftovers(
     return any(issues and not offered & {*issues} for issues in leftovers) or _has_unread_condition(
         offer, table
     )
+
+
+def unread_parts(offer: Sequence[Word], packages: Sequence[Package], table: Table) -> list[str]:
+    """Those that seem to set an issue that the offer leaves out, as in "40% of the rent and keep it toasty"."""
+    missing, found = table.scales.keys() - {name for package in packages for name in package}, []
+    for is_join, run in groupby(offer, key=lambda word: word.text in _JOINS):
+        part = list(run)
+        if is_join or len(part) > _TERSE or any(word.kind is not Kind.PLAIN for word in part):
+            continue
+        text = " ".join(word.text for word in part)
+        if missing and packages and (_SETTING.match(text) or missing & {*alluded_to(part, table)}):
+            found.append(text)
+    return found if len(offer) < CHATTY else []
 
 
 def _values(stretches: Sequence[Stretch]) -> Iterator[list[str]]:

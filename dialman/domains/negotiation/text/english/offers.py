@@ -163,7 +163,8 @@ def _by_value(words: Sequence[Word], places: list[int], scale: Scale, table: Tab
     """Of several values for one issue the last counts, unless it is the partner's or less plainly meant."""
     read = {place: option for place in places if (option := _option_at(words, place, scale, table))}
     if not read or (places[-1] not in read and _could_be(words, places[-1], scale)):
-        terms.ask(scale.question(_options_at(words, places[-1], scale)), scale.name)
+        options = _options_at(words, places[-1], scale)
+        terms.ask(scale.question(options), scale.name, choices=options)
         return
     fresh = [place for place in read if read[place] != table.theirs.get(scale.name)] or list(read)
     fresh = [place for place in fresh if not is_out_of_turn({scale.name: read[place]}, table)] or fresh
@@ -176,7 +177,8 @@ def _by_value(words: Sequence[Word], places: list[int], scale: Scale, table: Tab
         and joins & _ALTERNATIVES
         and not joins & {".", "but", "so"}
     ):
-        terms.ask(scale.question([read[earlier[-1]], read[last]]), scale.name)
+        options = [read[earlier[-1]], read[last]]
+        terms.ask(scale.question(options), scale.name, choices=options)
     terms.package[scale.name] = read[last]
     # It does not matter whether "a year" is a length or a step, where both come to the same option.
     roles = [

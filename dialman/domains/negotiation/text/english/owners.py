@@ -23,6 +23,7 @@ def mark_owners(words: Sequence[Word]) -> None:
         for word in words:  # a bare list is of what the speaker keeps, and is in doubt if it seems otherwise
             if word.kind is Kind.NUMBER and (owned := word.chance("me", "you", "plain")) > 0.5:
                 word.chances = {"me": owned if word.chance("you") < 0.7 else 0.5}
+    _mark_exceptions(words)
 
 
 def reconcile(counts: Mapping[Word, int], total: int) -> None:
@@ -44,6 +45,8 @@ def _mark_possessions(words: Sequence[Word]) -> None:
         behind = " ".join(other.text for other in words[place + 1 : place + 5])
         if word.text == "a" and behind.startswith(("second ", "third ")) and role_of(word) in ("me", "you"):
             word.chances = {f"{role_of(word)}+": 1.0}  # "a second log" is one more
+        if word.text == "a" and behind.startswith("pair "):
+            words[place + 1].chances = word.chances
         if word.kind is Kind.TOPIC and (owned := _BELONGING.match(behind)):
             amounts = takewhile(_is_of_amount, reversed(words[:place]))
             counts = [other for other in amounts if other.text not in ("of", "the")]
@@ -54,6 +57,28 @@ def _mark_possessions(words: Sequence[Word]) -> None:
         is_count = count.kind is Kind.NUMBER and role_of(count) in ("me", "you", "plain")
         if is_owned and (is_count or count.text == "no"):
             count.chances = {"you" if owner.text == "you" else "me": 1.0}
+
+
+def _mark_exceptions(words: Sequence[Word]) -> None:
+    """In "all but 1 of the chairs" and "all the chairs except 1", that one goes to the other side."""
+    for place, whole in enumerate(words):
+        if whole.text not in WHOLE:
+            continue
+        ahead = [word for word in words[place + 1 : place + 9] if word.text not in ("of", "the")]
+        good = ahead.pop(0) if ahead and ahead[0].kind is Kind.TOPIC else None
+        ahead += [Word(".")] * 3
+        link, count, behind = ahead[0], ahead[1], ahead[2:]
+        if link.text not in ("but", "except", "bar") or count.kind is not Kind.NUMBER:
+            continue
+        if whole.text == "everything" or (
+            good and behind[0].kind is Kind.TOPIC and behind[0].meanings != good.meanings
+        ):
+            continue
+        owner = whole if is_meant(whole) and role_of(whole) in ("me", "you") else count
+        # "All but 2 for me" does not say which part is the speaker's.
+        is_plain = not {"for", "to"} & {word.text for word in behind[:2]}
+        chance = owner.chance(role_of(owner)) if is_plain else 0.51
+        count.chances, whole.chances = {"me" if role_of(owner) == "you" else "you": chance}, {"stray": 1.0}
 
 
 def _is_of_amount(word: Word) -> bool:

@@ -8,13 +8,14 @@ from dialman.domains.negotiation.text.english.table import Table
 from dialman.domains.negotiation.text.english.terms import amount_at, issues_of, role_of
 from dialman.language.tagger import Kind, Word
 from dialman.language.thesaurus import SCALE_WORDS
-from dialman.language.units import MONEY, PERCENT
+from dialman.language.units import MONEY, PERCENT, unit_of
 
 CHANGES = ("up", "down", "me+", "you+")
 _BREAKS = frozenset([",", ".", ";", "!", "?", "and", "but", "if", "with", "plus", "or"])
 # The evidence for an issue is a sum of these.
 _IS_OPTION, _AS_SHORTHAND, _AMONG_OPTIONS, _NEAR_OPTIONS = 4.0, 2.5, 1.5, 0.5
 _NAMED, _SAME_UNIT, _ASKED_ABOUT, _IN_PLAY = 5.0, 2.0, 1.0, 0.6
+_MAIN = 1.6  # enough to outweigh a listed option of a lesser sum
 _TAKEN = 2.5  # against an issue that already has a value
 _CLEAR_LEAD = 0.5
 
@@ -60,17 +61,40 @@ def _evidence(words: Sequence[Word], place: int, table: Table) -> Iterator[tuple
         elif role_of(word) in CHANGES:
             fit = _fit_of_change(amount, scale)
         else:
-            fit = _fit(amount, scale, named)
+            fit = _fit(amount, scale, 1 if _measures(words, place, name) else named)
+        if amount and fit is not None and _measures(words, place, name):
+            fit += _NAMED
         if fit is not None:
             fit += _NAMED * named + (_unit_evidence(amount, scale, table) if amount else 0)
             fit += 2 * _ASKED_ABOUT * (name in table.doubted) + _ASKED_ABOUT * (name in table.asked)
+            fit += _MAIN * (
+                name == table.main_sum and word.kind is Kind.NUMBER and _is_bare_sum(words, place, table)
+            )
             yield name, fit + _IN_PLAY * (name in table.offered)
+
+
+def _is_bare_sum(words: Sequence[Word], place: int, table: Table) -> bool:
+    """Whether it could be another issue's sum too, and neither its words nor a question say that it is."""
+    amount = amount_at(words, place)
+    others = [name for name, scale in table.scales.items() if scale.unit == MONEY and name != table.main_sum]
+    return (
+        bool(amount and amount.unit in (None, MONEY) and others)
+        and not {*others} & {*table.asked, *table.doubted[:1]}
+        and not any(nearness(words, place, name) > 0.5 for name in others)
+    )
 
 
 def _unit_evidence(amount: Amount, scale: Scale, table: Table) -> float:
     if scale.counts(amount):
         return _SAME_UNIT * (1 if amount.unit == scale.unit else 0.6)
     return -_SAME_UNIT * any(other.counts(amount) for other in table.scales.values())
+
+
+def _measures(words: Sequence[Word], place: int, issue: str) -> bool:
+    """As the length does in "two months deposit", whatever the deposit is counted in."""
+    unit, name, following, *_ = [*words[place + 1 : place + 4], Word("."), Word("."), Word(".")]
+    is_named = name.kind is Kind.TOPIC and issue in issues_of(name)
+    return is_named and unit_of(unit.text) not in (None, MONEY, PERCENT) and following.text in _BREAKS
 
 
 def _fit(amount: Amount, scale: Scale, named: float) -> float | None:

@@ -16,10 +16,15 @@ OFFERING = ("offer", "or")
 _OBJECTING = ("reject", "rebut", "askwhy", "question")
 
 _BACKGROUND = re.compile(
-    r"(?:because|seeing as|given that|no agreement"
+    r"(?:because|seeing as|given (?:that|our|your|my)|no agreement"
+    r"|(?:i|we) (?:will|can|do) not (?:agree|accept)|your (?:\w+ )?(?:suggestion|offer|proposal) of"
     r"|(?:i|we|you) (?:have )?(?:just |already )?(?:gave|given|asked|wanted)|i have worked)\b"
 )
 _EITHER_WAY = re.compile(r"\b(?:either (?:way|case)|both cases|(?:for|in|with) both|regardless)\b")
+_EARNING = re.compile(
+    r"\b(?:average|usual|typical) \w+ (?:of|for) an? \* is\b"
+    r"|\* (?:(?:here|do|does|not|only|usually|normally|all) )*(?:make|earn|get)s? (?:[a-z]+ ){0,3}\d{2}"
+)
 _SEEMING = {Kind.NUMBER: 0.5, Kind.TOPIC: 0.5, Kind.OPTION: 0.7}  # an option's name is often a common word
 _CLAUSE_ENDS = frozenset([",", ".", ";", "!", "?", "so", "but", "if", "now", "how"])
 
@@ -34,6 +39,7 @@ def proposal_in(stretches: Sequence[Stretch], table: Table) -> Proposal:
     packages = _packages(_offering(stretches))
     for package in packages:
         _mark_background(package)
+        _mark_subjects(package)
     table = copy(table)
     if packages:
         _note_mentions(stretches, packages[0][0], table)
@@ -46,7 +52,9 @@ def proposal_in(stretches: Sequence[Stretch], table: Table) -> Proposal:
     words = [word for package in packages for word in package if word.labels]
     # The chance is judged at the words that carry terms, where there are any.
     telling = [word for word in words if is_meant(word)] or words
-    chances = [_offered(word) for word in telling]
+    counts = [word for word in telling if word.kind is Kind.NUMBER and word.chance("me", "you") > 0.8]
+    is_division = table.divided and len(counts) > 1 and len(drafts[0].package) > 1
+    chances = [_offered(word) for word in (counts if is_division else telling)]
     return Proposal(drafts, fmean(chances or [0]), words)
 
 
@@ -81,7 +89,9 @@ def _offering(stretches: Sequence[Stretch]) -> list[Stretch]:
     for place, stretch in enumerate(stretches):
         values = [word for word in stretch.words if word.kind is not Kind.PLAIN and is_meant(word)]
         goes_on = {place - 1, place + 1} & sure and stretch.chance(*OFFERING) > 0.25
-        goes_on = goes_on or (sure and stretch.label == "prefer" and any(map(_is_claimed, values)))
+        goes_on = goes_on or (
+            sure and stretch.label in ("prefer", "reason") and any(map(_is_claimed, values))
+        )
         seems_offered = goes_on or any(_chance(word, *OFFERING) > _SEEMING[word.kind] for word in values)
         is_ultimatum = stretch.label == "threat" and values and "or" in _following(values[-1], stretch)
         if place in sure or is_ultimatum or (seems_offered and stretch.label not in _OBJECTING):
@@ -132,6 +142,16 @@ def _mark_background(words: Sequence[Word]) -> None:
     if any(word.kind is not Kind.PLAIN and is_meant(word) and word not in background for word in words):
         for word in background:
             word.chances = dict.fromkeys(word.chances, 0.0) | {"no": 1.0}
+
+
+def _mark_subjects(words: Sequence[Word]) -> None:
+    """In "programmers make 60,000 here", only the sum is proposed."""
+    for place, word in enumerate(words):
+        if word.kind is Kind.OPTION:
+            around = " ".join(
+                "*" if other is word else other.text for other in words[max(0, place - 4) : place + 10]
+            )
+            word.chances = {"no": 1.0} if _EARNING.search(around) else word.chances
 
 
 def _alternative(words: Sequence[Word], opening: Sequence[Word], first: Terms, table: Table) -> Terms:

@@ -9,6 +9,7 @@ from dialman.language.lexicon import Topic
 from dialman.language.numbers import digits, in_digits, number
 from dialman.language.tokens import tokenize
 from dialman.language.units import MONEY, PERCENT, converted, first_unit, unit_of
+from dialman.language.vocabulary import stem
 from dialman.text import listed, unhyphenated
 
 _PRESENT = frozenset(["yes", "true", "with", "included", "allowed"])
@@ -185,7 +186,8 @@ class Scale:
     def said(self, option: str) -> str:
         """An option with its issue."""
         if self.topic.divided:
-            return f"{'no' if option == '0' else option} {self.label}"
+            label = stem(self.label) if option == "1" and not self.label.endswith("es") else self.label
+            return f"{'no' if option == '0' else option} {label}"
         if option in ("yes", "no", "true", "false"):
             return self.topic.labels.get(option) or f"{'no ' * (option == self.absent)}{self.label}"
         return self.topic.labels.get(option) or self._unlabelled(option)

@@ -1,6 +1,8 @@
 """Offers that divide units: "I take 2 food and you get all the water"."""
 
+import re
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from typing import NamedTuple
 
 from dialman.domains.negotiation.text.english.owners import REST, WHOLE, mark_owners, reconcile
@@ -22,6 +24,7 @@ from dialman.text import listed
 
 _HALF = frozenset(["half", "halves", "halfway", "evenly", "equally"])
 _OF_ANY_GOOD = frozenset(["items", "things", "percent", "total", "priority"])
+_IN_STOCK = re.compile(r"\b(?:since|as) (?:i|we) have$")
 _SHORT_ANSWER = 3  # words, as in "all 4"
 _GAINS = ("me+", "up")
 _OWNERS = {"me": ("me", "plain"), "plain": ("me", "plain"), "me+": ("me+", "up"), "up": ("me+", "up")}
@@ -53,7 +56,23 @@ def shares_in(words: Sequence[Word], table: Table) -> Terms:
         counts = {word: units for issue, word, units in shares if issue == name and units is not None}
         if all(role_of(word) in ("me", "you", "plain") for word in counts):
             reconcile(counts, len(scale.topic.options) - 1)
-    is_demand = any(role_of(share.word) in _GAINS for share in shares)
+    gains = [share.issue for share in shares if role_of(share.word) in _GAINS]
+    from_own = deepcopy(terms)
+    _add_shares(words, shares, table, terms, from_theirs=bool(gains))
+    # Counted from the partner's offer, "one more for me" may be less than the speaker has already asked for.
+    if any(int(terms.package.get(name, -1)) < int(table.own[name]) for name in table.own if name in gains):
+        _add_shares(words, shares, table, from_own, from_theirs=False)
+        if not from_own.question and from_own.package != terms.package:
+            terms.from_own = from_own.package
+            terms = from_own if terms.question else terms
+    if terms.package and len(words) < CHATTY:
+        terms.unread = unknown_terms(words)
+    return terms
+
+
+def _add_shares(
+    words: Sequence[Word], shares: Sequence[_Share], table: Table, terms: Terms, *, from_theirs: bool
+) -> None:
     for issue, word, units in sorted(shares, key=lambda share: (share.issue is None, share.units is None)):
         role = role_of(word)
         for name in [issue] if issue else list(table.scales):
@@ -62,7 +81,7 @@ def shares_in(words: Sequence[Word], table: Table) -> Terms:
             if name in terms.package and (units is None or issue is None):
                 continue  # "I take 1 water and you get the rest"
             if role in CHANGES:
-                kept = _changed(units or 1, role in _GAINS, table.start(scale, is_demand))
+                kept = _changed(units or 1, role in _GAINS, table.start(scale, from_theirs))
             elif role == "half" and "halfway" in (other.text for other in words):
                 kept = int(middle) if (middle := table.halfway(scale)) else None
             else:
@@ -76,9 +95,6 @@ def shares_in(words: Sequence[Word], table: Table) -> Terms:
             else:
                 is_bound = is_exceeded(words, words.index(word))
                 terms.rely_on(0 if is_bound else word.chance(*_OWNERS.get(role, (role,))))
-    if terms.package and len(words) < CHATTY:
-        terms.unread = unknown_terms(words)
-    return terms
 
 
 def _is_extra(words: Sequence[Word], count: Word) -> bool:
@@ -109,6 +125,10 @@ def _shares(words: Sequence[Word], table: Table, terms: Terms) -> Iterator[_Shar
             continue
         if {*following[:2]} & _OF_ANY_GOOD and not any(other.meanings for other in words[place : place + 3]):
             continue
+        if word.text in ("none", "nothing") and _IN_STOCK.search(
+            " ".join(other.text for other in words[:place])
+        ):
+            continue
         if count is None and UNCHANGED.match(" ".join(other.text for other in words[place:])):
             continue
         names = _names_for(words, place, counted, whole=count is None)
@@ -118,7 +138,7 @@ def _shares(words: Sequence[Word], table: Table, terms: Terms) -> Iterator[_Shar
             issues = [good]
         elif not names and (count is None or {"each", "everything"} & {*following[:3]}):
             issues = [None]
-        elif not names and not (issues := [last] if last else _in_question(words, place, table)):
+        elif not names and not (issues := _in_question(words, place, last, table)):
             terms.ask(
                 f"Is that about the {listed(scale.label for scale in table.scales.values())}?", *table.scales
             )
@@ -182,7 +202,7 @@ def _is_total(words: Sequence[Word], place: int) -> bool:
 def _is_lead_in(words: Sequence[Word], place: int) -> bool:
     """As "all" is in "all 3" and "all the rest"."""
     following = [word for word in words[place + 1 : place + 4] if word.text not in ("of", "the")][:1]
-    return any(word.kind is Kind.NUMBER or word.text in REST | {"couple"} for word in following)
+    return any(word.kind is Kind.NUMBER or word.text in REST | {"couple", "pair"} for word in following)
 
 
 def _names_for(words: Sequence[Word], place: int, counted: set[int], *, whole: bool) -> list[int]:
@@ -207,9 +227,9 @@ def _names_for(words: Sequence[Word], place: int, counted: set[int], *, whole: b
     return names
 
 
-def _in_question(words: Sequence[Word], place: int, table: Table) -> list[str | None]:
-    """The good that a bare number counts: the last one named, or the one that was asked about."""
-    named = [*filter(None, [_last_good(words, place)])]
+def _in_question(words: Sequence[Word], place: int, last: str | None, table: Table) -> list[str | None]:
+    """The good that a bare number counts: the last one named or counted, or the one that was asked about."""
+    named = [*filter(None, [_last_good(words, place) or last])]
     for issues in (named, table.doubted, table.mentioned, table.asked, list(table.offered), table.raised):
         if len(issues) == 1:
             return [issues[0]]

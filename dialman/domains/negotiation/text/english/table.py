@@ -1,15 +1,18 @@
 """Where the negotiation stands for the speaker, and offers as acts and as words."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from dialman.acts import Act, Argument
 from dialman.domains.negotiation.text.english.scale import Scale
 from dialman.language.lexicon import Lexicon
 from dialman.language.reading import Context, Doubt
+from dialman.language.units import MONEY
 
 Package = dict[str, str]
 
 _OR = Argument("", "or")
+_SIDE_SUM = re.compile("deposit|bonus|advance|allowance|penalty")
 _ARGUING = ("provide_argument", "elaborate", "rebut_argument")
 
 
@@ -48,6 +51,14 @@ class Table:
         self.doubted = list(context.doubt.topics) if context.doubt else []
 
     @property
+    def main_sum(self) -> str | None:
+        """The issue that a sum of money is about if nothing says which: the rent, and not the deposit."""
+        sums = [
+            name for name, scale in self.scales.items() if scale.unit == MONEY and not _SIDE_SUM.search(name)
+        ]
+        return sums[0] if len(sums) == 1 else None
+
+    @property
     def offered(self) -> Package:
         return self.standing[0] if self.standing else {}
 
@@ -57,16 +68,11 @@ class Table:
         return first.get(scale.name) or second.get(scale.name)
 
     def gives_ground(self, package: Package) -> bool:
-        """Whether it changes a whole offer of the speaker's, and only towards the partner's."""
-        changes = package.items() - self.own.items()
-        return (
-            bool(changes)
-            and self.own.keys() == self.scales.keys()
-            and all(
-                name in self.theirs
-                and self.scales[name].is_between(option, self.own[name], self.theirs[name])
-                for name, option in changes
-            )
+        """Whether it moves the speaker's offer towards the partner's on some issue, and the two make a whole."""
+        return (self.own | package).keys() == self.scales.keys() and any(
+            self.scales[name].is_between(option, self.own[name], self.theirs[name])
+            for name, option in package.items() - self.own.items()
+            if name in self.own and name in self.theirs
         )
 
     def halfway(self, scale: Scale) -> str | None:

@@ -28,6 +28,7 @@ _COUNTS = {
     "single": 1,
     "both": 2,
     "couple": 2,
+    "pair": 2,
     "no": 0,
     "none": 0,
     "nothing": 0,
@@ -42,10 +43,14 @@ class Terms:
     wished: list[str] = field(default_factory=list)  # issues of which more is asked, with no amount to add to
     question: str = ""  # about the first term that is unclear
     unclear: list[str] = field(default_factory=list)  # the issues that it asks about
+    choices: list[str] = field(default_factory=list)  # the options that it lists, where not all
+    from_own: Package = field(
+        default_factory=dict
+    )  # the package, if its changes may be to the speaker's offer
 
-    def ask(self, question: str, *issues: str) -> None:
+    def ask(self, question: str, *issues: str, choices: Sequence[str] = ()) -> None:
         if not self.question:
-            self.question, self.unclear = question, list(issues)
+            self.question, self.unclear, self.choices = question, list(issues), list(choices)
 
     def rely_on(self, chance: float) -> None:
         self.certainty = min(self.certainty, chance)

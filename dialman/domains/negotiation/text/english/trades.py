@@ -33,7 +33,7 @@ def add_trades(words: Sequence[Word], valued: set[str], table: Table, terms: Ter
             if is_meant(word) or (is_extra and name not in terms.package):
                 _add(words, place, table.scales[name], table, terms)
     if not (terms.package or terms.question) and any(map(is_halfway, words)):
-        _split_all(table, terms)
+        _split_all(words, table, terms)
     for word in words if terms.package else ():
         if word.text in ("rest", "else") and word.chance("you") > 0.5 and not _is_a_share(words):
             terms.package = table.offered | terms.package
@@ -125,11 +125,16 @@ def _option(role: str, words: Sequence[Word], place: int, scale: Scale, table: T
         return scale.towards(table.start(scale, True), scale.topic.favourite)
     if role == "half":
         between = {"halfway", "meet", "compromise", "middle"} & {word.text for word in words}
-        if any(word.value not in (None, 50) and is_halfway(word) for word in words):
-            return None  # "60/40" does not say whose is which
+        if _is_uneven(words):
+            return None
         even = scale.option(Amount(Decimal(50))) if scale.unit == PERCENT and not between else None
         return even or table.halfway(scale)
     return None
+
+
+def _is_uneven(words: Sequence[Word]) -> bool:
+    """As "60/40" is, which does not say whose is which."""
+    return any(word.value not in (None, 50) and is_halfway(word) for word in words)
 
 
 def _is_granted(words: Sequence[Word], place: int) -> bool:
@@ -148,8 +153,11 @@ def _is_denied(words: Sequence[Word], place: int) -> bool:
     return False
 
 
-def _split_all(table: Table, terms: Terms) -> None:
+def _split_all(words: Sequence[Word], table: Table, terms: Terms) -> None:
     """Halfway, with no issue named, is about all on which the two sides differ."""
+    if _is_uneven(words) and len(table.mentioned) == 1:
+        terms.ask(table.scales[table.mentioned[0]].question(), table.mentioned[0])
+        return
     issues = table.doubted or list(table.offered) or list(table.scales)
     apart = [name for name in issues if name not in table.own or table.own[name] != table.theirs.get(name)]
     found = {name: option for name in apart if (option := table.halfway(table.scales[name]))}

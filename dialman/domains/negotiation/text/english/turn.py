@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dialman.acts import Act, Argument
 from dialman.domains.negotiation.text.english.commitment import Commitment
 from dialman.domains.negotiation.text.english.expecting import borne_out, leaning, mark_sums
+from dialman.domains.negotiation.text.english.replies import issue_alone, named_in_answer, option_pointed_to
 from dialman.domains.negotiation.text.english.table import Package, Table
 from dialman.domains.negotiation.text.english.talk import talk_in
-from dialman.domains.negotiation.text.english.terms import issues_of
 from dialman.domains.negotiation.text.english.weights import tagger
 from dialman.errors import UnclearError
 from dialman.language.lexicon import Lexicon
-from dialman.language.reading import NOT_FOLLOWED, Context, Doubt, DoubtError
+from dialman.language.reading import NOT_FOLLOWED, Context, DoubtError
 from dialman.language.tagger import Kind, Stretch, Word
 from dialman.language.vocabulary import vocabulary_of
 from dialman.language.words import words_of
@@ -43,14 +43,16 @@ def read_turn(line: str, lexicon: Lexicon, context: Context) -> list[Act]:
     table = Table(lexicon, context)
     if not words:
         return available([Act("small_talk")], lexicon.kinds)
-    if (doubt := context.doubt) and len(doubt.topics) > 1 and (issue := _issue_alone(words, doubt)):
+    if (doubt := context.doubt) and len(doubt.topics) > 1 and (issue := issue_alone(words, doubt)):
         return read_turn(doubt.line, lexicon, context._replace(doubt=doubt._replace(topics=[issue])))
+    if doubt and len(doubt.topics) == 1 and (option := option_pointed_to(words, doubt, table)):
+        return [table.offer([{**doubt.terms, doubt.topics[0]: option}])]
     mark_sums(line, words, table)
     tagged = tagger().tag(words, leaning(words, table))
     if not any(map(_is_known, words)) and not _is_interjection(tagged.stretches[0]):
         raise UnclearError(NOT_FOLLOWED)
     tagged = tagged._replace(stretches=borne_out(tagged.stretches, table))
-    if answer := _named_in_answer(tagged.stretches, table):
+    if answer := named_in_answer(tagged.stretches, table):
         return available(answer, lexicon.kinds)
     talk = [*_answers(tagged.stretches, table), *talk_in(tagged, table)]
     try:
@@ -63,7 +65,7 @@ def read_turn(line: str, lexicon: Lexicon, context: Context) -> list[Act]:
     return _turn(talk, committed, lexicon)
 
 
-def with_agreed_terms(acts: Sequence[Act], lexicon: Lexicon, context: Context) -> list[Act]:
+def with_unsaid_terms(acts: Sequence[Act], lexicon: Lexicon, context: Context) -> list[Act]:
     """People name only what changes. So a concession keeps the rest of the speaker's last offer, and any other
     offer the terms on which both sides' last offers agree.
     """
@@ -128,28 +130,6 @@ def _answers(stretches: Sequence[Stretch], table: Table) -> Iterator[Act]:
             yield Act("release_turn")
         elif stretch.label in ("agree", "ack", "yes"):
             yield Act("acknowledge")
-
-
-def _named_in_answer(stretches: Sequence[Stretch], table: Table) -> list[Act]:
-    """An issue and little else, after "What matters most?"."""
-    words = stretches[0].words
-    marked = [word for word in words if word.kind is not Kind.PLAIN]
-    is_short = (
-        len(stretches) == 1 and len(words) <= 4 and not {"?", "no", "not"} & {word.text for word in words}
-    )
-    if not (is_short and "ask_preference" in table.heard and [word.kind for word in marked] == [Kind.TOPIC]):
-        return []
-    if stretches[0].label not in ("offer", "askoffer", "question", "chat") or marked[0].chance("with") > 0.9:
-        return []
-    return [Act("state_preference", (Argument("", issues_of(marked[0])[0]),))]
-
-
-def _issue_alone(words: Sequence[Word], doubt: Doubt) -> str | None:
-    """The answer to "Is that about the hours or the pension?"."""
-    marked = [word for word in words if word.kind is not Kind.PLAIN]
-    if len(words) > 5 or len(marked) != 1 or marked[0].kind is not Kind.TOPIC:
-        return None
-    return next((issue for issue in issues_of(marked[0]) if issue in doubt.topics), None)
 
 
 def _is_known(word: Word) -> bool:
