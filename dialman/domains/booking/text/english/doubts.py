@@ -38,7 +38,8 @@ def weighed(found: Sequence[Named], heard: Heard, setting: Setting) -> list[Name
         if _is_adopted(named, found, heard, setting) or _is_pointed_at(named, found, heard, setting)
     ]
     found = [next((own for own in adopted if own.word is named.word), named) for named in found]
-    sure = [named for named in found if heard.is_sure(named.word) or named in adopted]
+    corrections = [named for named in found if named.role == "want" and heard.roles[named.word] == "not"]
+    sure = [named for named in found if heard.is_sure(named.word) or named in adopted + corrections]
     wished = {named.slot for named in sure if named.role in ("want", *BOUNDS)}
     settled = {named.slot for named in sure if named.role == "want" and all(map(is_exact, named.terms))}
     kept = []

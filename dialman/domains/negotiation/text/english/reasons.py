@@ -13,7 +13,6 @@ from dialman.domains.negotiation.text.english.allusions import (
     telling_words,
     tokens_in,
 )
-from dialman.domains.negotiation.text.english.needs import chance_of_need
 from dialman.domains.negotiation.text.english.scale import Scale
 from dialman.domains.negotiation.text.english.table import Table
 from dialman.domains.negotiation.text.english.terms import issues_of
@@ -101,7 +100,7 @@ def _gives_a_reason(tagged: Tagged, reasons: Sequence[Stretch], table: Table) ->
     labels, chance = {stretch.label for stretch in tagged.stretches}, tagged.traits["reason"]
     if table.divided:
         may_have_one = "nonsense" not in labels and len(tagged.words) > _BARE_NEED
-        return bool(reasons or may_have_one) and (chance + chance_of_need(tagged.words)) / 2 > _LIKELY
+        return bool(reasons or may_have_one) and chance > _LIKELY
     return bool(reasons) and chance > (_HINTED if labels <= {"reason", *ASIDES} else _REASON)
 
 

@@ -161,7 +161,7 @@ def test_both_of_two_are_booked(call):
 @pytest.mark.parametrize(
     ("lines", "said"),
     [
-        (["Cancel {}", "Yes, and rebook me for Monday at 11", "yes"], "Moved: a conveyancing on Monday 15"),
+        (["Cancel {}", "Yes, and rebook me for Monday at 11", "yes"], "Moved: conveyancing on Monday 15"),
         (["Cancel {}", "Yes, the Friday one"], "Cancelled"),
         (["Cancel {}", "Is there parking?", "yes"], "Cancelled"),
         (["Cancel {}", "OK, leave it then"], "I'll leave that booking"),
