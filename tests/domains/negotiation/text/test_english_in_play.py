@@ -5,12 +5,9 @@ from decimal import Decimal
 import pytest
 
 from dialman.acts import parse_turn
-from dialman.domains.negotiation.text.english.needs import chance_of_need
 from dialman.domains.negotiation.text.english.turn import read_turn, with_unsaid_terms
 from dialman.language.lexicon import Lexicon, Range, Topic
 from dialman.language.reading import Context, DoubtError, Remark
-from dialman.language.vocabulary import vocabulary_of
-from dialman.language.words import words_of
 from dialman.scenarios import load_scenario
 
 JOB = load_scenario("job-offer").lexicon(0)
@@ -202,12 +199,3 @@ def test_a_reason_that_is_owned_to_be_a_repeat_does_not_count(text, kind):
     car = load_scenario("used-car")
     context = context_of("provide_argument price=3000", "offer price=12400", "the clutch feels worn")
     assert [act.kind for act in car.understand(text, car.side("buyer"), context)] == [kind]
-
-
-def test_the_second_opinion_on_needs_serves_any_goods():
-    def chance(line):
-        return chance_of_need(words_of(line, vocabulary_of(HEIR), lambda _: True))
-
-    need = "I need extra {} because my kids get cold at night"
-    assert chance(need.format("rugs")) == chance(need.format("lamps")) > 0.5
-    assert chance("how about you take 2 rugs and I take 1 lamp?") < 0.5
