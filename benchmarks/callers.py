@@ -1,6 +1,6 @@
 """How well callers are understood: whole calls, and the dates in Schema-Guided Dialogue.
 
-python benchmarks/callers.py calls [--part tuning]
+python benchmarks/callers.py calls [--part tuning] [--naming]
 python benchmarks/callers.py dates [--part tuning] [--libraries]
 """
 
@@ -28,8 +28,11 @@ SGD_TODAY = datetime(2019, 3, 1, 8)
 SGD_TUNING = 200  # the first dialogues of its training split
 
 
-def agreeing(say, line, changes=()):
-    """The deal of a caller who then minds nothing and agrees to everything, or None after a question back."""
+def agreeing(say, line, changes=(), service=""):
+    """The deal of a caller who then minds nothing and agrees to everything, or None after a question back.
+
+    With a `service`, the caller names that when asked which they want.
+    """
     changes = list(changes)
     for _ in range(12):
         try:
@@ -39,6 +42,10 @@ def agreeing(say, line, changes=()):
         if reply.done:
             return reply.deal
         asked = reply.acts[-1]
+        choices = reply.text.partition("Which would you like:")[2].casefold()
+        if service and (asked == "request_info service" or value_name(service) in value_name(choices)):
+            line = service
+            continue
         if asked.startswith("ask_meaning"):
             return None
         line = "Jo Li" if asked == "request_info name" else "I don't mind" if "request" in asked else "yes"
@@ -81,7 +88,7 @@ def calls(options):
             spent.append(1000 * (time.process_time() - began))
             return reply
 
-        deal = agreeing(say, line, changes)
+        deal = agreeing(say, line, changes, service * options.naming)
         is_fit = deal and fits(deal, scenario.spec.resource, service, who, days, times)
         result = "fit" if is_fit else "do not fit" if deal else "stop at a question"
         for name in ("all", group):
@@ -164,6 +171,7 @@ if __name__ == "__main__":
     parser.add_argument("measure", choices=["calls", "dates"])
     parser.add_argument("--part", choices=["held-out", "tuning"], default="held-out")
     parser.add_argument("--partner", default="flexible", help="the receptionist")
+    parser.add_argument("--naming", action="store_true", help="callers name their service when asked for it")
     parser.add_argument("--libraries", action="store_true", help="also measure libraries that read dates")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
