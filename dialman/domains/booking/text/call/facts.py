@@ -140,8 +140,8 @@ def _hours(words: Vocabulary, wording: CallWording, known: Mapping[str, str]) ->
     weekdays = [day] if day in WEEKDAYS else WEEKDAYS
     closed = f"on {day.title()}s" if day in WEEKDAYS else "at present"
     for slot, value in known.items():
-        if value and value in everyones:
-            hours = _week([everyones[value]], weekdays)
+        if value and (value in everyones or slot == wording.person):
+            hours = _week([everyones.get(value, everyones[""])], weekdays)
             return f"{wording.label(slot, value)} {f'works {hours}' if hours else f'does not work {closed}'}."
     hours = _week(list(everyones.values()), weekdays)
     return (

@@ -144,8 +144,9 @@ class CallWording(Wording):
     def wish(self, slot: str, groups: Iterable[Iterable[str]]) -> str:
         """All of these groups of alternatives, as they would follow "a cut"."""
         groups = merged(tuple(group) for group in groups)
-        if groups and all(is_day(term) or TIME.fullmatch(term) for term in groups[-1]):
-            groups = groups[-1:]  # a list of values says it all
+        lists = [group for group in groups if all(is_day(term) or TIME.fullmatch(term) for term in group)]
+        if lists and (lists[-1] == groups[-1] or all(".." in "".join(group) for group in groups[1:])):
+            groups = lists[-1:]  # a list of values says it all
         said = [joined([*filter(None, (self.term(slot, term) for term in group))], "or") for group in groups]
         said = [re.sub(r"(?<=day,) on a|(?<=day or) on a|(?<=m,) at|(?<=m or) at", "", part) for part in said]
         said += [_ORDERS[term] for group in groups for term in group if term in _ORDERS][-1:]

@@ -2,11 +2,17 @@
 
 import re
 from collections.abc import Collection, Sequence
+from datetime import date
 
+from dialman.domains.booking.diary.hours import USUAL_STEP
+from dialman.domains.booking.diary.layout import Layout
+from dialman.domains.booking.names import minutes_of
 from dialman.domains.booking.text.english.errands import ERRAND_QUESTIONS
 from dialman.domains.booking.text.english.heard import SURE, Heard
 from dialman.domains.booking.text.english.named import ASIDES
 from dialman.domains.booking.text.english.setting import Setting
+from dialman.domains.booking.text.vocabulary import Vocabulary
+from dialman.language.reading import Context
 from dialman.language.tagger import Word
 
 _KIN = "daughter|son|wife|husband|partner|mum|mother|dad|father|sister|brother|friend|child|kid|boy|girl"
@@ -17,6 +23,14 @@ _FOR_TWO = re.compile(
     rf"(?<!works )(?<!fine )(?<!good )\bfor {_PAIR}\b(?! (?:needs|wants|would|will|is|has|can)\b)"
     rf"|\b{_PAIR} (?:would )?(?:both|each) (?:need|want|like)\b"
 )
+_YES_AND = re.compile(
+    r"(?i)\W*(?:yes|yeah|yep|ok|great|perfect|lovely)\b.*\b(?:and|plus|also|have) (?:then )?(?:an?|my) "
+)
+_STRAIGHT_AFTER = re.compile(
+    r"(?i)\b(?:(?:straight|right|directly|immediately) after(?:wards?)?|afterwards)"
+    r"(?: (?:that|it|this)| (?:the|my) [a-z-]+(?: [a-z-]+)??)?(?=\s*(?:$|[,.!?]|please|with|too))"
+)
+_SAME_DAY = re.compile(r"(?i)\b(?:on )?(?:the )?same day(?! next| the)")
 
 
 def two_bookings(heard: Heard, setting: Setting) -> tuple[list[Word], list[Word]]:
@@ -30,6 +44,23 @@ def two_bookings(heard: Heard, setting: Setting) -> tuple[list[Word], list[Word]
         return words[:start], words[start:]
     is_plural = any(word.text in ("2", "3", "both", "each") and heard.roles[word] in ASIDES for word in words)
     return words, words * is_plural
+
+
+def tied_to_the_first(text: str, context: Context, words: Vocabulary, layout: Layout) -> str:
+    """The line with "straight after" or "the same day" spelt out, where it is about a call's further booking."""
+    acts = [act for remark in context.remarks for act in remark.acts]
+    settled = [place for place, act in enumerate(acts) if act.kind == "inform_settled"]
+    is_adding = bool(_YES_AND.match(text))
+    earlier = acts if is_adding else acts[: settled[-1]] if settled else []
+    first = next((dict(act.arguments) for act in earlier[::-1] if act.kind == "confirm_booking"), {})
+    if not first or layout.time is None:
+        return text
+    day = f"on {date.fromisoformat(first[words.slots[layout.day]]):%d %B %Y}"
+    lengths = [own.get(first.get(slot, "")) for slot, own in (words.spec.durations or {}).items()]
+    minutes = next(filter(None, lengths), words.spec.duration or USUAL_STEP)
+    end = minutes_of(first[words.slots[layout.time]]) + minutes
+    clock = f"{(end // 60 - 1) % 12 + 1}:{end % 60:02} {'am' if end < 12 * 60 else 'pm'}"
+    return _SAME_DAY.sub(day, _STRAIGHT_AFTER.sub(f"{day} at {clock}", text))
 
 
 def same_again(words: Sequence[Word], setting: Setting, stated: Collection[str]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from dialman.domains.booking.diary.wishes import ANY
 from dialman.domains.booking.text.call.acts import as_text, as_word
 from dialman.domains.booking.text.call.errands import CANCEL, CHECK, MOVE
 from dialman.domains.booking.text.english import details
-from dialman.domains.booking.text.english.another import same_again, two_bookings
+from dialman.domains.booking.text.english.another import same_again, tied_to_the_first, two_bookings
 from dialman.domains.booking.text.english.contact import own_name, own_number
 from dialman.domains.booking.text.english.doubts import asked_about
 from dialman.domains.booking.text.english.errands import ERRAND_QUESTIONS, amends_details, errand_in
@@ -50,10 +50,11 @@ def read_call(text: str, words: Vocabulary, layout: Layout, today: date, context
     """Raises `DoubtError` where the line may hold a wish that is unclear, and `UnclearError` where it holds none."""
     if len(text) > LONGEST:
         raise DoubtError(Doubt("That is a lot to take in. Could you tell me a little at a time?"))
+    line = tied_to_the_first(text, context, words, layout)
     context = _questions_set_aside(context)
     doubt = context.doubt
     setting = dated_setting(words, layout, today, context)
-    turn = _Turn(text, setting, words)
+    turn = _Turn(line, setting, words)
     acts = turn.acts()
     sure = [act for act in acts if act.kind in (*_STATING, "book_another")]
     if question := turn.wishes.question:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from dialman.domains.booking.text.english import details
-from dialman.domains.booking.text.english.heard import SURE, Heard
+from dialman.domains.booking.text.english.heard import BEFORE_A_NAME, SURE, Heard
 from dialman.domains.booking.text.english.setting import Setting
 from dialman.language.tagger import Word
 from dialman.text import nearest
@@ -13,6 +13,7 @@ from dialman.text import nearest
 _NO_OWN_NUMBER = ("chat", "question", "price", "address", "hours")
 _SURNAME = re.compile(r"(?i)\b(?:sur|(?:last|family|second) )name\b")
 _FIRST_NAME = re.compile(r"(?i)\b(?:fore|(?:first|given|christian) )name\b")
+_NO_FIRST_NAME = BEFORE_A_NAME | {"name", "from", "put", "customer", "patient", "thank", "regards", "sorry"}
 _ALIKE = 0.6
 
 
@@ -44,6 +45,11 @@ def own_name(text: str, heard: Heard, setting: Setting, *, asked: bool) -> str:
     names += [
         word for before, word in pairwise(heard.words) if before in names and _goes_on(word, heard, text)
     ]
+    names += [
+        word for word, following in pairwise(heard.words) if following in names and _leads(word, heard, text)
+    ]
+    if fuller := _fuller(setting.name_given, text):
+        return fuller
     name = details.as_written([token for word in names for token in heard.said(word).split()], text)
     is_announced = asked or len(names) < sum(word.text.isalnum() for word in heard.words)
     return _corrected(setting.name_given, name, text) if name and (is_announced or name.istitle()) else ""
@@ -55,6 +61,20 @@ def _goes_on(word: Word, heard: Heard, text: str) -> bool:
     has_capital = re.search(rf"\w {re.escape(word.text.title())}\b", text)
     is_detail = word.labels["detail"] > SURE and word not in heard.mentions
     return bool(is_detail and is_last and has_capital and word.text.isalpha() and word.text != "please")
+
+
+def _leads(word: Word, heard: Heard, text: str) -> bool:
+    """Whether it has a capital and may well be a first name, for all that the tagger doubts it."""
+    has_capital = re.search(rf"\b{re.escape(word.text.title())} [A-Z]", text)
+    is_first = heard.beside(word, -1) in ("", ",", ".") and word not in heard.mentions
+    return bool(has_capital and is_first and word.text not in _NO_FIRST_NAME and word.labels["detail"] > SURE)
+
+
+def _fuller(held: str, text: str) -> str:
+    """ "It's Bev Long", where only "Long" was taken down."""
+    lead = r"(?i:(?:no|sorry)\W+)?(?i:it'?s|it is|i'?m|i am|(?:my|the) name is) "
+    said = re.fullmatch(rf"{lead}((?:[A-Z][\w'-]+ ?){{2,4}})\W*", text.replace("’", "'"))
+    return said[1].strip() if said and held in said[1].split() else ""
 
 
 def _corrected(held: str, name: str, text: str) -> str:

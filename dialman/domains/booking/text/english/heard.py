@@ -39,7 +39,8 @@ _A_THING = re.compile(
     r"\b(?:an?|my|our|for the) (?!app|slot|booking|time|space|spot|day|bit|little|name|number)\w"
 )
 _TAKEN_BACK = re.compile(r"\bno\W*$")  # as in "sure. Actually no"
-_BEFORE_A_NAME = frozenset(
+_GOING_OUT = re.compile(r"\b(?:going|heading) out (?:at|for|by)$")
+BEFORE_A_NAME = frozenset(
     ["yes", "no", "ok", "sure", "hello", "just", "under", "for", "its", "is", "am", "thanks"]
 )
 _AROUND_AN_ANSWER = frozenset(["a", "an", "the", "my", "please", "appointment"])
@@ -72,6 +73,8 @@ class Heard:
                 _rule_out(word, "name")
             if mention.kind == TIME and re.search(r"\d", mention.said):
                 _rule_out(word, "name")
+            if mention.kind in (TIME, NUMBER) and _GOING_OUT.search(self.before(word)):
+                word.chances = {role: float(role == "done") for role in word.chances}
         if answer := self._bare_answer(setting):
             answer.chances = {role: float(role == "want") for role in answer.chances}
         self.roles = {word: self._role(word) for word in self.words}
@@ -86,8 +89,9 @@ class Heard:
 
     def _is_all_a_name(self, text: str) -> bool:
         """A name may be too short or too strange for the tagger, or hold a word that is spelt like a day."""
-        has_capitals = all(word.istitle() for word in text.split()) and re.fullmatch(r"[^\d,!?]+", text)
-        is_led = any(word.text in _BEFORE_A_NAME for word in self.words)
+        has_capitals = all(word[0].isupper() and not word.isupper() for word in text.split())
+        has_capitals &= not re.search(r"[\d,!?]", text)
+        is_led = any(word.text in BEFORE_A_NAME for word in self.words)
         is_detail = self.playing("name") or (
             self.stretches == self.doing("detail", "chat") and not self.mentions
         )

@@ -41,7 +41,10 @@ def unplaced(heard: Heard, setting: Setting, words: Sequence[Word], wanted: Coll
         is_garbled = re.fullmatch(r"\d+:\d+|slash", word.text) and word.labels["wish"] > POSSIBLE
         if is_garbled or (word.chance("when") > POSSIBLE and not is_explained):
             return NOT_CAUGHT
-        if heard.roles[word] == "what" and len(word.text) > 2 and services and {*services}.isdisjoint(wanted):
+        is_asked = any(word in stretch.words for stretch in heard.doing("question"))
+        is_aside = is_asked and {*services} <= setting.given  # "do I need a patch test?"
+        is_sought = heard.roles[word] == "what" and len(word.text) > 2 and not is_aside
+        if is_sought and services and {*services}.isdisjoint(wanted):
             return f"I'm not sure that we do that. {setting.which(services[0])}"
         if (
             word.text == "both"

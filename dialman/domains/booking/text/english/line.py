@@ -37,6 +37,8 @@ _AS_TYPED = [
     (r"(?<=\d)\+", " onwards"),
     (r"\b(?:tmrw?|tmw|tomoz?|2morr?ow?|2mrw)\b", "tomorrow"),
     (r"\b2day\b", "today"),
+    (r"^\W*[👍👌✅]\W*$", "yes"),
+    (r"\b(?:brill|fab)\b", "brilliant"),
     (r"\bb4\b", "before"),
     (r"\b(jan|feb|mar|apr|aug|sept?|oct|nov|dec|mon|tues?|wed|thur?s?|fri|dr|mrs?|ms)\.(?= ?\w)", r"\1 "),
     (r"\b(one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|noon)ish\b", r"\1 ish"),
