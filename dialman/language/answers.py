@@ -94,7 +94,7 @@ def _unpaused(clause: Clause) -> str:
 def plain_answer(text: str) -> bool | None:
     """True for a bare yes, False for a bare no, and None for a line that says anything more or else."""
     try:
-        clauses = clauses_of(text)
+        clauses = clauses_of(re.sub(r"(?i)^\W*ya\W*$", "yes", text))  # beside other words it is "you"
     except UnclearError:
         return None
     clauses = [

@@ -46,7 +46,7 @@ _SPELLINGS = {
         "thanks": "thx thanx ty cheers",
         "ok": "okay okey okie kk alright allright",
         "i see": "gotcha",
-        "yes": "yeah yea yep yup yeh aye ys yse",
+        "yes": "yeah yea yah yep yup yeh aye ys yse",
         "no": "nope nah",
         "hello": "hi hey hiya howdy greetings helo",
         "goodbye": "bye farewell",

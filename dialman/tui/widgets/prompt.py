@@ -182,7 +182,9 @@ class Prompt(VerticalGroup):
         width = max(self.size.width - 4, 20)
         self._spans = []
         if self._refusal and self._refusal[0] == self.input.value:
-            lines = paragraph(f"✗ {self._refusal[1]}", width, BAD)[:MOST_ADVICE_LINES]
+            line, why = self._refusal
+            mark, style = ("?", WARNING) if "?" in why and not line else ("✗", BAD)
+            lines = paragraph(f"{mark} {why}", width, style)[:MOST_ADVICE_LINES]
         else:
             self._refusal = None
             choices = self._choices(width)

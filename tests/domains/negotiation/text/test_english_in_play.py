@@ -7,7 +7,7 @@ import pytest
 from dialman.acts import parse_turn
 from dialman.domains.negotiation.text.english.turn import read_turn, with_unsaid_terms
 from dialman.language.lexicon import Lexicon, Range, Topic
-from dialman.language.reading import Context, DoubtError, Remark
+from dialman.language.reading import Context, Doubt, DoubtError, Remark
 from dialman.scenarios import load_scenario
 
 JOB = load_scenario("job-offer").lexicon(0)
@@ -199,3 +199,39 @@ def test_a_reason_that_is_owned_to_be_a_repeat_does_not_count(text, kind):
     car = load_scenario("used-car")
     context = context_of("provide_argument price=3000", "offer price=12400", "the clutch feels worn")
     assert [act.kind for act in car.understand(text, car.side("buyer"), context)] == [kind]
+
+
+def test_a_correction_keeps_the_terms_that_follow_its_no(read):
+    assert read(HEIR, "no i meant i get the rugs. you can have all the chairs", HERS).endswith(
+        "rugs=4 chairs=0"
+    )
+    line = "neither. 90k and fast promo"
+    assert read(CANDIDATE, line, "offer salary=60000").endswith("offer salary=90000 promotion=fast")
+
+
+def test_a_value_that_cannot_be_is_not_offered(read):
+    reading = read(EMPLOYER, "you can have the car but the salary cant be 120", "offer salary=120000")
+    assert reading in ("offer car=yes", "? Are you offering a leased car?")
+
+
+def test_a_step_for_each_side_is_no_price(read):
+    line = "come up 2 grand and ill come down 1"
+    assert read("used-car seller", line, "offer 5700", own="offer 9500").startswith("?")
+
+
+@pytest.mark.parametrize("line", ["900 plus bills", "900 with bills on top"])
+def test_what_comes_on_top_is_not_included(read, line):
+    bills = Topic("bills", ("included", "separate"), {}, "separate")
+    assert read(Lexicon(JOB.kinds, (OFFICE.topics[0], bills)), line) == "offer rent=900 bills=separate"
+
+
+def test_what_was_read_outlasts_the_question_about_a_term_that_was_not():
+    context = context_of("", ASKED)
+    doubt = doubt_about("1000 a month and a gym membership", OFFICE, context)
+    *_, offer = read_turn("no, with parking", OFFICE, context._replace(doubt=doubt))
+    assert str(offer) == "offer rent=1000 parking=yes"
+
+
+def test_a_bare_one_answers_how_many():
+    doubt = Doubt("How many of the 4 rugs would you keep?", topics=["rugs"])
+    assert read_turn("one", HEIR, context_of("", HERS)._replace(doubt=doubt)) == parse_turn("offer rugs=1")

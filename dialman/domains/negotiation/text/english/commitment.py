@@ -154,7 +154,9 @@ class Commitment:
             question = f"I could not place {quoted(unread)}. {self._issues()} "
             if not packages:
                 raise DoubtError(Doubt(f"{question}What are you offering?"))
-            raise DoubtError(Doubt(question + rest, guess=self._with_their_offer(packages)))
+            # The answer may give the term in other words, and what was read then still stands.
+            read = packages[0] if len(packages) == 1 else {}
+            raise DoubtError(Doubt(question + rest, guess=self._with_their_offer(packages), terms=read))
         is_echo = len(packages) == 1 and packages[0].items() <= self._theirs.items()
         is_sure = proposal.chance >= (SURE_OF_ECHO if is_echo else SURE_OF_OFFER)
         if is_echo and (is_refused(proposal.words) or (not is_sure and self._objects())):
@@ -194,7 +196,8 @@ class Commitment:
                 doubt = Doubt(terms.question, topics=terms.unclear, choices=terms.choices)
                 raise DoubtError(doubt._replace(terms=self._earlier | read))
         packages = [terms.package for terms in drafts if terms.package]
-        if len(packages) == 1 and packages[0].keys() & set(self._table.doubted):
+        sought = set(self._table.doubted) or self._table.scales.keys() - self._earlier.keys()
+        if len(packages) == 1 and packages[0].keys() & sought:
             return [self._earlier | packages[0]]
         return packages
 

@@ -33,6 +33,7 @@ _CHANGING = re.compile(
     r"|raise|rise|cut|drop|lose|knock|shave|bump|increase|reduce|discount|take|top)\b"
 )
 _REMOVING = re.compile(r"\b(?:no|without|minus|drop|skip|lose|scrap|ditch|remove)(?: the| an?)?$")
+_STEP = re.compile(r"\b(?:come|go|move) (up|down) (?:by )?(?:dollar )?\d")
 _DURING = frozenset(["in", "for", "within"])
 _SLIGHTLY = frozenset(["bit", "little", "slightly", "touch", "tad"])
 _ONLY_REFUSED = 0.9  # a removed option that is so surely not meant offers no other
@@ -62,7 +63,7 @@ def terms_in(words: Sequence[Word], table: Table) -> Terms:
             terms.unread.append(word.text)
     for name, rivals in valued.items():
         _by_value(words, rivals, table.scales[name], table, terms)
-    if not others and any(_is_run_together(words, place) for place in places):
+    if not others and (_has_two_steps(words) or any(_is_run_together(words, place) for place in places)):
         terms.ask(first.question(), first.name)
     elif not others and terms.package:
         _add_second_sum(words, first, terms)
@@ -95,6 +96,11 @@ def _add_second_sum(words: Sequence[Word], scale: Scale, terms: Terms) -> None:
         if total and _ADDING.search(between) and sums[first] / 50 <= sums[second] <= sums[first]:
             terms.package[scale.name], terms.question = total, ""
             terms.rely_on(0)
+
+
+def _has_two_steps(words: Sequence[Word]) -> bool:
+    """As "come up 500 and I'll come down 200" has, which still leaves a gap."""
+    return set(_STEP.findall(" ".join(word.text for word in words))) == {"up", "down"}
 
 
 def _is_run_together(words: Sequence[Word], place: int) -> bool:

@@ -16,7 +16,7 @@ OFFERING = ("offer", "or")
 _OBJECTING = ("reject", "rebut", "askwhy", "question")
 
 _BACKGROUND = re.compile(
-    r"(?:because|seeing as|given (?:that|our|your|my)|no agreement"
+    r"(?:because|seeing as|given (?:that|our|your|my)|no agreement|(?:can|will) not be \d+"
     r"|(?:i|we) (?:will|can|do) not (?:agree|accept)|your (?:\w+ )?(?:suggestion|offer|proposal) of"
     r"|(?:i|we|you) (?:have )?(?:just |already )?(?:gave|given|asked|wanted)|i have worked)\b"
 )

@@ -49,6 +49,8 @@ def issue_alone(words: Sequence[Word], doubt: Doubt) -> str | None:
 def option_pointed_to(words: Sequence[Word], doubt: Doubt, table: Table) -> str | None:
     """ "The last" or "the lower one" of those that a question listed. Raises `DoubtError` if it fits several."""
     scale, pointer = table.scales[doubt.topics[0]], _pointer(words)
+    if table.divided and len(words) == 1 and words[0].text in scale.topic.options:
+        return words[0].text  # a bare "one" would pass for a pronoun
     if table.divided or (scale.topic.range and not doubt.choices):
         return None
     options = list(doubt.choices or scale.topic.options)

@@ -97,6 +97,9 @@ def _role_at(words: Sequence[Word], place: int, scale: Scale, table: Table) -> s
         return "me" if is_burden(words, place) else "you"
     if _DELEGATING.search(" ".join(word.text for word in words[:place][-4:])) and role in ("me", "you"):
         return "you" if is_burden(words, place) else "me"
+    is_on_top = previous == "plus" or [word.text for word in words[place + 1 : place + 3]] == ["on", "top"]
+    if is_on_top and scale.present == "included" and scale.topic.favourite != "included":
+        return "without"  # "900 plus bills", from one who would rather not include them
     if role in ("with", "plain") and scale.absent and _is_denied(words, place):
         return "without"
     if role not in ("with", "plain"):

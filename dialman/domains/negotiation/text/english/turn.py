@@ -32,6 +32,10 @@ STAND_INS = {
     "greet": "acknowledge",
 }
 _THUMBS_UP = re.compile("[👍👌🤝✅]")
+_LEAD = re.compile(
+    r"(?P<no>no (?=i |we |you |keep )|(?:no|neither) [,.] (?=i meant? )|neither [,.] )?"
+    r"(?:i (?:meant? |(?:just |already )?said (?=ill |i (?:will|am|can|would) )))?"
+)
 _ANSWERED = ("ask_offer", "ask_concession")  # by the speaker's own offer on that issue
 _ORDER = ("greet", "accept", "reject", "rebut_argument")  # these open a turn, as they answer the last
 _FAINT = ("acknowledge", "small_talk", "release_turn")  # these are said only where nothing else is
@@ -39,7 +43,7 @@ _FAINT = ("acknowledge", "small_talk", "release_turn")  # these are said only wh
 
 def read_turn(line: str, lexicon: Lexicon, context: Context) -> list[Act]:
     """Raises `UnclearError`, whose message asks what was meant."""
-    words = _words(line, lexicon) or _words("ok" if _THUMBS_UP.search(line) else "", lexicon)
+    words = _without_lead(_words(line, lexicon)) or _words("ok" if _THUMBS_UP.search(line) else "", lexicon)
     table = Table(lexicon, context)
     if not words:
         return available([Act("small_talk")], lexicon.kinds)
@@ -79,6 +83,15 @@ def with_unsaid_terms(acts: Sequence[Act], lexicon: Lexicon, context: Context) -
         table.offer([*map(filled, table.packages(act, own=True))]) if act.kind == "offer" else act
         for act in acts
     ]
+
+
+def _without_lead(words: list[Word]) -> list[Word]:
+    """The tagger lets "no, I meant" colour the terms that follow, so it gets them apart."""
+    lead = _LEAD.match(" ".join(word.text for word in words) + " ")
+    rest = words[len(lead[0].split()) :] if lead else []
+    if not (lead and lead[0] and any(word.kind is not Kind.PLAIN for word in rest)):
+        return words
+    return [Word("no"), Word(","), *rest] if lead["no"] else rest
 
 
 def _words(line: str, lexicon: Lexicon) -> list[Word]:
