@@ -49,7 +49,9 @@ def reply_seconds(name: str, line: str, worded: Callable[[str], str] = str) -> f
             started = time.perf_counter()
             reply = ask(worded(line))
             times.append(time.perf_counter() - started)
-            assert "error" not in reply, reply
+            if "error" in reply:  # the reader may ask what an odd opening meant
+                assert reply["error"].endswith("?"), reply
+                continue
             if reply["done"] or "confirm" in reply or number % 5 == 0:
                 ask("/new")
     return statistics.median(times)
