@@ -23,8 +23,11 @@ _LENGTH_OF_TIME = re.compile(r"(minute|hour|day|night|week|month|year)s?")
 _PERCENT = re.compile(r" ?\b(in )?(percent(age)?|pct)\b| ?%")
 _PLURALS = (
     ("people", "person"),
-    ("(?<=..[^aeiou])(?<!cook|rown|alor)(?<!mov)ies", "y"),
-    ("(?:(?<=ss|sh|ch)|(?<=x))es", ""),
+    ("series", "series"),
+    ("(?<=kni)ves", "fe"),
+    ("(?:(?<=loa|hal|lea)|(?<=shel|scar))ves", "f"),
+    ("(?<=..[^aeiou])(?<!cook|rown|alor|hood)(?<!mov)ies", "y"),
+    ("(?:(?<=ss|sh|ch)|(?<=x)|(?<=ato))es", ""),
     ("(?<=..[^s])s", ""),
 )
 _YEARS = range(1900, 2101)

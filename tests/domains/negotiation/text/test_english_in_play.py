@@ -230,6 +230,8 @@ def test_what_was_read_outlasts_the_question_about_a_term_that_was_not():
     doubt = doubt_about("1000 a month and a gym membership", OFFICE, context)
     *_, offer = read_turn("no, with parking", OFFICE, context._replace(doubt=doubt))
     assert str(offer) == "offer rent=1000 parking=yes"
+    *_, offer = read_turn("just a 12 month lease then", OFFICE, context._replace(doubt=doubt))
+    assert str(offer) == "offer lease=12"
 
 
 def test_a_bare_one_answers_how_many():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from datetime import date
+from itertools import chain
 
 from dialman.domains.booking.diary.hours import USUAL_STEP
 from dialman.domains.booking.diary.layout import Layout
@@ -14,6 +15,7 @@ from dialman.domains.booking.text.english.setting import Setting
 from dialman.domains.booking.text.vocabulary import Vocabulary
 from dialman.language.reading import Context
 from dialman.language.tagger import Word
+from dialman.language.vocabulary import phrase
 
 _KIN = "daughter|son|wife|husband|partner|mum|mother|dad|father|sister|brother|friend|child|kid|boy|girl"
 _OTHER = rf"(?:my|our) (?:\w+ )?(?:{_KIN})s?"
@@ -24,11 +26,11 @@ _FOR_TWO = re.compile(
     rf"|\b{_PAIR} (?:would )?(?:both|each) (?:need|want|like)\b"
 )
 _YES_AND = re.compile(
-    r"(?i)\W*(?:yes|yeah|yep|ok|great|perfect|lovely)\b.*\b(?:and|plus|also|have) (?:then )?(?:an?|my) "
+    r"(?i)(\W*(?:yes|yeah|yep|ok|great|perfect|lovely)\b.*\b(?:and|plus)) (?:then |also )?(?=an? )"
 )
 _STRAIGHT_AFTER = re.compile(
-    r"(?i)\b(?:(?:straight|right|directly|immediately) after(?:wards?)?|afterwards)"
-    r"(?: (?:that|it|this)| (?:the|my) [a-z-]+(?: [a-z-]+)??)?(?=\s*(?:$|[,.!?]|please|with|too))"
+    r"(?i)\b(?:straight|right|directly|immediately) after(?:wards?)?"
+    r"(?: (?:that|it|this)| (?:the|my) (?P<what>[a-z-]+(?: [a-z-]+)??))?(?=\s*(?:$|[,.!?]|please|with|too))"
 )
 _SAME_DAY = re.compile(r"(?i)\b(?:on )?(?:the )?same day(?! next| the)")
 
@@ -49,18 +51,29 @@ def two_bookings(heard: Heard, setting: Setting) -> tuple[list[Word], list[Word]
 def tied_to_the_first(text: str, context: Context, words: Vocabulary, layout: Layout) -> str:
     """The line with "straight after" or "the same day" spelt out, where it is about a call's further booking."""
     acts = [act for remark in context.remarks for act in remark.acts]
+    adding = _YES_AND.match(text)
     settled = [place for place, act in enumerate(acts) if act.kind == "inform_settled"]
-    is_adding = bool(_YES_AND.match(text))
-    earlier = acts if is_adding else acts[: settled[-1]] if settled else []
-    first = next((dict(act.arguments) for act in earlier[::-1] if act.kind == "confirm_booking"), {})
-    if not first or layout.time is None:
+    begun = len(acts) if adding else max(settled, default=0)
+    first = next((dict(act.arguments) for act in acts[:begun][::-1] if act.kind == "confirm_booking"), {})
+    has_a_day = any(words.slots[layout.day] in dict(act.arguments) for act in acts[begun:])
+    if not first or has_a_day or layout.time is None:
         return text
     day = f"on {date.fromisoformat(first[words.slots[layout.day]]):%d %B %Y}"
     lengths = [own.get(first.get(slot, "")) for slot, own in (words.spec.durations or {}).items()]
     minutes = next(filter(None, lengths), words.spec.duration or USUAL_STEP)
     end = minutes_of(first[words.slots[layout.time]]) + minutes
     clock = f"{(end // 60 - 1) % 12 + 1}:{end % 60:02} {'am' if end < 12 * 60 else 'pm'}"
-    return _SAME_DAY.sub(day, _STRAIGHT_AFTER.sub(f"{day} at {clock}", text))
+    names = [
+        (value, *topic.synonyms.get(value, ())) for topic in words.topics if (value := first.get(topic.name))
+    ]
+    own = {word for name in chain(*names, ["appointment", "booking"]) for word in phrase(name)}
+
+    def spelt_out(after: re.Match[str]) -> str:
+        return f"{day} at {clock}" if not after["what"] or own & {*phrase(after["what"])} else after[0]
+
+    line = _SAME_DAY.sub(day, _STRAIGHT_AFTER.sub(spelt_out, text))
+    # With a day and a time of its own, it would otherwise pass for a change to the first.
+    return _YES_AND.sub(r"\1 also ", line) if adding and line != text else line
 
 
 def same_again(words: Sequence[Word], setting: Setting, stated: Collection[str]) -> dict[str, str]:

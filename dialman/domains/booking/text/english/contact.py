@@ -67,7 +67,10 @@ def _leads(word: Word, heard: Heard, text: str) -> bool:
     """Whether it has a capital and may well be a first name, for all that the tagger doubts it."""
     has_capital = re.search(rf"\b{re.escape(word.text.title())} [A-Z]", text)
     is_first = heard.beside(word, -1) in ("", ",", ".") and word not in heard.mentions
-    return bool(has_capital and is_first and word.text not in _NO_FIRST_NAME and word.labels["detail"] > SURE)
+    is_telling = (
+        heard.beside(word, -1) == "," or word.labels["detail"] > SURE
+    )  # any word may begin a sentence
+    return bool(has_capital and is_first and is_telling and word.text not in _NO_FIRST_NAME)
 
 
 def _fuller(held: str, text: str) -> str:

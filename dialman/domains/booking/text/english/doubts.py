@@ -25,9 +25,8 @@ _YES_AND = re.compile(r"(?:yes|ok)(?: \w+)? (?:[,.] )?and (?:my|our|his|her|he|s
 _ASKS_A_CHANGE = re.compile(
     r"\?|\b(?:but|actually|instead|rather|prefer|make|move|change|sorry|like|want|need)\b"
 )
-_DENIES = re.compile(
-    r"\b(?:no|not|never|but|except|without|else|other|different|avoid|instead\w*|than|enough)\b"
-)
+_DENIES = re.compile(r"\b(?:no|not|never|but|except|without|else|other|different|avoid)\b")
+_RENEWING = re.compile(r"(?<!not )\b(?:swap|replace|change) (?:the|my|a)$")
 
 
 def weighed(found: Sequence[Named], heard: Heard, setting: Setting) -> list[Named]:
@@ -87,8 +86,7 @@ def _is_adopted(named: Named, found: Sequence[Named], heard: Heard, setting: Set
         bool(wishes) if named.role == "asked" else named.role == "mention" and (is_beside_one or is_trouble)
     )
     is_at_hand = is_at_hand or (named.role == "old" and is_trouble and not has_a_booking(heard))
-    is_denying = _DENIES.search(" ".join(map(heard.said, heard.words)))
-    if named.role in ("not", "other") and (wishes or heard.playing("soonest")) and not is_denying:
+    if named.role in ("not", "other") and wishes and _RENEWING.search(heard.before(named.word)):
         return is_service and is_lone and setting.dated  # "swap the battery" refuses nothing
     is_likely = named.word.chance("want") >= POSSIBLE or is_at_hand
     is_likely &= named.role != "mention" or "already" not in heard.before(named.word).split()

@@ -40,6 +40,7 @@ _A_THING = re.compile(
 )
 _TAKEN_BACK = re.compile(r"\bno\W*$")  # as in "sure. Actually no"
 _GOING_OUT = re.compile(r"\b(?:going|heading) out (?:at|for|by)$")
+_ON_THE_WAY = re.compile(r"\b(?:after|then|come|to you|from|later)\b")  # so the booking follows that
 BEFORE_A_NAME = frozenset(
     ["yes", "no", "ok", "sure", "hello", "just", "under", "for", "its", "is", "am", "thanks"]
 )
@@ -73,7 +74,10 @@ class Heard:
                 _rule_out(word, "name")
             if mention.kind == TIME and re.search(r"\d", mention.said):
                 _rule_out(word, "name")
-            if mention.kind in (TIME, NUMBER) and _GOING_OUT.search(self.before(word)):
+            is_going_out = mention.kind in (TIME, NUMBER) and _GOING_OUT.search(self.before(word))
+            if is_going_out and not _ON_THE_WAY.search(
+                " ".join(each.text for each in self.sentence_of(word))
+            ):
                 word.chances = {role: float(role == "done") for role in word.chances}
         if answer := self._bare_answer(setting):
             answer.chances = {role: float(role == "want") for role in answer.chances}

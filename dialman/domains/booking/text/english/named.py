@@ -55,7 +55,7 @@ def named_in(heard: Heard, setting: Setting, *, moving: bool) -> list[Named]:
     """While `moving`, a shift is left to be counted from the old booking."""
     found = list(_each_named(heard, setting))
     _extend_refusal(found, heard)
-    _take_corrections(found, heard)
+    _take_corrections(found, heard, setting)
     for place, named in enumerate(found):
         if named.shift is not None and named.role not in ASIDES:
             nearest_first = [
@@ -104,12 +104,13 @@ def _extend_refusal(found: list[Named], heard: Heard) -> None:
             found[start : end + 1] = [named._replace(role="not") for named in found[start : end + 1]]
 
 
-def _take_corrections(found: list[Named], heard: Heard) -> None:
+def _take_corrections(found: list[Named], heard: Heard, setting: Setting) -> None:
     """In "the 14th, no the 15th", the second is wanted in place of the first, and is not refused."""
     for place, (first, second) in enumerate(pairwise(found)):
         joints = {word for word in heard.between(first.word, second.word) if word.isalpha()}
         is_correction = "no" in joints and joints <= {"no", "actually", "sorry", "wait", "oh", "on", "at"}
         are_alike = first.slot == second.slot and all(map(is_exact, (*first.terms, *second.terms)))
+        is_correction &= setting.is_timing(first.slot)  # "a cut, no colour" corrects nothing
         is_last = all(later.slot != second.slot for later in found[place + 2 :])
         if (
             is_correction

@@ -34,9 +34,6 @@ _TIMELY = re.compile(rf"\d.*|{'|'.join((*WEEKDAYS, *HALVES))}|am|pm|minute|hour|
 _EVERYDAY = re.compile(
     "follow|following|check|change|move|book|booking|appointment|visit|call|general|first|last|early|late|quick"
 )
-_LEADS_TO_A_TIME = re.compile(
-    "at|about|around|after|before|by|from|until|to|or|and|for|say|maybe|please|is|not|between"
-)
 # A value may be spelt like one of these verbs, as a solicitor's will is, or a stylist called May.
 _MODALS = ("will", "may", "can")
 _DETERMINERS = ("the", "my", "our", "your", "his", "her", "their")
@@ -82,11 +79,11 @@ def words_of(
 
 
 def _is_of_a_make(before: str, mention: Mention, text: str) -> bool:
-    """As the number is in "a Pixel 7" or "my iPhone 12", whose word has a capital within a sentence."""
-    if mention.kind != NUMBER or not before.isalpha() or _LEADS_TO_A_TIME.fullmatch(before):
+    """As the number is in "a Pixel 7" or "iPhone 12": after an article and a capital, or a capital within a word."""
+    if mention.kind != NUMBER or not before.isalpha():
         return False
-    written = re.search(rf"(?<=[\w,] )((?i:{before})) {mention.said}\b", text)
-    return bool(written and not written[1].islower() and not text.isupper() and not text.istitle())
+    makes = r"(?:\b(?i:an?|my|the|our) [A-Z]|\b[a-z]+[A-Z])[a-z]+"
+    return any(make.casefold().endswith(before) for make in re.findall(rf"({makes}) {mention.said}\b", text))
 
 
 def _size(number: Mention) -> Decimal:

@@ -48,6 +48,7 @@ _PLACES = ("first", "second", "third", "fourth")
 _ACCEPT = Act("accept")
 
 _CONDITION = re.compile(r"\b(?:but|if|unless|only|except|however|though)\b")
+_ADDING = re.compile(r"(?:(?:no|yes|ok) (?:[,.] )?)?(?:with|and|plus|also)\b")
 _THE_WHOLE = re.compile(r"\b(?:deal|it|that|offer|done|sold|sign)\b|\b(?:i|we) (?:accept|agree)\W*$")
 _CLOSING_QUESTION = re.compile(
     r"\b(?:(?:do|have) we (?:have|got)|is (?:it|that)) (?:a deal|an agreement)\b(?! break)|[,.] deal \?$"
@@ -196,8 +197,8 @@ class Commitment:
                 doubt = Doubt(terms.question, topics=terms.unclear, choices=terms.choices)
                 raise DoubtError(doubt._replace(terms=self._earlier | read))
         packages = [terms.package for terms in drafts if terms.package]
-        sought = set(self._table.doubted) or self._table.scales.keys() - self._earlier.keys()
-        if len(packages) == 1 and packages[0].keys() & sought:
+        adds = self._earlier and not self._table.doubted and _ADDING.match(self._text)
+        if len(packages) == 1 and (adds or packages[0].keys() & set(self._table.doubted)):
             return [self._earlier | packages[0]]
         return packages
 
