@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Collection, Sequence
-from datetime import date
+from datetime import date, timedelta
 from itertools import chain
 
+from dialman.domains.booking.calendar.spans import MINUTES_A_DAY
 from dialman.domains.booking.diary.hours import USUAL_STEP
 from dialman.domains.booking.diary.layout import Layout
 from dialman.domains.booking.names import minutes_of
+from dialman.domains.booking.text.call.wording import spoken_minutes
 from dialman.domains.booking.text.english.errands import ERRAND_QUESTIONS
 from dialman.domains.booking.text.english.heard import SURE, Heard
 from dialman.domains.booking.text.english.named import ASIDES
@@ -50,6 +52,8 @@ def two_bookings(heard: Heard, setting: Setting) -> tuple[list[Word], list[Word]
 
 def tied_to_the_first(text: str, context: Context, words: Vocabulary, layout: Layout) -> str:
     """The line with "straight after" or "the same day" spelt out, where it is about a call's further booking."""
+    if not (_STRAIGHT_AFTER.search(text) or _SAME_DAY.search(text)):
+        return text
     acts = [act for remark in context.remarks for act in remark.acts]
     adding = _YES_AND.match(text)
     settled = [place for place, act in enumerate(acts) if act.kind == "inform_settled"]
@@ -58,20 +62,20 @@ def tied_to_the_first(text: str, context: Context, words: Vocabulary, layout: La
     has_a_day = any(words.slots[layout.day] in dict(act.arguments) for act in acts[begun:])
     if not first or has_a_day or layout.time is None:
         return text
-    day = f"on {date.fromisoformat(first[words.slots[layout.day]]):%d %B %Y}"
+    day = date.fromisoformat(first[words.slots[layout.day]])
     lengths = [own.get(first.get(slot, "")) for slot, own in (words.spec.durations or {}).items()]
     minutes = next(filter(None, lengths), words.spec.duration or USUAL_STEP)
-    end = minutes_of(first[words.slots[layout.time]]) + minutes
-    clock = f"{(end // 60 - 1) % 12 + 1}:{end % 60:02} {'am' if end < 12 * 60 else 'pm'}"
+    days, end = divmod(minutes_of(first[words.slots[layout.time]]) + minutes, MINUTES_A_DAY)
+    ending = f"on {day + timedelta(days):%d %B %Y} at {spoken_minutes(end)}"
     names = [
         (value, *topic.synonyms.get(value, ())) for topic in words.topics if (value := first.get(topic.name))
     ]
     own = {word for name in chain(*names, ["appointment", "booking"]) for word in phrase(name)}
 
     def spelt_out(after: re.Match[str]) -> str:
-        return f"{day} at {clock}" if not after["what"] or own & {*phrase(after["what"])} else after[0]
+        return ending if not after["what"] or own & {*phrase(after["what"])} else after[0]
 
-    line = _SAME_DAY.sub(day, _STRAIGHT_AFTER.sub(spelt_out, text))
+    line = _SAME_DAY.sub(f"on {day:%d %B %Y}", _STRAIGHT_AFTER.sub(spelt_out, text))
     # With a day and a time of its own, it would otherwise pass for a change to the first.
     return _YES_AND.sub(r"\1 also ", line) if adding and line != text else line
 

@@ -148,6 +148,12 @@ def test_the_same_again_is_a_second_booking(call, when):
     assert (deal["service_2"], deal["therapist_2"], deal["name_2"]) == ("follow-up", "helen", "Bob Tan")
 
 
+def test_straight_after_a_booking_that_ends_at_midnight_is_on_the_next_day(call):
+    nights = CLINIC.replace('friday = "09:00-18:00"', 'friday = "00:00-24:00"\nsaturday = "00:00-24:00"')
+    lines = WHOLE.replace("at 3", "at 11:30 pm"), "Yes and a massage straight after"
+    assert "massage on Saturday 13 March at 12 am" in call(*lines, scenario=nights).text
+
+
 def test_a_move_keeps_off_the_day_that_was_ruled_out(call):
     reference = call(WHOLE, "yes").deal["reference"]
     lines = (
