@@ -78,8 +78,8 @@ class Names:
             return label
         name, value = self.issue(issue), self.value(issue, option)
         if self._spec.priorities:
-            things = _counted(name) * (option == "1")
-            return f"{'no' if option == '0' else value} {name.replace(things, _singular(things))}"
+            things = _one_of(name, _counted(name)) if option == "1" else name
+            return f"{'no' if option == '0' else value} {things}"
         if number_in(option) is not None:
             return self._numeric_term(issue, value)
         if option in ("yes", "no"):
@@ -125,7 +125,7 @@ class Names:
             return value
         if value[0].isdigit() and value[-1].isdigit() and (things := _counted(name)):
             counted = name.removeprefix("number of ")
-            return f"{value} {counted.replace(things, _singular(things)) if value == '1' else counted}"
+            return f"{value} {_one_of(counted, things) if value == '1' else counted}"
         if self.topic(issue) == self.issue(issue) or value.endswith(name):
             return value if value.endswith(name) else f"{value} for {name}"
         return f"{_article(name)}{name} of {value}"
@@ -172,6 +172,11 @@ def _counted(name: str) -> str:
     """The word for what an issue counts, such as "days" in "days off" or "waiters"; or none."""
     found = _COUNTED.search(name) or (not _SUMS.search(name) and re.search(r"\b[a-z]{2,}[^sui\W]s$", name))
     return found[0] if found else ""
+
+
+def _one_of(name: str, things: str) -> str:
+    """Such as "day off" for "days off", which counts "days"."""
+    return name.replace(things, _singular(things))
 
 
 def _amount(number: Decimal, unit: str) -> str:

@@ -11,7 +11,7 @@ from dialman.domains.booking.text.call.acts import as_text, as_word
 from dialman.domains.booking.text.call.errands import CANCEL, CHECK, MOVE
 from dialman.domains.booking.text.english import details
 from dialman.domains.booking.text.english.another import same_again, tied_to_the_first, two_bookings
-from dialman.domains.booking.text.english.contact import own_name, own_number
+from dialman.domains.booking.text.english.contact import SPELT_NAME, own_name, own_number
 from dialman.domains.booking.text.english.doubts import asked_about
 from dialman.domains.booking.text.english.errands import ERRAND_QUESTIONS, amends_details, errand_in
 from dialman.domains.booking.text.english.heard import Heard
@@ -179,7 +179,7 @@ class _Turn:
         slots = {kind: slot for slot, kind in reversed(list(setting.texts.items()))}
         slots |= {setting.texts[slot]: slot for slot in setting.focus if slot in setting.texts}
         name = own_name(self.text, heard, setting, asked=slots.get("name") in setting.focus)
-        if is_spelt := bool(re.fullmatch(r"\w(?:-\w){2,}", name)):
+        if is_spelt := bool(SPELT_NAME.fullmatch(name)):
             name = "" if setting.is_checking else name.replace("-", "").title()
         found = {"name": name, "phone": self.phone}
         given = _act(

@@ -10,6 +10,7 @@ from dialman.domains.booking.text.english.setting import Setting
 from dialman.language.tagger import Word
 from dialman.text import nearest
 
+SPELT_NAME = re.compile(r"\w(?:-\w){2,}")
 _NO_OWN_NUMBER = ("chat", "question", "price", "address", "hours")
 _SURNAME = re.compile(r"(?i)\b(?:sur|(?:last|family|second) )name\b")
 _FIRST_NAME = re.compile(r"(?i)\b(?:fore|(?:first|given|christian) )name\b")
@@ -35,6 +36,8 @@ def _digits(number: str) -> str:
 
 
 def own_name(text: str, heard: Heard, setting: Setting, *, asked: bool) -> str:
+    if fuller := _fuller(setting.name_given, text):
+        return fuller
     names = heard.playing("name")
     # In "my mother, Edith Brown", the first name may pass for that of someone who is only mentioned.
     names += [
@@ -48,8 +51,6 @@ def own_name(text: str, heard: Heard, setting: Setting, *, asked: bool) -> str:
     names += [
         word for word, following in pairwise(heard.words) if following in names and _leads(word, heard, text)
     ]
-    if fuller := _fuller(setting.name_given, text):
-        return fuller
     name = details.as_written([token for word in names for token in heard.said(word).split()], text)
     is_announced = asked or len(names) < sum(word.text.isalnum() for word in heard.words)
     return _corrected(setting.name_given, name, text) if name and (is_announced or name.istitle()) else ""
@@ -67,9 +68,8 @@ def _leads(word: Word, heard: Heard, text: str) -> bool:
     """Whether it has a capital and may well be a first name, for all that the tagger doubts it."""
     has_capital = re.search(rf"\b{re.escape(word.text.title())} [A-Z]", text)
     is_first = heard.beside(word, -1) in ("", ",", ".") and word not in heard.mentions
-    is_telling = (
-        heard.beside(word, -1) == "," or word.labels["detail"] > SURE
-    )  # any word may begin a sentence
+    # Any word has a capital at the start of a sentence.
+    is_telling = heard.beside(word, -1) == "," or word.labels["detail"] > SURE
     return bool(has_capital and is_first and is_telling and word.text not in _NO_FIRST_NAME)
 
 
@@ -83,7 +83,7 @@ def _fuller(held: str, text: str) -> str:
 def _corrected(held: str, name: str, text: str) -> str:
     """One word of a name replaces only the word that it corrects, as in "it's Tam, not Tan"."""
     parts = held.split()
-    if " " in name or not parts or re.fullmatch(r"\w(?:-\w){2,}", name):
+    if " " in name or not parts or SPELT_NAME.fullmatch(name):
         return name
     if len(parts) == 1:
         return f"{held} {name}" if _SURNAME.search(text) and not nearest(name, parts, 1, _ALIKE) else name

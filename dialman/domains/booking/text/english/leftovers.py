@@ -32,6 +32,7 @@ def unplaced(heard: Heard, setting: Setting, words: Sequence[Word], wanted: Coll
     """The question about a time that the code cannot work out, as "after Easter", or a service that is not offered."""
     services = setting.services
     is_bounded = heard.playing(*BOUNDS)
+    questioned = [word for stretch in heard.doing("question") for word in stretch.words]
     for word in (word for word in words if word not in heard.mentions):
         is_explained = word.text in _LEADS and (setting.time in wanted or is_bounded)
         # As "after college" is by "so 4 onwards".
@@ -41,8 +42,7 @@ def unplaced(heard: Heard, setting: Setting, words: Sequence[Word], wanted: Coll
         is_garbled = re.fullmatch(r"\d+:\d+|slash", word.text) and word.labels["wish"] > POSSIBLE
         if is_garbled or (word.chance("when") > POSSIBLE and not is_explained):
             return NOT_CAUGHT
-        is_asked = any(word in stretch.words for stretch in heard.doing("question"))
-        is_aside = is_asked and {*services} <= setting.given  # "do I need a patch test?"
+        is_aside = word in questioned and {*services} <= setting.given  # "do I need a patch test?"
         is_sought = heard.roles[word] == "what" and len(word.text) > 2 and not is_aside
         if is_sought and services and {*services}.isdisjoint(wanted):
             return f"I'm not sure that we do that. {setting.which(services[0])}"

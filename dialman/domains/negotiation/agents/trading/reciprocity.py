@@ -65,7 +65,7 @@ HAGGLING_PACE = 1.0  # more, since the partner may think that an even split lies
 LEAST_RETURN = 1.25  # more than one, or two sides that both keep to it would never meet
 MOST_RETURN, CLOSING_RETURN, GOODWILL_RETURN = 1.6, 4.0, 3.5
 PARTING_RETURN, PARTING_FAVOUR = 1.5, 15.0  # more, with its last offer
-TOKEN = 0.01  # a whole way that is no more than this
+TOKEN = 0.01  # to have come no further than this earns nothing for a modest opening
 PARTING_TURNS = 2  # of both sides, in which it makes its last offer
 
 
